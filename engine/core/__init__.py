@@ -1,0 +1,1 @@
+"""What every rulebook shares: dice, tables, effects, prompts and reports."""

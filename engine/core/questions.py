@@ -1,0 +1,147 @@
+"""The options of a prompt, and answering it alone or by vote."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from engine.core.effects import Task
+from engine.core.errors import OutOfTurn, Refusal
+from engine.core.names import listing
+from engine.core.state import Game, Prompt
+from engine.core.turn import Command, Position, Turn
+
+
+@dataclass(slots=True)
+class Option:
+    key: str
+    label: str
+    tasks: Sequence[Task] = ()
+    detail: str = ""
+    blocked: str = ""
+    """Why it cannot be chosen now."""
+    warning: str = ""
+    """What the chooser must confirm."""
+    personal: bool = False
+    """Nobody may choose it on the player's behalf."""
+
+
+Lister = TypeVar("Lister", bound=Callable[[Any, Prompt], Iterable[Option]])
+_LISTERS: dict[str, Callable[[Any, Prompt], Iterable[Option]]] = {}
+
+
+def question(kind: str) -> Callable[[Lister], Lister]:
+    """Register the function that lists the options of one kind of prompt."""
+
+    def register(lister: Lister) -> Lister:
+        _LISTERS[kind] = lister
+        return lister
+
+    return register
+
+
+def options_of(position: Position[Game, Any], prompt: Prompt) -> list[Option]:
+    lister = _LISTERS.get(prompt.kind)
+    return list(lister(position, prompt)) if lister else []
+
+
+def choose(turn: Turn[Game, Any], options: Iterable[Option], key: str) -> Option:
+    """The option with this key, once it is known to be allowed and confirmed."""
+    option = next((option for option in options if option.key == key), None)
+    if option is None:
+        raise Refusal("That option is no longer on offer. Choose again.")
+    if option.blocked:
+        raise Refusal(f"{option.label}: {option.blocked}.")
+    if option.personal and turn.report.on_behalf_of is not None:
+        raise Refusal("Only the pilot's own player can agree to that. Not even the GM can do it for them.")
+    if option.warning:
+        turn.confirm(option.warning)
+    return option
+
+
+def open_prompt(turn: Turn[Game, Any], prompt_id: int, kind: str | None = None) -> Prompt:
+    prompt = turn.state.prompt(prompt_id)
+    if prompt is None or kind not in (None, prompt.kind):
+        raise OutOfTurn("That question is out of date: it has been answered or withdrawn.")
+    return prompt
+
+
+def leaders(prompt: Prompt, options: Iterable[Option]) -> list[Option]:
+    """The possible options with the most votes. Before any vote, that is all of them."""
+    tally = Counter(prompt.votes.values())
+    possible = [option for option in options if not option.blocked]
+    most = max((tally[option.key] for option in possible), default=0)
+    return [option for option in possible if tally[option.key] == most]
+
+
+def resolve(turn: Turn[Game, Any], prompt: Prompt, option: Option) -> None:
+    turn.state.prompts.remove(prompt)
+    turn.dice.ask |= prompt.real_dice
+    turn.section(f"{prompt.title}: {option.label}")
+    if prompt.asks == "vote":
+        votes = sum(key == option.key for key in prompt.votes.values())
+        turn.say(f"{votes} of {len(turn.state.players)} players voted for this.")
+    turn.run([*option.tasks, *prompt.then])
+
+
+class Answer(Command):
+    """Choose an option, or vote for it."""
+
+    do: Literal["answer"] = "answer"
+    prompt: int
+    option: str
+
+    def run(self, turn: Turn[Game, Any]) -> None:
+        prompt = open_prompt(turn, self.prompt)
+        if prompt.asks == "vote":
+            self._vote(turn, prompt)
+            return
+        if prompt.asks == "seat":
+            turn.act_for(prompt.seat, "another player")
+        else:
+            turn.require_gm("answer that")
+        resolve(turn, prompt, choose(turn, options_of(turn, prompt), self.option))
+
+    def _vote(self, turn: Turn[Game, Any], prompt: Prompt) -> None:
+        seat, players = turn.actor.seat, turn.state.players
+        if seat is None or seat not in players:
+            if not turn.actor.gm:
+                raise Refusal("Only players vote. Join with /pilot add.")
+            CloseVote(prompt=self.prompt, option=self.option, sure=not players).run(turn)
+            return
+        if prompt.votes.get(seat) == self.option:
+            raise Refusal("Your vote for that is already counted.")
+        options = options_of(turn, prompt)
+        option = choose(turn, options, self.option)
+        prompt.votes[seat] = option.key
+        turn.section(f"{prompt.title}: a vote for {option.label}", quiet=True)
+        ahead = leaders(prompt, options)
+        majority = sum(key == option.key for key in prompt.votes.values()) * 2 > len(players)
+        if majority:
+            resolve(turn, prompt, option)
+        elif len(prompt.votes) >= len(players) and len(ahead) == 1:
+            resolve(turn, prompt, ahead[0])
+
+
+class CloseVote(Command):
+    """The GM closes a vote early on its leader, or breaks a tie."""
+
+    do: Literal["close_vote"] = "close_vote"
+    prompt: int
+    option: str
+    sure: bool = True
+
+    def run(self, turn: Turn[Game, Any]) -> None:
+        turn.require_gm("close a vote")
+        prompt = open_prompt(turn, self.prompt)
+        if prompt.asks != "vote":
+            raise Refusal("That question is not a vote.")
+        options = options_of(turn, prompt)
+        option = choose(turn, options, self.option)
+        ahead = leaders(prompt, options)
+        if option not in ahead:
+            names = listing((leader.label for leader in ahead), "or", most=4)
+            raise Refusal(f"The vote can only close on what leads it: {names}.")
+        if not self.sure:
+            turn.confirm(f"You have no vote, but as GM you can close this one now on “{option.label}”.")
+        resolve(turn, prompt, option)

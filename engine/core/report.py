@@ -1,0 +1,112 @@
+"""What a command did, as data. All text in it is plain: views add the markup and the escaping."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.core.names import number, signed
+
+Tone = Literal["good", "bad", "neutral"]
+Audience = Literal["table", "gm"] | list[int]
+"""Everyone, the GMs alone, or these seats and the GMs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """Who is acting or looking. An onlooker has no seat."""
+
+    seat: int | None = None
+    gm: bool = False
+
+    def may_see(self, audience: Audience) -> bool:
+        return audience == "table" or self.gm or (isinstance(audience, list) and self.seat in audience)
+
+
+ONLOOKER = Actor()
+
+
+@dataclass(slots=True)
+class Note:
+    text: str
+    label: str = ""
+    kind: Literal["note"] = "note"
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.text}" if self.label else self.text
+
+
+@dataclass(slots=True)
+class Heading:
+    text: str
+    kind: Literal["heading"] = "heading"
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@dataclass(slots=True)
+class Rolled:
+    label: str
+    notation: str
+    working: str
+    total: int
+    faces: list[tuple[int, int]]
+    """Each die as (sides, face)."""
+    typed: int = 0
+    """How many of the faces, from the first, came from real dice."""
+    outcome: str = ""
+    kind: Literal["rolled"] = "rolled"
+
+    def __str__(self) -> str:
+        outcome = f" → {self.outcome}" if self.outcome else ""
+        return f"{self.label} ({self.notation}): {self.working}{outcome}"
+
+
+@dataclass(slots=True)
+class Changed:
+    stat: str
+    label: str
+    before: int
+    after: int
+    tone: Tone
+    subject: int | None = None
+    why: str = ""
+    kind: Literal["changed"] = "changed"
+
+    def __str__(self) -> str:
+        why = f", {self.why}" if self.why else ""
+        step = signed(self.after - self.before)
+        return f"{self.label} {number(self.before)} → {number(self.after)} ({step}{why})"
+
+
+Line = Annotated[Note | Heading | Rolled | Changed, Field(discriminator="kind")]
+
+
+@dataclass(slots=True)
+class Section:
+    """One result, shown as one embed."""
+
+    title: str
+    flavour: str = ""
+    lines: list[Line] = field(default_factory=list)
+    tone: Tone | None = None
+    audience: Audience = "table"
+    quiet: bool = False
+    """Kept in the journal but not announced, because the board already shows it."""
+
+    @property
+    def mood(self) -> Tone:
+        """The stated tone, or else the one that all its changes share."""
+        tones = {line.tone for line in self.lines if isinstance(line, Changed)}
+        return self.tone or (tones.pop() if len(tones) == 1 else "neutral")
+
+
+@dataclass(slots=True)
+class Report:
+    sections: list[Section] = field(default_factory=list)
+    on_behalf_of: int | None = None
+    """The seat that the GM acted for."""
+
+    def seen_by(self, viewer: Actor) -> list[Section]:
+        return [s for s in self.sections if not s.quiet and viewer.may_see(s.audience)]

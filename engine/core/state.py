@@ -1,0 +1,83 @@
+"""The part of a saved campaign that every rulebook shares."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from engine.core.effects import AnyEffect, Task
+from engine.core.report import Audience
+
+
+class Saved(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class Prompt(Saved):
+    """A question that is waiting. Its options are derived from the state, by its kind."""
+
+    id: int
+    kind: str
+    title: str
+    text: str = ""
+    asks: Literal["vote", "gm", "seat", "anyone"]
+    seat: int | None = None
+    subject: int | None = None
+    blocking: bool = False
+    """Whether the phase waits for the answer."""
+    default: str | None = None
+    """The harmless option, if there is one."""
+    origin: AnyEffect | None = None
+    """The effect that asked, when the options come from a table."""
+    votes: dict[int, str] = Field(default_factory=dict)
+    then: list[Task] = Field(default_factory=list)
+    """What the question interrupted."""
+    real_dice: bool = False
+    """What it interrupted was being rolled with real dice."""
+
+    @property
+    def audience(self) -> Audience:
+        if self.seat is not None:
+            return [self.seat]
+        return "gm" if self.asks == "gm" else "table"
+
+
+class Game(Saved):
+    format: Literal[1] = 1
+    phase: int = 1
+    players: list[int] = Field(default_factory=list)
+    """The seats that vote and act."""
+    prompts: list[Prompt] = Field(default_factory=list)
+    rolls: dict[str, int] = Field(default_factory=dict)
+    """How often each purpose has been rolled this phase."""
+    last_id: int = 0
+
+    def new_id(self) -> int:
+        self.last_id += 1
+        return self.last_id
+
+    def prompt(self, prompt_id: int) -> Prompt | None:
+        return next((prompt for prompt in self.prompts if prompt.id == prompt_id), None)
+
+    def prompts_of(self, kind: str) -> list[Prompt]:
+        return [prompt for prompt in self.prompts if prompt.kind == kind]
+
+    def drop_prompts(self, *kinds: str) -> None:
+        self.prompts = [prompt for prompt in self.prompts if prompt.kind not in kinds]
+
+    def keep_prompts(self, kind: str, about: Literal["seat", "subject"], wanted: list[int]) -> list[int]:
+        """Drop the prompts of this kind that are not about one of `wanted`; return those that lack one."""
+        self.prompts = [p for p in self.prompts if p.kind != kind or getattr(p, about) in wanted]
+        asked = {getattr(prompt, about) for prompt in self.prompts_of(kind)}
+        return [each for each in wanted if each not in asked]
+
+    @property
+    def blocker(self) -> Prompt | None:
+        return next((prompt for prompt in self.prompts if prompt.blocking), None)
+
+    def name_of(self, subject: int | None) -> str:
+        """What the subject of a task is called. Each rulebook knows its own."""
+        return ""
+
+    def label(self, text: str, subject: int | None) -> str:
+        name = self.name_of(subject)
+        return f"{name}'s {text}" if name else text

@@ -1,0 +1,86 @@
+"""Roll tables, and the effect that rolls on one."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from engine.core.dice import Bonus
+from engine.core.effects import AnyEffect, Effect, Notation, Task, describe, tasks
+from engine.core.report import Tone
+from engine.core.tagged import Frozen
+from engine.core.turn import Turn
+
+
+class Row(Frozen):
+    range: str = Field(pattern=r"^\d+(-\d+|\+)?$")
+    name: str = ""
+    flavour: str = ""
+    tone: Tone | None = None
+    effects: list[AnyEffect] = []
+
+    @cached_property
+    def low(self) -> int:
+        return int(re.split("[-+]", self.range)[0])
+
+    @cached_property
+    def high(self) -> int:
+        return int(self.range.rstrip("+").rpartition("-")[2])
+
+    def outcome(self, rules: Any) -> str:
+        return self.name or describe(self.effects, rules) or "nothing"
+
+
+class Table(Frozen):
+    name: str
+    dice: Notation
+    bonus: str = ""
+    """The name of a function in `BONUSES`."""
+    headline: bool = False
+    """Whether a roll is a result of its own, titled with its row."""
+    rows: list[Row] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def rows_touch(self) -> Self:
+        for above, below in pairwise(self.rows):
+            if below.low != above.high + 1 or below.high < below.low:
+                raise ValueError(f"rows {above.range} and {below.range} leave a gap or overlap")
+        return self
+
+    def row_for(self, total: int) -> Row:
+        """A bonus can carry a total past either end, where the end row applies."""
+        return next((row for row in self.rows if total <= row.high), self.rows[-1])
+
+
+BONUSES: dict[str, Callable[[Any, int | None], Sequence[Bonus]]] = {}
+"""What is added to a table's dice, given the position and the subject."""
+
+
+class RollOn(Effect):
+    do: Literal["roll"] = "roll"
+    table: str
+    label: str = ""
+
+    def apply(self, turn: Turn[Any, Any], task: Task) -> list[Task]:
+        table: Table = turn.rules.tables[self.table]
+        bonuses = BONUSES[table.bonus](turn, task.subject) if table.bonus else ()
+        label = self.label or turn.state.label(table.name, task.subject)
+        source = f"{task.source}/{self.table}"
+        rolled = turn.roll(table.dice, f"{source}:{task.subject}", label, bonuses)
+        row = table.row_for(rolled.total)
+        rolled.outcome = row.outcome(turn.rules)
+        if table.headline:
+            turn.section(f"{table.name}: {row.name}" if row.name else table.name, row.flavour, row.tone)
+        turn.add(rolled)
+        if row.flavour and not table.headline:
+            turn.say(row.flavour)
+        return tasks(row.effects, task.subject, task.target, source)
+
+    def describe(self, rules: Any) -> str:
+        return f"{rules.tables[self.table].name} roll"
+
+    def references(self) -> Iterator[tuple[str, str]]:
+        yield "tables", self.table

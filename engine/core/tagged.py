@@ -1,0 +1,31 @@
+"""Models that are saved with a `do` tag and read back as the right subclass."""
+
+from typing import Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Tagged(Frozen):
+    """A family's root class sets its own `kinds`; each member gives `do` a default."""
+
+    kinds: ClassVar[dict[str, type["Tagged"]]]
+    do: str
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        tag = cls.model_fields["do"]
+        if not tag.is_required():
+            cls.kinds[tag.default] = cls
+
+    @classmethod
+    def load(cls, saved: object) -> object:
+        if not isinstance(saved, dict):
+            return saved
+        kind = cls.kinds.get(str(saved.get("do")))
+        if kind is None:
+            raise ValueError(f"`do` must be one of {', '.join(sorted(cls.kinds))}")
+        return kind.model_validate(saved)

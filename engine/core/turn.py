@@ -1,0 +1,119 @@
+"""One command being carried out: the state it changes, its dice and its report."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
+
+from pydantic import BeforeValidator, SerializeAsAny
+
+from engine.core.dice import Bonus, Dice
+from engine.core.effects import Task
+from engine.core.errors import NeedConfirmation, Refusal
+from engine.core.report import Actor, Audience, Line, Note, Report, Rolled, Section, Tone
+from engine.core.state import Game, Prompt
+from engine.core.tagged import Tagged
+
+G = TypeVar("G", bound=Game, covariant=True)
+R = TypeVar("R", covariant=True)
+T = TypeVar("T")
+
+
+class Position(Generic[G, R]):
+    """A state with its rules and no dice: all that a menu, a sheet or a preview may use."""
+
+    def __init__(self, state: G, rules: R) -> None:
+        self.state = state
+        self.rules = rules
+
+
+class Turn(Position[G, R]):
+    def __init__(
+        self, state: G, rules: R, dice: Dice, actor: Actor, accepted: Sequence[str] = (), today: str = ""
+    ) -> None:
+        super().__init__(state, rules)
+        self.dice = dice
+        self.actor = actor
+        self.today = today
+        self.report = Report()
+        self._accepted = accepted
+        self._paused_by: Prompt | None = None
+        self._halted = False
+
+    def section(
+        self,
+        title: str,
+        flavour: str = "",
+        tone: Tone | None = None,
+        audience: Audience = "table",
+        quiet: bool = False,
+    ) -> None:
+        self.report.sections.append(Section(title, flavour, [], tone, audience, quiet))
+
+    def add(self, *lines: Line) -> None:
+        self.report.sections[-1].lines.extend(lines)
+
+    def say(self, text: str, label: str = "") -> None:
+        self.add(Note(text, label))
+
+    def roll(self, notation: str, purpose: str, label: str, bonuses: Sequence[Bonus] = ()) -> Rolled:
+        """An open roll, which real dice may stand in for. The caller adds it to the report."""
+        return self.dice.roll(notation, self._key(purpose), label, bonuses)
+
+    def pick(self, purpose: str, candidates: Sequence[T]) -> T:
+        """A choice that no rule rolls for, such as the name of a mission."""
+        return candidates[self.dice.draw(self._key(purpose), len(candidates)) - 1]
+
+    def _key(self, purpose: str) -> str:
+        repeat = self.state.rolls.get(purpose, 0)
+        self.state.rolls[purpose] = repeat + 1
+        return f"{self.state.phase}|{purpose}|{repeat}"
+
+    def confirm(self, warning: str) -> None:
+        # Matching the words means that a warning which has since changed is asked again.
+        if warning not in self._accepted:
+            raise NeedConfirmation(warning)
+
+    def require_gm(self, to: str) -> None:
+        if not self.actor.gm:
+            raise Refusal(f"Only the GM can {to}.")
+
+    def act_for(self, seat: int | None, whose: str) -> None:
+        """Allow the seat's holder, or the GM standing in."""
+        if self.actor.seat != seat:
+            if not self.actor.gm:
+                raise Refusal(f"That choice belongs to {whose}.")
+            self.report.on_behalf_of = seat
+
+    def ask(self, kind: str, title: str, **details: Any) -> Prompt:
+        prompt = Prompt(id=self.state.new_id(), kind=kind, title=title, **details)
+        self.state.prompts.append(prompt)
+        if prompt.blocking:
+            self._paused_by = prompt
+        return prompt
+
+    def halt(self) -> None:
+        """Drop every task that is still to run."""
+        self._halted = True
+
+    def run(self, tasks: Iterable[Task]) -> None:
+        """Apply tasks in order. A blocking question keeps the rest until it is answered."""
+        stack = list(tasks)[::-1]
+        self._paused_by = None
+        while stack and not self._halted:
+            task = stack.pop()
+            stack.extend(reversed(list(task.effect.apply(self, task) or ())))
+            if self._paused_by is not None:
+                self._paused_by.then = stack[::-1]
+                self._paused_by.real_dice = self.dice.used > 0
+                return
+
+
+class Command(Tagged):
+    """What a slash command, a click or the simulator asks the engine to do."""
+
+    kinds: ClassVar[dict[str, type[Tagged]]] = {}
+
+    def run(self, turn: Any) -> None:
+        """Check, then roll, then change the state."""
+
+
+AnyCommand = Annotated[SerializeAsAny[Command], BeforeValidator(Command.load)]

@@ -1,0 +1,142 @@
+"""Step 4: each player's actions."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from engine.core.effects import Task, later, tasks
+from engine.core.errors import OutOfTurn, Refusal
+from engine.core.names import clean, counted
+from engine.core.questions import Option, choose
+from engine.core.turn import Command
+from engine.settlement.costs import priced
+from engine.settlement.menus import MENUS
+from engine.settlement.pilots import own_pilot
+from engine.settlement.progress import end_step
+from engine.settlement.rules import Position, Turn
+from engine.settlement.stages import require_stage
+from engine.settlement.state import Pilot, Stage
+from engine.settlement.stats import has_building
+from engine.settlement.trade import scrap_sale
+from engine.settlement.upkeep import check_debt, count_solvency
+
+MAX_BONDS = 50
+
+
+def actions_left(position: Position, seat: int | None) -> int:
+    taken = position.state.this_phase.actions_taken.get(seat or 0, 0)
+    return max(0, position.rules.numbers.actions_per_player - taken)
+
+
+def targets(position: Position, pilot: Pilot, key: str) -> Iterator[Option]:
+    """What the action can be aimed at. One that needs no aim has a single option with an empty key."""
+    action = position.rules.actions[key]
+    if action.menu:
+        return MENUS[action.menu](position, pilot, action)
+    return iter([priced(position, "", action.name, action.cost, ())])
+
+
+def _closed(position: Position, key: str) -> str:
+    action = position.rules.actions[key]
+    if action.building and not has_building(position, action.building):
+        return f"needs the {position.rules.buildings[action.building].name}"
+    if key in position.state.this_phase.once_used:
+        return "the settlement has already used it this phase"
+    return ""
+
+
+def obstacle(position: Position, pilot: Pilot, key: str) -> str:
+    """Why the pilot cannot take this action at all, if they cannot."""
+    if closed := _closed(position, key):
+        return closed
+    reasons = []
+    for option in targets(position, pilot, key):
+        if not option.blocked:
+            return ""
+        reasons.append(option.blocked)
+    if len(set(reasons)) > 1:
+        return "none of its choices is within reach"
+    return reasons[0] if reasons else position.rules.actions[key].empty
+
+
+def _spend_turn(turn: Turn, pilot_id: int, expected: int | None) -> Pilot:
+    require_stage(turn, Stage.ACTIONS)
+    pilot = own_pilot(turn, pilot_id)
+    left = actions_left(turn, pilot.seat)
+    if not left:
+        raise Refusal(f"{pilot.name}'s player has used all their actions this phase.")
+    if expected not in (None, left):
+        raise OutOfTurn("That button is out of date: the action it was for has been taken.")
+    taken = turn.state.this_phase.actions_taken
+    taken[pilot.seat] = taken.get(pilot.seat, 0) + 1
+    return pilot
+
+
+class Act(Command):
+    do: Literal["act"] = "act"
+    pilot: int
+    action: str
+    target: str = ""
+    bond: str = ""
+    left: int | None = None
+    """How many actions the player had when the button was drawn, so that a double click counts once."""
+
+    def run(self, turn: Turn) -> None:
+        pilot = _spend_turn(turn, self.pilot, self.left)
+        action = turn.rules.actions.get(self.action)
+        if action is None:
+            raise Refusal("There is no such action.")
+        options = list(targets(turn, pilot, self.action))
+        if action.menu == "scrap_lots" and self.target.isdecimal() and int(self.target):
+            options.append(scrap_sale(turn, int(self.target), turn.rules.numbers.market_scrap_price))
+        if reason := _closed(turn, self.action) or (not options and action.empty):
+            raise Refusal(f"{action.name}: {reason}.")
+        option = choose(turn, options, self.target)
+        turn.section(f"{pilot.name}: {action.name}")
+        if self.bond.strip():
+            if not action.bond:
+                raise Refusal(f"{action.name} does not make a bond.")
+            _note_bond(turn, pilot, clean(self.bond, "bond"))
+        if action.once_a_phase:
+            turn.state.this_phase.once_used.append(self.action)
+        turn.run([*option.tasks, *tasks(action.effects, pilot.id, source=self.action)])
+
+
+def _note_bond(turn: Turn, pilot: Pilot, bond: str) -> None:
+    if bond not in pilot.bonds:
+        if len(pilot.bonds) >= MAX_BONDS:
+            raise Refusal(f"{pilot.name} already has {MAX_BONDS} bonds, which is the limit.")
+        pilot.bonds.append(bond)
+    turn.say(bond, "Bond")
+
+
+class Pass(Command):
+    """Give up the actions that are left."""
+
+    do: Literal["pass"] = "pass"
+    pilot: int
+    left: int | None = None
+
+    def run(self, turn: Turn) -> None:
+        pilot = _spend_turn(turn, self.pilot, self.left)
+        turn.section(f"{pilot.name} passes")
+        turn.say(f"{counted(actions_left(turn, pilot.seat) + 1, 'action')} given up.")
+        turn.state.this_phase.actions_taken[pilot.seat] = turn.rules.numbers.actions_per_player
+
+
+def close_actions(turn: Turn) -> list[Task]:
+    turn.state.drop_prompts("actions")
+    return [later(check_debt), later(count_solvency), *end_step(Stage.CARE)]
+
+
+def sync_prompts(turn: Turn) -> None:
+    """Ask each player who can still act, and close the step after the last of them."""
+    state = turn.state
+    if state.stage is not Stage.ACTIONS or state.blocker:
+        return
+    able = {pilot.seat for pilot in state.settlement.active}
+    waiting = [seat for seat in state.players if seat in able and actions_left(turn, seat)]
+    for seat in state.keep_prompts("actions", "seat", waiting):
+        turn.ask("actions", "Settlement actions", asks="seat", seat=seat, default="rest")
+    # With nobody able to act, the step stays open so that new pilots can be made in time.
+    if not waiting and state.this_phase.actions_taken:
+        turn.run(close_actions(turn))

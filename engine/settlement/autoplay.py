@@ -1,0 +1,149 @@
+"""A table of plain, sensible players, for the simulator, the benchmark and the sample campaign."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import TypeVar
+
+from engine.core.dice import Dice
+from engine.core.errors import NeedConfirmation
+from engine.core.questions import Answer, Option, options_of
+from engine.core.report import Actor, Report
+from engine.core.state import Prompt
+from engine.core.turn import Command
+from engine.settlement.actions import Act, obstacle, targets
+from engine.settlement.care import Care
+from engine.settlement.embark import Embark, able
+from engine.settlement.events import Event, SettleStory
+from engine.settlement.founding import Found, blank
+from engine.settlement.homecoming import MissionReport, Return, Salvage, uneventful
+from engine.settlement.offers import GenerateOffers
+from engine.settlement.pilots import AddPilot
+from engine.settlement.play import play
+from engine.settlement.rules import Position, Rules
+from engine.settlement.rulings import MoveOn
+from engine.settlement.state import Campaign, Stage
+from engine.settlement.upkeep import Upkeep
+
+T = TypeVar("T")
+GM = Actor(seat=1, gm=True)
+Move = tuple[Actor, Command]
+
+_NAMES = "Elara Thane Kael Marcus Oda Brannoch Sable Iven Maud Corvin Yrsa Tobit Wren Halloran Petra Osk"
+_STEPS: dict[Stage, Command] = {
+    Stage.SALVAGE: Salvage(),
+    Stage.UPKEEP: Upkeep(),
+    Stage.EVENT: Event(),
+    Stage.ACTIONS: MoveOn(),
+    Stage.CARE: Care(),
+    Stage.OFFERS: GenerateOffers(),
+    Stage.DEPLOY: Embark(),
+}
+# The chance in 100 of winning, and of each pilot dying, at each difficulty.
+_RISKS = {"easy": (90, 1), "medium": (80, 3), "hard": (65, 5), "very_hard": (55, 8), "nightmare": (40, 12)}
+_PRIORITIES = ("treat", "build", "sell_loot", "field_repair", "threads", "prayer", "train")
+_RESERVE = 60
+
+
+class Autoplayer:
+    """Chooses the next command for whoever the table is waiting on. Its own luck is apart from the dice."""
+
+    def __init__(self, seed: int, players: int = 4) -> None:
+        self._luck = Dice(f"luck {seed}".encode()[:64])
+        self._draws = count()
+        self._seats = range(2, 2 + players)
+
+    def _d(self, sides: int) -> int:
+        return self._luck.draw(str(next(self._draws)), sides)
+
+    def _any(self, candidates: list[T]) -> T:
+        return candidates[self._d(len(candidates)) - 1]
+
+    def next_move(self, position: Position) -> Move:
+        state = position.state
+        if not state.settlement.name:
+            return GM, Found(name="Ashen Rest")
+        for seat in self._seats:
+            if all(pilot.seat != seat for pilot in state.settlement.pilots):
+                return Actor(seat), AddPilot(name=_next_name(state), seat=seat)
+        for prompt in sorted(state.prompts, key=lambda prompt: not prompt.blocking):
+            return self._answer(position, prompt)
+        if state.stage is Stage.RETURN:
+            return GM, Return(report=self._fight(position))
+        return GM, _STEPS[state.stage]
+
+    def _answer(self, position: Position, prompt: Prompt) -> Move:
+        if prompt.kind == "story":
+            return GM, SettleStory(prompt=prompt.id)
+        if prompt.kind == "actions":
+            return Actor(prompt.seat), self._act(position, prompt.seat)
+        options = [option for option in options_of(position, prompt) if not option.blocked]
+        if prompt.asks != "vote":
+            option = self._any(options) if prompt.kind in ("bargain", "fate") else options[0]
+            return (Actor(prompt.seat) if prompt.seat else GM), Answer(prompt=prompt.id, option=option.key)
+        voter = next(seat for seat in position.state.players if seat not in prompt.votes)
+        key = next(iter(prompt.votes.values()), None) or self._propose(position, prompt, options).key
+        return Actor(voter), Answer(prompt=prompt.id, option=key)
+
+    def _propose(self, position: Position, prompt: Prompt, options: list[Option]) -> Option:
+        if prompt.kind == "mission":
+            if not able(position):
+                return options[-1]
+            pressing = [str(offer.id) for offer in position.state.offers if offer.consequence]
+            return self._any([option for option in options if option.key in pressing] + options[:-1])
+        return self._any([option for option in options if not option.warning] or options)
+
+    def _act(self, position: Position, seat: int | None) -> Act:
+        settlement = position.state.settlement
+        pilot = next(pilot for pilot in settlement.active if pilot.seat == seat)
+        wanted = _PRIORITIES if settlement.credits > _RESERVE else ("sell_loot", "sell_scrap")
+        for key in wanted:
+            if key in position.rules.actions and self._d(2) == 1 and not obstacle(position, pilot, key):
+                options = [o for o in targets(position, pilot, key) if not o.blocked and not o.warning]
+                if options:
+                    return Act(pilot=pilot.id, action=key, target=self._any(options).key)
+        return Act(pilot=pilot.id, action=self._any(["scavenge", "scavenge", "rest", "socialize"]))
+
+    def _fight(self, position: Position) -> MissionReport:
+        mission, report = position.state.mission, uneventful(position)
+        win, death = _RISKS.get(mission.difficulty if mission else "easy", _RISKS["medium"])
+        report.success = self._d(100) <= win
+        report.boss = report.success and mission is not None and mission.type == "boss"
+        report.conscripts_died = self._d(position.state.conscripts_away + 1) - 1
+        for entry in report.pilots.values():
+            entry.died = self._d(100) <= death
+            entry.cards_left = self._d(25)
+            entry.taint_gained = int(self._d(6) == 1)
+            harm = self._d(20)
+            if harm <= 5:
+                entry.injuries = {"severe" if harm == 1 else "minor": 1}
+        return report
+
+
+def _next_name(state: Campaign) -> str:
+    names = _NAMES.split()
+    lap, index = divmod(len(state.settlement.pilots) + len(state.settlement.graves), len(names))
+    return f"{names[index]} {lap + 1}" if lap else names[index]
+
+
+def play_out(
+    state: Campaign, rules: Rules, seed: int, phases: int, players: int = 4
+) -> Iterator[tuple[Campaign, Report]]:
+    """Play until `phases` more have ended, or the campaign has, confirming every warning."""
+    table, dice_seed = Autoplayer(seed, players), f"dice {seed}".encode()[:64]
+    last = state.phase + phases
+    while state.phase < last and state.stage is not Stage.ENDED:
+        actor, command = table.next_move(Position(state, rules))
+        saved = state.model_dump_json()
+        accepted: list[str] = []
+        while True:
+            try:
+                report = play(state, command, Dice(dice_seed), rules, actor, accepted, f"month {state.phase}")
+                break
+            except NeedConfirmation as need:
+                accepted.append(need.warning)
+                state = Campaign.model_validate_json(saved)
+        yield state, report
+
+
+def simulate(rules: Rules, seed: int, phases: int) -> Iterator[tuple[Campaign, Report]]:
+    return play_out(blank(rules), rules, seed, phases)

@@ -1,0 +1,100 @@
+"""Raising, opening and losing buildings."""
+
+from collections.abc import Iterator
+
+from engine.core.effects import Task, later, procedure
+from engine.core.questions import Option
+from engine.settlement.costs import cost_text, priced, share
+from engine.settlement.rules import Building, Position, Rules, Turn
+
+
+def summary(rules: Rules, building: Building) -> str:
+    parts = [
+        building.text,
+        building.income and f"{cost_text(rules, building.income)} a phase",
+        building.salvage and f"+{building.salvage} Salvage",
+        building.upkeep and f"{building.upkeep} upkeep",
+    ]
+    return ", ".join(str(part) for part in parts if part)
+
+
+def _obstacle(position: Position, building: Building) -> str:
+    settlement, rules = position.state.settlement, position.rules
+    if building.faction and building.faction != settlement.faction:
+        return f"only for a {rules.factions[building.faction].name} settlement"
+    if building.needs and building.needs not in settlement.buildings:
+        return f"needs the {rules.buildings[building.needs].name} first"
+    if building.milestone and building.milestone not in settlement.milestones:
+        return f"needs the {rules.milestones[building.milestone].name} milestone"
+    return ""
+
+
+def _already(position: Position, key: str) -> str:
+    settlement, rules = position.state.settlement, position.rules
+    if key in settlement.rising:
+        return "already being built"
+    for other in (*settlement.buildings, *settlement.rising):
+        if rules.site(other) == rules.site(key) and not _rises_from(rules, key, other):
+            return "already built" if other == key else f"the {rules.buildings[other].name} replaces it"
+    return ""
+
+
+def _rises_from(rules: Rules, key: str, lower: str) -> bool:
+    needs = rules.buildings[key].needs
+    return bool(needs) and (needs == lower or _rises_from(rules, needs, lower))
+
+
+def construction(position: Position) -> Iterator[Option]:
+    """Each building, and each again at a discount while a Breakthrough is held."""
+    discounts = position.state.settlement.modifiers_of("build_percent")
+    for key, building in position.rules.buildings.items():
+        blocked = _already(position, key) or _obstacle(position, building)
+        detail = summary(position.rules, building) + (" · opens next phase" if building.time else "")
+        then = [later(start_building, key)]
+        if discounts and not blocked:
+            label = f"{building.name} with the {discounts[0].name}"
+            cost = share(building.cost, discounts[0].amount)
+            yield priced(position, f"{key}+", label, cost, [later(spend_discount), *then], detail)
+        yield priced(position, key, building.name, building.cost, then, detail, blocked)
+
+
+@procedure
+def spend_discount(turn: Turn, task: Task) -> None:
+    settlement = turn.state.settlement
+    settlement.modifiers.remove(settlement.modifiers_of("build_percent")[0])
+
+
+@procedure
+def start_building(turn: Turn, task: Task, key: str) -> None:
+    building = turn.rules.buildings[key]
+    if building.time:
+        opens = turn.state.settlement.rising[key] = turn.state.phase + building.time
+        turn.say(f"Work begins on the {building.name}. It opens in phase {opens}.")
+    else:
+        open_building(turn, key)
+
+
+def open_building(turn: Turn, key: str) -> None:
+    settlement, site = turn.state.settlement, turn.rules.site(key)
+    settlement.rising.pop(key, None)
+    settlement.buildings = [other for other in settlement.buildings if turn.rules.site(other) != site]
+    settlement.buildings.append(key)
+    turn.say(f"The {turn.rules.buildings[key].name} is open.")
+
+
+def open_finished(turn: Turn) -> None:
+    for key, opens in list(turn.state.settlement.rising.items()):
+        if opens <= turn.state.phase:
+            open_building(turn, key)
+
+
+@procedure
+def demolish(turn: Turn, task: Task, key: str) -> None:
+    """Work on a higher tier is lost with the building under it."""
+    settlement = turn.state.settlement
+    settlement.buildings.remove(key)
+    turn.say(f"The {turn.rules.buildings[key].name} is gone.")
+    for other in list(settlement.rising):
+        if turn.rules.site(other) == turn.rules.site(key):
+            del settlement.rising[other]
+            turn.say(f"So is the work on the {turn.rules.buildings[other].name}.")

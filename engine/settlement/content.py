@@ -1,0 +1,55 @@
+"""Loading `tables/settlement` and checking that everything it names exists."""
+
+import tomllib
+from collections.abc import Container, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from engine.core.effects import PROCEDURES
+from engine.core.tables import BONUSES
+from engine.settlement.menus import MENUS
+from engine.settlement.rules import Rules, effects_in
+from engine.settlement.stats import MEASURES
+
+FOLDER = Path(__file__).parents[2] / "tables" / "settlement"
+
+
+@cache
+def load_rules(folder: Path = FOLDER) -> Rules:
+    merged: dict[str, Any] = {}
+    for path in sorted(folder.glob("*.toml")):
+        for key, value in tomllib.loads(path.read_text("utf-8")).items():
+            merged[key] = merged[key] | value if key in merged else value
+    rules = Rules.model_validate(merged)
+    known: dict[str, Container[str]] = {
+        **{name: getattr(rules, name) for name in ("tables", "items", "buildings", "factions", "milestones")},
+        "stats": rules.stats | rules.pilot_stats,
+        "measures": {*MEASURES, *rules.buildings, *rules.stats},
+        "difficulties": rules.difficulties,
+        "procedures": PROCEDURES,
+        "bonuses": BONUSES,
+        "menus": MENUS,
+    }
+    missing = sorted(
+        {f"{key} in {kind}" for kind, key in _references(rules) if key and key not in known[kind]}
+    )
+    if missing:
+        raise ValueError(f"The tables name things that do not exist: {', '.join(missing)}")
+    return rules
+
+
+def _references(rules: Rules) -> Iterator[tuple[str, str]]:
+    for effect in effects_in(rules):
+        yield from effect.references()
+    for building in rules.buildings.values():
+        yield from (("buildings", building.needs), ("factions", building.faction))
+        yield "milestones", building.milestone
+        yield from (("stats", key) for key in (*building.cost, *building.income))
+    for action in rules.actions.values():
+        yield from (("buildings", action.building), ("menus", action.menu))
+    yield from (("bonuses", table.bonus) for table in rules.tables.values())
+    yield from (("factions", bargain.faction) for bargain in rules.bargains.values())
+    yield from (("milestones", kind.milestone) for kind in rules.mission_types.values())
+    yield from (("measures", key) for milestone in rules.milestones.values() for key in milestone.at_least)
+    yield from (("difficulties", key) for stage in rules.pacing for key in stage.difficulties)

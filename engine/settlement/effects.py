@@ -1,0 +1,276 @@
+"""The vocabulary of effects that the settlement's tables are written in."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from engine.core.effects import Amount, AnyEffect, Effect, Task, describe, tasks
+from engine.core.names import number, signed
+from engine.core.notation import pretty
+from engine.core.questions import Option, question
+from engine.core.state import Prompt
+from engine.settlement.costs import option_for
+from engine.settlement.rules import Choice, Position, Rules, Turn
+from engine.settlement.state import Injury, Item, ItemKind, Modifier, Severity
+from engine.settlement.stats import change, change_pilot, meets
+
+PLACES: dict[ItemKind, str] = {"equipment": "equipment pool", "relic": "vault", "supply": "stores"}
+
+
+def roll_amount(turn: Turn, task: Task, amount: Amount, label: str) -> int:
+    if isinstance(amount, int):
+        return amount
+    rolled = turn.roll(amount, f"{task.source}/{label}:{task.subject}", label)
+    turn.add(rolled)
+    return rolled.total
+
+
+class Change(Effect):
+    """Change a stat of the settlement, or of the subject when it is a pilot's stat."""
+
+    do: Literal["change"] = "change"
+    stat: str
+    by: Amount
+    why: str = ""
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        name = turn.rules.stat(self.stat).name
+        if self.stat in turn.rules.stats:
+            change(turn, self.stat, roll_amount(turn, task, self.by, name), self.why)
+        elif pilot := turn.state.settlement.pilot(task.subject):
+            change_pilot(turn, pilot, self.stat, roll_amount(turn, task, self.by, name), self.why)
+
+    def describe(self, rules: Rules) -> str:
+        amount = pretty(str(self.by))
+        return f"{'' if amount.startswith('−') else '+'}{amount} {rules.stat(self.stat).name}"
+
+    def references(self) -> Iterator[tuple[str, str]]:
+        yield "stats", self.stat
+
+
+class EachPilot(Effect):
+    """The dead and the Corrupted are passed over."""
+
+    do: Literal["each_pilot"] = "each_pilot"
+    effects: list[AnyEffect]
+
+    def apply(self, turn: Turn, task: Task) -> Iterator[Task]:
+        for pilot in turn.state.settlement.active:
+            yield from tasks(self.effects, pilot.id, source=task.source)
+
+    def describe(self, rules: Rules) -> str:
+        return f"{describe(self.effects, rules)} for each pilot"
+
+
+class RandomPilot(Effect):
+    do: Literal["random_pilot"] = "random_pilot"
+    effects: list[AnyEffect]
+
+    def apply(self, turn: Turn, task: Task) -> list[Task]:
+        pilots = turn.state.settlement.active
+        if len(pilots) > 1:
+            rolled = turn.roll(f"1d{len(pilots)}", f"{task.source}/pilot", "Which pilot, in roster order")
+            pilots = [pilots[rolled.total - 1]]
+            rolled.outcome = pilots[0].name
+            turn.add(rolled)
+        return tasks(self.effects, pilots[0].id, source=task.source) if pilots else []
+
+    def describe(self, rules: Rules) -> str:
+        return f"{describe(self.effects, rules)} for one random pilot"
+
+
+class If(Effect):
+    do: Literal["if"] = "if"
+    at_least: dict[str, int]
+    effects: list[AnyEffect]
+
+    def apply(self, turn: Turn, task: Task) -> list[Task]:
+        effects = self.effects if meets(turn, self.at_least) else []
+        return tasks(effects, task.subject, task.target, task.source)
+
+    def describe(self, rules: Rules) -> str:
+        return describe(self.effects, rules)
+
+    def references(self) -> Iterator[tuple[str, str]]:
+        return (("measures", key) for key in self.at_least)
+
+
+class Grant(Effect):
+    """A modifier for the subject, or for everyone when `shared`. Its text may hold {amount} or {size}."""
+
+    do: Literal["modifier"] = "modifier"
+    name: str
+    text: str
+    stat: str = ""
+    amount: Amount = 0
+    until: Literal["return", "spent"] = "return"
+    shared: bool = False
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        amount = roll_amount(turn, task, self.amount, self.name)
+        pilot = None if self.shared else task.subject
+        text = self._text(amount)
+        turn.state.settlement.modifiers.append(
+            Modifier(name=self.name, text=text, stat=self.stat, amount=amount, pilot=pilot, until=self.until)
+        )
+        when = " (next mission)" if self.until == "return" else ""
+        who = turn.state.name_of(pilot)
+        turn.say(text + when, f"{self.name}, for {who}" if who else self.name)
+
+    def describe(self, rules: Rules) -> str:
+        return self._text(self.amount)
+
+    def _text(self, amount: Amount) -> str:
+        with_sign = signed(amount) if isinstance(amount, int) else amount
+        return self.text.replace("{amount}", with_sign).replace("{size}", str(amount))
+
+
+class LoseIncome(Effect):
+    do: Literal["lose_income"] = "lose_income"
+    amount: int
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        last = turn.state.phase + turn.rules.numbers.lost_income_phases
+        text = f"{number(-self.amount)} Credits of income through phase {last}"
+        turn.state.settlement.modifiers.append(
+            Modifier(name="Lost trade", text=text, stat="income", amount=-self.amount, until=last)
+        )
+        turn.say(text, "Lost trade")
+
+    def describe(self, rules: Rules) -> str:
+        return f"{number(-self.amount)} Credits of income for {rules.numbers.lost_income_phases} phases"
+
+
+class Give(Effect):
+    """An item from the catalogue, into the pool, vault or stores."""
+
+    do: Literal["give"] = "give"
+    item: str
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        kind = turn.rules.items[self.item]
+        _store(turn, self.item, kind.name, kind.kind, kind.text, kind.cards)
+
+    def describe(self, rules: Rules) -> str:
+        return rules.items[self.item].name
+
+    def references(self) -> Iterator[tuple[str, str]]:
+        yield "items", self.item
+
+
+class GiveUnique(Effect):
+    """An item that the GM has made up."""
+
+    do: Literal["give_unique"] = "give_unique"
+    name: str
+    kind: ItemKind
+    cards: int = 0
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        _store(turn, "", self.name, self.kind, "", self.cards)
+
+    def describe(self, rules: Rules) -> str:
+        return self.name
+
+
+def _store(turn: Turn, key: str, name: str, kind: ItemKind, text: str, cards: int) -> None:
+    item = Item(id=turn.state.new_id(), key=key, name=name, kind=kind, text=text, cards=cards)
+    turn.state.settlement.items.append(item)
+    turn.say(f"{name} ({text})" if text else name, f"Into the {PLACES[kind]}")
+
+
+class Injure(Effect):
+    do: Literal["injure"] = "injure"
+    severity: Severity
+    name: str = ""
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        if pilot := turn.state.settlement.pilot(task.subject):
+            names = turn.rules.injury_names[self.severity]
+            unused = [name for name in names if all(name != injury.name for injury in pilot.injuries)]
+            name = self.name or turn.pick(f"injury:{pilot.id}", unused or names)
+            pilot.injuries.append(Injury(id=turn.state.new_id(), name=name, severity=self.severity))
+            turn.say(f"{pilot.name} is hurt: {pilot.injuries[-1]}.")
+
+    def describe(self, rules: Rules) -> str:
+        return f"a {self.severity.title()} Injury"
+
+
+class Heal(Effect):
+    """Remove the targeted injury, or else the oldest of this severity. With `to`, regrade it instead."""
+
+    do: Literal["heal"] = "heal"
+    severity: Severity
+    to: Severity | None = None
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        pilot = turn.state.settlement.pilot(task.subject)
+        for injury in pilot.injuries if pilot else ():
+            if pilot and injury.severity == self.severity and task.target in (None, injury.id):
+                after = self.to.title() if self.to else "healed"
+                turn.say(f"{pilot.name}'s {injury.name}: {injury.severity.title()} → {after}")
+                if self.to:
+                    injury.severity = self.to
+                else:
+                    pilot.injuries.remove(injury)
+                return
+
+    def describe(self, rules: Rules) -> str:
+        return f"a {self.severity.title()} Injury {f'becomes {self.to.title()}' if self.to else 'heals'}"
+
+
+class Mutate(Effect):
+    do: Literal["mutate"] = "mutate"
+    name: str
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        if pilot := turn.state.settlement.pilot(task.subject):
+            pilot.mutations[self.name] = pilot.mutations.get(self.name, 0) + 1
+
+    def describe(self, rules: Rules) -> str:
+        return self.name
+
+
+class Story(Effect):
+    """Something for the GM to decide. It stays listed until they settle it."""
+
+    do: Literal["story"] = "story"
+    title: str
+    text: str = ""
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        turn.ask("story", self.title, text=self.text, asks="gm")
+        turn.say("the GM will tell what comes of it.", self.title)
+
+    def describe(self, rules: Rules) -> str:
+        return f"{self.title} (for the GM to tell)"
+
+
+class Vote(Effect):
+    """The phase waits while the players choose. {name} in the title is the subject's name."""
+
+    do: Literal["vote"] = "vote"
+    title: str
+    text: str = ""
+    choices: list[Choice]
+    default: str | None = None
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        turn.ask(
+            "choice",
+            self.title.replace("{name}", turn.state.name_of(task.subject)),
+            text=self.text,
+            asks="vote",
+            subject=task.subject,
+            blocking=True,
+            default=self.default,
+            origin=self,
+        )
+
+    def describe(self, rules: Rules) -> str:
+        return "a vote"
+
+
+@question("choice")
+def _choices(position: Position, prompt: Prompt) -> list[Option]:
+    assert isinstance(prompt.origin, Vote)
+    return [option_for(position, choice, prompt.subject) for choice in prompt.origin.choices]

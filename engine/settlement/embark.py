@@ -1,0 +1,190 @@
+"""Step 6, second half: the crew, what the ignored offers cost, and the briefing."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from engine.core.effects import Task, later, procedure, tasks
+from engine.core.errors import Refusal
+from engine.core.names import counted, listing
+from engine.core.questions import Option, question
+from engine.core.report import Heading, Note
+from engine.core.state import Prompt
+from engine.core.turn import Command
+from engine.settlement.buildings import open_finished
+from engine.settlement.costs import priced, shortfall
+from engine.settlement.gear import deck_problem
+from engine.settlement.offers import find_offer, offer_lines
+from engine.settlement.pilots import find_pilot, own_pilot
+from engine.settlement.progress import enter_stage, next_phase, step_checks
+from engine.settlement.rules import Choice, Position, Turn
+from engine.settlement.sheets import dossier
+from engine.settlement.stages import require_stage
+from engine.settlement.state import Pilot, Stage
+from engine.settlement.stats import change
+
+
+def able(position: Position) -> list[Pilot]:
+    month = position.rules.numbers.days_per_phase
+    return [pilot for pilot in position.state.settlement.active if pilot.downtime <= month]
+
+
+def crew(position: Position) -> list[Pilot]:
+    return [pilot for pilot in able(position) if pilot.flying]
+
+
+def crew_needed(position: Position) -> int:
+    mission = position.state.mission
+    return min(mission.crew, len(able(position))) if mission else 0
+
+
+def _toll(position: Position, pilot: Pilot) -> Choice | None:
+    return position.rules.bargains[pilot.bargain].toll if pilot.bargain else None
+
+
+@question("deploy")
+def _deployments(position: Position, prompt: Prompt) -> Iterator[Option]:
+    pilot = find_pilot(position, prompt.subject)
+    problem = deck_problem(position, pilot)
+
+    def choosing(choice: str) -> list[Task]:
+        return [later(deploy, choice, subject=pilot.id)]
+
+    if toll := _toll(position, pilot):
+        label = f"Fly with {toll.label}"
+        yield priced(position, "fly", label, toll.cost, choosing("fly"), blocked=problem, pay_now=False)
+        detail = ", ".join(effect.describe(position.rules) for effect in toll.effects)
+        yield Option("unpaid", f"Fly without {toll.label}", choosing("unpaid"), detail, problem)
+    else:
+        yield Option("fly", "Fly", choosing("fly"), blocked=problem)
+    yield Option("stay", "Stay home", choosing("stay"))
+
+
+@procedure
+def deploy(turn: Turn, task: Task, choice: Literal["fly", "unpaid", "stay"]) -> None:
+    find_pilot(turn, task.subject).deploy = choice
+
+
+def sync_prompts(turn: Turn) -> None:
+    """Ask about each able pilot who has not answered."""
+    state = turn.state
+    if state.stage is not Stage.DEPLOY or state.blocker or state.mission is None:
+        return
+    undecided = [pilot.id for pilot in able(turn) if pilot.deploy is None]
+    for pilot_id in state.keep_prompts("deploy", "subject", undecided):
+        pilot = find_pilot(turn, pilot_id)
+        title = f"{pilot.name}'s orders"
+        turn.ask("deploy", title, asks="seat", seat=pilot.seat, subject=pilot.id, default="stay")
+
+
+class Reconsider(Command):
+    """Take back a pilot's answer on deploying, so that it is asked again."""
+
+    do: Literal["reconsider"] = "reconsider"
+    pilot: int
+
+    def run(self, turn: Turn) -> None:
+        require_stage(turn, Stage.DEPLOY)
+        pilot = own_pilot(turn, self.pilot)
+        if pilot.deploy is None:
+            raise Refusal(f"{pilot.name} has not answered yet.")
+        pilot.deploy = None
+        turn.section(f"{pilot.name} is undecided again")
+
+
+class Embark(Command):
+    do: Literal["embark"] = "embark"
+
+    def run(self, turn: Turn) -> None:
+        turn.require_gm("send the crew out")
+        require_stage(turn, Stage.DEPLOY)
+        state, mission, flying = turn.state, turn.state.mission, crew(turn)
+        assert mission is not None
+        if len(flying) < crew_needed(turn):
+            raise Refusal(
+                f"{mission.name} needs {counted(crew_needed(turn), 'pilot')}, and has {len(flying)}. "
+                "With /mission you can answer for a pilot, or take the offers back."
+            )
+        if not flying and not state.settlement.conscripts:
+            raise Refusal("Nobody can fly. Add a pilot, or take the offers back with /mission and stay home.")
+        if problems := [problem for pilot in flying if (problem := deck_problem(turn, pilot))]:
+            raise Refusal(f"{problems[0]}. Use /gear.")
+        home = [pilot for pilot in able(turn) if not pilot.flying]
+        if silent := listing((pilot.name for pilot in home if pilot.deploy is None), most=8):
+            turn.confirm(f"No answer yet for {silent}. They will stay home.")
+        if home and mission.needs_everyone:
+            turn.confirm(
+                f"Not every able pilot is flying, so the consequence of {mission.name} still strikes."
+            )
+        state.drop_prompts("deploy")
+        for pilot in state.settlement.pilots:
+            pilot.deploy = pilot.deploy if pilot in flying else "stay"
+        ignored = [o for o in state.offers if o.id != mission.id or (o.needs_everyone and home)]
+        turn.run(
+            [
+                *(later(suffer_consequence, offer.id) for offer in ignored),
+                *step_checks(),
+                *(later(prepare_pilot, subject=pilot.id) for pilot in flying),
+                later(brief),
+                later(next_phase),
+                later(enter_stage, Stage.RETURN),
+            ]
+        )
+
+
+@procedure
+def suffer_consequence(turn: Turn, task: Task, offer_id: int) -> list[Task]:
+    offer = find_offer(turn, offer_id)
+    if offer.consequence:
+        turn.section(f"Ignored: {offer.name}", tone="bad")
+    return tasks(offer.consequence, source=f"ignored {offer.id}")
+
+
+@procedure
+def prepare_pilot(turn: Turn, task: Task) -> list[Task]:
+    """Apply what a bargain asks before each mission."""
+    pilot = turn.state.settlement.pilot(task.subject)
+    if pilot is None or pilot.bargain is None:
+        return []
+    bargain = turn.rules.bargains[pilot.bargain]
+    effects, toll = list(bargain.before_mission), bargain.toll
+    if effects or toll:
+        turn.section(f"{pilot.name}: {bargain.name}")
+    if toll and pilot.deploy == "fly" and not shortfall(turn, toll.cost):
+        for key, amount in toll.cost.items():
+            change(turn, key, -amount, toll.label)
+    elif toll:
+        effects += toll.effects
+    return tasks(effects, pilot.id)
+
+
+@procedure
+def brief(turn: Turn, task: Task) -> None:
+    state, settlement, rules = turn.state, turn.state.settlement, turn.rules
+    assert state.mission is not None
+    turn.section(f"Briefing for mission {settlement.missions + 1}", "The gate shuts behind them.", "neutral")
+    turn.add(*offer_lines(turn, state.mission, stakes=False))
+    shared = [Note(m.text, m.name) for m in settlement.modifiers if m.pilot is None and m.until == "return"]
+    if state.mission.faction in settlement.tactics:
+        shared.append(Note(rules.factions[state.mission.faction].tactic, "Tactic"))
+    state.conscripts_away, settlement.conscripts = settlement.conscripts, 0
+    if state.conscripts_away:
+        text = f"{state.conscripts_away}, each with {rules.numbers.conscript_hp} HP and no abilities"
+        shared.append(Note(text, "Conscripts"))
+    if shared:
+        turn.add(Heading("For the whole crew"), *shared)
+    for pilot in crew(turn):
+        turn.add(Heading(pilot.name), *dossier(turn, pilot))
+
+
+@procedure
+def stay_home(turn: Turn, task: Task) -> list[Task]:
+    ignored = [later(suffer_consequence, offer.id) for offer in turn.state.offers]
+    return [*ignored, *step_checks(), later(next_phase), later(skip_return)]
+
+
+@procedure
+def skip_return(turn: Turn, task: Task) -> None:
+    turn.section("A month behind the walls")
+    turn.say(f"With no mission to return from, phase {turn.state.phase} begins at Step 2.")
+    open_finished(turn)
+    turn.state.stage = Stage.UPKEEP

@@ -1,0 +1,34 @@
+"""Rolling on a table with no campaign: the dice and the rows, with nothing applied."""
+
+from collections.abc import Iterable
+
+from engine.core.dice import Dice
+from engine.core.effects import Task, describe
+from engine.core.report import ONLOOKER, Report
+from engine.core.tables import RollOn
+from engine.settlement.effects import Change, roll_amount
+from engine.settlement.founding import blank
+from engine.settlement.rules import Rules, Turn
+
+
+def roll_loose(rules: Rules, table: str, dice: Dice, salvage: int | None = None) -> Report:
+    state = blank(rules)
+    state.settlement.salvage = rules.start.settlement["salvage"] if salvage is None else salvage
+    turn = Turn(state, rules, dice, ONLOOKER)
+    outcomes: list[str] = []
+
+    def follow(pending: Iterable[Task]) -> None:
+        for task in pending:
+            effect = task.effect
+            if isinstance(effect, RollOn):
+                follow(effect.apply(turn, task))
+                continue
+            if isinstance(effect, Change):
+                amount = roll_amount(turn, task, effect.by, rules.stat(effect.stat).name)
+                effect = Change(stat=effect.stat, by=amount)
+            outcomes.append(describe([effect], rules))
+
+    follow([Task(RollOn(table=table))])
+    dice.check_all_used()
+    turn.say("; ".join(filter(None, outcomes)) or "nothing changes", "Result")
+    return turn.report

@@ -1,0 +1,34 @@
+"""The engine's one entry point: state, command, dice and rules in; a report out."""
+
+from collections.abc import Sequence
+
+from engine.core.dice import Dice
+from engine.core.errors import Refusal
+from engine.core.report import Actor, Report
+from engine.core.turn import Command
+from engine.settlement import actions, bargains, embark, pilots
+from engine.settlement.rules import Rules, Turn
+from engine.settlement.stages import require_running
+from engine.settlement.state import Campaign, Stage
+
+
+def play(
+    state: Campaign,
+    command: Command,
+    dice: Dice,
+    rules: Rules,
+    actor: Actor,
+    accepted: Sequence[str] = (),
+    today: str = "",
+) -> Report:
+    """Change `state` in place. After any exception it is half changed and must be thrown away."""
+    turn = Turn(state, rules, dice, actor, accepted, today)
+    require_running(turn)
+    if not (actor.gm or actor.seat in state.players or isinstance(command, pilots.AddPilot)):
+        raise Refusal("You are watching this campaign, not playing in it. Join with /pilot add.")
+    command.run(turn)
+    for step in (pilots, actions, bargains, embark):
+        if state.stage is not Stage.ENDED:
+            step.sync_prompts(turn)
+    dice.check_all_used()
+    return turn.report

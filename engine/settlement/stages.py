@@ -1,0 +1,43 @@
+"""The order of the phase: its steps, and what must come first."""
+
+from engine.core.errors import OutOfTurn, Refusal
+from engine.settlement.rules import Position
+from engine.settlement.state import Stage
+
+STEP_NAMES = ("Return", "Income", "Event", "Actions", "Pilot Care", "Mission")
+
+_STAGES: dict[Stage, tuple[int, str]] = {
+    Stage.RETURN: (1, "the GM's report of the mission"),
+    Stage.SALVAGE: (1, "the Salvage roll"),
+    Stage.UPKEEP: (2, "income and upkeep"),
+    Stage.EVENT: (3, "the settlement event"),
+    Stage.ACTIONS: (4, "the players' actions"),
+    Stage.CARE: (5, "pilot care"),
+    Stage.BARGAINS: (5, "the answers to the Flesh Bargains"),
+    Stage.OFFERS: (6, "the GM's mission offers"),
+    Stage.VOTE: (6, "the vote on the next mission"),
+    Stage.DEPLOY: (6, "choosing the crew and embarking"),
+    Stage.ENDED: (6, "nothing"),
+}
+
+
+def step_of(stage: Stage) -> int:
+    return _STAGES[stage][0]
+
+
+def require_running(position: Position) -> None:
+    if position.state.stage is Stage.ENDED:
+        raise Refusal("This campaign has ended. Its record is kept: see /settlement and /memorial.")
+
+
+def require_stage(position: Position, *stages: Stage) -> None:
+    """Refuse unless the table stands at one of these stages, with no question holding it up."""
+    state = position.state
+    if blocker := state.blocker:
+        raise OutOfTurn(f"Not yet. The table is waiting on this first: {blocker.title}.")
+    if state.stage not in stages:
+        step, what = _STAGES[state.stage]
+        order = list(Stage)
+        past = order.index(stages[-1]) < order.index(state.stage)
+        opening = "That is already done for this phase. Next is" if past else "Not yet. First comes"
+        raise OutOfTurn(f"{opening} {what} (Step {step}, {STEP_NAMES[step - 1]}).")

@@ -1,0 +1,221 @@
+"""The saved state of a Penance campaign."""
+
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import Field
+
+from engine.core.effects import AnyEffect
+from engine.core.state import Game, Saved
+
+Severity = Literal["minor", "severe", "permanent"]
+Fate = Literal["killed", "mercy", "lost", "repossessed", "retired"]
+ItemKind = Literal["equipment", "relic", "supply"]
+
+
+class Stage(StrEnum):
+    """Where the table stands. Steps 1, 5 and 6 each have more than one stage."""
+
+    RETURN = "return"
+    SALVAGE = "salvage"
+    UPKEEP = "upkeep"
+    EVENT = "event"
+    ACTIONS = "actions"
+    CARE = "care"
+    BARGAINS = "bargains"
+    OFFERS = "offers"
+    VOTE = "vote"
+    DEPLOY = "deploy"
+    ENDED = "ended"
+
+
+class Injury(Saved):
+    id: int
+    name: str
+    severity: Severity
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.severity.title()})"
+
+
+class Item(Saved):
+    """An owned item carries its own name and text, so it outlives the table it came from."""
+
+    id: int
+    key: str
+    name: str
+    kind: ItemKind
+    text: str = ""
+    cards: int = 0
+    holder: int | None = None
+    broken: bool = False
+    damage: int = 0
+    defense: int = 0
+
+    def __str__(self) -> str:
+        bonuses = (("damage", self.damage), ("Defense", self.defense))
+        marks = [f"+{bonus} {name}" for name, bonus in bonuses if bonus] + ["broken"] * self.broken
+        return f"{self.name} ({', '.join(marks)})" if marks else self.name
+
+
+class Pilot(Saved):
+    id: int
+    name: str
+    seat: int
+    faction: str
+    morale: int = 0
+    grit: int = 0
+    taint: int = 0
+    energy: int = 0
+    attack: int = 0
+    defense: int = 0
+    willpower: int = 0
+    piloting: int = 0
+    trauma: int = 0
+    threads: int = 0
+    lost_cards: int = 0
+    downtime: int = 0
+    owed: int = 0
+    survived: int = 0
+    veteran: int = 0
+    corrupted: bool = False
+    injuries: list[Injury] = Field(default_factory=list)
+    loans: list[str] = Field(default_factory=list)
+    bonds: list[str] = Field(default_factory=list)
+    mutations: dict[str, int] = Field(default_factory=dict)
+    bargain: str | None = None
+    refuses_bargains: bool = False
+    grit_triggers: list[str] = Field(default_factory=list)
+    """Waiting for the next Pilot Care."""
+    flew: bool = False
+    """Flew this phase's mission."""
+    deploy: Literal["fly", "unpaid", "stay"] | None = None
+    """`unpaid` flies without paying a bargain's toll."""
+
+    @property
+    def flying(self) -> bool:
+        return self.deploy in ("fly", "unpaid")
+
+
+class Grave(Saved):
+    """A pilot who has left the roster for good."""
+
+    id: int
+    name: str
+    seat: int
+    faction: str
+    fate: Fate
+    date: str
+    phase: int
+    mission: str = ""
+    survived: int
+    grit: int
+    honoured: bool = False
+    martyr: bool = False
+
+
+class Modifier(Saved):
+    name: str
+    text: str
+    stat: str = ""
+    amount: int = 0
+    pilot: int | None = None
+    until: Literal["return", "spent"] | int = "return"
+    """The next return, its use, or the end of this phase number."""
+
+
+class Offer(Saved):
+    id: int
+    name: str
+    type: str
+    difficulty: str
+    faction: str
+    terrain: str
+    crew: int
+    reward: list[AnyEffect]
+    consequence: list[AnyEffect]
+    needs_everyone: bool = False
+    """Its consequence also strikes when it is chosen but an able pilot stays home."""
+
+
+class Settlement(Saved):
+    name: str
+    faction: str
+    credits: int = 0
+    scrap: int = 0
+    population: int = 0
+    food: int = 0
+    instability: int = 0
+    stability: int = 0
+    salvage: int = 0
+    lore: int = 0
+    shard_t1: int = 0
+    shard_t2: int = 0
+    shard_t3: int = 0
+    shard_t4: int = 0
+    missions: int = 0
+    conscripts: int = 0
+    conscription: int = 0
+    territory: int = 0
+    technician: int = 0
+    lost_gear_costs: int = 0
+    buildings: list[str] = Field(default_factory=list)
+    rising: dict[str, int] = Field(default_factory=dict)
+    """Buildings under construction, with the phase in which each opens."""
+    pilots: list[Pilot] = Field(default_factory=list)
+    graves: list[Grave] = Field(default_factory=list)
+    items: list[Item] = Field(default_factory=list)
+    modifiers: list[Modifier] = Field(default_factory=list)
+    tactics: list[str] = Field(default_factory=list)
+    milestones: list[str] = Field(default_factory=list)
+    debt_charged: int = 0
+    """How many steps of the present debt have already cost Instability."""
+    solvent_phases: int = 0
+
+    @property
+    def active(self) -> list[Pilot]:
+        return [pilot for pilot in self.pilots if not pilot.corrupted]
+
+    def pilot(self, pilot_id: int | None) -> Pilot | None:
+        return next((pilot for pilot in self.pilots if pilot.id == pilot_id), None)
+
+    def grave(self, pilot_id: int | None) -> Grave | None:
+        return next((grave for grave in self.graves if grave.id == pilot_id), None)
+
+    def held_by(self, pilot_id: int | None) -> list[Item]:
+        return [item for item in self.items if item.holder == pilot_id]
+
+    def modifiers_of(self, stat: str, pilot_id: int | None = None) -> list[Modifier]:
+        return [m for m in self.modifiers if m.stat == stat and m.pilot in (None, pilot_id)]
+
+
+class ThisPhase(Saved):
+    """What is forgotten when the next phase begins."""
+
+    upkeep_paid: int = 0
+    debt_found: bool = False
+    measure_taken: bool = False
+    reprieved: bool = False
+    actions_taken: dict[int, int] = Field(default_factory=dict)
+    once_used: list[str] = Field(default_factory=list)
+    spoils: list[AnyEffect] = Field(default_factory=list)
+    """Reward and loot, handed out after the Salvage roll."""
+
+
+class Campaign(Game):
+    settlement: Settlement
+    stage: Stage = Stage.RETURN
+    begun: bool = False
+    """False while the campaign is still being set up."""
+    this_phase: ThisPhase = Field(default_factory=ThisPhase)
+    offers: list[Offer] = Field(default_factory=list)
+    mission: Offer | None = None
+    """Chosen, or under way."""
+    conscripts_away: int = 0
+    ending: str = ""
+
+    def name_of(self, subject: int | None) -> str:
+        if subject is None:
+            return ""
+        found = self.settlement.pilot(subject) or self.settlement.grave(subject)
+        return found.name if found else ""

@@ -1,0 +1,108 @@
+"""The one place where a number on a sheet changes, and the figures derived from the sheets."""
+
+from collections.abc import Callable
+
+from engine.core.dice import Bonus
+from engine.core.report import Changed, Tone
+from engine.core.tables import BONUSES
+from engine.settlement.rules import Position, Stat, Turn
+from engine.settlement.state import Pilot, Settlement
+
+_OPPOSITE: dict[Tone, Tone] = {"good": "bad", "bad": "good", "neutral": "neutral"}
+
+
+def change(turn: Turn, key: str, by: int, why: str = "") -> None:
+    """Change a settlement stat, within its range."""
+    settlement = turn.state.settlement
+    stat = turn.rules.stats[key]
+    _move(turn, settlement, key, stat, stat.name, by, why)
+    if key == "credits" and settlement.credits >= 0:
+        settlement.debt_charged = 0
+
+
+def change_pilot(turn: Turn, pilot: Pilot, key: str, by: int, why: str = "") -> None:
+    """Change a pilot's stat, within its range."""
+    if key == "taint" and by > 0 and taint_immune(turn, pilot):
+        turn.say(f"{pilot.name} is immune to Taint.")
+        return
+    stat = turn.rules.pilot_stats[key]
+    moved = _move(turn, pilot, key, stat, f"{pilot.name}'s {stat.name}", by, why)
+    if key != "taint":
+        return
+    if moved > 0 and pilot.taint == turn.rules.numbers.taint_brink:
+        pilot.grit_triggers.append("brink")
+    if pilot.corrupted != (pilot.taint >= stat.max):
+        pilot.corrupted = not pilot.corrupted
+        if pilot.corrupted:
+            turn.say(f"{pilot.name} is Corrupted, and cannot act or deploy. The GM decides their fate.")
+        else:
+            turn.say(f"{pilot.name} is no longer Corrupted.")
+
+
+def _move(turn: Turn, sheet: Settlement | Pilot, key: str, stat: Stat, label: str, by: int, why: str) -> int:
+    before: int = getattr(sheet, key)
+    after = min(max(before + by, stat.min), stat.max)
+    if after != before:
+        setattr(sheet, key, after)
+        tone = stat.more if after > before else _OPPOSITE[stat.more]
+        turn.add(Changed(key, label, before, after, tone, getattr(sheet, "id", None), why))
+    elif by:
+        turn.say(f"{label} stays at {before}.")
+    return after - before
+
+
+def taint_immune(position: Position, pilot: Pilot) -> bool:
+    return pilot.bargain is not None and position.rules.bargains[pilot.bargain].taint_immune
+
+
+def salvage_stat(position: Position) -> int:
+    settlement = position.state.settlement
+    return settlement.salvage + sum(position.rules.buildings[key].salvage for key in settlement.buildings)
+
+
+def has_building(position: Position, site: str) -> bool:
+    return any(position.rules.site(key) == site for key in position.state.settlement.buildings)
+
+
+def _hardened_pilots(position: Position) -> int:
+    least = position.rules.numbers.hardened_grit
+    return sum(pilot.grit >= least for pilot in position.state.settlement.active)
+
+
+MEASURES: dict[str, tuple[str, Callable[[Position], int]]] = {
+    "buildings": ("buildings", lambda position: len(position.state.settlement.buildings)),
+    "hardened_pilots": ("hardened pilots", _hardened_pilots),
+    "solvent_phases": ("phases without debt", lambda position: position.state.settlement.solvent_phases),
+    "memorials": ("memorials", lambda position: sum(g.honoured for g in position.state.settlement.graves)),
+}
+
+
+def measure(position: Position, key: str) -> tuple[str, int]:
+    """The name and value of anything that a condition can test: a stat, a building or a count."""
+    if key in MEASURES:
+        name, count = MEASURES[key]
+        return name, count(position)
+    if key in position.rules.buildings:
+        return position.rules.buildings[key].name, int(has_building(position, key))
+    return position.rules.stats[key].name, getattr(position.state.settlement, key)
+
+
+def meets(position: Position, at_least: dict[str, int]) -> bool:
+    return all(measure(position, key)[1] >= least for key, least in at_least.items())
+
+
+def _grit(position: Position, subject: int | None) -> list[Bonus]:
+    pilot = position.state.settlement.pilot(subject)
+    return [("Grit", pilot.grit)] if pilot else []
+
+
+def _grit_check(position: Position, subject: int | None) -> list[Bonus]:
+    return [(m.name, m.amount) for m in position.state.settlement.modifiers_of("grit_check", subject)]
+
+
+BONUSES.update(
+    salvage=lambda position, _: [("Salvage", salvage_stat(position))],
+    technician=lambda position, _: [("Technician", position.state.settlement.technician)],
+    grit=_grit,
+    grit_check=_grit_check,
+)

@@ -1,0 +1,39 @@
+"""Buying equipment and selling Scrap, at the Market or from the merchant."""
+
+from collections.abc import Iterator
+
+from engine.core.effects import Task, later
+from engine.core.questions import Option
+from engine.settlement.costs import pay, priced
+from engine.settlement.effects import Change, Give
+from engine.settlement.rules import ItemType, Position
+
+LOTS_LISTED = 15
+
+
+def craftable(position: Position) -> Iterator[tuple[str, ItemType, str]]:
+    """Each piece of equipment that has a price, with a word on what it is."""
+    for key, item in position.rules.items.items():
+        if item.cost:
+            yield key, item, ", ".join(filter(None, (f"{item.cards} cards", item.text)))
+
+
+def purchases(position: Position, markup: int, verb: str = "") -> Iterator[Option]:
+    for key, item, detail in craftable(position):
+        cost = {"credits": item.cost.get("credits", 0) + markup}
+        yield priced(position, key, verb + item.name, cost, [Task(Give(item=key))], detail)
+
+
+def scrap_sale(position: Position, amount: int, price: int, verb: str = "") -> Option:
+    have = position.state.settlement.scrap
+    then = [later(pay, "scrap", amount, "sold"), Task(Change(stat="credits", by=amount * price))]
+    blocked = f"the settlement has {have}" if amount > have else ""
+    return Option(str(amount), f"{verb}{amount} Scrap", then, f"+{amount * price} Credits", blocked)
+
+
+def scrap_sales(position: Position, price: int, verb: str = "") -> Iterator[Option]:
+    """Every amount of a small stock, and an even spread of a large one. The whole stock comes first."""
+    have = position.state.settlement.scrap
+    amounts = {-(-have * lot // LOTS_LISTED) for lot in range(1, LOTS_LISTED + 1)} | {min(have, 1)}
+    for amount in sorted(amounts - {0}, reverse=True):
+        yield scrap_sale(position, amount, price, verb)
