@@ -59,8 +59,8 @@ def choose(turn: Turn[Game, Any], options: Iterable[Option], key: str) -> Option
     return option
 
 
-def open_prompt(turn: Turn[Game, Any], prompt_id: int, kind: str | None = None) -> Prompt:
-    prompt = turn.state.prompt(prompt_id)
+def open_prompt(position: Position[Game, Any], prompt_id: int, kind: str | None = None) -> Prompt:
+    prompt = position.state.prompt(prompt_id)
     if prompt is None or kind not in (None, prompt.kind):
         raise OutOfTurn("That question is out of date: it has been answered or withdrawn.")
     return prompt

@@ -107,6 +107,8 @@ class Report:
     sections: list[Section] = field(default_factory=list)
     on_behalf_of: int | None = None
     """The seat that the GM acted for."""
+    moved_on: bool = False
+    """Whether the table reached another stage."""
 
     def seen_by(self, viewer: Actor) -> list[Section]:
         return [s for s in self.sections if not s.quiet and viewer.may_see(s.audience)]

@@ -10,7 +10,7 @@ from engine.core.questions import Option, choose
 from engine.core.turn import Command
 from engine.settlement.costs import priced
 from engine.settlement.menus import MENUS
-from engine.settlement.pilots import own_pilot
+from engine.settlement.pilots import own_pilot, require_sound
 from engine.settlement.progress import end_step
 from engine.settlement.rules import Position, Turn
 from engine.settlement.stages import require_stage
@@ -35,7 +35,8 @@ def targets(position: Position, pilot: Pilot, key: str) -> Iterator[Option]:
     return iter([priced(position, "", action.name, action.cost, ())])
 
 
-def _closed(position: Position, key: str) -> str:
+def closed(position: Position, key: str) -> str:
+    """Why nobody can take this action, if nobody can."""
     action = position.rules.actions[key]
     if action.building and not has_building(position, action.building):
         return f"needs the {position.rules.buildings[action.building].name}"
@@ -46,8 +47,8 @@ def _closed(position: Position, key: str) -> str:
 
 def obstacle(position: Position, pilot: Pilot, key: str) -> str:
     """Why the pilot cannot take this action at all, if they cannot."""
-    if closed := _closed(position, key):
-        return closed
+    if reason := closed(position, key):
+        return reason
     reasons = []
     for option in targets(position, pilot, key):
         if not option.blocked:
@@ -58,14 +59,19 @@ def obstacle(position: Position, pilot: Pilot, key: str) -> str:
     return reasons[0] if reasons else position.rules.actions[key].empty
 
 
-def _spend_turn(turn: Turn, pilot_id: int, expected: int | None) -> Pilot:
-    require_stage(turn, Stage.ACTIONS)
-    pilot = own_pilot(turn, pilot_id)
-    left = actions_left(turn, pilot.seat)
-    if not left:
-        raise Refusal(f"{pilot.name}'s player has used all their actions this phase.")
+def require_actions(position: Position, pilot: Pilot, expected: int | None) -> None:
+    require_stage(position, Stage.ACTIONS)
+    require_sound(pilot)
+    left = actions_left(position, pilot.seat)
     if expected not in (None, left):
         raise OutOfTurn("That button is out of date: the action it was for has been taken.")
+    if not left:
+        raise Refusal(f"{pilot.name}'s player has used all their actions this phase.")
+
+
+def _spend_turn(turn: Turn, pilot_id: int, expected: int | None) -> Pilot:
+    pilot = own_pilot(turn, pilot_id)
+    require_actions(turn, pilot, expected)
     taken = turn.state.this_phase.actions_taken
     taken[pilot.seat] = taken.get(pilot.seat, 0) + 1
     return pilot
@@ -88,7 +94,7 @@ class Act(Command):
         options = list(targets(turn, pilot, self.action))
         if action.menu == "scrap_lots" and self.target.isdecimal() and int(self.target):
             options.append(scrap_sale(turn, int(self.target), turn.rules.numbers.market_scrap_price))
-        if reason := _closed(turn, self.action) or (not options and action.empty):
+        if reason := closed(turn, self.action) or (not options and action.empty):
             raise Refusal(f"{action.name}: {reason}.")
         option = choose(turn, options, self.target)
         turn.section(f"{pilot.name}: {action.name}")

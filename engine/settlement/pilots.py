@@ -28,9 +28,13 @@ def own_pilot(turn: Turn, pilot_id: int) -> Pilot:
     """A pilot whom the actor may choose for."""
     pilot = find_pilot(turn, pilot_id)
     turn.act_for(pilot.seat, f"{pilot.name}'s player")
+    require_sound(pilot)
+    return pilot
+
+
+def require_sound(pilot: Pilot) -> None:
     if pilot.corrupted:
         raise Refusal(f"{pilot.name} is Corrupted, and can do nothing until the GM decides their fate.")
-    return pilot
 
 
 def unused_name(position: Position, typed: str, renaming: Pilot | None = None) -> str:

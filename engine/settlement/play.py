@@ -26,9 +26,11 @@ def play(
     require_running(turn)
     if not (actor.gm or actor.seat in state.players or isinstance(command, pilots.AddPilot)):
         raise Refusal("You are watching this campaign, not playing in it. Join with /pilot add.")
+    moment = state.phase, state.stage
     command.run(turn)
     for step in (pilots, actions, bargains, embark):
         if state.stage is not Stage.ENDED:
             step.sync_prompts(turn)
     dice.check_all_used()
+    turn.report.moved_on = moment != (state.phase, state.stage)
     return turn.report

@@ -1,0 +1,1 @@
+"""Everything with I/O: Discord, the database and the command line."""

@@ -1,0 +1,63 @@
+"""The bot: its parts, its start and its orderly stop."""
+
+import asyncio
+from typing import Any
+
+import discord
+
+from bot.campaigns.service import Campaigns
+from bot.commands.clicks import dispatch
+from bot.commands.context import KeeperClient
+from bot.commands.tree import Tree
+from bot.delivery.courier import Courier
+from bot.store.store import Store
+from engine.settlement.content import load_rules
+
+DRAIN_SECONDS = 25
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+)
+
+
+class Keeper(KeeperClient):
+    def __init__(self, database_url: str) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+        )
+        self.tree = Tree(self)
+        self.campaigns = Campaigns(Store(database_url), load_rules())
+        self.courier = Courier(self, self.campaigns)
+        self.in_hand = set()
+        self.closing = False
+
+    async def setup_hook(self) -> None:
+        await self.campaigns.store.open()
+        await self.tree.sync()
+        self.courier.sweep()
+
+    async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
+        await dispatch(interaction)
+
+    @property
+    def invite_url(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+
+    async def close(self) -> None:
+        """Finish the interactions in hand and the messages owed for them, then let go of everything."""
+        self.closing = True
+        try:
+            async with asyncio.timeout(DRAIN_SECONDS):
+                if self.in_hand:
+                    await asyncio.wait(self.in_hand)
+                await self.courier.close()
+        except TimeoutError:
+            pass  # What is still owed stays in the outbox for the next start.
+        await super().close()
+        await self.campaigns.store.close()
+
+
+def create_bot(database_url: str) -> Keeper:
+    """The bot, not yet started. It migrates the database and syncs its commands on start."""
+    return Keeper(database_url)

@@ -1,0 +1,1 @@
+"""The campaign service: the one path by which anything changes."""

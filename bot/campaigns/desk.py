@@ -1,0 +1,74 @@
+"""What a campaign keeps outside its game state: who holds each seat, settings and unfinished input."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from engine.core.report import ONLOOKER, Actor
+from engine.core.state import Saved
+from engine.core.turn import AnyCommand
+from engine.settlement.homecoming import MissionReport
+
+
+class Seat(Saved):
+    user: int | None
+    name: str
+    gm: bool = False
+    dms: bool = True
+
+
+class Request(Saved):
+    """A command with the dice and the confirmations given for it so far."""
+
+    command: AnyCommand
+    faces: list[int] = Field(default_factory=list)
+    real_dice: bool = False
+    roll_rest: bool = False
+    accepted: list[str] = Field(default_factory=list)
+
+
+class Held(Saved):
+    """A request that has changed nothing yet, because it needs a confirmation or more dice."""
+
+    id: int
+    seat: int
+    stamp: str
+    request: Request
+    needs: Literal["confirmation", "dice", "gm_dice"]
+    text: str
+
+
+class Desk(Saved):
+    seats: dict[int, Seat] = Field(default_factory=dict)
+    epoch: int = 0
+    """Raising it puts every button that has been sent out of date."""
+    ask_for_dice: bool = False
+    players_type_dice: bool = False
+    open_to_join: bool = True
+    draft: MissionReport | None = None
+    held: dict[int, Held] = Field(default_factory=dict)
+    """At most one for each seat."""
+
+    def seat_of(self, user: int) -> int | None:
+        return next((number for number, seat in self.seats.items() if seat.user == user), None)
+
+    def actor(self, user: int) -> Actor:
+        return self.actor_at(self.seat_of(user))
+
+    def actor_at(self, seat: int | None) -> Actor:
+        return ONLOOKER if seat is None else Actor(seat, self.seats[seat].gm)
+
+    def seat_for(self, user: int, name: str) -> int:
+        """The user's seat, made if they have none."""
+        number = self.seat_of(user)
+        if number is None:
+            number = max(self.seats, default=0) + 1
+            self.seats[number] = Seat(user=user, name=name)
+        return number
+
+    @property
+    def gms(self) -> list[int]:
+        return [number for number, seat in self.seats.items() if seat.gm]
+
+    def may_type_dice(self, actor: Actor) -> bool:
+        return actor.gm or (self.players_type_dice and actor.seat is not None)

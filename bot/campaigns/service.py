@@ -1,0 +1,157 @@
+"""Loads campaigns, runs changes one at a time for each, and commits before anyone is told."""
+
+import asyncio
+import secrets
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import dataclass
+from weakref import WeakValueDictionary
+
+from bot.campaigns.desk import Desk, Held, Request, Seat
+from bot.campaigns.draft import OUT_OF_DATE, Caller, Draft
+from bot.campaigns.snapshot import REPORTS, Snapshot
+from bot.campaigns.waiting import newly_waited
+from bot.store.rows import CHANNEL, CampaignRow, Change, Entry, Owed
+from bot.store.store import Store
+from bot.store.writer import Conflict
+from engine.core.errors import OutOfTurn, Refusal
+from engine.core.report import ONLOOKER, Report
+from engine.settlement.founding import Found, blank
+from engine.settlement.rules import Rules
+
+CACHED_CAMPAIGNS = 256
+MAX_TRIES = 20
+DIRECT_REPLY_SECONDS = 20
+"""How long the outbox leaves a result to the interaction's own reply."""
+
+Edit = Callable[[Draft], None]
+
+
+class AlreadyApplied(Exception):
+    """This interaction has been handled, by this process or another."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    before: Snapshot
+    campaign: Snapshot
+    report: Report
+    seat: int | None
+    held: Held | None
+    owed: list[Owed]
+
+    @property
+    def announcement(self) -> Owed | None:
+        return next((owed for owed in self.owed if owed.seat == CHANNEL), None)
+
+
+class Campaigns:
+    def __init__(self, store: Store, rules: Rules) -> None:
+        self.store = store
+        self.rules = rules
+        self._cache: OrderedDict[int, Snapshot] = OrderedDict()
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    async def in_channel(self, channel_id: int) -> Snapshot | None:
+        return await self._load(channel_id, by_channel=True)
+
+    async def by_id(self, campaign_id: int) -> Snapshot | None:
+        return await self._load(campaign_id, by_channel=False)
+
+    async def _load(self, key: int, by_channel: bool) -> Snapshot | None:
+        head = await self.store.head(key, by_channel)
+        if head is None:
+            return None
+        cached = self._cache.get(head[0])
+        if cached is not None and cached.row.revision >= head[1]:
+            return cached
+        row = await self.store.campaign(head[0])
+        return None if row is None else self._remember(Snapshot.parse(row, self.rules))
+
+    def _remember(self, campaign: Snapshot) -> Snapshot:
+        self._cache[campaign.row.id] = campaign
+        self._cache.move_to_end(campaign.row.id)
+        if len(self._cache) > CACHED_CAMPAIGNS:
+            self._cache.popitem(last=False)
+        return campaign
+
+    async def create(self, guild_id: int, channel_id: int, caller: Caller, founding: Found) -> Outcome:
+        state, desk = blank(self.rules), Desk(seats={1: Seat(user=caller.user, name=caller.name, gm=True)})
+        # A random id means that no old button can ever address a newer campaign.
+        key, seed = secrets.randbits(56), secrets.token_bytes(32)
+        row = CampaignRow(key, guild_id, channel_id, 0, seed, desk.model_dump_json(), state.model_dump_json())
+        try:
+            before = Snapshot(row, state, desk, self.rules)
+            return await self._attempt(before, caller, lambda draft: draft.play(Request(command=founding)))
+        except Conflict:
+            await self._check_not_applied(caller)
+            raise Refusal(
+                "This channel already has a campaign: see /phase. A second needs its own channel or thread."
+            ) from None
+
+    async def change(self, campaign: Snapshot, caller: Caller, edit: Edit) -> Outcome:
+        """Run `edit` on a private copy and commit it. It runs again if another process got there first."""
+        key = campaign.row.id
+        async with self._locks.setdefault(key, asyncio.Lock()):
+            cached = self._cache.get(key, campaign)
+            latest: Snapshot | None = max(campaign, cached, key=lambda each: each.row.revision)
+            for _ in range(MAX_TRIES):
+                if latest is None:
+                    raise Refusal("That campaign no longer exists.")
+                try:
+                    return await self._attempt(latest, caller, edit)
+                except Refusal:
+                    await self._check_not_applied(caller)
+                    raise
+                except Conflict:
+                    await self._check_not_applied(caller)
+                    latest = await self.by_id(key)
+        raise Refusal("The campaign is changing too fast to fit that in. Nothing was applied; try again.")
+
+    async def _check_not_applied(self, caller: Caller) -> None:
+        if caller.interaction_id is not None and await self.store.has_applied(caller.interaction_id):
+            raise AlreadyApplied
+
+    async def _attempt(self, before: Snapshot, caller: Caller, edit: Edit) -> Outcome:
+        if caller.stamp not in (None, before.stamp):
+            raise OutOfTurn(OUT_OF_DATE)
+        draft = Draft(before, caller)
+        edit(draft)
+        row = before.row._replace(
+            revision=before.row.revision + 1,
+            desk=draft.desk.model_dump_json(),
+            state=before.row.state if draft.state is before.state else draft.state.model_dump_json(),
+        )
+        after = Snapshot(row, draft.state, draft.desk, self.rules)
+        entry = Entry(
+            row.id,
+            row.revision,
+            caller.interaction_id,
+            caller.now.timestamp(),
+            before.state.phase,
+            draft.seat,
+            draft.kind,
+            REPORTS.dump_json(draft.report).decode(),
+        )
+        owed = _messages_owed(draft, after)
+        await self.store.writer.commit(Change(row, entry, owed))
+        return Outcome(before, self._remember(after), draft.report, draft.seat, draft.held, owed)
+
+
+def _messages_owed(draft: Draft, after: Snapshot) -> list[Owed]:
+    """A DM for each new question of a seat, and the result for the channel, pinging whoever gets no DM."""
+    caller, row, now = draft.caller, after.row, draft.caller.now.timestamp()
+    present = draft.actor.seat
+    dms: set[int] = set()
+    pings: set[int] = set()
+    for wait in newly_waited(draft.before, after):
+        for seat in wait.seats:
+            by_dm = wait.prompt is not None and wait.prompt.seat == seat and after.desk.seats[seat].dms
+            if seat != present or (by_dm and not caller.in_panel):
+                (dms if by_dm else pings).add(seat)
+    owed = [Owed(row.id, seat, row.revision, [], now) for seat in sorted(dms)]
+    voted = draft.state.blocker != draft.before.state.blocker
+    if pings or voted or draft.report.seen_by(ONLOOKER):
+        due = now + DIRECT_REPLY_SECONDS if caller.in_channel else now
+        owed.append(Owed(row.id, CHANNEL, row.revision, sorted(pings), due))
+    return owed

@@ -1,0 +1,159 @@
+"""/campaign: creating a campaign, setting it up and ending it."""
+
+import discord
+from discord import app_commands
+
+from bot.campaigns.draft import Draft
+from bot.commands.clicks import on_click, on_form
+from bot.commands.context import Context
+from bot.commands.guard import answered
+from bot.commands.lookups import Count, Figure, Name, key_of, playable_factions, read_number
+from bot.views.board import board
+from bot.views.embeds import card
+from bot.views.forms import form, menu_field, text_field
+from bot.views.screen import Screen, choice, route
+from bot.views.setup import DICE_MODES, SHEET_FIGURES, setup_panel
+from engine.core.errors import Refusal
+from engine.core.names import listing
+from engine.settlement.founding import BeginAtMission, Found, SetSheet
+from engine.settlement.progress import EndCampaign
+
+group = app_commands.Group(name="campaign", description="Start and run this channel's campaign")
+
+
+def require_may_start(context: Context) -> tuple[int, int]:
+    """The server and channel, once it is clear that this user and Keeper can both work there."""
+    interaction = context.interaction
+    if interaction.guild_id is None or interaction.channel_id is None:
+        raise Refusal("A campaign lives in a server's channel or thread. Try it there.")
+    if not interaction.permissions.manage_guild:
+        raise Refusal("Starting a campaign takes the Manage Server permission. Ask someone who has it.")
+    allowed, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
+    needed = {"View Channel": allowed.view_channel, "Embed Links": allowed.embed_links}
+    if in_thread:
+        needed["Send Messages in Threads"] = allowed.send_messages_in_threads
+    else:
+        needed["Send Messages"] = allowed.send_messages
+    if missing := listing(name for name, granted in needed.items() if not granted):
+        raise Refusal(f"Keeper cannot post here. Give it {missing} in this channel, then try again.")
+    return interaction.guild_id, interaction.channel_id
+
+
+async def _found(context: Context, founding: Found) -> None:
+    place = require_may_start(context)
+    await context.present(await context.client.campaigns.create(*place, context.caller, founding))
+
+
+@group.command(description="Start a campaign in this channel, with you as its GM")
+@app_commands.describe(
+    name="The settlement's name",
+    credits="Starting Credits",
+    scrap="Starting Scrap",
+    population="Starting population",
+    faction="The settlement's faction",
+    salvage="The Salvage stat, before buildings",
+    missions="Missions already flown, for a campaign that is moving in from paper",
+)
+@app_commands.autocomplete(faction=playable_factions)
+@answered
+async def create(
+    context: Context,
+    name: Name,
+    credits: Figure | None = None,
+    scrap: Count | None = None,
+    population: Count | None = None,
+    faction: Name | None = None,
+    salvage: Count | None = None,
+    missions: Count | None = None,
+) -> None:
+    given = zip(SHEET_FIGURES, (credits, scrap, population, salvage, missions), strict=True)
+    figures = {key: value for key, value in given if value is not None}
+    key = key_of(faction, context.rules.playable, "faction") if faction else None
+    await _found(context, Found(name=name, faction=key, figures=figures))
+
+
+@on_click("start", "anyone")
+async def ask_to_start(context: Context) -> None:
+    require_may_start(context)
+    rules = context.rules
+    factions = [choice(f.name, key, chosen=key == rules.start.faction) for key, f in rules.playable.items()]
+    name = text_field("name", "The settlement's name", required=True)
+    await context.reply.form(
+        form("Start a campaign", route(None, "start"), name, menu_field("faction", "Faction", factions))
+    )
+
+
+@on_form("start", "anyone")
+async def start(context: Context) -> None:
+    await _found(context, Found(name=context.fields["name"], faction=context.fields["faction"] or None))
+
+
+@on_click("setup", "gm", lasting=True)
+async def open_setup(context: Context) -> None:
+    context.require_gm("set the campaign up")
+    await context.show(setup_panel(context.campaign))
+
+
+@group.command(description="GM: faction, sheet, buildings, real dice and who may join")
+@answered
+async def setup(context: Context) -> None:
+    await open_setup(context)
+
+
+@on_click("faction", "gm")
+async def set_faction(context: Context, faction: str) -> None:
+    await context.play(SetSheet(faction=faction), then=setup_panel)
+
+
+@on_click("buildings", "gm")
+async def set_buildings(context: Context, *buildings: str) -> None:
+    await context.play(SetSheet(buildings=list(buildings)), then=setup_panel)
+
+
+@on_click("sheet", "gm")
+async def ask_for_sheet(context: Context) -> None:
+    settlement, stats = context.campaign.state.settlement, context.rules.stats
+    fields = [text_field(key, stats[key].name, getattr(settlement, key), limit=12) for key in SHEET_FIGURES]
+    await context.reply.form(form("The settlement's sheet", route(context.campaign, "sheet"), *fields))
+
+
+@on_form("sheet", "gm")
+async def set_sheet(context: Context) -> None:
+    typed = {key: read_number(context.fields[key], context.rules.stats[key].name) for key in SHEET_FIGURES}
+    figures = {key: value for key, value in typed.items() if value is not None}
+    await context.play(SetSheet(figures=figures), then=setup_panel)
+
+
+@on_click("dice", "gm", lasting=True)
+async def set_dice(context: Context, mode: str) -> None:
+    def edit(draft: Draft) -> None:
+        label, draft.desk.ask_for_dice, draft.desk.players_type_dice = DICE_MODES[mode]
+        if draft.state.begun:
+            draft.announce("Dice", f"{label}.")
+
+    await context.change(edit, setup_panel)
+
+
+@on_click("joining", "gm", lasting=True)
+async def set_joining(context: Context, is_open: bool) -> None:
+    def edit(draft: Draft) -> None:
+        draft.desk.open_to_join = is_open
+
+    await context.change(edit, setup_panel)
+
+
+@on_click("begin", "gm")
+async def begin_at_mission(context: Context) -> None:
+    await context.play(BeginAtMission())
+
+
+@on_click("board", "gm", lasting=True)
+async def finish_setup(context: Context) -> None:
+    await context.show(Screen([card("Saved", "/campaign setup opens this again.")]))
+    await context.reply.public(board(context.campaign))
+
+
+@group.command(description="GM: end the campaign, keeping its record")
+@answered
+async def end(context: Context) -> None:
+    await context.play(EndCampaign())

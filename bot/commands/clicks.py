@@ -1,0 +1,89 @@
+"""Routes buttons, menus and submitted forms to their handlers, by custom id."""
+
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+import discord
+from pydantic import ConfigDict, validate_call
+
+from bot.campaigns.draft import OUT_OF_DATE
+from bot.commands.context import Context
+from bot.commands.guard import attend
+from bot.views.screen import Route
+from engine.core.errors import OutOfTurn, Refusal
+
+H = TypeVar("H", bound=Callable[..., Awaitable[None]])
+Who = Literal["anyone", "table", "gm"]
+
+
+@dataclass(frozen=True, slots=True)
+class Handler:
+    run: Callable[..., Awaitable[None]]
+    who: Who
+    lasting: bool
+
+
+HANDLERS: dict[tuple[str, bool], Handler] = {}
+
+
+def on_click(verb: str, who: Who = "table", lasting: bool = False, form: bool = False) -> Callable[[H], H]:
+    """Handle a verb. Its arguments, then a menu's values, are converted to the handler's annotations.
+
+    A click is refused once the table has left the stage it was drawn in, unless it is `lasting`.
+    """
+
+    def register(handler: H) -> H:
+        converting = validate_call(config=ConfigDict(arbitrary_types_allowed=True, defer_build=True))
+        HANDLERS[verb, form] = Handler(converting(handler), who, lasting)
+        return handler
+
+    return register
+
+
+def on_form(verb: str, who: Who = "table", lasting: bool = False) -> Callable[[H], H]:
+    return on_click(verb, who, lasting, form=True)
+
+
+async def dispatch(interaction: discord.Interaction[Any]) -> None:
+    if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+        await attend(interaction, _handle)
+
+
+async def _handle(context: Context) -> None:
+    interaction = context.interaction
+    data: dict[str, Any] = dict(interaction.data or {})
+    try:
+        route = Route.parse(data["custom_id"])
+        handler = HANDLERS[route.verb, interaction.type is discord.InteractionType.modal_submit]
+    except (KeyError, ValueError):
+        raise Refusal("That button is out of date. /phase shows where the table stands.") from None
+    if route.campaign:
+        await _admit(context, route, handler)
+    context.fields = dict(_answers(data.get("components", [])))
+    await handler.run(context, *route.args, *data.get("values", []))
+
+
+async def _admit(context: Context, route: Route, handler: Handler) -> None:
+    interaction = context.interaction
+    campaign = await context.client.campaigns.by_id(route.campaign)
+    if campaign is None:
+        raise Refusal("That button is out of date: its campaign no longer exists.")
+    seated = campaign.desk.seat_of(interaction.user.id) is not None
+    if not (seated if context.reply.in_dm else interaction.channel_id == campaign.row.channel_id):
+        raise Refusal("That button belongs to a campaign that you cannot reach from here.")
+    context.found = campaign
+    if handler.who == "gm":
+        context.require_gm("do that")
+    elif handler.who == "table":
+        context.require_seat()
+    if not handler.lasting:
+        context.stamp = route.stamp
+    if route.stamp != campaign.stamp and (context.stamp or not campaign.same_epoch(route.stamp)):
+        raise OutOfTurn(OUT_OF_DATE)
+
+
+def _answers(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    for label in components:
+        field = label["component"]
+        yield field["custom_id"], field.get("value") or "".join(field.get("values") or ())

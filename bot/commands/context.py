@@ -1,0 +1,166 @@
+"""What a handler works with: who asked, in which campaign, and how to run a command and show the result."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import discord
+
+from bot.campaigns.desk import Request
+from bot.campaigns.draft import Caller
+from bot.campaigns.service import Campaigns, Edit, Outcome
+from bot.campaigns.snapshot import Snapshot
+from bot.delivery.courier import Courier
+from bot.delivery.reply import Reply
+from bot.store.rows import Owed
+from bot.views.board import board
+from bot.views.embeds import card, first_page, pack
+from bot.views.prompts import held_panel, prompts_for, seat_panel, signed_by
+from bot.views.results import announcement
+from bot.views.screen import Screen
+from engine.core.dice import read_faces
+from engine.core.errors import Refusal
+from engine.core.names import tidy
+from engine.core.report import ONLOOKER, Actor
+from engine.core.turn import Command
+from engine.settlement.rules import Rules
+
+Panel = Callable[[Snapshot], Screen]
+
+
+class NoCampaign(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "There is no campaign in this channel. Start one, or go to the channel that has yours."
+        )
+
+
+class KeeperClient(discord.Client):
+    """The parts of the bot that handlers reach through their interaction."""
+
+    campaigns: Campaigns
+    courier: Courier
+    in_hand: set[asyncio.Future[None]]
+    closing: bool
+
+
+def display_name(user: discord.abc.User) -> str:
+    return tidy(user.display_name) or user.name
+
+
+class Context:
+    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+        self.interaction = interaction
+        self.client: KeeperClient = interaction.client
+        self.reply = Reply(interaction)
+        self.found: Snapshot | None = None
+        self.stamp: str | None = None
+        self.fields: dict[str, str] = {}
+        """The answers of a submitted form."""
+        self.applied = False
+
+    @property
+    def campaign(self) -> Snapshot:
+        if self.found is None:
+            raise NoCampaign
+        return self.found
+
+    @property
+    def rules(self) -> Rules:
+        return self.found.rules if self.found else self.client.campaigns.rules
+
+    @property
+    def actor(self) -> Actor:
+        return self.found.desk.actor(self.interaction.user.id) if self.found else ONLOOKER
+
+    @property
+    def caller(self) -> Caller:
+        user, now = self.interaction.user, discord.utils.utcnow()
+        return Caller(user.id, display_name(user), now, self.interaction.id, self.stamp, not self.reply.in_dm)
+
+    def require_gm(self, to: str) -> None:
+        if not self.campaign.desk.actor(self.interaction.user.id).gm:
+            raise Refusal(f"Only the GM can {to}.")
+
+    def require_seat(self) -> int:
+        seat = self.campaign.desk.seat_of(self.interaction.user.id)
+        if seat is None:
+            raise Refusal("You are watching this campaign, not playing in it. Join with /pilot add.")
+        return seat
+
+    async def show(self, screen: Screen) -> None:
+        """Show a private panel, in place of the one that was clicked if there is one."""
+        if self.reply.in_dm and self.found and screen.embeds:
+            signed_by(self.found, screen)
+        await self.reply.panel(screen)
+
+    async def play(
+        self, command: Command, dice: str | None = None, real_dice: bool = False, then: Panel | None = None
+    ) -> None:
+        request = Request(
+            command=command, faces=[] if dice is None else read_faces(dice), real_dice=real_dice
+        )
+        await self.change(lambda draft: draft.play(request), then)
+
+    async def change(self, edit: Edit, then: Panel | None = None) -> None:
+        """Commit a change and answer with its result. `then` draws the private panel that follows."""
+        caller = replace(self.caller, in_panel=self.reply.on_panel and then is not None)
+        await self.present(await self.client.campaigns.change(self.campaign, caller, edit), then)
+
+    async def present(self, outcome: Outcome, then: Panel | None = None) -> None:
+        self.applied, self.found = True, outcome.campaign
+        reply, courier = self.reply, self.client.courier
+        mine = outcome.announcement if not reply.in_dm and not reply.deferred else None
+        courier.deliver(owed for owed in outcome.owed if owed is not mine)
+        try:
+            panel = self._panel(outcome, then)
+            if panel and reply.on_panel:
+                await self.show(panel)
+            if mine:
+                await self._announce(outcome, mine)
+                self.client.campaigns.store.writer.settle_soon(mine)
+                mine = None
+            elif not panel:
+                panel = Screen([card("Done", "The result is in the channel." * bool(outcome.announcement))])
+            if panel and not reply.on_panel:
+                await self.show(panel)
+        finally:
+            if mine:
+                courier.deliver([mine])
+
+    def _panel(self, outcome: Outcome, then: Panel | None) -> Screen | None:
+        """What only the user sees: their next step, and any result that the channel will not show them."""
+        campaign, actor = outcome.campaign, self.actor
+        if outcome.held:
+            return held_panel(campaign, outcome.held, actor)
+        seen = outcome.report.seen_by(actor)
+        secrets = [section for section in seen if section.audience != "table"]
+        results = [first_page(section) for section in (seen[:1] if self.reply.in_dm else secrets[:1])]
+        if then:
+            screen = then(campaign)
+        elif self.reply.on_panel and (self.reply.in_dm or prompts_for(campaign, actor.seat)):
+            screen = seat_panel(campaign, actor.seat)
+        elif self.reply.on_panel and not results:
+            screen = Screen([card("Done", "The result is in the channel." * bool(outcome.announcement))])
+        elif results:
+            screen = Screen([])
+        else:
+            return None
+        screen.embeds = pack([*results, *screen.embeds])[-1]
+        return screen
+
+    async def _announce(self, outcome: Outcome, owed: Owed) -> None:
+        campaign, reply = outcome.campaign, self.reply
+        screens = announcement(campaign, [(outcome.report, outcome.seat)], owed.pings)
+        if reply.on_public:
+            history = reply.without_board()
+            if not owed.pings and not outcome.report.seen_by(ONLOOKER):
+                # Only a tally moved, so the board changes where it stands.
+                latest = board(campaign)
+                await reply.update(Screen(pack([*history, *latest.embeds])[-1], latest.rows))
+                return
+            if history or not screens[0].pings:
+                await reply.update(Screen(history) if history else screens.pop(0))
+        for screen in screens:
+            await reply.public(screen)

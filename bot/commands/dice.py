@@ -1,0 +1,76 @@
+"""Rolls that save nothing: /roll, and the tables where there is no campaign."""
+
+import secrets
+
+from discord import app_commands
+
+from bot.commands.clicks import on_click, on_form
+from bot.commands.context import Context
+from bot.commands.guard import answered, start_button
+from bot.commands.lookups import Faces, Name, Text
+from bot.views.embeds import card, section_embeds
+from bot.views.forms import faces_form
+from bot.views.prompts import dice_card
+from bot.views.screen import PRIMARY, Screen, button, route
+from engine.core.dice import Dice, read_faces
+from engine.core.errors import NeedDice, Refusal
+from engine.core.names import clean, number, tidy
+from engine.core.report import Section
+from engine.settlement.loose import roll_loose
+
+
+@app_commands.command(description="Roll any dice, such as 2d6+3, d100 or 4d6kh3")
+@app_commands.describe(
+    dice="What to roll", label="What it is for", faces="Faces of real dice, to have them added up instead"
+)
+@answered
+async def roll(context: Context, dice: Text, label: Name | None = None, faces: Faces | None = None) -> None:
+    source = Dice(secrets.token_bytes(32), read_faces(faces) if faces else ())
+    name = clean(label, "label") if label else "Roll"
+    try:
+        rolled = source.roll(tidy(dice), "", name)
+    except NeedDice as need:
+        raise Refusal(
+            f"The faces run out with {need.count}d{need.sides} to go. Type one for each die."
+        ) from None
+    source.check_all_used()
+    section = Section(f"{name}: {number(rolled.total)}", lines=[rolled])
+    await context.reply.public(Screen(section_embeds(section)))
+
+
+async def roll_without_campaign(
+    context: Context, table: str, typed: str | None, roll_rest: bool = False
+) -> None:
+    faces = read_faces(typed) if typed else []
+    try:
+        report = roll_loose(context.rules, table, Dice(secrets.token_bytes(32), faces, roll_rest=roll_rest))
+    except NeedDice as need:
+        # With nowhere to save them, the faces so far ride in the buttons.
+        so_far = " ".join(map(str, faces))
+        buttons = [
+            button("Enter dice", route(None, "loose_faces", table, so_far, need.count, need.sides), PRIMARY),
+            button("Roll the rest", route(None, "loose", table, so_far)),
+        ]
+        await context.show(Screen([dice_card(str(need), faces)], [buttons]))
+        return
+    embeds = [embed for section in report.sections for embed in section_embeds(section)]
+    embeds[-1].set_author(name="No campaign here, so nothing is saved")
+    screen = Screen(embeds, [] if context.reply.in_dm else [start_button()])
+    if context.reply.on_panel:
+        await context.reply.update(Screen([card("Done")]))
+    await context.reply.public(screen)
+
+
+@on_click("loose", "anyone")
+async def roll_the_rest(context: Context, table: str, so_far: str) -> None:
+    await roll_without_campaign(context, table, so_far, roll_rest=True)
+
+
+@on_click("loose_faces", "anyone")
+async def ask_for_faces(context: Context, table: str, so_far: str, count: int, sides: int) -> None:
+    await context.reply.form(faces_form(route(None, "loose", table, so_far), f"{count}d{sides}"))
+
+
+@on_form("loose", "anyone")
+async def add_faces(context: Context, table: str, so_far: str) -> None:
+    await roll_without_campaign(context, table, f"{so_far} {context.fields['faces']}")

@@ -1,0 +1,90 @@
+"""Wraps every handler, so that no interaction goes unanswered whatever goes wrong."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+import discord
+
+from bot.campaigns.service import AlreadyApplied
+from bot.commands.context import Context, NoCampaign
+from bot.views.board import board
+from bot.views.embeds import card, pack
+from bot.views.prompts import prompts_for, seat_panel
+from bot.views.screen import PRIMARY, Screen, button, route
+from engine.core.errors import OutOfTurn, Refusal
+
+P = ParamSpec("P")
+log = logging.getLogger(__name__)
+
+
+async def attend(interaction: discord.Interaction[Any], work: Callable[[Context], Awaitable[None]]) -> None:
+    context = Context(interaction)
+    done = asyncio.get_running_loop().create_future()
+    context.client.in_hand.add(done)
+    try:
+        try:
+            if context.client.closing:
+                raise Refusal("Keeper is restarting. Nothing has changed; try again in a moment.")
+            await work(context)
+        except AlreadyApplied:
+            log.info("Interaction %s was already applied", interaction.id)
+        except Refusal as refusal:
+            await _explain(context, refusal)
+    except Exception:
+        await _apologise(context)
+    finally:
+        await context.reply.finish()
+        context.client.in_hand.discard(done)
+        done.set_result(None)
+
+
+def answered(
+    handler: Callable[Concatenate[Context, P], Awaitable[None]],
+) -> Callable[Concatenate[discord.Interaction[Any], P], Coroutine[Any, Any, None]]:
+    """Make a slash command's callback from a handler, which gets the channel's campaign if it has one."""
+
+    @wraps(handler)
+    async def callback(interaction: discord.Interaction[Any], /, *args: P.args, **options: P.kwargs) -> None:
+        async def work(context: Context) -> None:
+            if interaction.guild_id and interaction.channel_id:
+                context.found = await context.client.campaigns.in_channel(interaction.channel_id)
+            await handler(context, *args, **options)
+
+        await attend(interaction, work)
+
+    return callback
+
+
+def start_button() -> list[Any]:
+    return [button("Start a campaign", route(None, "start"), PRIMARY)]
+
+
+async def _explain(context: Context, refusal: Refusal) -> None:
+    if isinstance(refusal, NoCampaign) and not context.reply.in_dm:
+        await context.reply.private(Screen([card("No campaign here", str(refusal))], [start_button()]))
+    elif isinstance(refusal, OutOfTurn) and context.found:
+        # The copy in hand may be the very one that a faster click has just outdated.
+        campaign = await context.client.campaigns.by_id(context.found.row.id) or context.found
+        seat = campaign.desk.seat_of(context.interaction.user.id)
+        own = context.reply.in_dm or (context.reply.on_panel and prompts_for(campaign, seat))
+        screen = seat_panel(campaign, seat) if own else board(campaign)
+        screen.embeds = pack([card("Not now", str(refusal), tone="bad"), *screen.embeds])[0]
+        await context.show(screen)
+    else:
+        await context.reply.private(Screen([card("That did not happen", str(refusal), tone="bad")]))
+
+
+async def _apologise(context: Context) -> None:
+    reference = f"{context.interaction.id:x}"
+    log.exception("Interaction failed, reference %s", reference)
+    outcome = "Your change was saved: see /phase." if context.applied else "Nothing was changed. Try again."
+    advice = f"If it keeps happening, give whoever hosts Keeper the reference {reference}."
+    try:
+        await context.reply.private(
+            Screen([card("Something went wrong in Keeper", outcome, advice, tone="bad")])
+        )
+    except (discord.HTTPException, OSError) as error:
+        log.warning("Could not report the failure %s: %s", reference, error)

@@ -1,0 +1,134 @@
+"""From what people type to what the engine needs, and the suggestions that help them type it."""
+
+import logging
+import re
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+import discord
+from discord import app_commands
+
+from bot.campaigns.snapshot import Snapshot
+from bot.commands.context import Context, KeeperClient
+from bot.views.text import clip
+from engine.core.errors import Refusal
+from engine.core.names import listing, match, search
+from engine.core.questions import Option
+from engine.core.report import ONLOOKER, Actor
+from engine.settlement.rules import Rules
+from engine.settlement.state import Pilot
+
+Name = app_commands.Range[str, 1, 100]
+Faces = app_commands.Range[str, 1, 400]
+Text = app_commands.Range[str, 1, 500]
+Figure = app_commands.Range[int, -1_000_000, 1_000_000]
+Count = app_commands.Range[int, 0, 1_000_000]
+
+FACES_HELP = "Faces of real dice, in the order rolled, such as: 3 4"
+PICKED = "#"
+"""Starts the value of a picked suggestion, to tell its key from typed words."""
+log = logging.getLogger(__name__)
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+class Asking(NamedTuple):
+    """What a suggestion can depend on."""
+
+    campaign: Snapshot | None
+    rules: Rules
+    actor: Actor
+    options: app_commands.Namespace
+
+
+Suggester = Callable[[discord.Interaction[Any], str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+
+
+def suggests(source: Callable[[Asking], Iterable[str | Option]]) -> Suggester:
+    """An autocomplete callback that filters what `source` lists, and always answers."""
+
+    async def suggest(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
+        client: KeeperClient = interaction.client
+        try:
+            campaign = await client.campaigns.in_channel(interaction.channel_id or 0)
+            actor = campaign.desk.actor(interaction.user.id) if campaign else ONLOOKER
+            rules = campaign.rules if campaign else client.campaigns.rules
+            found = list(source(Asking(campaign, rules, actor, interaction.namespace)))
+        except Refusal:
+            return []
+        except Exception:
+            log.exception("Autocomplete failed")
+            return []
+        matches = search(typed[:100], found, lambda each: each if isinstance(each, str) else each.label)
+        matches.sort(key=lambda each: isinstance(each, Option) and bool(each.blocked))
+        return [_suggestion(each) for each in matches[:25]]
+
+    return suggest
+
+
+def _suggestion(each: str | Option) -> app_commands.Choice[str]:
+    if isinstance(each, str):
+        return app_commands.Choice(name=clip(each, 100), value=each[:100])
+    label = f"🚫 {each.label}: {each.blocked}" if each.blocked else f"{each.label} · {each.detail}"
+    return app_commands.Choice(name=clip(label.removesuffix(" · "), 100), value=PICKED + each.key)
+
+
+def find_option(typed: str, options: Iterable[Option], what: str) -> Option:
+    options = list(options)
+    picked = next((option for option in options if typed == PICKED + option.key), None)
+    # On some clients a picked suggestion that is then edited arrives as the text that was shown.
+    shown = next((option for option in options if typed == _suggestion(option).name), None)
+    return picked or shown or match(typed.removeprefix(PICKED), options, lambda option: option.label, what)
+
+
+def key_of(typed: str, catalogue: Mapping[str, Named], what: str) -> str:
+    return match(typed, catalogue, lambda key: catalogue[key].name, what)
+
+
+def names_in(catalogue: Callable[[Rules], Mapping[str, Named]]) -> Suggester:
+    return suggests(lambda asking: [entry.name for entry in catalogue(asking.rules).values()])
+
+
+def pilot_for(campaign: Snapshot | None, actor: Actor, typed: str | None) -> Pilot:
+    """The named pilot, or with no name the user's own."""
+    pilots = campaign.state.settlement.pilots if campaign else []
+    if typed:
+        return match(typed, pilots, lambda pilot: pilot.name, "living pilot")
+    own = sorted((pilot for pilot in pilots if pilot.seat == actor.seat), key=lambda pilot: pilot.corrupted)
+    if not own:
+        raise Refusal(
+            "You have no living pilot. Name one with the pilot option, or create one with /pilot add."
+        )
+    if len(own) > 1 and not own[1].corrupted:
+        names = listing((pilot.name for pilot in own), "or", most=6)
+        raise Refusal(f"Say which pilot with the pilot option: {names}.")
+    return own[0]
+
+
+def pilot_named(context: Context, typed: str | None) -> Pilot:
+    return pilot_for(context.campaign, context.actor, typed)
+
+
+def _pilots(asking: Asking, own_only: bool) -> list[str]:
+    pilots = asking.campaign.state.settlement.pilots if asking.campaign else []
+    own = [pilot.name for pilot in pilots if pilot.seat == asking.actor.seat]
+    others = [pilot.name for pilot in pilots if pilot.seat != asking.actor.seat]
+    return own if own_only and not asking.actor.gm else own + others
+
+
+any_pilot = suggests(lambda asking: _pilots(asking, own_only=False))
+own_pilots = suggests(lambda asking: _pilots(asking, own_only=True))
+playable_factions = names_in(lambda rules: rules.playable)
+
+
+def read_number(text: str, label: str) -> int | None:
+    """A whole number from a form, or None for a blank."""
+    plain = text.strip().replace("−", "-").replace("–", "-")
+    if not plain:
+        return None
+    if not re.fullmatch(r"[-+]? ?(\d{1,9}|\d{1,3}([,'\s]\d{3}){1,2})", plain):
+        raise Refusal(f"{label} must be a whole number, such as 3, but is “{text.strip()[:20]}”.")
+    return int(re.sub(r"[,'\s]", "", plain))

@@ -1,0 +1,1 @@
+"""Getting words to Discord: replies to interactions, and owed messages."""

@@ -1,0 +1,171 @@
+"""Delivers the outbox: at least once, in order for each destination, and gathered when several wait."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine, Iterable
+from hashlib import blake2b
+from typing import Any
+
+import discord
+
+from bot.campaigns.service import Campaigns
+from bot.campaigns.snapshot import REPORTS, Snapshot
+from bot.store.rows import CHANNEL, Owed
+from bot.views.embeds import card
+from bot.views.prompts import prompts_for, seat_panel, signed_by
+from bot.views.results import announcement
+from bot.views.screen import PRIMARY, Screen, button, route
+
+FIRST_RETRY_SECONDS = 10
+LONGEST_RETRY_SECONDS = 6 * 3600
+MAX_ATTEMPTS = 40
+DMS_CLOSED = (50007, 50278)
+log = logging.getLogger(__name__)
+
+Destination = tuple[int, int]
+
+
+def _now() -> float:
+    return discord.utils.utcnow().timestamp()
+
+
+class Courier:
+    """Has no standing loop: a task starts when something is owed, and a timer waits for the next retry."""
+
+    def __init__(self, client: discord.Client, campaigns: Campaigns) -> None:
+        self._client = client
+        self._campaigns = campaigns
+        self._outbox = campaigns.store.outbox
+        self._asked: dict[Destination, set[int]] = {}
+        """Destinations to visit, each with the revisions that should not wait until they are due."""
+        self._busy: set[Destination] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._timer: asyncio.TimerHandle | None = None
+        self._closing = False
+
+    def deliver(self, rows: Iterable[Owed]) -> None:
+        for row in rows:
+            self._visit((row.campaign_id, row.seat), row.revision)
+
+    def sweep(self) -> None:
+        """Deliver whatever is due, such as after a restart, and set the timer for the rest."""
+        self._spawn(self._sweep())
+
+    async def close(self) -> None:
+        self._closing = True
+        if self._timer is not None:
+            self._timer.cancel()
+        while self._tasks:
+            await asyncio.wait(self._tasks)
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def _sweep_in(self, seconds: float) -> None:
+        loop = asyncio.get_running_loop()
+        if self._closing or (self._timer is not None and self._timer.when() <= loop.time() + seconds):
+            return
+        if self._timer is not None:
+            self._timer.cancel()
+        self._timer = loop.call_later(seconds, self._on_timer)
+
+    def _on_timer(self) -> None:
+        self._timer = None
+        self.sweep()
+
+    async def _sweep(self) -> None:
+        try:
+            schedule = await self._outbox.schedule()
+        except Exception:
+            log.exception("Could not read the outbox")
+            self._sweep_in(FIRST_RETRY_SECONDS)
+            return
+        for campaign_id, seat, due in schedule:
+            if due <= _now():
+                self._visit((campaign_id, seat))
+            else:
+                self._sweep_in(due - _now())
+
+    def _visit(self, destination: Destination, *hurried: int) -> None:
+        self._asked.setdefault(destination, set()).update(hurried)
+        if destination not in self._busy:
+            self._busy.add(destination)
+            self._spawn(self._serve(destination))
+
+    async def _serve(self, destination: Destination) -> None:
+        try:
+            while (hurried := self._asked.pop(destination, None)) is not None:
+                if rows := await self._outbox.claim(*destination, _now(), hurried):
+                    await self._attempt(rows)
+                else:
+                    # An earlier claim took the rows along, or a lease that has yet to run out holds them.
+                    await self._sweep_later()
+        except Exception:
+            log.exception("Could not use the outbox for campaign %s", destination[0])
+            self._sweep_in(FIRST_RETRY_SECONDS)
+        finally:
+            self._busy.discard(destination)
+
+    async def _sweep_later(self) -> None:
+        if dues := [due for *_, due in await self._outbox.schedule()]:
+            self._sweep_in(max(min(dues) - _now(), FIRST_RETRY_SECONDS))
+
+    async def _attempt(self, rows: list[Owed]) -> None:
+        try:
+            campaign = await self._campaigns.by_id(rows[0].campaign_id)
+            if campaign is not None:
+                await (self._announce if rows[0].seat == CHANNEL else self._ask)(campaign, rows)
+        except Exception as error:
+            attempts = min(row.attempts for row in rows)
+            expected = isinstance(error, discord.HTTPException | OSError)
+            log.warning(
+                "Delivery for campaign %s failed: %s", rows[0].campaign_id, error, exc_info=not expected
+            )
+            if attempts < MAX_ATTEMPTS:
+                wait = min(FIRST_RETRY_SECONDS * 3**attempts, LONGEST_RETRY_SECONDS)
+                await self._outbox.postpone(rows, _now() + wait)
+                self._sweep_in(wait)
+                return
+        await self._outbox.settle(rows)
+
+    async def _announce(self, campaign: Snapshot, rows: list[Owed]) -> None:
+        entries = await self._campaigns.store.entries(campaign.row.id, [row.revision for row in rows])
+        reports = [(REPORTS.validate_json(entry.report), entry.seat) for entry in entries]
+        pings = sorted({seat for row in rows for seat in row.pings})
+        for part, screen in enumerate(announcement(campaign, reports, pings)):
+            await self._post(campaign.row.channel_id, screen, rows, part)
+
+    async def _ask(self, campaign: Snapshot, rows: list[Owed]) -> None:
+        seat = rows[0].seat
+        user = campaign.desk.seats[seat].user
+        if user is None or not prompts_for(campaign, seat):
+            return
+        # A DM that failed twice for any other reason also moves to the channel, so the table is not held up.
+        if campaign.desk.seats[seat].dms and max(row.attempts for row in rows) < 2:
+            try:
+                panel = signed_by(campaign, seat_panel(campaign, seat))
+                await self._post(await self._dm_channel(user), panel, rows, 0)
+                return
+            except discord.HTTPException as error:
+                if error.code not in DMS_CLOSED:
+                    raise
+        embed = card(f"A choice waits for {campaign.seat_name(seat)}", "Open it here. Only you will see it.")
+        nudge = Screen([embed], [[button("Open", route(campaign, "mine"), PRIMARY)]], [user])
+        await self._post(campaign.row.channel_id, nudge, rows, 1)
+
+    async def _dm_channel(self, user: int) -> int:
+        channel = await self._outbox.dm_channel(user)
+        if channel is None:
+            channel = (await self._client.create_dm(discord.Object(user))).id
+            await self._outbox.remember_dm_channel(user, channel)
+        return channel
+
+    async def _post(self, channel_id: int | None, screen: Screen, rows: list[Owed], part: int) -> None:
+        if channel_id is None:
+            return
+        # Discord answers a repeated nonce with the earlier message, so a quick retry does not post twice.
+        identity = f"{rows[0].campaign_id} {rows[0].seat} {[row.revision for row in rows]} {part}"
+        nonce = blake2b(identity.encode(), digest_size=12).hexdigest()
+        await self._client.get_partial_messageable(channel_id).send(**screen.payload(), nonce=nonce)

@@ -1,0 +1,97 @@
+"""Answering one interaction exactly once, in time, and as privately as it should be."""
+
+import asyncio
+import logging
+from typing import Any
+
+import discord
+
+from bot.views.embeds import BOARD_COLOUR, card
+from bot.views.screen import Screen
+
+DEFER_SECONDS = 1.5
+log = logging.getLogger(__name__)
+
+
+class Reply:
+    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+        self._interaction = interaction
+        self._lock = asyncio.Lock()
+        self._timer = asyncio.get_running_loop().call_later(DEFER_SECONDS, self._start_deferring)
+        self._deferring: asyncio.Task[None] | None = None
+        self._thinking = False
+        self.deferred = False
+        message = interaction.message
+        self.in_dm = interaction.guild_id is None
+        self.on_panel = message is not None and (self.in_dm or message.flags.ephemeral)
+        """The click was on a message that only the user sees."""
+        self.on_public = message is not None and not self.on_panel
+
+    def _start_deferring(self) -> None:
+        self._deferring = asyncio.create_task(self._defer())
+
+    async def _defer(self) -> None:
+        async with self._lock:
+            if self._interaction.response.is_done():
+                return
+            # Privately, because nobody knows yet whether the answer is an error.
+            thinking = self._interaction.message is None
+            try:
+                await self._interaction.response.defer(ephemeral=True, thinking=thinking)
+            except discord.HTTPException as error:
+                log.warning("Could not defer interaction %s: %s", self._interaction.id, error)
+            else:
+                self._thinking, self.deferred = thinking, True
+
+    async def finish(self) -> None:
+        self._timer.cancel()
+        if self._deferring is not None:
+            await self._deferring
+
+    async def private(self, screen: Screen) -> None:
+        """A new message for the user alone."""
+        async with self._lock:
+            await self._send(screen, ephemeral=True)
+
+    async def public(self, screen: Screen) -> None:
+        """A new message for the channel."""
+        async with self._lock:
+            if self._thinking:
+                # The first follow-up would replace the private placeholder, and stay private.
+                await self._send(Screen([card("Done")]), ephemeral=True)
+            await self._send(screen, ephemeral=False)
+
+    async def _send(self, screen: Screen, ephemeral: bool) -> None:
+        interaction = self._interaction
+        if self._thinking:
+            await interaction.edit_original_response(**screen.payload())
+            self._thinking = False
+        elif interaction.response.is_done():
+            await interaction.followup.send(**screen.payload(), ephemeral=ephemeral)
+        else:
+            await interaction.response.send_message(**screen.payload(), ephemeral=ephemeral)
+
+    async def update(self, screen: Screen) -> None:
+        """Rewrite the message that was clicked."""
+        async with self._lock:
+            if self._interaction.response.is_done():
+                await self._interaction.edit_original_response(**screen.payload())
+            else:
+                await self._interaction.response.edit_message(**screen.payload())
+
+    async def panel(self, screen: Screen) -> None:
+        """In place of the user's own panel, or else as a new one."""
+        await (self.update(screen) if self.on_panel else self.private(screen))
+
+    def without_board(self) -> list[discord.Embed]:
+        """The embeds of the clicked message that are history, not its board."""
+        message = self._interaction.message
+        embeds = message.embeds if message else []
+        return [embed for embed in embeds if embed.colour is None or embed.colour.value != BOARD_COLOUR]
+
+    async def form(self, modal: discord.ui.Modal) -> None:
+        async with self._lock:
+            if not self._interaction.response.is_done():
+                await self._interaction.response.send_modal(modal)
+                return
+        await self.private(Screen([card("That took too long to open", "Please press the button again.")]))

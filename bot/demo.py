@@ -1,0 +1,85 @@
+"""The real bot on a simulated server, shown in a local browser page."""
+
+import asyncio
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from tempfile import TemporaryDirectory
+
+import discord
+import simcord
+
+from bot.app import create_bot
+from bot.campaigns.desk import Request
+from bot.campaigns.draft import Caller, Draft
+from bot.campaigns.service import Campaigns, Outcome
+from bot.campaigns.snapshot import Snapshot
+from engine.core.turn import Command
+from engine.settlement.founding import Found, SetSheet
+from engine.settlement.pilots import AddPilot
+from engine.settlement.rulings import GiveLoot, SetPilotStat
+
+PILOTS = {"Ada": ("Elara", "church"), "Ben": ("Thane", "church"), "Cleo": ("Kael", "nomads")}
+TOPIC = "Press the buttons, or type / for commands. “Viewing as” switches between the GM and the players."
+
+
+@asynccontextmanager
+async def demo_page(port: int | None = None) -> AsyncIterator[simcord.Preview]:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    with TemporaryDirectory() as folder:
+        bot = create_bot(f"sqlite:///{folder}/demo.db")
+        try:
+            async with simcord.run(bot) as env:
+                assert bot.user is not None
+                await bot.user.edit(username="Keeper")
+                owner = env.create_user("GM")
+                guild = env.create_guild("Keeper demo", owner=owner)
+                channel = guild.create_text_channel("ashen-rest", topic=TOPIC)
+                gm = guild.add_member(owner)
+                players = [guild.add_member(env.create_user(name)) for name in PILOTS]
+                await _found_sample(bot.campaigns, (guild.id, channel.id), gm.id, [p.id for p in players])
+                await gm.slash(channel, "phase")
+                viewers = [gm, *players, guild.add_member(env.create_user("Onlooker"))]
+                async with env.preview(channel, viewers=viewers, layout="channel", port=port) as page:
+                    yield page
+        finally:
+            await bot.campaigns.store.close()
+
+
+async def _found_sample(campaigns: Campaigns, channel: tuple[int, int], gm: int, players: list[int]) -> None:
+    """Through the campaign service, so that the channel starts with nothing but the board."""
+
+    def silence(outcome: Outcome) -> Snapshot:
+        for owed in outcome.owed:
+            campaigns.store.writer.settle_soon(owed)
+        return outcome.campaign
+
+    async def play(campaign: Snapshot, command: Command) -> Snapshot:
+        return silence(await campaigns.change(campaign, caller, lambda d: d.play(Request(command=command))))
+
+    def seat_players(draft: Draft) -> None:
+        for user, name in zip(players, PILOTS, strict=True):
+            # The page shows one channel at a time, so the players answer in it.
+            draft.desk.seats[draft.desk.seat_for(user, name)].dms = False
+
+    caller = Caller(gm, "GM", discord.utils.utcnow())
+    founding = Found(name="Ashen Rest", figures={"credits": 180, "scrap": 5})
+    campaign = silence(await campaigns.create(*channel, caller, founding))
+    campaign = silence(await campaigns.change(campaign, caller, seat_players))
+    for seat, (name, faction) in enumerate(PILOTS.values(), start=2):
+        campaign = await play(campaign, AddPilot(name=name, seat=seat, faction=faction))
+    for command in (
+        SetSheet(buildings=["forge", "market", "infirmary"]),
+        GiveLoot(loot="Rifle, Rations, T1 Shard"),
+        SetPilotStat(pilot=campaign.state.settlement.pilots[-1].id, stat="grit", value=2),
+    ):
+        campaign = await play(campaign, command)
+    await campaigns.store.writer.flush()
+
+
+async def serve_demo(port: int | None, browser: bool) -> None:
+    async with demo_page(port) as page:
+        print(f"The demo is at {page.url}\nNothing is saved. Press Ctrl+C to stop.", flush=True)
+        if browser:
+            await asyncio.to_thread(webbrowser.open, page.url)
+        await page.wait_closed()

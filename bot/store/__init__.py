@@ -1,0 +1,1 @@
+"""The database. It stores documents as text and knows nothing of the rules."""

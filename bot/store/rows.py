@@ -1,0 +1,47 @@
+"""The rows that cross the store's boundary."""
+
+from typing import NamedTuple
+
+CHANNEL = 0
+"""The seat number that stands for a campaign's channel in the outbox."""
+
+
+class CampaignRow(NamedTuple):
+    id: int
+    guild_id: int
+    channel_id: int | None
+    revision: int
+    seed: bytes
+    desk: str
+    state: str
+
+
+class Entry(NamedTuple):
+    campaign_id: int
+    revision: int
+    interaction_id: int | None
+    at: float
+    phase: int
+    seat: int | None
+    kind: str
+    report: str
+
+
+class Owed(NamedTuple):
+    """A message to deliver: a revision's result to the channel, or a waiting prompt to a seat."""
+
+    campaign_id: int
+    seat: int
+    revision: int
+    pings: list[int]
+    due_at: float
+    leased_until: float = 0
+    attempts: int = 0
+
+
+class Change(NamedTuple):
+    """What one command stores, all or nothing."""
+
+    campaign: CampaignRow
+    entry: Entry
+    owed: list[Owed]

@@ -1,0 +1,64 @@
+"""The tables. A change here needs a migration in `migrations/versions`."""
+
+import sqlalchemy as sa
+
+# SQLite's batch migrations drop constraints that have no name.
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+
+def _campaign_key() -> sa.Column[int]:
+    owner = sa.ForeignKey("campaigns.id", ondelete="CASCADE")
+    return sa.Column("campaign_id", sa.BigInteger, owner, primary_key=True)
+
+
+campaigns = sa.Table(
+    "campaigns",
+    metadata,
+    sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("guild_id", sa.BigInteger, nullable=False),
+    sa.Column("channel_id", sa.BigInteger, unique=True),
+    sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("seed", sa.LargeBinary, nullable=False),
+    sa.Column("desk", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+)
+
+# Every revision has exactly one row, so this primary key is what stops two writers overwriting each other.
+journal = sa.Table(
+    "journal",
+    metadata,
+    _campaign_key(),
+    sa.Column("revision", sa.Integer, primary_key=True),
+    sa.Column("interaction_id", sa.BigInteger, unique=True),
+    sa.Column("at", sa.Double, nullable=False),
+    sa.Column("phase", sa.Integer, nullable=False),
+    sa.Column("seat", sa.Integer),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("report", sa.Text, nullable=False),
+)
+
+outbox = sa.Table(
+    "outbox",
+    metadata,
+    _campaign_key(),
+    sa.Column("seat", sa.Integer, primary_key=True),
+    sa.Column("revision", sa.Integer, primary_key=True),
+    sa.Column("pings", sa.JSON, nullable=False),
+    sa.Column("due_at", sa.Double, nullable=False),
+    sa.Column("leased_until", sa.Double, nullable=False),
+    sa.Column("attempts", sa.Integer, nullable=False),
+)
+
+dm_channels = sa.Table(
+    "dm_channels",
+    metadata,
+    sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("channel_id", sa.BigInteger, nullable=False),
+)

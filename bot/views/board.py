@@ -1,0 +1,166 @@
+"""The phase board: where the table stands, whom it waits for, and a button for what comes next."""
+
+from collections import Counter
+
+import discord
+
+from bot.campaigns.snapshot import Snapshot
+from bot.campaigns.waiting import waits
+from bot.views.embeds import BOARD_COLOUR
+from bot.views.options import option_lines, option_rows
+from bot.views.screen import PRIMARY, ROW_SIZE, Row, Screen, button, route
+from bot.views.text import clip, escape
+from engine.core.names import counted, listing, number
+from engine.core.questions import options_of
+from engine.core.state import Prompt
+from engine.settlement.actions import actions_left
+from engine.settlement.embark import crew, crew_needed
+from engine.settlement.stages import STEP_NAMES, step_of
+from engine.settlement.state import Stage
+from engine.settlement.upkeep import budget
+
+BOARD_TEXT = 2400
+
+_NEXT: dict[Stage, tuple[str, list[tuple[str, str]]]] = {
+    Stage.RETURN: ("When the mission is over, the GM reports it.", [("Report the mission", "report")]),
+    Stage.SALVAGE: ("See what was hauled back. Anyone at the table can roll.", [("Roll salvage", "salvage")]),
+    Stage.UPKEEP: ("", [("Pay upkeep", "upkeep")]),
+    Stage.EVENT: ("See what the month brings. Anyone at the table can roll.", [("Roll the event", "event")]),
+    Stage.ACTIONS: (
+        "Players take their actions, by DM or here.",
+        [("Open", "open"), ("GM: move on", "move_on")],
+    ),
+    Stage.CARE: (
+        "Wounds mend and Grit is tested. Anyone at the table can roll.",
+        [("Tend the pilots", "care")],
+    ),
+    Stage.BARGAINS: ("A Flesh Bargain is on offer.", [("Open", "open"), ("GM: move on", "move_on")]),
+    Stage.OFFERS: (
+        "The GM prepares the missions on offer.",
+        [("Generate offers", "generate"), ("Write offers", "mission")],
+    ),
+    Stage.DEPLOY: ("", [("Open", "open"), ("Embark", "embark"), ("Crew", "mission")]),
+}
+
+
+def treasury(campaign: Snapshot) -> str:
+    settlement, stats = campaign.state.settlement, campaign.rules.stats
+    keys = ("credits", "scrap", "population", "instability", "stability")
+    return " · ".join(f"{stats[key].name}\u00a0{number(getattr(settlement, key))}" for key in keys)
+
+
+def waiting_for(campaign: Snapshot) -> str:
+    seats = dict.fromkeys(seat for wait in waits(campaign) if wait.holds_phase for seat in wait.seats)
+    names = [campaign.seat_name(seat) for seat in seats]
+    if campaign.state.stage is Stage.ACTIONS and campaign.state.prompts_of("actions"):
+        left = (actions_left(campaign, seat) for seat in seats)
+        names = [f"{name} ({count} left)" if count else name for name, count in zip(names, left, strict=True)]
+    return f"Waiting for {listing(names, most=8)}" if names else ""
+
+
+def _track(stage: Stage) -> str:
+    now = step_of(stage)
+    steps = [
+        f"▶️\u00a0**{name}**" if step == now else f"{'✅' if step < now else '▫️'}\u00a0{name}"
+        for step, name in enumerate(STEP_NAMES, 1)
+    ]
+    return f"{'  '.join(steps[:3])}\n{'  '.join(steps[3:])}"
+
+
+def _guidance(campaign: Snapshot) -> str:
+    state = campaign.state
+    if not state.begun:
+        return (
+            "Players: **Join** with a pilot.\nGM: **Set up** the faction, sheet and buildings, then report "
+            "the mission you have just played. With none played yet, Set up can begin at Step 6."
+        )
+    if state.stage is Stage.UPKEEP:
+        accounts = budget(campaign)
+        return f"Income will be {accounts.income['credits']} Credits and upkeep {accounts.upkeep}."
+    if state.stage is Stage.DEPLOY and state.mission:
+        names = listing((pilot.name for pilot in crew(campaign)), most=8) or "nobody yet"
+        needs = (
+            "every able pilot" if state.mission.needs_everyone else counted(crew_needed(campaign), "pilot")
+        )
+        return escape(f"{state.mission.name} needs {needs}. Flying: {names}. The GM embarks.")
+    if state.stage is Stage.ACTIONS and not state.prompts_of("actions"):
+        return "No pilot is able to act. **Join** with a new one, or the GM moves on."
+    away = f"The crew is away on {escape(state.mission.name)}. " if state.mission else ""
+    return away + _NEXT[state.stage][0]
+
+
+def _vote(campaign: Snapshot, prompt: Prompt, page: int) -> tuple[list[str], list[Row]]:
+    options = options_of(campaign, prompt)
+    players = campaign.state.players
+    voters = {
+        key: listing((campaign.seat_name(s) for s, vote in prompt.votes.items() if vote == key), most=4)
+        for key in Counter(prompt.votes.values())
+    }
+    if not players:
+        rule = "With no players, the GM decides."
+    elif len(prompt.votes) >= len(players):
+        rule = "It is a tie, which the GM breaks."
+    else:
+        rule = f"It closes at {counted(len(players) // 2 + 1, 'vote')} for one option."
+    lines = [f"🗳️ **Vote: {escape(prompt.title)}**", escape(f"{prompt.text} {rule}".strip())]
+    closing = [button("GM: close the vote", route(campaign, "closing", prompt.id))]
+    return [*lines, *option_lines(options, voters)], [*option_rows(campaign, prompt, options, page), closing]
+
+
+def _side_buttons(campaign: Snapshot) -> Row:
+    """Buttons for what is open but holds nothing up."""
+    state, row = campaign.state, []
+    seated = {pilot.seat for pilot in state.settlement.pilots}
+    if not state.begun or not seated or not seated >= set(state.players):
+        label = "Join" if not state.begun or not state.players else "New pilot"
+        row.append(button(label, route(campaign, "join")))
+    if not state.begun:
+        row.append(button("Set up", route(campaign, "setup")))
+    held = [held for held in campaign.desk.held.values() if held.needs == "gm_dice"]
+    row += [button("GM: enter dice", route(campaign, "held", each.id), PRIMARY) for each in held[:1]]
+    for prompt in state.prompts:
+        if prompt.asks in ("gm", "anyone") and not prompt.blocking:
+            label = f"GM: {prompt.title}" if prompt.asks == "gm" else prompt.title
+            row.append(button(label, route(campaign, "prompt", prompt.id)))
+    return row[:ROW_SIZE]
+
+
+def board_rows(campaign: Snapshot) -> list[Row]:
+    """The buttons, for when no vote is open."""
+    state = campaign.state
+    if state.stage is Stage.ENDED:
+        return []
+    if blocker := state.blocker:
+        steps = [button(f"GM: {blocker.title}", route(campaign, "prompt", blocker.id), PRIMARY)]
+    else:
+        verbs = _NEXT[state.stage][1]
+        if state.stage is Stage.DEPLOY and not state.prompts_of("deploy"):
+            verbs = verbs[1:]
+        steps = [button(label, route(campaign, verb)) for label, verb in verbs]
+        steps[0] = button(verbs[0][0], route(campaign, verbs[0][1]), PRIMARY)
+    return [steps, _side_buttons(campaign)]
+
+
+def board(campaign: Snapshot, page: int = 0) -> Screen:
+    state, blocker = campaign.state, campaign.state.blocker
+    step = step_of(state.stage)
+    title = f"{f'Phase {state.phase}' if state.phase else 'Prologue'} · Step {step}: {STEP_NAMES[step - 1]}"
+    lines = [_track(state.stage), ""]
+    rows: list[Row] = []
+    if state.stage is Stage.ENDED:
+        title = "The campaign has ended"
+        lines = [escape(state.ending), "Its record is kept: see /settlement and /memorial."]
+    elif blocker and blocker.asks == "vote":
+        question, rows = _vote(campaign, blocker, page)
+        lines += question
+        rows.append(_side_buttons(campaign))
+    else:
+        lines.append(
+            f"The GM must rule on this: {escape(blocker.title)}." if blocker else _guidance(campaign)
+        )
+        rows = board_rows(campaign)
+    if state.begun and (waiting := waiting_for(campaign)):
+        lines.append(f"⏳ {escape(waiting)}")
+    embed = discord.Embed(title=title, description=clip("\n".join(lines), BOARD_TEXT), colour=BOARD_COLOUR)
+    embed.set_author(name=state.settlement.name).set_footer(text=treasury(campaign))
+    return Screen([embed], rows)

@@ -1,0 +1,123 @@
+"""One message, and the components on it, kept inside Discord's limits."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+import discord
+from discord import ButtonStyle
+
+from bot.campaigns.snapshot import Snapshot
+from bot.views.text import clip
+from engine.core.questions import Option
+
+T = TypeVar("T")
+Control = discord.ui.Button[Any] | discord.ui.Select[Any]
+Row = list[Control]
+
+MENU_SIZE = 25
+ROW_SIZE = 5
+PRIMARY, PLAIN, DANGER = ButtonStyle.primary, ButtonStyle.secondary, ButtonStyle.danger
+
+
+class Route(NamedTuple):
+    """What a custom id says. It holds identifiers alone, so it outlives a restart."""
+
+    campaign: int
+    stamp: str
+    verb: str
+    args: list[str]
+
+    def __str__(self) -> str:
+        return ":".join(("k", f"{self.campaign:x}", self.stamp, self.verb, *self.args))
+
+    @classmethod
+    def parse(cls, custom_id: str) -> "Route":
+        _, campaign, stamp, verb, *args = custom_id.split(":")
+        return cls(int(campaign, 16), stamp, verb, args)
+
+
+def route(campaign: Snapshot | None, verb: str, *args: object) -> str:
+    key, stamp = (campaign.row.id, campaign.stamp) if campaign else (0, "")
+    return str(Route(key, stamp, verb, [str(arg) for arg in args]))
+
+
+@dataclass(slots=True)
+class Screen:
+    embeds: list[discord.Embed]
+    rows: list[Row] = field(default_factory=list)
+    pings: list[int] = field(default_factory=list)
+    """The only users whom the message may notify."""
+
+    def payload(self) -> dict[str, Any]:
+        """The arguments of a send or an edit."""
+        view = discord.ui.View(timeout=None)
+        for number, row in enumerate(filter(None, self.rows)):
+            for control in row:
+                control.row = number
+                view.add_item(control)
+        # discord.py keeps no stopped view in memory. Clicks are routed by their custom id instead.
+        view.stop()
+        users = [discord.Object(user) for user in self.pings]
+        return {
+            "content": " ".join(f"<@{user}>" for user in self.pings) or None,
+            "embeds": self.embeds,
+            "view": view,
+            "allowed_mentions": discord.AllowedMentions(
+                everyone=False, roles=False, users=users, replied_user=False
+            ),
+        }
+
+
+def button(label: str, custom_id: str, style: ButtonStyle = PLAIN, disabled: bool = False) -> Control:
+    return discord.ui.Button(label=clip(label, 80), custom_id=custom_id, style=style, disabled=disabled)
+
+
+def choice(label: str, value: object, detail: str = "", chosen: bool = False) -> discord.SelectOption:
+    return discord.SelectOption(
+        label=clip(label, 100), value=str(value), description=clip(detail, 100) or None, default=chosen
+    )
+
+
+def select(hint: str, custom_id: str, choices: list[discord.SelectOption], many: bool = False) -> Row:
+    """A row with one menu, or an empty row when there is nothing to choose."""
+    if not choices:
+        return []
+    least, most = (0, len(choices)) if many else (1, 1)
+    return [
+        discord.ui.Select(
+            placeholder=clip(hint, 150),
+            custom_id=custom_id,
+            options=choices,
+            min_values=least,
+            max_values=most,
+        )
+    ]
+
+
+def paged(
+    things: Sequence[T], page: int, turn_to: Callable[[int], str], size: int = MENU_SIZE
+) -> tuple[Sequence[T], Row]:
+    """One page of things, and the buttons to the others if there are any."""
+    pages = -(-len(things) // size)
+    if pages <= 1:
+        return things, []
+    page %= pages
+    arrows = [button(f"Page {page + 1} of {pages}: next", turn_to(page + 1))]
+    if pages > 2:
+        arrows.insert(0, button("Previous", turn_to(page - 1)))
+    return things[page * size : (page + 1) * size], arrows
+
+
+def option_choice(option: Option) -> discord.SelectOption:
+    if option.blocked:
+        return choice(f"🚫 {option.label}", option.key, option.blocked[0].upper() + option.blocked[1:])
+    return choice(option.label, option.key, option.detail)
+
+
+def option_menu(
+    hint: str, options: Sequence[Option], custom_id: str, page: int, turn_to: Callable[[int], str]
+) -> list[Row]:
+    """Options as a menu, with those that are out of reach last. The key arrives as the last argument."""
+    shown, arrows = paged(sorted(options, key=lambda option: bool(option.blocked)), page, turn_to)
+    return [select(hint, custom_id, [option_choice(option) for option in shown]), arrows]

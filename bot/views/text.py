@@ -1,0 +1,21 @@
+"""Turning plain text into text that Discord shows as typed."""
+
+import re
+
+# discord.py's own escaper leaves mentions, timestamps, lists and anything link-shaped alone.
+_MARKUP = re.compile(r"[\\*_~|`\[\]<>@#]|:(?=\S)|^ *(?:[-+]|\d+[.)])(?= )|\.(?=gg/)|^-(?=#)", re.M)
+
+
+def escape(text: str) -> str:
+    return _MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text)
+
+
+def width(text: str) -> int:
+    """Length in UTF-16 units, the stricter of the two ways in which Discord might count."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def clip(text: str, limit: int) -> str:
+    if width(text) <= limit:
+        return text
+    return text.encode("utf-16-le")[: (limit - 1) * 2].decode("utf-16-le", "ignore").rstrip("\\") + "…"

@@ -1,0 +1,11 @@
+"""Run by `bot.store.database.migrate`, which hands over an open connection."""
+
+from alembic import context
+
+from bot.store.schema import metadata
+
+context.configure(
+    connection=context.config.attributes["connection"], target_metadata=metadata, render_as_batch=True
+)
+with context.begin_transaction():
+    context.run_migrations()

@@ -1,0 +1,51 @@
+"""Create the campaigns, their journal, the outbox and the DM channels."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def _campaign_key() -> sa.Column[int]:
+    owner = sa.ForeignKey("campaigns.id", ondelete="CASCADE")
+    return sa.Column("campaign_id", sa.BigInteger, owner, primary_key=True)
+
+
+def upgrade() -> None:
+    op.create_table(
+        "campaigns",
+        sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("guild_id", sa.BigInteger, nullable=False),
+        sa.Column("channel_id", sa.BigInteger, unique=True),
+        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("seed", sa.LargeBinary, nullable=False),
+        sa.Column("desk", sa.Text, nullable=False),
+        sa.Column("state", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "journal",
+        _campaign_key(),
+        sa.Column("revision", sa.Integer, primary_key=True),
+        sa.Column("interaction_id", sa.BigInteger, unique=True),
+        sa.Column("at", sa.Double, nullable=False),
+        sa.Column("phase", sa.Integer, nullable=False),
+        sa.Column("seat", sa.Integer),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("report", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "outbox",
+        _campaign_key(),
+        sa.Column("seat", sa.Integer, primary_key=True),
+        sa.Column("revision", sa.Integer, primary_key=True),
+        sa.Column("pings", sa.JSON, nullable=False),
+        sa.Column("due_at", sa.Double, nullable=False),
+        sa.Column("leased_until", sa.Double, nullable=False),
+        sa.Column("attempts", sa.Integer, nullable=False),
+    )
+    op.create_table(
+        "dm_channels",
+        sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("channel_id", sa.BigInteger, nullable=False),
+    )

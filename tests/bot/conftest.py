@@ -1,0 +1,25 @@
+import logging
+
+import pytest
+
+from bot.app import create_bot
+from tests.bot.server import Server
+
+
+@pytest.fixture
+def database_url(tmp_path):
+    return f"sqlite:///{tmp_path}/keeper.db"
+
+
+@pytest.fixture
+def simcord_bot(database_url):
+    return create_bot(database_url)
+
+
+@pytest.fixture
+async def server(simcord_env, database_url, caplog, request):
+    yield Server(simcord_env, database_url)
+    await simcord_env.bot.campaigns.store.close()
+    # Handlers answer their own faults, so the log is the only place where one shows.
+    faults = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    assert not faults or request.node.get_closest_marker("faulty")
