@@ -3,11 +3,15 @@
 import asyncio
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager
+from itertools import count
 from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
 
 import discord
 import simcord
+import simcord.components
 
 from bot.app import create_bot
 from bot.campaigns.desk import Request
@@ -26,7 +30,7 @@ TOPIC = "Press the buttons, or type / for commands. “Viewing as” switches be
 @asynccontextmanager
 async def demo_page(port: int | None = None) -> AsyncIterator[simcord.Preview]:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, _menus_that_reset():
         bot = create_bot(f"sqlite:///{folder}/demo.db")
         try:
             async with simcord.run(bot) as env:
@@ -44,6 +48,23 @@ async def demo_page(port: int | None = None) -> AsyncIterator[simcord.Preview]:
                     yield page
         finally:
             await bot.campaigns.store.close()
+
+
+def _menus_that_reset() -> AbstractContextManager[object]:
+    """simcord's page keeps a menu's last pick across edits, and ignores the same pick made again.
+
+    It keys that memory by the menu's id, so this gives each drawing of a menu a new one.
+    """
+    validate, ids = simcord.components.validate_components, count(1)
+
+    def with_new_ids(components: Any, *, flags: int = 0) -> list[dict[str, Any]]:
+        rows = validate(components, flags=flags)
+        for row in rows:
+            if "options" in row["components"][0]:
+                row["components"][0]["id"] = next(ids)
+        return rows
+
+    return patch.object(simcord.components, "validate_components", with_new_ids)
 
 
 async def _found_sample(campaigns: Campaigns, channel: tuple[int, int], gm: int, players: list[int]) -> None:

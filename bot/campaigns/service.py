@@ -27,6 +27,10 @@ DIRECT_REPLY_SECONDS = 20
 Edit = Callable[[Draft], None]
 
 
+class Stale(Exception):
+    """Work was begun on a remembered copy that another process has since changed. It must start again."""
+
+
 class AlreadyApplied(Exception):
     """This interaction has been handled, by this process or another."""
 
@@ -50,7 +54,17 @@ class Campaigns:
         self.store = store
         self.rules = rules
         self._cache: OrderedDict[int, Snapshot] = OrderedDict()
+        self._channels: dict[int | None, int] = {}
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def remembered(self, key: int, by_channel: bool) -> Snapshot | None:
+        """The last copy seen, unchecked. A commit proves it current; anything else must `verify` it."""
+        campaign = self._cache.get(self._channels.get(key, 0) if by_channel else key)
+        return None if campaign is None or (by_channel and campaign.row.channel_id != key) else campaign
+
+    async def verify(self, campaign: Snapshot) -> None:
+        if await self.store.head(campaign.row.id, False) != (campaign.row.id, campaign.row.revision):
+            raise Stale
 
     async def in_channel(self, channel_id: int) -> Snapshot | None:
         return await self._load(channel_id, by_channel=True)
@@ -71,8 +85,9 @@ class Campaigns:
     def _remember(self, campaign: Snapshot) -> Snapshot:
         self._cache[campaign.row.id] = campaign
         self._cache.move_to_end(campaign.row.id)
+        self._channels[campaign.row.channel_id] = campaign.row.id
         if len(self._cache) > CACHED_CAMPAIGNS:
-            self._cache.popitem(last=False)
+            self._channels.pop(self._cache.popitem(last=False)[1].row.channel_id, None)
         return campaign
 
     async def create(self, guild_id: int, channel_id: int, caller: Caller, founding: Found) -> Outcome:
@@ -89,8 +104,11 @@ class Campaigns:
                 "This channel already has a campaign: see /phase. A second needs its own channel or thread."
             ) from None
 
-    async def change(self, campaign: Snapshot, caller: Caller, edit: Edit) -> Outcome:
-        """Run `edit` on a private copy and commit it. It runs again if another process got there first."""
+    async def change(self, campaign: Snapshot, caller: Caller, edit: Edit, verified: bool = True) -> Outcome:
+        """Run `edit` on a private copy and commit it.
+
+        If another process got there first it runs again, unless the caller's copy was never `verified`.
+        """
         key = campaign.row.id
         async with self._locks.setdefault(key, asyncio.Lock()):
             cached = self._cache.get(key, campaign)
@@ -105,6 +123,8 @@ class Campaigns:
                     raise
                 except Conflict:
                     await self._check_not_applied(caller)
+                    if not verified:
+                        raise Stale from None
                     latest = await self.by_id(key)
         raise Refusal("The campaign is changing too fast to fit that in. Nothing was applied; try again.")
 
@@ -149,9 +169,9 @@ def _messages_owed(draft: Draft, after: Snapshot) -> list[Owed]:
             by_dm = wait.prompt is not None and wait.prompt.seat == seat and after.desk.seats[seat].dms
             if seat != present or (by_dm and not caller.in_panel):
                 (dms if by_dm else pings).add(seat)
-    owed = [Owed(row.id, seat, row.revision, [], now) for seat in sorted(dms)]
+    owed = [Owed(row.id, seat, row.revision, "", now) for seat in sorted(dms)]
     voted = draft.state.blocker != draft.before.state.blocker
     if pings or voted or draft.report.seen_by(ONLOOKER):
         due = now + DIRECT_REPLY_SECONDS if caller.in_channel else now
-        owed.append(Owed(row.id, CHANNEL, row.revision, sorted(pings), due))
+        owed.append(Owed(row.id, CHANNEL, row.revision, " ".join(map(str, sorted(pings))), due))
     return owed

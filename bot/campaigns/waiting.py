@@ -6,6 +6,8 @@ from bot.campaigns.snapshot import Snapshot
 from engine.core.state import Prompt
 from engine.settlement.state import Stage
 
+_ONE_PRESS = (Stage.SALVAGE, Stage.UPKEEP, Stage.EVENT, Stage.CARE)
+
 
 class Wait(NamedTuple):
     key: str
@@ -13,6 +15,8 @@ class Wait(NamedTuple):
     seats: list[int]
     prompt: Prompt | None = None
     holds_phase: bool = True
+    anyone: bool = False
+    """The GM is told, but any player can press the button."""
 
 
 def waits(campaign: Snapshot) -> list[Wait]:
@@ -27,7 +31,9 @@ def waits(campaign: Snapshot) -> list[Wait]:
         else:
             found.append(Wait(str(prompt.id), gms if prompt.asks == "gm" else [], prompt, prompt.blocking))
     if state.stage is not Stage.ENDED and not any(wait.holds_phase for wait in found):
-        found.append(Wait(campaign.stamp, gms))
+        # One key for a run of single presses, so the GM is not notified of each.
+        anyone = state.stage in _ONE_PRESS
+        found.append(Wait("a press" if anyone else campaign.stamp, gms, anyone=anyone))
     found += [Wait(f"dice {held.id}", gms) for held in campaign.desk.held.values() if held.needs == "gm_dice"]
     return found
 

@@ -66,7 +66,7 @@ async def _handle(context: Context) -> None:
 
 async def _admit(context: Context, route: Route, handler: Handler) -> None:
     interaction = context.interaction
-    campaign = await context.client.campaigns.by_id(route.campaign)
+    campaign = await context.load(route.campaign, by_channel=False)
     if campaign is None:
         raise Refusal("That button is out of date: its campaign no longer exists.")
     seated = campaign.desk.seat_of(interaction.user.id) is not None

@@ -53,12 +53,29 @@ class Context:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self.interaction = interaction
         self.client: KeeperClient = interaction.client
-        self.reply = Reply(interaction)
+        self.reply = Reply(interaction, self._verify)
         self.found: Snapshot | None = None
         self.stamp: str | None = None
         self.fields: dict[str, str] = {}
         """The answers of a submitted form."""
         self.applied = False
+        self._trusts_memory = True
+        self._remembered: Snapshot | None = None
+
+    async def load(self, key: int, by_channel: bool) -> Snapshot | None:
+        """A change needs no read first, since its commit checks the revision. A reply checks it otherwise."""
+        campaigns = self.client.campaigns
+        campaign = campaigns.remembered(key, by_channel) if self._trusts_memory else None
+        self._remembered = campaign
+        return campaign or await (campaigns.in_channel if by_channel else campaigns.by_id)(key)
+
+    def forget(self) -> None:
+        self._trusts_memory, self._remembered, self.found = False, None, None
+
+    async def _verify(self) -> None:
+        campaign, self._remembered = self._remembered, None
+        if campaign is not None and not self.applied:
+            await self.client.campaigns.verify(campaign)
 
     @property
     def campaign(self) -> Snapshot:
@@ -106,7 +123,8 @@ class Context:
     async def change(self, edit: Edit, then: Panel | None = None) -> None:
         """Commit a change and answer with its result. `then` draws the private panel that follows."""
         caller = replace(self.caller, in_panel=self.reply.on_panel and then is not None)
-        await self.present(await self.client.campaigns.change(self.campaign, caller, edit), then)
+        verified = self._remembered is None
+        await self.present(await self.client.campaigns.change(self.campaign, caller, edit, verified), then)
 
     async def present(self, outcome: Outcome, then: Panel | None = None) -> None:
         self.applied, self.found = True, outcome.campaign
@@ -152,7 +170,7 @@ class Context:
 
     async def _announce(self, outcome: Outcome, owed: Owed) -> None:
         campaign, reply = outcome.campaign, self.reply
-        screens = announcement(campaign, [(outcome.report, outcome.seat)], owed.pings)
+        screens = announcement(campaign, [(outcome.report, outcome.seat)], owed.pinged)
         if reply.on_public:
             history = reply.without_board()
             if not owed.pings and not outcome.report.seen_by(ONLOOKER):

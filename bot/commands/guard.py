@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec
 
 import discord
 
-from bot.campaigns.service import AlreadyApplied
+from bot.campaigns.service import AlreadyApplied, Stale
 from bot.commands.context import Context, NoCampaign
 from bot.views.board import board
 from bot.views.embeds import card, pack
@@ -26,19 +26,27 @@ async def attend(interaction: discord.Interaction[Any], work: Callable[[Context]
     context.client.in_hand.add(done)
     try:
         try:
-            if context.client.closing:
-                raise Refusal("Keeper is restarting. Nothing has changed; try again in a moment.")
-            await work(context)
-        except AlreadyApplied:
-            log.info("Interaction %s was already applied", interaction.id)
-        except Refusal as refusal:
-            await _explain(context, refusal)
+            await _work_or_refuse(context, work)
+        except Stale:
+            context.forget()
+            await _work_or_refuse(context, work)
     except Exception:
         await _apologise(context)
     finally:
         await context.reply.finish()
         context.client.in_hand.discard(done)
         done.set_result(None)
+
+
+async def _work_or_refuse(context: Context, work: Callable[[Context], Awaitable[None]]) -> None:
+    try:
+        if context.client.closing:
+            raise Refusal("Keeper is restarting. Nothing has changed; try again in a moment.")
+        await work(context)
+    except AlreadyApplied:
+        log.info("Interaction %s was already applied", context.interaction.id)
+    except Refusal as refusal:
+        await _explain(context, refusal)
 
 
 def answered(
@@ -50,7 +58,7 @@ def answered(
     async def callback(interaction: discord.Interaction[Any], /, *args: P.args, **options: P.kwargs) -> None:
         async def work(context: Context) -> None:
             if interaction.guild_id and interaction.channel_id:
-                context.found = await context.client.campaigns.in_channel(interaction.channel_id)
+                context.found = await context.load(interaction.channel_id, by_channel=True)
             await handler(context, *args, **options)
 
         await attend(interaction, work)
@@ -80,6 +88,7 @@ async def _explain(context: Context, refusal: Refusal) -> None:
 async def _apologise(context: Context) -> None:
     reference = f"{context.interaction.id:x}"
     log.exception("Interaction failed, reference %s", reference)
+    context.forget()
     outcome = "Your change was saved: see /phase." if context.applied else "Nothing was changed. Try again."
     advice = f"If it keeps happening, give whoever hosts Keeper the reference {reference}."
     try:

@@ -133,7 +133,7 @@ class Courier:
     async def _announce(self, campaign: Snapshot, rows: list[Owed]) -> None:
         entries = await self._campaigns.store.entries(campaign.row.id, [row.revision for row in rows])
         reports = [(REPORTS.validate_json(entry.report), entry.seat) for entry in entries]
-        pings = sorted({seat for row in rows for seat in row.pings})
+        pings = sorted({seat for row in rows for seat in row.pinged})
         for part, screen in enumerate(announcement(campaign, reports, pings)):
             await self._post(campaign.row.channel_id, screen, rows, part)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import discord
@@ -14,8 +15,10 @@ log = logging.getLogger(__name__)
 
 
 class Reply:
-    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+    def __init__(self, interaction: discord.Interaction[Any], check: Callable[[], Awaitable[None]]) -> None:
+        """`check` runs before anything is said, and raises if it should not be."""
         self._interaction = interaction
+        self._check = check
         self._lock = asyncio.Lock()
         self._timer = asyncio.get_running_loop().call_later(DEFER_SECONDS, self._start_deferring)
         self._deferring: asyncio.Task[None] | None = None
@@ -50,11 +53,13 @@ class Reply:
 
     async def private(self, screen: Screen) -> None:
         """A new message for the user alone."""
+        await self._check()
         async with self._lock:
             await self._send(screen, ephemeral=True)
 
     async def public(self, screen: Screen) -> None:
         """A new message for the channel."""
+        await self._check()
         async with self._lock:
             if self._thinking:
                 # The first follow-up would replace the private placeholder, and stay private.
@@ -73,6 +78,7 @@ class Reply:
 
     async def update(self, screen: Screen) -> None:
         """Rewrite the message that was clicked."""
+        await self._check()
         async with self._lock:
             if self._interaction.response.is_done():
                 await self._interaction.edit_original_response(**screen.payload())
@@ -90,6 +96,7 @@ class Reply:
         return [embed for embed in embeds if embed.colour is None or embed.colour.value != BOARD_COLOUR]
 
     async def form(self, modal: discord.ui.Modal) -> None:
+        await self._check()
         async with self._lock:
             if not self._interaction.response.is_done():
                 await self._interaction.response.send_modal(modal)

@@ -15,6 +15,11 @@ class CampaignRow(NamedTuple):
     desk: str
     state: str
 
+    @property
+    def key(self) -> int:
+        """The id again, because an UPDATE cannot bind a value under the name of one of its columns."""
+        return self.id
+
 
 class Entry(NamedTuple):
     campaign_id: int
@@ -33,10 +38,15 @@ class Owed(NamedTuple):
     campaign_id: int
     seat: int
     revision: int
-    pings: list[int]
+    pings: str
+    """The seats to mention, separated by spaces."""
     due_at: float
     leased_until: float = 0
     attempts: int = 0
+
+    @property
+    def pinged(self) -> list[int]:
+        return [int(seat) for seat in self.pings.split()]
 
 
 class Change(NamedTuple):

@@ -50,7 +50,7 @@ outbox = sa.Table(
     _campaign_key(),
     sa.Column("seat", sa.Integer, primary_key=True),
     sa.Column("revision", sa.Integer, primary_key=True),
-    sa.Column("pings", sa.JSON, nullable=False),
+    sa.Column("pings", sa.Text, nullable=False),
     sa.Column("due_at", sa.Double, nullable=False),
     sa.Column("leased_until", sa.Double, nullable=False),
     sa.Column("attempts", sa.Integer, nullable=False),

@@ -27,7 +27,7 @@ class Store:
         await migrate(self._url)
 
     async def close(self) -> None:
-        await self.writer.flush()
+        await self.writer.close()
         await self.engine.dispose()
 
     async def _read(self, query: sa.Executable, values: Mapping[str, object] | None = None) -> Sequence[Any]:

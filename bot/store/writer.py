@@ -2,22 +2,19 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from operator import attrgetter
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.ext.asyncio import AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.rows import Change, Owed
 from bot.store.schema import campaigns, journal, outbox
 
-# How long a delivered message's row waits for a commit to share before it gets its own.
 SHARE_SECONDS = 0.01
-
-_CREATE = campaigns.insert()
-_UPDATE = campaigns.update().where(campaigns.c.id == sa.bindparam("key"))
-_RECORD = journal.insert()
-_OWE = outbox.insert()
-_SETTLE = outbox.delete().where(*(column == sa.bindparam(column.name) for column in outbox.primary_key))
+"""How long a delivered message's row waits for others to be deleted with."""
 
 _Waiting = tuple[Change, asyncio.Future[None]]
 
@@ -26,13 +23,42 @@ class Conflict(Exception):
     """The revision, the interaction or the channel has been taken by another writer."""
 
 
+class _Prepared:
+    """A statement that SQLAlchemy compiles once and the driver then runs directly, for many rows.
+
+    Through SQLAlchemy each statement crosses to the driver's thread three times; this way it crosses once.
+    """
+
+    def __init__(self, statement: sa.Insert | sa.Update | sa.Delete, dialect: sa.Dialect) -> None:
+        compiled = statement.compile(dialect=dialect)
+        assert isinstance(compiled, sa.sql.compiler.SQLCompiler)
+        self._sql = compiled.string
+        self._values = attrgetter(*compiled.positiontup or ())
+
+    async def run(self, driver: Any, rows: Sequence[object]) -> None:
+        if rows:
+            await driver.executemany(self._sql, list(map(self._values, rows)))
+
+
+def _named(*columns: sa.Column[Any]) -> list[sa.ColumnElement[bool]]:
+    return [column == sa.bindparam(column.name) for column in columns]
+
+
 class Writer:
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine
+        self._open = AsyncExitStack()
+        self._connection: AsyncConnection | None = None
         self._waiting: list[_Waiting] = []
         self._delivered: list[Owed] = []
         self._task: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
+        changing: dict[str, Any] = {name: sa.bindparam(name) for name in ("revision", "desk", "state")}
+        update = campaigns.update().where(campaigns.c.id == sa.bindparam("key")).values(changing)
+        self._update = _Prepared(update, engine.dialect)
+        self._owe = _Prepared(outbox.insert(), engine.dialect)
+        self._settle = _Prepared(outbox.delete().where(*_named(*outbox.primary_key)), engine.dialect)
+        self._create, self._record = campaigns.insert(), journal.insert()
 
     async def commit(self, change: Change) -> None:
         done = asyncio.get_running_loop().create_future()
@@ -44,15 +70,22 @@ class Writer:
         """Cancel an owed message. If this is lost, the message is sent twice, which is the safe side."""
         self._delivered.append(owed)
         if self._timer is None:
-            self._timer = asyncio.get_running_loop().call_later(SHARE_SECONDS, self._start)
+            self._timer = asyncio.get_running_loop().call_later(SHARE_SECONDS, self._settle_now)
 
     async def flush(self) -> None:
-        await self._start()
+        await self._settle_now()
 
-    def _start(self) -> asyncio.Task[None]:
+    async def close(self) -> None:
+        await self.flush()
+        await self._disconnect()
+
+    def _settle_now(self) -> asyncio.Task[None]:
         if self._timer is not None:
             self._timer.cancel()
             self._timer = None
+        return self._start()
+
+    def _start(self) -> asyncio.Task[None]:
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._drain())
         return self._task
@@ -60,7 +93,9 @@ class Writer:
     async def _drain(self) -> None:
         while self._waiting or (self._delivered and self._timer is None):
             batch, self._waiting = self._waiting, []
-            delivered, self._delivered = self._delivered, []
+            delivered = []
+            if self._timer is None:
+                delivered, self._delivered = self._delivered, []
             await self._commit_batch(batch, delivered)
 
     async def _commit_batch(self, batch: list[_Waiting], delivered: list[Owed]) -> None:
@@ -77,25 +112,26 @@ class Writer:
         except Exception as error:
             for _, done in batch:
                 done.set_exception(error)
+            await self._disconnect()
         else:
             for _, done in batch:
                 done.set_result(None)
 
+    async def _disconnect(self) -> None:
+        self._connection = None
+        await self._open.aclose()
+
     async def _write(self, changes: list[Change], delivered: list[Owed]) -> None:
-        rows = [change.campaign for change in changes]
-        updates = [
-            {"key": row.id, "revision": row.revision, "desk": row.desk, "state": row.state}
-            for row in rows
-            if row.revision > 1
-        ]
-        statements: Sequence[tuple[sa.Executable, list[dict[str, object]]]] = (
-            (_CREATE, [row._asdict() for row in rows if row.revision == 1]),
-            (_RECORD, [change.entry._asdict() for change in changes]),
-            (_UPDATE, updates),
-            (_OWE, [owed._asdict() for change in changes for owed in change.owed]),
-            (_SETTLE, [owed._asdict() for owed in delivered]),
-        )
-        async with self._engine.begin() as connection:
-            for statement, parameters in statements:
-                if parameters:
-                    await connection.execute(statement, parameters)
+        if self._connection is None:
+            self._connection = await self._open.enter_async_context(self._engine.connect())
+        connection, rows = self._connection, [change.campaign for change in changes]
+        async with connection.begin():
+            # These two can conflict, so they go through SQLAlchemy, which reports that alike for any driver.
+            if created := [row._asdict() for row in rows if row.revision == 1]:
+                await connection.execute(self._create, created)
+            if changes:
+                await connection.execute(self._record, [change.entry._asdict() for change in changes])
+            driver = (await connection.get_raw_connection()).driver_connection
+            await self._update.run(driver, [row for row in rows if row.revision > 1])
+            await self._owe.run(driver, [owed for change in changes for owed in change.owed])
+            await self._settle.run(driver, delivered)

@@ -8,7 +8,7 @@ from engine.core.names import counted
 from engine.core.questions import Option
 from engine.core.report import Note
 from engine.settlement.actions import actions_left, obstacle, targets
-from engine.settlement.costs import cost_text
+from engine.settlement.costs import price_tag
 from engine.settlement.gear import gear_options
 from engine.settlement.sheets import dossier
 from engine.settlement.state import Pilot
@@ -20,7 +20,7 @@ WITH_BOND = "+bond"
 def action_options(campaign: Snapshot, pilot: Pilot) -> list[Option]:
     options = []
     for key, action in campaign.rules.actions.items():
-        detail = " · ".join(filter(None, (cost_text(campaign.rules, action.cost), action.text)))
+        detail = " · ".join(filter(None, (price_tag(campaign.rules, action.cost), action.text)))
         options.append(Option(key, action.name, (), detail, obstacle(campaign, pilot, key)))
     return options
 

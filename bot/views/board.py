@@ -14,7 +14,7 @@ from engine.core.names import counted, listing, number
 from engine.core.questions import options_of
 from engine.core.state import Prompt
 from engine.settlement.actions import actions_left
-from engine.settlement.embark import crew, crew_needed
+from engine.settlement.embark import crew, crew_needed, crew_problem
 from engine.settlement.stages import STEP_NAMES, step_of
 from engine.settlement.state import Stage
 from engine.settlement.upkeep import budget
@@ -23,23 +23,26 @@ BOARD_TEXT = 2400
 
 _NEXT: dict[Stage, tuple[str, list[tuple[str, str]]]] = {
     Stage.RETURN: ("When the mission is over, the GM reports it.", [("Report the mission", "report")]),
-    Stage.SALVAGE: ("See what was hauled back. Anyone at the table can roll.", [("Roll salvage", "salvage")]),
+    Stage.SALVAGE: ("See what was hauled back.", [("Roll salvage", "salvage")]),
     Stage.UPKEEP: ("", [("Pay upkeep", "upkeep")]),
-    Stage.EVENT: ("See what the month brings. Anyone at the table can roll.", [("Roll the event", "event")]),
+    Stage.EVENT: ("See what the month brings.", [("Roll the event", "event")]),
     Stage.ACTIONS: (
-        "Players take their actions, by DM or here.",
+        "Players take their actions by DM, or here with **Open**.",
         [("Open", "open"), ("GM: move on", "move_on")],
     ),
     Stage.CARE: (
-        "Wounds mend and Grit is tested. Anyone at the table can roll.",
+        "Wounds mend and Grit is tested.",
         [("Tend the pilots", "care")],
     ),
-    Stage.BARGAINS: ("A Flesh Bargain is on offer.", [("Open", "open"), ("GM: move on", "move_on")]),
+    Stage.BARGAINS: (
+        "A Flesh Bargain is on offer, by DM or with **Open**.",
+        [("Open", "open"), ("GM: move on", "move_on")],
+    ),
     Stage.OFFERS: (
         "The GM prepares the missions on offer.",
         [("Generate offers", "generate"), ("Write offers", "mission")],
     ),
-    Stage.DEPLOY: ("", [("Open", "open"), ("Embark", "embark"), ("Crew", "mission")]),
+    Stage.DEPLOY: ("", [("Open", "open"), ("GM: embark now", "embark"), ("The crew", "mission")]),
 }
 
 
@@ -50,7 +53,10 @@ def treasury(campaign: Snapshot) -> str:
 
 
 def waiting_for(campaign: Snapshot) -> str:
-    seats = dict.fromkeys(seat for wait in waits(campaign) if wait.holds_phase for seat in wait.seats)
+    holding = [wait for wait in waits(campaign) if wait.holds_phase]
+    if all(wait.anyone for wait in holding):
+        return "Anyone at the table can go on" * bool(holding)
+    seats = dict.fromkeys(seat for wait in holding for seat in wait.seats)
     names = [campaign.seat_name(seat) for seat in seats]
     if campaign.state.stage is Stage.ACTIONS and campaign.state.prompts_of("actions"):
         left = (actions_left(campaign, seat) for seat in seats)
@@ -70,8 +76,10 @@ def _track(stage: Stage) -> str:
 def _guidance(campaign: Snapshot) -> str:
     state = campaign.state
     if not state.begun:
+        pilots = listing((pilot.name for pilot in state.settlement.pilots), most=8) or "nobody yet"
         return (
-            "Players: **Join** with a pilot.\nGM: **Set up** the faction, sheet and buildings, then report "
+            f"Players: **Join** with a pilot. So far: {escape(pilots)}.\n"
+            "GM: **Set up** the faction, sheet and buildings, then report "
             "the mission you have just played. With none played yet, Set up can begin at Step 6."
         )
     if state.stage is Stage.UPKEEP:
@@ -82,7 +90,10 @@ def _guidance(campaign: Snapshot) -> str:
         needs = (
             "every able pilot" if state.mission.needs_everyone else counted(crew_needed(campaign), "pilot")
         )
-        return escape(f"{state.mission.name} needs {needs}. Flying: {names}. The GM embarks.")
+        standing = escape(f"{state.mission.name} needs {needs}. Flying: {names}.")
+        if state.prompts_of("deploy"):
+            return f"{standing} Answer by DM or with **Open**. The crew embarks after the last answer."
+        return f"{standing} {escape(crew_problem(campaign)) or 'The GM decides whether to go anyway.'}"
     if state.stage is Stage.ACTIONS and not state.prompts_of("actions"):
         return "No pilot is able to act. **Join** with a new one, or the GM moves on."
     away = f"The crew is away on {escape(state.mission.name)}. " if state.mission else ""

@@ -39,14 +39,18 @@ def roster_page(campaign: Snapshot, page: int) -> list[Pilot]:
 
 def _story(campaign: Snapshot, pilot_id: int, entry: PilotReport) -> str:
     parts = ["killed"] * entry.died
-    parts += [f"{severity.title()} Injuries {count}" for severity, count in entry.injuries.items() if count]
+    parts += [
+        f"{count} {severity.title()} {'Injury' if count == 1 else 'Injuries'}"
+        for severity, count in entry.injuries.items()
+        if count
+    ]
     for key, (label, _) in report_ranges(campaign).items():
         if (value := getattr(entry, key)) != PilotReport.model_fields[key].default:
-            parts.append(f"{label} {value}")
+            parts.append(f"{label}: {value}")
     held = campaign.state.settlement.held_by(pilot_id)
     if broken := listing((item.name for item in held if item.id in entry.broken), most=4):
         parts.append(f"broken or used up: {broken}")
-    return ", ".join(parts)
+    return " · ".join(parts)
 
 
 def draft_panel(campaign: Snapshot, page: int = 0) -> Screen:

@@ -74,7 +74,7 @@ def _crew(campaign: Snapshot, actor: Actor, page: int) -> Screen:
     if actor.gm:
         rows.append(
             [
-                button("Embark", route(campaign, "embark"), PRIMARY),
+                button("Embark now", route(campaign, "embark"), PRIMARY),
                 button("Embark with real dice", route(campaign, "embark", "real")),
                 button("Take the offers back", route(campaign, "withdraw")),
             ]

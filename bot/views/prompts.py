@@ -31,7 +31,8 @@ def prompt_panel(campaign: Snapshot, prompt: Prompt, page: int = 0) -> Screen:
     extras: Row = []
     pilot = state.settlement.pilot(prompt.subject)
     if prompt.kind == "deploy" and pilot and state.mission:
-        lines += [*offer_lines(campaign, state.mission), "\u200b", *dossier(campaign, pilot)]
+        lines += [*offer_lines(campaign, state.mission, stakes=False), "\u200b", *dossier(campaign, pilot)]
+        lines.append("Settle your gear first: the crew embarks after the last answer.")
         extras.append(button("Gear and loot", route(campaign, "gear", pilot.id)))
     elif prompt.kind == "new_pilot":
         extras.append(button("Create a pilot", route(campaign, "join"), PRIMARY))

@@ -35,6 +35,8 @@ def announcement(
         # Between one player's choice and the next, a footer keeps the channel short on a phone.
         footer = " · ".join(filter(None, (embeds[-1].footer.text, waiting_for(campaign))))
         embeds[-1].set_footer(text=footer or None)
-        rows = board_rows(campaign)
+        rows = [row[:1] for row in board_rows(campaign)[:1]]
+        if any(prompt.seat is None for prompt in state.prompts):
+            rows = board_rows(campaign)
     *earlier, last = pack(embeds)
     return [*map(Screen, earlier), Screen(last, rows, users)]

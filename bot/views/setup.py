@@ -11,10 +11,10 @@ from engine.settlement.stats import salvage_stat
 
 SHEET_FIGURES = ("credits", "scrap", "population", "salvage", "missions")
 DICE_MODES = {
-    "keeper": ("Keeper rolls; the GM may type real dice", False, False),
-    "keeper_players": ("Keeper rolls; anyone may type real dice", False, True),
-    "real": ("Always ask for real dice; the GM types them", True, False),
-    "real_players": ("Always ask for real dice; players type their own", True, True),
+    "keeper": ("Keeper rolls; GM may type dice", False, False),
+    "keeper_players": ("Keeper rolls; anyone may type dice", False, True),
+    "real": ("Real dice; the GM types them", True, False),
+    "real_players": ("Real dice; players type their own", True, True),
 }
 
 

@@ -1,5 +1,6 @@
 """Cleaning and matching the names that people type."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
@@ -14,6 +15,8 @@ NAME_LIMIT = 50
 NOTE_LIMIT = 500
 # Joiners hold emoji and some scripts together; other invisible characters can reorder a message.
 _JOINERS = "\u200c\u200d"
+# Only these marks are accents. In other scripts a mark can make a different letter.
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _LOOKALIKES = str.maketrans("’‘–—-_", "''    ")
 
 
@@ -41,7 +44,7 @@ def clean(text: str, what: str, limit: int = NAME_LIMIT) -> str:
 def fold(text: str) -> str:
     """The form in which names are compared: no case, accents or stray spaces."""
     letters = unicodedata.normalize("NFKD", tidy(text).translate(_LOOKALIKES)).casefold()
-    return " ".join("".join(letter for letter in letters if not unicodedata.combining(letter)).split())
+    return " ".join(_ACCENTS.sub("", letters).split()) or tidy(text)
 
 
 def search(typed: str, candidates: Iterable[T], name: Callable[[T], str]) -> list[T]:

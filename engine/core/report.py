@@ -97,8 +97,8 @@ class Section:
 
     @property
     def mood(self) -> Tone:
-        """The stated tone, or else the one that all its changes share."""
-        tones = {line.tone for line in self.lines if isinstance(line, Changed)}
+        """The stated tone, or else the one that its good and bad changes share."""
+        tones = {line.tone for line in self.lines if isinstance(line, Changed)} - {"neutral"}
         return self.tone or (tones.pop() if len(tones) == 1 else "neutral")
 
 

@@ -1,5 +1,6 @@
 """Step 4: each player's actions."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -92,12 +93,12 @@ class Act(Command):
         if action is None:
             raise Refusal("There is no such action.")
         options = list(targets(turn, pilot, self.action))
-        if action.menu == "scrap_lots" and self.target.isdecimal() and int(self.target):
+        if action.menu == "scrap_lots" and re.fullmatch(r"[1-9][0-9]{0,9}", self.target):
             options.append(scrap_sale(turn, int(self.target), turn.rules.numbers.market_scrap_price))
         if reason := closed(turn, self.action) or (not options and action.empty):
             raise Refusal(f"{action.name}: {reason}.")
         option = choose(turn, options, self.target)
-        turn.section(f"{pilot.name}: {action.name}")
+        turn.section(f"{pilot.name}: {action.name}" + (f", {option.label}" if action.menu else ""))
         if self.bond.strip():
             if not action.bond:
                 raise Refusal(f"{action.name} does not make a bond.")

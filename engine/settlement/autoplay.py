@@ -6,17 +6,17 @@ from typing import TypeVar
 
 from engine.core.dice import Dice
 from engine.core.errors import NeedConfirmation
-from engine.core.questions import Answer, Option, options_of
+from engine.core.questions import Answer, CloseVote, Option, leaders, options_of
 from engine.core.report import Actor, Report
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.actions import Act, obstacle, targets
 from engine.settlement.care import Care
-from engine.settlement.embark import Embark, able
+from engine.settlement.embark import Embark, able, crew_problem
 from engine.settlement.events import Event, SettleStory
 from engine.settlement.founding import Found, blank
 from engine.settlement.homecoming import MissionReport, Return, Salvage, uneventful
-from engine.settlement.offers import GenerateOffers
+from engine.settlement.offers import GenerateOffers, WithdrawOffers
 from engine.settlement.pilots import AddPilot
 from engine.settlement.play import play
 from engine.settlement.rules import Position, Rules
@@ -51,6 +51,7 @@ class Autoplayer:
         self._luck = Dice(f"luck {seed}".encode()[:64])
         self._draws = count()
         self._seats = range(2, 2 + players)
+        self._grounded: int | None = None
 
     def _d(self, sides: int) -> int:
         return self._luck.draw(str(next(self._draws)), sides)
@@ -62,13 +63,16 @@ class Autoplayer:
         state = position.state
         if not state.settlement.name:
             return GM, Found(name="Ashen Rest")
-        for seat in self._seats:
+        for seat in (*self._seats, *state.players):
             if all(pilot.seat != seat for pilot in state.settlement.pilots):
                 return Actor(seat), AddPilot(name=_next_name(state), seat=seat)
         for prompt in sorted(state.prompts, key=lambda prompt: not prompt.blocking):
             return self._answer(position, prompt)
         if state.stage is Stage.RETURN:
             return GM, Return(report=self._fight(position))
+        if state.stage is Stage.DEPLOY and crew_problem(position):
+            self._grounded = state.phase
+            return GM, WithdrawOffers()
         return GM, _STEPS[state.stage]
 
     def _answer(self, position: Position, prompt: Prompt) -> Move:
@@ -80,13 +84,19 @@ class Autoplayer:
         if prompt.asks != "vote":
             option = self._any(options) if prompt.kind in ("bargain", "fate") else options[0]
             return (Actor(prompt.seat) if prompt.seat else GM), Answer(prompt=prompt.id, option=option.key)
-        voter = next(seat for seat in position.state.players if seat not in prompt.votes)
-        key = next(iter(prompt.votes.values()), None) or self._propose(position, prompt, options).key
+        voter = next((seat for seat in position.state.players if seat not in prompt.votes), None)
+        if voter is None:
+            return GM, CloseVote(prompt=prompt.id, option=leaders(prompt, options)[0].key)
+        possible = {option.key for option in options}
+        key = (
+            next((key for key in prompt.votes.values() if key in possible), None)
+            or self._propose(position, prompt, options).key
+        )
         return Actor(voter), Answer(prompt=prompt.id, option=key)
 
     def _propose(self, position: Position, prompt: Prompt, options: list[Option]) -> Option:
         if prompt.kind == "mission":
-            if not able(position):
+            if not able(position) or self._grounded == position.state.phase:
                 return options[-1]
             pressing = [str(offer.id) for offer in position.state.offers if offer.consequence]
             return self._any([option for option in options if option.key in pressing] + options[:-1])

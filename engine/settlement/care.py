@@ -35,7 +35,6 @@ class Care(Command):
         for pilot in pilots:
             if pilot.flew and pilot.bargain:
                 due += tasks(turn.rules.bargains[pilot.bargain].after_mission, pilot.id)
-        for pilot in turn.state.settlement.pilots:
             pilot.grit_triggers.clear()
         turn.section("Pilot care")
         if not due:

@@ -13,6 +13,10 @@ def cost_text(rules: Rules, cost: Cost) -> str:
     return " + ".join(f"{amount} {rules.stats[key].name}" for key, amount in cost.items() if amount)
 
 
+def price_tag(rules: Rules, cost: Cost) -> str:
+    return f"Costs {cost_text(rules, cost)}" if any(cost.values()) else ""
+
+
 def share(cost: Cost, percent: int) -> Cost:
     """A part of a cost, rounded up."""
     return {key: -(-amount * percent // 100) for key, amount in cost.items()}
@@ -52,12 +56,12 @@ def priced(
     pay_now: bool = True,
 ) -> Option:
     """An option that must be paid for. With `pay_now` off, its own tasks do the charging."""
-    payment = [later(pay, stat, amount, label) for stat, amount in cost.items() if pay_now]
+    payment = [later(pay, stat, amount) for stat, amount in cost.items() if pay_now]
     return Option(
         key,
         label,
         [*payment, *then],
-        detail=" · ".join(filter(None, (cost_text(position.rules, cost), detail))),
+        detail=" · ".join(filter(None, (price_tag(position.rules, cost), detail))),
         blocked=blocked or shortfall(position, cost),
         warning="\n".join(filter(None, (warning, debt_warning(position, cost)))),
     )
@@ -70,5 +74,5 @@ def option_for(position: Position, choice: Choice, subject: int | None = None) -
 
 
 @procedure
-def pay(turn: Turn, task: Task, stat: str, amount: int, why: str) -> None:
-    change(turn, stat, -amount, why)
+def pay(turn: Turn, task: Task, stat: str, amount: int) -> None:
+    change(turn, stat, -amount, chosen=True)

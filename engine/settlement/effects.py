@@ -147,11 +147,11 @@ class Give(Effect):
     item: str
 
     def apply(self, turn: Turn, task: Task) -> None:
-        kind = turn.rules.items[self.item]
+        kind = turn.rules.item(self.item)
         _store(turn, self.item, kind.name, kind.kind, kind.text, kind.cards)
 
     def describe(self, rules: Rules) -> str:
-        return rules.items[self.item].name
+        return rules.item(self.item).name
 
     def references(self) -> Iterator[tuple[str, str]]:
         yield "items", self.item

@@ -61,11 +61,13 @@ def _deployments(position: Position, prompt: Prompt) -> Iterator[Option]:
 
 @procedure
 def deploy(turn: Turn, task: Task, choice: Literal["fly", "unpaid", "stay"]) -> None:
-    find_pilot(turn, task.subject).deploy = choice
+    pilot = find_pilot(turn, task.subject)
+    pilot.deploy = choice
+    turn.say(f"{pilot.name} {'climbs into the Casket' if pilot.flying else 'keeps to the walls'}.")
 
 
 def sync_prompts(turn: Turn) -> None:
-    """Ask about each able pilot who has not answered."""
+    """Ask about each able pilot who has not answered, and embark after the last answer if all is well."""
     state = turn.state
     if state.stage is not Stage.DEPLOY or state.blocker or state.mission is None:
         return
@@ -74,6 +76,8 @@ def sync_prompts(turn: Turn) -> None:
         pilot = find_pilot(turn, pilot_id)
         title = f"{pilot.name}'s orders"
         turn.ask("deploy", title, asks="seat", seat=pilot.seat, subject=pilot.id, default="stay")
+    if not undecided and crew(turn) and not crew_problem(turn) and not _undefended(turn):
+        _set_out(turn)
 
 
 class Reconsider(Command):
@@ -91,44 +95,59 @@ class Reconsider(Command):
         turn.section(f"{pilot.name} is undecided again")
 
 
+def crew_problem(position: Position) -> str:
+    """Why the crew as it stands cannot leave."""
+    mission, flying, needed = position.state.mission, crew(position), crew_needed(position)
+    if mission and len(flying) < needed:
+        return (
+            f"{mission.name} needs {counted(needed, 'pilot')}, and has {len(flying)}. "
+            "With /mission an answer can be changed, or the GM can take the offers back."
+        )
+    if not flying and not position.state.settlement.conscripts:
+        return "Nobody can fly. Add a pilot, or the GM can take the offers back with /mission, to stay home."
+    problems = filter(None, (deck_problem(position, pilot) for pilot in flying))
+    return next((f"{problem}. Use /gear." for problem in problems), "")
+
+
+def _undefended(position: Position) -> bool:
+    mission = position.state.mission
+    return mission is not None and mission.needs_everyone and len(crew(position)) < len(able(position))
+
+
 class Embark(Command):
+    """The GM sends the crew out without waiting for every answer, or in spite of a warning."""
+
     do: Literal["embark"] = "embark"
 
     def run(self, turn: Turn) -> None:
         turn.require_gm("send the crew out")
         require_stage(turn, Stage.DEPLOY)
-        state, mission, flying = turn.state, turn.state.mission, crew(turn)
-        assert mission is not None
-        if len(flying) < crew_needed(turn):
-            raise Refusal(
-                f"{mission.name} needs {counted(crew_needed(turn), 'pilot')}, and has {len(flying)}. "
-                "With /mission you can answer for a pilot, or take the offers back."
-            )
-        if not flying and not state.settlement.conscripts:
-            raise Refusal("Nobody can fly. Add a pilot, or take the offers back with /mission and stay home.")
-        if problems := [problem for pilot in flying if (problem := deck_problem(turn, pilot))]:
-            raise Refusal(f"{problems[0]}. Use /gear.")
-        home = [pilot for pilot in able(turn) if not pilot.flying]
-        if silent := listing((pilot.name for pilot in home if pilot.deploy is None), most=8):
+        if problem := crew_problem(turn):
+            raise Refusal(problem)
+        if silent := listing((pilot.name for pilot in able(turn) if pilot.deploy is None), most=8):
             turn.confirm(f"No answer yet for {silent}. They will stay home.")
-        if home and mission.needs_everyone:
-            turn.confirm(
-                f"Not every able pilot is flying, so the consequence of {mission.name} still strikes."
-            )
-        state.drop_prompts("deploy")
-        for pilot in state.settlement.pilots:
-            pilot.deploy = pilot.deploy if pilot in flying else "stay"
-        ignored = [o for o in state.offers if o.id != mission.id or (o.needs_everyone and home)]
-        turn.run(
-            [
-                *(later(suffer_consequence, offer.id) for offer in ignored),
-                *step_checks(),
-                *(later(prepare_pilot, subject=pilot.id) for pilot in flying),
-                later(brief),
-                later(next_phase),
-                later(enter_stage, Stage.RETURN),
-            ]
-        )
+        if _undefended(turn):
+            turn.confirm("Not every able pilot is flying, so the mission's consequence still strikes.")
+        _set_out(turn)
+
+
+def _set_out(turn: Turn) -> None:
+    state, mission, flying = turn.state, turn.state.mission, crew(turn)
+    assert mission is not None
+    ignored = [offer for offer in state.offers if offer.id != mission.id or _undefended(turn)]
+    state.drop_prompts("deploy")
+    for pilot in state.settlement.pilots:
+        pilot.deploy = pilot.deploy if pilot in flying else "stay"
+    turn.run(
+        [
+            *(later(suffer_consequence, offer.id) for offer in ignored),
+            *step_checks(),
+            *(later(prepare_pilot, subject=pilot.id) for pilot in flying),
+            later(brief),
+            later(next_phase),
+            later(enter_stage, Stage.RETURN),
+        ]
+    )
 
 
 @procedure
@@ -151,7 +170,7 @@ def prepare_pilot(turn: Turn, task: Task) -> list[Task]:
         turn.section(f"{pilot.name}: {bargain.name}")
     if toll and pilot.deploy == "fly" and not shortfall(turn, toll.cost):
         for key, amount in toll.cost.items():
-            change(turn, key, -amount, toll.label)
+            change(turn, key, -amount, toll.label, chosen=True)
     elif toll:
         effects += toll.effects
     return tasks(effects, pilot.id)

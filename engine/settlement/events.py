@@ -14,7 +14,7 @@ from engine.settlement.progress import end_step
 from engine.settlement.rules import Position, Turn
 from engine.settlement.stages import require_stage
 from engine.settlement.state import Stage
-from engine.settlement.trade import purchases, scrap_sales
+from engine.settlement.trade import odd_lots, purchases, scrap_sales
 
 
 class Event(Command):
@@ -59,6 +59,7 @@ def _wares(position: Position, prompt: Prompt) -> Iterator[Option]:
     yield Option("pass", "No deal")
     yield from scrap_sales(position, numbers.merchant_scrap_price, "Sell ")
     yield from purchases(position, numbers.merchant_markup, "Buy a ")
+    yield from odd_lots(position, numbers.merchant_scrap_price, "Sell ")
 
 
 class SettleStory(Command):

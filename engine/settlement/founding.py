@@ -8,7 +8,7 @@ from engine.core.turn import Command
 from engine.settlement.buildings import open_building
 from engine.settlement.rules import Rules, Stat, Turn
 from engine.settlement.state import Campaign, Settlement, Stage
-from engine.settlement.stats import change
+from engine.settlement.stats import change, meets
 
 
 def blank(rules: Rules) -> Campaign:
@@ -83,6 +83,16 @@ class SetSheet(Command):
                 raise Refusal(f"Only a {faction} settlement can have the {building.name}. Leave it out.")
         if "missions" in self.figures and not turn.state.begun:
             turn.state.phase = settlement.missions + 1
+            _credit_past_missions(turn)
+
+
+def _credit_past_missions(turn: Turn) -> None:
+    """A paper sheet already shows what its missions earned, so that must not be applied again."""
+    settlement = turn.state.settlement
+    for key, milestone in turn.rules.milestones.items():
+        if list(milestone.at_least) == ["missions"]:
+            others = [earned for earned in settlement.milestones if earned != key]
+            settlement.milestones = others + [key] * meets(turn, milestone.at_least)
 
 
 def _set_buildings(turn: Turn, keys: list[str]) -> None:

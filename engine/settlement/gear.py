@@ -34,7 +34,7 @@ def describe_item(position: Position, item: Item) -> str:
 
 def deck_size(position: Position, pilot: Pilot) -> int:
     held = sum(item.cards for item in position.state.settlement.held_by(pilot.id) if not item.broken)
-    loans = sum(position.rules.items[key].cards for key in pilot.loans)
+    loans = sum(position.rules.item(key).cards for key in pilot.loans)
     return position.rules.numbers.base_deck + held + loans
 
 
@@ -64,8 +64,7 @@ def gear_options(position: Position, pilot: Pilot) -> Iterator[Option]:
     settlement, rules = position.state.settlement, position.rules
     for item in distinct(settlement.held_by(None)):
         detail = ", ".join(filter(None, (f"{item.cards} cards" if item.cards else "", item.text)))
-        use = rules.items[item.key].use if item.key in rules.items else []
-        if use:
+        if use := rules.item(item.key).use:
             then = [later(use_up, item.id, subject=pilot.id), *tasks(use, pilot.id, source=item.key)]
             yield Option(f"use.{item.id}", f"Use {item}", then, detail, _pointless(position, pilot, use[0]))
         else:

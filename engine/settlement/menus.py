@@ -7,7 +7,7 @@ from engine.core.names import counted, signed
 from engine.core.questions import Option
 from engine.settlement import buildings, trade
 from engine.settlement.bargains import bargain_options
-from engine.settlement.costs import priced, share
+from engine.settlement.costs import pay, priced, share
 from engine.settlement.effects import Change, Give, Heal
 from engine.settlement.gear import describe_item, distinct, find_item
 from engine.settlement.pilots import find_pilot
@@ -136,7 +136,7 @@ def severed_threads(position: Position, pilot: Pilot, action: Action) -> Iterato
 def mend_threads(turn: Turn, task: Task) -> None:
     pilot, count = find_pilot(turn, task.subject), task.target or 1
     for key, amount in turn.rules.actions["threads"].cost.items():
-        change(turn, key, -amount * count, "neural threads")
+        change(turn, key, -amount * count, chosen=True)
     change_pilot(turn, pilot, "threads", -count)
     change_pilot(turn, pilot, "downtime", count * turn.rules.numbers.days_per_thread)
 
@@ -193,10 +193,10 @@ def valuables(position: Position, pilot: Pilot, action: Action) -> Iterator[Opti
     settlement, rules = position.state.settlement, position.rules
     for key, stat in rules.stats.items():
         if stat.worth and getattr(settlement, key):
-            then = tasks([Change(stat=key, by=-1, why="sold"), Change(stat="credits", by=stat.worth)])
+            then = [later(pay, key, 1), Task(Change(stat="credits", by=stat.worth))]
             yield Option(key, f"One of the {stat.name}", then, f"+{stat.worth} Credits")
     for item in distinct(settlement.held_by(None)):
-        if item.key in rules.items and (worth := rules.items[item.key].worth):
+        if worth := rules.item(item.key).worth:
             then = [later(part_with, item.id), Task(Change(stat="credits", by=worth))]
             warning = f"{item.name} is a relic, and cannot be bought back." if item.kind == "relic" else ""
             yield Option(str(item.id), item.name, then, f"+{worth} Credits", warning=warning)

@@ -42,7 +42,7 @@ def earn_milestone(turn: Turn, task: Task, key: str) -> Iterator[Task]:
     turn.section(f"Milestone: {milestone.name}", tone="good")
     turn.say(milestone.unlocks)
     yield from tasks(milestone.effects, source=key)
-    for pilot in turn.state.settlement.active:
+    for pilot in turn.state.settlement.pilots:
         yield from tasks(milestone.pilot_effects, pilot.id, source=key)
 
 

@@ -209,6 +209,10 @@ class Rules(Frozen):
     def stat(self, key: str) -> Stat:
         return self.stats.get(key) or self.pilot_stats[key]
 
+    def item(self, key: str) -> ItemType:
+        """An item that has left the tables is still promised or owned, so it becomes a plain supply."""
+        return self.items.get(key) or ItemType(name=key.replace("_", " ").title())
+
     def site(self, building: str) -> str:
         return self.buildings[building].site or building
 

@@ -68,7 +68,7 @@ class GiveLoot(Ruling):
         known = len(items)
         turn.run(tasks(effects, source="gift"))
         for item in items[known:]:
-            if holder and not (item.key and turn.rules.items[item.key].use):
+            if holder and not turn.rules.item(item.key).use:
                 item.holder = holder.id
                 turn.say(f"{holder.name} takes the {item.name}.")
 

@@ -56,9 +56,9 @@ def dossier(position: Position, pilot: Pilot) -> list[Line]:
 
     trained = [(stat.name, getattr(pilot, key)) for key, stat in rules.pilot_stats.items() if stat.trainable]
     note("Skills", ", ".join(f"{name} +{level}" for name, level in trained if level))
-    note("Grit", f"+{pilot.grit} to Willpower Saves" if pilot.grit else "")
+    note("Grit", f"+{pilot.grit} to Willpower Saves, and better Wound draws" if pilot.grit else "")
     gear = [*map(_with_text, settlement.held_by(pilot.id))]
-    gear += [f"{rules.items[key].name} (loan)" for key in pilot.loans]
+    gear += [f"{rules.item(key).name} (loan)" for key in pilot.loans]
     note(f"Deck of {deck_size(position, pilot)}", _tally(gear) or "no gear")
     note("Wear", " · ".join(_figures(position, pilot, "lost_cards", "threads", "trauma", hide_zero=True)))
     note("Injuries", _tally(pilot.injuries))

@@ -17,6 +17,7 @@ EXAMPLE = '120 Credits, 2d6 Scrap, Rifle, 2 T1 Shards, Loot Roll, relic: Iron Ha
 _STATS = "credits scrap population food instability stability lore shard_t1 shard_t2 shard_t3 shard_t4"
 _ROLLS = {"minor loot": "minor_loot", "loot": "loot", "relic": "relic", "legendary loot": "legendary"}
 _QUOTED = re.compile(r'["“”„]([^"“”„]*)["“”]')
+_ASIDE = re.compile(r"([^()]+?) ?\(([^()]+)\)")
 _TERM = r"(?:\d*d\d+|\d+)"
 _AMOUNT = rf"(?P<sign>[-+]?) ?(?P<amount>{_TERM}(?: ?[-+*x×] ?{_TERM})*)"
 _ONLY_AMOUNT = re.compile(_AMOUNT, re.I | re.ASCII)
@@ -30,38 +31,62 @@ def read_effects(rules: Rules, text: str, harmful: bool = False) -> list[Effect]
     """With `harmful`, an amount without a sign or a verb is taken the way that hurts."""
     if len(text) > NOTE_LIMIT:
         raise Refusal(f"That list has {len(text)} characters, and the limit is {NOTE_LIMIT}.")
-    stories = [Story(title=clean(note, "story note", 150)) for note in _QUOTED.findall(text)]
     effects: list[Effect] = []
-    for part in _parts(_QUOTED.sub(",", text)):
-        effects += _read_part(rules, part, harmful)
+    stories = _QUOTED.findall(text)
+    for clause in _clauses(_QUOTED.sub(",", text)):
+        # The rulebook writes `prose (effect)` as well as `effect (prose)`.
+        if (aside := _ASIDE.fullmatch(clause)) and not _UNIQUE.match(clause):
+            clause, prose = sorted(aside.groups(), key=lambda half: not re.search(r"\d", half))
+            if re.search(r"\d", prose):
+                raise Refusal(f"“{aside[0][:60]}” has two amounts. Put a comma between separate things.")
+            stories.append(prose)
+        verb = ""
+        for part in _parts(clause):
+            # In `lose 2 Scrap and 50 Credits`, the verb covers both.
+            found = _VERB.match(part)
+            verb = found[0] if found else verb
+            bare = not found and not _UNIQUE.match(part) and not re.search(r"(^| )[-+]", part)
+            effects += _read_part(rules, verb * bare + part, harmful)
     if len(effects) + len(stories) > MAX_EFFECTS:
         raise Refusal(f"A list can hold at most {MAX_EFFECTS} things.")
-    return effects + stories
+    return [*effects, *(Story(title=clean(story, "story note", 150)) for story in stories)]
 
 
-def _parts(text: str) -> Iterator[str]:
+def _clauses(text: str) -> Iterator[str]:
     text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text).replace("−", "-").replace("–", "-")
-    for clause in re.split(r"[,;\n]", text):
+    text = re.sub(r"(?i)credits? ?(/|per|a) ?phase", "income", text)
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if len(lines) > 1 and all(line.startswith("- ") for line in lines):
+        lines = [line[2:] for line in lines]
+    for clause in re.split(r"[,;]", ",".join(lines)):
         clause = " ".join(clause.split()).rstrip(".").lstrip("•* ")
-        if _UNIQUE.match(clause):
-            clause, _, rest = clause.partition(" + ")
-            yield clause
-            clause = rest
-        for phrase in re.split(r"(?i)(?:^| )(?:and|&) ", clause):
-            yield from _split_on_plus(phrase)
+        if re.match(r"- \d", clause):
+            raise Refusal(
+                f"In “{clause[:60]}”, the dash could be a bullet or a minus. Remove it, or write lose."
+            )
+        yield clause.removeprefix("- ")
+
+
+def _parts(clause: str) -> Iterator[str]:
+    if _UNIQUE.match(clause):
+        name, *rest = re.split(r"(?i) (?:\+|(?:and|&)(?= \d| an? )) ", clause, maxsplit=1)
+        yield name
+        clause = "".join(rest)
+    for phrase in re.split(r"(?i)(?:^| )(?:and|&) ", clause):
+        yield from _split_on_plus(phrase)
 
 
 def _split_on_plus(phrase: str) -> list[str]:
-    """A plus joins two things, unless it is inside `1d6+2 Scrap` or `Instability +2`."""
+    """A plus joins two things, unless it is inside `1d6+2 Scrap`, `Scrap 1d6+2` or `Instability +2`."""
     parts: list[str] = []
     for index, piece in enumerate(piece.strip() for piece in phrase.split("+")):
-        last = parts[-1] if parts else ""
-        wants_amount = last and not _AMOUNT_FIRST.fullmatch(last) and not _AMOUNT_LAST.fullmatch(last)
-        if last and (_ONLY_AMOUNT.fullmatch(last) or (wants_amount and _ONLY_AMOUNT.fullmatch(piece))):
+        last = _VERB.sub("", parts[-1], count=1) if parts else ""
+        takes_amount = last and not _AMOUNT_FIRST.fullmatch(last)
+        if last and (_ONLY_AMOUNT.fullmatch(last) or (takes_amount and _ONLY_AMOUNT.fullmatch(piece))):
             parts[-1] += f"+{piece}"
         else:
             parts.append(f"+{piece}" if index and not last and piece else piece)
-    return [part for part in parts if part and fold(part) not in ("none", "nothing", "")]
+    return [part for part in parts if part and fold(part) not in ("none", "nothing")]
 
 
 def _read_part(rules: Rules, part: str, harmful: bool) -> list[Effect]:

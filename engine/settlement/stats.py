@@ -11,11 +11,11 @@ from engine.settlement.state import Pilot, Settlement
 _OPPOSITE: dict[Tone, Tone] = {"good": "bad", "bad": "good", "neutral": "neutral"}
 
 
-def change(turn: Turn, key: str, by: int, why: str = "") -> None:
-    """Change a settlement stat, within its range."""
+def change(turn: Turn, key: str, by: int, why: str = "", chosen: bool = False) -> None:
+    """Change a settlement stat, within its range. A `chosen` loss is a price, not bad news."""
     settlement = turn.state.settlement
     stat = turn.rules.stats[key]
-    _move(turn, settlement, key, stat, stat.name, by, why)
+    _move(turn, settlement, key, stat, stat.name, by, why, "neutral" if chosen else stat.more)
     if key == "credits" and settlement.credits >= 0:
         settlement.debt_charged = 0
 
@@ -26,7 +26,7 @@ def change_pilot(turn: Turn, pilot: Pilot, key: str, by: int, why: str = "") -> 
         turn.say(f"{pilot.name} is immune to Taint.")
         return
     stat = turn.rules.pilot_stats[key]
-    moved = _move(turn, pilot, key, stat, f"{pilot.name}'s {stat.name}", by, why)
+    moved = _move(turn, pilot, key, stat, f"{pilot.name}'s {stat.name}", by, why, stat.more)
     if key != "taint":
         return
     if moved > 0 and pilot.taint == turn.rules.numbers.taint_brink:
@@ -39,12 +39,14 @@ def change_pilot(turn: Turn, pilot: Pilot, key: str, by: int, why: str = "") -> 
             turn.say(f"{pilot.name} is no longer Corrupted.")
 
 
-def _move(turn: Turn, sheet: Settlement | Pilot, key: str, stat: Stat, label: str, by: int, why: str) -> int:
+def _move(
+    turn: Turn, sheet: Settlement | Pilot, key: str, stat: Stat, label: str, by: int, why: str, more: Tone
+) -> int:
     before: int = getattr(sheet, key)
     after = min(max(before + by, stat.min), stat.max)
     if after != before:
         setattr(sheet, key, after)
-        tone = stat.more if after > before else _OPPOSITE[stat.more]
+        tone = more if after > before else _OPPOSITE[more]
         turn.add(Changed(key, label, before, after, tone, getattr(sheet, "id", None), why))
     elif by:
         turn.say(f"{label} stays at {before}.")

@@ -9,6 +9,7 @@ from engine.settlement.effects import Change, Give
 from engine.settlement.rules import ItemType, Position
 
 LOTS_LISTED = 15
+LARGEST_ODD_LOT = 300
 
 
 def craftable(position: Position) -> Iterator[tuple[str, ItemType, str]]:
@@ -26,7 +27,7 @@ def purchases(position: Position, markup: int, verb: str = "") -> Iterator[Optio
 
 def scrap_sale(position: Position, amount: int, price: int, verb: str = "") -> Option:
     have = position.state.settlement.scrap
-    then = [later(pay, "scrap", amount, "sold"), Task(Change(stat="credits", by=amount * price))]
+    then = [later(pay, "scrap", amount), Task(Change(stat="credits", by=amount * price))]
     blocked = f"the settlement has {have}" if amount > have else ""
     return Option(str(amount), f"{verb}{amount} Scrap", then, f"+{amount * price} Credits", blocked)
 
@@ -37,3 +38,11 @@ def scrap_sales(position: Position, price: int, verb: str = "") -> Iterator[Opti
     amounts = {-(-have * lot // LOTS_LISTED) for lot in range(1, LOTS_LISTED + 1)} | {min(have, 1)}
     for amount in sorted(amounts - {0}, reverse=True):
         yield scrap_sale(position, amount, price, verb)
+
+
+def odd_lots(position: Position, price: int, verb: str = "") -> Iterator[Option]:
+    """The amounts that `scrap_sales` passes over."""
+    listed = {option.key for option in scrap_sales(position, price)}
+    for amount in range(1, min(position.state.settlement.scrap, LARGEST_ODD_LOT)):
+        if str(amount) not in listed:
+            yield scrap_sale(position, amount, price, verb)

@@ -76,10 +76,15 @@ class Upkeep(Command):
         net = accounts.income["credits"] - accounts.upkeep
         turn.section("Income and upkeep", tone="good" if net > 0 else "neutral")
         turn.add(*accounts.lines, Heading("Result"))
+        settlement = turn.state.settlement
+        charged = settlement.debt_charged
         for key, amount in accounts.income.items():
             change(turn, key, amount, "income")
         change(turn, "food", -accounts.food, "eaten")
         change(turn, "credits", -accounts.upkeep, "upkeep")
+        if settlement.credits < 0:
+            # Income that upkeep swallows at once has not cleared the debt.
+            settlement.debt_charged = charged
         turn.state.this_phase.upkeep_paid = accounts.upkeep
         turn.run([later(check_debt), *end_step(Stage.EVENT)])
 

@@ -51,7 +51,13 @@ async def test_the_worked_example(server):
     assert await figures() == (0, 2, 0)
 
     upkeep = said(await gm.slash("upkeep"))
-    for line in ("Income: 30 Credits + 1 Scrap", "Upkeep: 65", "Base: 10", "Population 40: 20", "3 pilots: 30"):
+    for line in (
+        "Income: 30 Credits + 1 Scrap",
+        "Upkeep: 65",
+        "Base: 10",
+        "Population 40: 20",
+        "3 pilots: 30",
+    ):
         assert line in upkeep
     assert await figures() == (-35, 3, 1)
 
@@ -95,7 +101,7 @@ async def test_the_worked_example(server):
         await voter.click("The Caravan", ballot)
     for player in (elara, thane, kael):
         await player.click("Fly", player.dm)
-    briefing = said(await gm.click("Embark"))
+    briefing = text(server.latest)
     assert "Medium Escort" in briefing and all(name in briefing for name in ("Elara", "Thane", "Kael"))
     assert await figures() == (-25, 1, 2)
     pilots = (await server.sheet()).pilots

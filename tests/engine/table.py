@@ -1,7 +1,7 @@
 """A table of players that drives the engine the way the bot does: load, play, save."""
 
 from engine.core.dice import Dice
-from engine.core.errors import NeedConfirmation
+from engine.core.errors import NeedConfirmation, NeedDice
 from engine.core.questions import Answer, CloseVote, options_of
 from engine.core.report import Actor
 from engine.settlement.actions import Act
@@ -165,10 +165,16 @@ class Table:
         self.decide(chosen)
 
     def embark(self, *faces, crew=None):
+        """Answer for every pilot. The last answer embarks, unless something needs the GM's word."""
         for prompt in self.state.prompts_of("deploy"):
             name = self.state.name_of(prompt.subject)
-            self.answer("deploy", "fly" if crew is None or name in crew else "stay", about=name)
-        self.do(Embark(), *faces)
+            choice = "fly" if crew is None or name in crew else "stay"
+            try:
+                self.answer("deploy", choice, about=name)
+            except NeedDice:
+                self.answer("deploy", choice, *faces, about=name)
+        if self.state.stage == "deploy" and not self.state.blocker:
+            self.do(Embark(), *faces)
 
     def fly(self, *faces, crew=None, **mission):
         """Play all of Step 6, which ends the phase."""

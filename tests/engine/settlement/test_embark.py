@@ -113,4 +113,4 @@ def test_the_briefing_holds_all_that_matters_in_a_mission_for_those_who_fly():
     assert [words for words in expected if words not in ada] == []
     assert "(Minor)" in bram
     assert "Penalties" not in bram
-    assert "Cass" not in table.said
+    assert "Cass" not in table.said.partition("Briefing")[2]

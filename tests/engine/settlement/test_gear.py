@@ -74,7 +74,7 @@ def test_herbs_bring_a_recovery_roll_forward(table):
 
 @pytest.mark.parametrize(
     ("name", "stat"),
-    [("Basic Repair Kit", "lost_cards"), ("Blessed Salt", "taint"), ("Spool of Silver Thread", "threads")],
+    [("Blessed Salt", "taint"), ("Spool of Silver Thread", "threads")],
 )
 def test_supplies_that_mend_one_point(table, name, stat):
     table.set("Ada", **{stat: 3})

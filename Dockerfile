@@ -1,0 +1,20 @@
+ARG BASE=python:3.13-slim
+
+FROM ${BASE} AS build
+WORKDIR /source
+COPY . .
+RUN python3 -m venv /opt/keeper \
+    && /opt/keeper/bin/pip install --no-cache-dir --constraint constraints.txt . \
+    && /opt/keeper/bin/pip uninstall --yes pip
+
+FROM ${BASE}
+RUN useradd --system --uid 10001 keeper && install -d -o keeper /data
+COPY --from=build /opt/keeper /opt/keeper
+ENV PATH=/opt/keeper/bin:$PATH \
+    PYTHONUNBUFFERED=1 \
+    DATABASE_URL=sqlite:////data/keeper.db
+USER 10001
+WORKDIR /data
+VOLUME /data
+ENTRYPOINT ["keeper"]
+CMD ["run"]

@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo run test lint bench
+
+demo: .venv/demo.ready
+	@$(BIN)/keeper demo
+
+run: .venv/run.ready
+	@$(BIN)/keeper run
+
+test: .venv/dev.ready
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+lint: .venv/dev.ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/run.ready
+	@$(BIN)/python -m benchmarks
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+# Each target installs only what it needs: `make run` leaves out the demo's large extra.
+.venv/%.ready: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e '.$(if $(filter run,$*),,[$*])'
+	@touch $@

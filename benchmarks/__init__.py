@@ -1,0 +1,1 @@
+"""Speed, measured beside the usual design. Run it with `make bench`."""

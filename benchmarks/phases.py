@@ -1,0 +1,101 @@
+"""Keeper's whole commands, in the mix of played phases: look-up, engine, durable commit and message."""
+
+import asyncio
+import time
+from datetime import UTC, datetime
+from itertools import count
+
+from bot.campaigns.desk import Request
+from bot.campaigns.draft import Caller, Draft
+from bot.campaigns.service import Campaigns, Edit, Outcome
+from bot.store.store import Store
+from bot.views.results import announcement
+from engine.settlement.autoplay import Autoplayer
+from engine.settlement.content import load_rules
+from engine.settlement.founding import Found, SetSheet
+from engine.settlement.pilots import AddPilot
+from engine.settlement.rulings import GiveLoot
+from engine.settlement.state import Stage
+
+PLAYERS = 4
+# The baseline's campaign has 8 pilots, 10 buildings and 40 items. The rules allow 9 buildings.
+BUILDINGS = [
+    "forge",
+    "infirmary",
+    "chapel",
+    "workshop",
+    "library",
+    "farm",
+    "mine",
+    "trading_post",
+    "market_2",
+]
+ITEMS = "10 Rifle, 10 Longsword, 10 Charm, 10 Coolant"
+_interactions = count(1)
+
+
+def _caller(seat: int | None) -> Caller:
+    return Caller(seat or 0, f"Player {seat}", datetime.now(UTC), next(_interactions))
+
+
+def _playing(request: Request) -> Edit:
+    return lambda draft: draft.play(request)
+
+
+def _resuming(held: int) -> Edit:
+    return lambda draft: draft.resume(held)
+
+
+async def _command(service: Campaigns, channel: int, seat: int | None, edit: Edit) -> Outcome:
+    campaign = service.remembered(channel, by_channel=True) or await service.in_channel(channel)
+    assert campaign is not None
+    outcome = await service.change(campaign, _caller(seat), edit)
+    for screen in announcement(outcome.campaign, [(outcome.report, outcome.seat)], ()):
+        payload = screen.payload()
+        payload["view"].to_components()
+        for embed in payload["embeds"]:
+            embed.to_dict()
+    for owed in outcome.owed:
+        service.store.writer.settle_soon(owed)
+    return outcome
+
+
+async def _found(service: Campaigns, channel: int) -> Outcome:
+    def seat_players(draft: Draft) -> None:
+        for user in range(2, 2 + PLAYERS):
+            draft.desk.seat_for(user, f"Player {user}")
+
+    await service.create(1, channel, _caller(1), Found(name="Ashen Rest"))
+    outcome = await _command(service, channel, 1, seat_players)
+    pilots = [AddPilot(name=f"Veteran {number}", seat=2 + number % PLAYERS) for number in range(8)]
+    for command in (*pilots, SetSheet(buildings=BUILDINGS), GiveLoot(loot=ITEMS)):
+        outcome = await _command(service, channel, 1, _playing(Request(command=command)))
+    return outcome
+
+
+async def rate(campaigns: int, path: str, seconds: float) -> float:
+    """Commands a second. The time includes the simulated players making up their minds."""
+    service = Campaigns(Store(f"sqlite:///{path}"), load_rules())
+    await service.store.open()
+    founded = await asyncio.gather(*(_found(service, channel) for channel in range(campaigns)))
+    start = time.perf_counter()
+
+    async def client(channel: int) -> int:
+        table, outcome, done = Autoplayer(channel, PLAYERS), founded[channel], 0
+        while time.perf_counter() - start < seconds:
+            if outcome.campaign.state.stage is Stage.ENDED:
+                channel += campaigns
+                outcome = await _found(service, channel)
+            if outcome.held:
+                outcome = await _command(service, channel, outcome.seat, _resuming(outcome.held.id))
+            else:
+                actor, command = table.next_move(outcome.campaign)
+                outcome = await _command(service, channel, actor.seat, _playing(Request(command=command)))
+            done += 1
+        return done
+
+    total = sum(await asyncio.gather(*map(client, range(campaigns))))
+    await service.store.writer.flush()
+    elapsed = time.perf_counter() - start
+    await service.store.close()
+    return total / elapsed

@@ -1,0 +1,50 @@
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.cli import app
+from tests.bot.standin import TOKEN, keeper_process, start_and_stop
+
+
+def simulate(*options):
+    return CliRunner().invoke(app, ["simulate", *options])
+
+
+def test_simulate_plays_the_same_campaign_for_the_same_seed():
+    first = simulate("--phases", "20", "--seed", "1")
+    assert first.exit_code == 0 and first.output.count("=== Phase") == 20
+    assert first.output == simulate("--phases", "20", "--seed", "1").output
+    assert first.output != simulate("--phases", "20", "--seed", "2").output
+    assert simulate("--phases", "0").exit_code == 2
+
+
+async def test_run_prints_the_invite_link_and_stops_cleanly_on_sigterm(tmp_path):
+    standin, output = await start_and_stop(sys.executable, tmp_path)
+    assert "https://discord.com/oauth2/authorize?client_id=42" in output and TOKEN not in output
+    assert standin.intents == 1
+    assert {"campaign", "return", "salvage", "roll"} <= {command["name"] for command in standin.commands}
+    assert not (tmp_path / "data" / "keeper.db-wal").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ({}, "DISCORD_TOKEN is not set"),
+        ({"DISCORD_TOKEN": "wrong"}, "refused the token"),
+        ({"DISCORD_TOKEN": TOKEN, "DATABASE_URL": "keeper.db"}, "DATABASE_URL is not usable"),
+        ({"DISCORD_TOKEN": TOKEN, "DATABASE_URL": "sqlite:///notes.txt"}, "Could not open the database"),
+        ({"DISCORD_TOKEN": TOKEN, "DATABASE_URL": "sqlite:///newer.db"}, "from a newer Keeper"),
+    ],
+)
+async def test_run_says_briefly_what_to_put_right(tmp_path, settings, advice):
+    (tmp_path / "notes.txt").write_text("not a database, but long enough to be taken for one " * 9)
+    with closing(sqlite3.connect(tmp_path / "newer.db")) as newer:
+        newer.executescript(
+            "CREATE TABLE alembic_version (version_num); INSERT INTO alembic_version VALUES ('z')"
+        )
+    async with keeper_process(sys.executable, tmp_path, **settings) as (_, process):
+        output = (await process.communicate())[0].decode()
+    assert process.returncode == 1 and advice in output and "Traceback" not in output
