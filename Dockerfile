@@ -12,6 +12,7 @@ RUN useradd --system --uid 10001 keeper && install -d -o keeper /data
 COPY --from=build /opt/keeper /opt/keeper
 ENV PATH=/opt/keeper/bin:$PATH \
     PYTHONUNBUFFERED=1 \
+    MPLCONFIGDIR=/tmp/matplotlib \
     DATABASE_URL=sqlite:////data/keeper.db
 USER 10001
 WORKDIR /data

@@ -10,7 +10,9 @@ from bot.commands.clicks import dispatch
 from bot.commands.context import KeeperClient
 from bot.commands.tree import Tree
 from bot.delivery.courier import Courier
+from bot.delivery.timekeeper import Timekeeper
 from bot.store.store import Store
+from bot.workers.jobs import Workshop
 from engine.settlement.content import load_rules
 
 DRAIN_SECONDS = 25
@@ -29,6 +31,8 @@ class Keeper(KeeperClient):
         self.tree = Tree(self)
         self.campaigns = Campaigns(Store(database_url), load_rules())
         self.courier = Courier(self, self.campaigns)
+        self.timekeeper = Timekeeper(self.campaigns, self.courier)
+        self.workshop = Workshop()
         self.in_hand = set()
         self.closing = False
 
@@ -36,6 +40,17 @@ class Keeper(KeeperClient):
         await self.campaigns.store.open()
         await self.tree.sync()
         self.courier.sweep()
+
+    async def on_ready(self) -> None:
+        """A server may have removed or re-added the bot while it was down. An outage removes no server."""
+        known, present = await self.campaigns.store.guilds(), {guild.id for guild in self.guilds}
+        await self.timekeeper.servers_changed(present=known & present, gone=known - present)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.timekeeper.servers_changed(present=[guild.id])
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.timekeeper.servers_changed(gone=[guild.id])
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
         await dispatch(interaction)
@@ -51,6 +66,7 @@ class Keeper(KeeperClient):
             async with asyncio.timeout(DRAIN_SECONDS):
                 if self.in_hand:
                     await asyncio.wait(self.in_hand)
+                await self.timekeeper.close()
                 await self.courier.close()
         except TimeoutError:
             pass  # What is still owed stays in the outbox for the next start.

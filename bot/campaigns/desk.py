@@ -9,6 +9,8 @@ from engine.core.state import Saved
 from engine.core.turn import AnyCommand
 from engine.settlement.homecoming import MissionReport
 
+Need = Literal["confirmation", "dice", "gm_dice", "override"]
+
 
 class Seat(Saved):
     user: int | None
@@ -28,14 +30,21 @@ class Request(Saved):
 
 
 class Held(Saved):
-    """A request that has changed nothing yet, because it needs a confirmation or more dice."""
+    """A request that has changed nothing yet, because it needs confirming, more dice or the GM's leave."""
 
     id: int
     seat: int
     stamp: str
     request: Request
-    needs: Literal["confirmation", "dice", "gm_dice"]
+    needs: Need
     text: str
+
+
+class Deadline(Saved):
+    moment: str
+    """What the table was waiting on when it was set."""
+    due: float
+    reminded: bool = False
 
 
 class Desk(Saved):
@@ -45,6 +54,12 @@ class Desk(Saved):
     ask_for_dice: bool = False
     players_type_dice: bool = False
     open_to_join: bool = True
+    time_allowed: int | None = None
+    """Seconds for each choice, when the campaign has deadlines."""
+    paused_at: float | None = None
+    deadline: Deadline | None = None
+    rerolls: dict[str, int] = Field(default_factory=dict)
+    """How often the GM has had each die rerolled, by its key."""
     draft: MissionReport | None = None
     held: dict[int, Held] = Field(default_factory=dict)
     """At most one for each seat."""
@@ -65,6 +80,10 @@ class Desk(Saved):
             number = max(self.seats, default=0) + 1
             self.seats[number] = Seat(user=user, name=name)
         return number
+
+    @property
+    def users(self) -> list[int]:
+        return [seat.user for seat in self.seats.values() if seat.user is not None]
 
     @property
     def gms(self) -> list[int]:

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
 
-from bot.campaigns.desk import Desk, Held, Request
+from bot.campaigns.desk import Desk, Held, Need, Request
 from bot.campaigns.snapshot import Snapshot, stamp_of
+from bot.campaigns.undo import Replay, Undoable, pack
 from engine.core.dice import Dice
-from engine.core.errors import NeedConfirmation, NeedDice, OutOfTurn, Refusal
-from engine.core.report import Actor, Note, Report, Section
+from engine.core.errors import NeedConfirmation, NeedDice, OutOfTurn, Overridable, Refusal
+from engine.core.names import number
+from engine.core.report import Actor, Changed, Line, Note, Report, Section
+from engine.core.turn import Override
 from engine.settlement.homecoming import Return
 from engine.settlement.play import play
 from engine.settlement.state import Campaign
@@ -19,6 +21,7 @@ OUT_OF_DATE = "That button is out of date: the table has moved on since. Nothing
 @dataclass(frozen=True, slots=True)
 class Caller:
     user: int
+    """0 when it is Keeper itself, at a deadline."""
     name: str
     now: datetime
     interaction_id: int | None = None
@@ -35,10 +38,15 @@ class Draft:
         self.before = before
         self.caller = caller
         self.state = before.state
+        self.saved_state = before.row.state
         self.desk = Desk.model_validate_json(before.row.desk)
+        self.channel_id = before.row.channel_id
         self.report = Report()
         self.kind = "desk"
         self.held: Held | None = None
+        self.pings: set[int] = set()
+        self.undo: bytes | None = None
+        self.undoes: int | None = None
         self.seat = self.desk.seat_of(caller.user)
         """Whose change this is."""
         if self.seat is not None:
@@ -52,20 +60,21 @@ class Draft:
         if not self.actor.gm:
             raise Refusal(f"Only the GM can {to}.")
 
-    def announce(self, title: str, text: str) -> None:
-        self.report.sections.append(Section(title, lines=[Note(text)]))
+    def announce(self, title: str, text: str = "", kind: str = "setting", seat: int | None = None) -> None:
+        self.kind = kind
+        self.report.sections.append(Section(title, lines=[Note(text)] if text else [], seat=seat))
 
     def play(self, request: Request) -> None:
-        """Run an engine command, or hold it if it needs more from the user."""
+        """Run an engine command, or hold it if it needs more from someone."""
         if request.faces or request.real_dice:
             self._require_typist()
-        self._play(request, self.actor)
+        self.play_as(self.actor, request)
 
-    def _play(self, request: Request, actor: Actor) -> None:
-        before = self.before
-        state = Campaign.model_validate_json(before.row.state)
-        ask = request.real_dice or self.desk.ask_for_dice
-        dice = Dice(before.row.seed, request.faces, ask, request.roll_rest)
+    def play_as(self, actor: Actor, request: Request) -> None:
+        before, desk = self.before, self.desk
+        state = Campaign.model_validate_json(self.saved_state)
+        ask = request.real_dice or desk.ask_for_dice
+        dice = Dice(before.row.seed, request.faces, ask, request.roll_rest, desk.rerolls)
         today = self.caller.now.date().isoformat()
         self.seat = actor.seat
         try:
@@ -73,30 +82,33 @@ class Draft:
         except NeedConfirmation as need:
             self._hold(request, "confirmation", need.warning)
         except NeedDice as need:
-            self._hold(request, "dice" if self.desk.may_type_dice(actor) else "gm_dice", str(need))
+            can_type = actor.seat is not None and desk.may_type_dice(actor)
+            self._hold(request, "dice" if can_type else "gm_dice", str(need))
+        except Overridable as refusal:
+            self._hold(request, "override", str(refusal))
         else:
-            self.state, self.kind = state, request.command.do
-            stamp = stamp_of(state, self.desk)
-            self.desk.held = {
+            self.kind = request.command.do
+            if before.state.settlement.name:
+                self.undo = pack(Replay(request=request, drawn=dice.keys), self.saved_state)
+            self.state, self.saved_state = state, state.model_dump_json()
+            stamp = stamp_of(state, desk)
+            desk.held = {
                 seat: held
-                for seat, held in self.desk.held.items()
+                for seat, held in desk.held.items()
                 if held.stamp == stamp and (seat, held.request.command.do) != (actor.seat, self.kind)
             }
             if isinstance(request.command, Return):
-                self.desk.draft = None
+                desk.draft = None
 
-    def _hold(self, request: Request, needs: Literal["confirmation", "dice", "gm_dice"], text: str) -> None:
-        assert self.seat is not None
+    def _hold(self, request: Request, needs: Need, text: str) -> None:
+        seat = self.seat or self.desk.gms[0]
         if needs == "gm_dice" and not self.actor.gm:
-            self.announce("Real dice needed", f"The GM has {text} to enter.")
-        self.held = self.desk.held[self.seat] = Held(
-            id=self.before.row.revision,
-            seat=self.seat,
-            stamp=self.before.stamp,
-            request=request,
-            needs=needs,
-            text=text,
+            self.announce("Real dice needed", f"The GM has {text} to enter.", "roll")
+        stamp = stamp_of(self.state, self.desk)
+        self.held = Held(
+            id=self.before.row.revision, seat=seat, stamp=stamp, request=request, needs=needs, text=text
         )
+        self.desk.held[seat] = self.held
 
     def _require_typist(self) -> None:
         if not self.desk.may_type_dice(self.actor):
@@ -116,11 +128,48 @@ class Draft:
         request = held.request
         if held.needs == "confirmation":
             request.accepted.append(held.text)
+        elif held.needs == "override":
+            raise Refusal(held.text)
         else:
             self._require_typist()
             request.faces += faces or []
             request.roll_rest = faces is None
-        self._play(request, self.desk.actor_at(held.seat))
+        self.play_as(self.desk.actor_at(held.seat), request)
+
+    def override(self, held_id: int, reason: str) -> None:
+        self.require_gm("override a rule")
+        request = self.take_held(held_id).request
+        self.play(request.model_copy(update={"command": Override(command=request.command, reason=reason)}))
+
+    def take_back(self, last: Undoable, reroll: bool = False) -> None:
+        """Restore the state from before a change. With `reroll`, play it again at once on new dice."""
+        last.check(self.actor, self.before.rules)
+        desk, request = self.desk, last.replay.request
+        self.state, self.saved_state = Campaign.model_validate_json(last.state_before), last.state_before
+        self.undoes, self.kind = last.entry.revision, "undo"
+        desk.epoch += 1
+        desk.held.clear()
+        if isinstance(request.command, Return):
+            desk.draft = request.command.report
+        notice = [_undone(section, reroll) for section in last.report.sections]
+        if reroll:
+            self.require_gm("order a reroll")
+            for key in last.replay.drawn:
+                desk.rerolls[key] = desk.rerolls.get(key, 0) + 1
+            again = Request(command=request.command, roll_rest=True, accepted=request.accepted)
+            self.play_as(Actor(last.entry.seat, gm=True), again)
+            self.seat = self.actor.seat
+        self.report.sections[:0] = notice
+        self.report.show_board = True
+        for subject in last.report.subjects:
+            self.report.concerns(subject)
+
+
+def _undone(section: Section, reroll: bool) -> Section:
+    changes = [line for line in reversed(section.lines) if isinstance(line, Changed)]
+    lines: list[Line] = [Note(f"{c.label} {number(c.after)} → {number(c.before)}") for c in changes]
+    title = f"{'The GM orders a reroll' if reroll else 'Undone'}: {section.title}"
+    return Section(title, "", lines, "neutral", section.audience, seat=section.seat)
 
 
 def find_held(desk: Desk, held_id: int, actor: Actor) -> Held:

@@ -7,9 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
+from bot.campaigns.deadline import keep_time
 from bot.campaigns.desk import Desk, Held, Request, Seat
 from bot.campaigns.draft import OUT_OF_DATE, Caller, Draft
-from bot.campaigns.snapshot import REPORTS, Snapshot
+from bot.campaigns.portable import Imported
+from bot.campaigns.snapshot import Snapshot, journal_entry
 from bot.campaigns.waiting import newly_waited
 from bot.store.rows import CHANNEL, CampaignRow, Change, Entry, Owed
 from bot.store.store import Store
@@ -21,6 +23,11 @@ from engine.settlement.rules import Rules
 
 CACHED_CAMPAIGNS = 256
 MAX_TRIES = 20
+MAX_LISTED = 100
+OCCUPIED = (
+    "That channel already has a campaign, and nothing is ever overwritten. Use another channel or thread, "
+    "or have its GM use /campaign archive first."
+)
 DIRECT_REPLY_SECONDS = 20
 """How long the outbox leaves a result to the interaction's own reply."""
 
@@ -91,18 +98,52 @@ class Campaigns:
         return campaign
 
     async def create(self, guild_id: int, channel_id: int, caller: Caller, founding: Found) -> Outcome:
-        state, desk = blank(self.rules), Desk(seats={1: Seat(user=caller.user, name=caller.name, gm=True)})
+        start = Imported(blank(self.rules), Desk(seats={1: Seat(user=None, name="")}), 1, [])
+        return await self.adopt(guild_id, channel_id, caller, start, Request(command=founding))
+
+    async def adopt(
+        self, guild_id: int, channel_id: int, caller: Caller, campaign: Imported, first: Request | None = None
+    ) -> Outcome:
+        """Store a new campaign with a new seed, and the caller in its GM's seat."""
         # A random id means that no old button can ever address a newer campaign.
         key, seed = secrets.randbits(56), secrets.token_bytes(32)
-        row = CampaignRow(key, guild_id, channel_id, 0, seed, desk.model_dump_json(), state.model_dump_json())
+        state, desk, revision = campaign.state, campaign.desk, len(campaign.log)
+        row = CampaignRow(
+            key, guild_id, channel_id, revision, seed, desk.model_dump_json(), state.model_dump_json()
+        )
+
+        def begin(draft: Draft) -> None:
+            draft.desk.seats[campaign.gm_seat] = Seat(user=caller.user, name=caller.name, gm=True)
+            if first:
+                draft.play(first)
+            elif draft.desk.time_allowed:
+                draft.desk.paused_at = caller.now.timestamp()
+            draft.report.show_board = True
+
+        history = [entry._replace(campaign_id=key) for entry in campaign.log]
         try:
-            before = Snapshot(row, state, desk, self.rules)
-            return await self._attempt(before, caller, lambda draft: draft.play(Request(command=founding)))
+            return await self._attempt(Snapshot(row, state, desk, self.rules), caller, begin, history)
         except Conflict:
             await self._check_not_applied(caller)
-            raise Refusal(
-                "This channel already has a campaign: see /phase. A second needs its own channel or thread."
-            ) from None
+            raise Refusal(OCCUPIED) from None
+
+    async def delete(self, campaign_id: int, revision: int) -> bool:
+        deleted = await self.store.delete(campaign_id, revision)
+        self._cache.pop(campaign_id, None)
+        return deleted
+
+    def forget_all(self) -> None:
+        self._cache.clear()
+        self._channels.clear()
+
+    async def seated_in(self, user: int, guild_id: int | None = None) -> list[Snapshot]:
+        return await self._each(await self.store.campaigns_of(user, guild_id))
+
+    async def archived(self, guild_id: int) -> list[Snapshot]:
+        return await self._each(await self.store.archived(guild_id))
+
+    async def _each(self, keys: list[int]) -> list[Snapshot]:
+        return [campaign for key in keys[:MAX_LISTED] if (campaign := await self.by_id(key))]
 
     async def change(self, campaign: Snapshot, caller: Caller, edit: Edit, verified: bool = True) -> Outcome:
         """Run `edit` on a private copy and commit it.
@@ -129,32 +170,37 @@ class Campaigns:
         raise Refusal("The campaign is changing too fast to fit that in. Nothing was applied; try again.")
 
     async def _check_not_applied(self, caller: Caller) -> None:
-        if caller.interaction_id is not None and await self.store.has_applied(caller.interaction_id):
+        if caller.interaction_id is not None and await self.store.journal.has_applied(caller.interaction_id):
             raise AlreadyApplied
 
-    async def _attempt(self, before: Snapshot, caller: Caller, edit: Edit) -> Outcome:
+    async def _attempt(
+        self, before: Snapshot, caller: Caller, edit: Edit, history: list[Entry] | None = None
+    ) -> Outcome:
         if caller.stamp not in (None, before.stamp):
             raise OutOfTurn(OUT_OF_DATE)
-        draft = Draft(before, caller)
+        draft, now = Draft(before, caller), caller.now.timestamp()
         edit(draft)
         row = before.row._replace(
-            revision=before.row.revision + 1,
-            desk=draft.desk.model_dump_json(),
-            state=before.row.state if draft.state is before.state else draft.state.model_dump_json(),
+            revision=before.row.revision + 1, channel_id=draft.channel_id, state=draft.saved_state
         )
         after = Snapshot(row, draft.state, draft.desk, self.rules)
-        entry = Entry(
-            row.id,
-            row.revision,
-            caller.interaction_id,
-            caller.now.timestamp(),
-            before.state.phase,
-            draft.seat,
-            draft.kind,
-            REPORTS.dump_json(draft.report).decode(),
+        wake_at = keep_time(after, now)
+        row = after.row = row._replace(desk=draft.desk.model_dump_json(), wake_at=wake_at)
+        phase = min(before.state.phase, draft.state.phase)
+        entry = journal_entry(
+            row.id, row.revision, caller.interaction_id, now, phase, draft.seat, draft.kind, draft.report
         )
-        owed = _messages_owed(draft, after)
-        await self.store.writer.commit(Change(row, entry, owed))
+        owed, users = _messages_owed(draft, after), draft.desk.users
+        change = Change(
+            row,
+            entry._replace(undo=draft.undo),
+            owed,
+            history,
+            users=None if users == before.desk.users else users,
+            moved=row.channel_id != before.row.channel_id,
+            undoes=draft.undoes,
+        )
+        await self.store.writer.commit(change)
         return Outcome(before, self._remember(after), draft.report, draft.seat, draft.held, owed)
 
 
@@ -163,15 +209,14 @@ def _messages_owed(draft: Draft, after: Snapshot) -> list[Owed]:
     caller, row, now = draft.caller, after.row, draft.caller.now.timestamp()
     present = draft.actor.seat
     dms: set[int] = set()
-    pings: set[int] = set()
-    for wait in newly_waited(draft.before, after):
-        for seat in wait.seats:
-            by_dm = wait.prompt is not None and wait.prompt.seat == seat and after.desk.seats[seat].dms
-            if seat != present or (by_dm and not caller.in_panel):
-                (dms if by_dm else pings).add(seat)
+    pings = set(draft.pings)
+    for wait, seat in newly_waited(draft.before, after):
+        by_dm = wait.prompt is not None and wait.prompt.seat == seat and after.desk.seats[seat].dms
+        if seat != present or (by_dm and not caller.in_panel):
+            (dms if by_dm else pings).add(seat)
     owed = [Owed(row.id, seat, row.revision, "", now) for seat in sorted(dms)]
     voted = draft.state.blocker != draft.before.state.blocker
-    if pings or voted or draft.report.seen_by(ONLOOKER):
+    if pings or voted or draft.report.show_board or draft.report.seen_by(ONLOOKER):
         due = now + DIRECT_REPLY_SECONDS if caller.in_channel else now
         owed.append(Owed(row.id, CHANNEL, row.revision, " ".join(map(str, sorted(pings))), due))
-    return owed
+    return owed if row.channel_id is not None else []

@@ -1,12 +1,13 @@
 """A campaign at one revision."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from pydantic import TypeAdapter
 
 from bot.campaigns.desk import Desk
-from bot.store.rows import CampaignRow
-from engine.core.report import Report
+from bot.store.rows import CampaignRow, Entry
+from engine.core.report import Actor, Report
 from engine.settlement.rules import Position, Rules
 from engine.settlement.state import Campaign, Stage
 
@@ -40,3 +41,40 @@ class Snapshot(Position):
 
     def seat_name(self, seat: int | None) -> str:
         return "Keeper" if seat is None else self.desk.seats[seat].name
+
+    @property
+    def unclaimed(self) -> list[int]:
+        """Players' seats that nobody holds, such as after an import."""
+        return [seat for seat in self.state.players if self.desk.seats[seat].user is None]
+
+
+def journal_entry(
+    campaign_id: int,
+    revision: int,
+    interaction_id: int | None,
+    at: float,
+    phase: int,
+    seat: int | None,
+    kind: str,
+    report: Report,
+) -> Entry:
+    audiences = dict.fromkeys(
+        each
+        for s in report.sections
+        for each in ([s.audience] if isinstance(s.audience, str) else ["gm", *s.audience])
+    )
+    return Entry(
+        *(campaign_id, revision, interaction_id, at, phase, seat, kind),
+        report=REPORTS.dump_json(report).decode(),
+        audience=_between_spaces(audiences),
+        subjects=_between_spaces(report.subjects),
+    )
+
+
+def _between_spaces(things: Iterable[object]) -> str:
+    return "".join(f" {thing} " for thing in things)
+
+
+def audiences_of(viewer: Actor) -> tuple[str, ...] | None:
+    """What a journal filter needs in order to leave out all that this viewer may not see."""
+    return None if viewer.gm else ("table", str(viewer.seat))

@@ -1,12 +1,12 @@
 """Whom the table is waiting for. The board shows it, and a change in it is what notifies people."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.campaigns.snapshot import Snapshot
 from engine.core.state import Prompt
+from engine.settlement.flow import ONE_PRESS
 from engine.settlement.state import Stage
-
-_ONE_PRESS = (Stage.SALVAGE, Stage.UPKEEP, Stage.EVENT, Stage.CARE)
 
 
 class Wait(NamedTuple):
@@ -24,20 +24,29 @@ def waits(campaign: Snapshot) -> list[Wait]:
     found = []
     for prompt in state.prompts:
         if prompt.asks == "vote":
-            undecided = [seat for seat in state.players if seat not in prompt.votes]
+            undecided = prompt.undecided(state.players)
             found.append(Wait(f"{prompt.id} {bool(undecided)}", undecided or gms, prompt))
         elif prompt.seat is not None:
-            found.append(Wait(str(prompt.id), [prompt.seat], prompt, prompt.default is not None))
+            # The GM answers for the pilots of a player who has left.
+            seats = [prompt.seat] if prompt.seat in state.players else gms
+            found.append(Wait(str(prompt.id), seats, prompt, prompt.default is not None))
         else:
             found.append(Wait(str(prompt.id), gms if prompt.asks == "gm" else [], prompt, prompt.blocking))
     if state.stage is not Stage.ENDED and not any(wait.holds_phase for wait in found):
         # One key for a run of single presses, so the GM is not notified of each.
-        anyone = state.stage in _ONE_PRESS
+        anyone = state.stage in ONE_PRESS
         found.append(Wait("a press" if anyone else campaign.stamp, gms, anyone=anyone))
     found += [Wait(f"dice {held.id}", gms) for held in campaign.desk.held.values() if held.needs == "gm_dice"]
     return found
 
 
-def newly_waited(before: Snapshot, after: Snapshot) -> list[Wait]:
-    known = {wait.key for wait in waits(before)}
-    return [wait for wait in waits(after) if wait.key not in known]
+def newly_waited(before: Snapshot, after: Snapshot) -> Iterator[tuple[Wait, int]]:
+    """Each wait and seat whose holder has not been told of it. After an undo, that is all of them."""
+    known: set[tuple[str, int | None]] = set()
+    if before.desk.epoch == after.desk.epoch:
+        known = {(wait.key, before.desk.seats[seat].user) for wait in waits(before) for seat in wait.seats}
+    for wait in waits(after):
+        for seat in wait.seats:
+            user = after.desk.seats[seat].user
+            if user is not None and (wait.key, user) not in known:
+                yield wait, seat

@@ -28,15 +28,18 @@ def require_may_start(context: Context) -> tuple[int, int]:
         raise Refusal("A campaign lives in a server's channel or thread. Try it there.")
     if not interaction.permissions.manage_guild:
         raise Refusal("Starting a campaign takes the Manage Server permission. Ask someone who has it.")
-    allowed, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
+    require_may_post(interaction.app_permissions, isinstance(interaction.channel, discord.Thread))
+    return interaction.guild_id, interaction.channel_id
+
+
+def require_may_post(allowed: discord.Permissions, in_thread: bool) -> None:
     needed = {"View Channel": allowed.view_channel, "Embed Links": allowed.embed_links}
     if in_thread:
         needed["Send Messages in Threads"] = allowed.send_messages_in_threads
     else:
         needed["Send Messages"] = allowed.send_messages
     if missing := listing(name for name, granted in needed.items() if not granted):
-        raise Refusal(f"Keeper cannot post here. Give it {missing} in this channel, then try again.")
-    return interaction.guild_id, interaction.channel_id
+        raise Refusal(f"Keeper cannot post in that channel. Give it {missing} there, then try again.")
 
 
 async def _found(context: Context, founding: Found) -> None:

@@ -70,6 +70,8 @@ async def _admit(context: Context, route: Route, handler: Handler) -> None:
     if campaign is None:
         raise Refusal("That button is out of date: its campaign no longer exists.")
     seated = campaign.desk.seat_of(interaction.user.id) is not None
+    if campaign.row.channel_id is None:
+        raise Refusal("That campaign is archived. Its GM can bring it back with /campaign restore.")
     if not (seated if context.reply.in_dm else interaction.channel_id == campaign.row.channel_id):
         raise Refusal("That button belongs to a campaign that you cannot reach from here.")
     context.found = campaign

@@ -13,12 +13,14 @@ from bot.campaigns.service import Campaigns, Edit, Outcome
 from bot.campaigns.snapshot import Snapshot
 from bot.delivery.courier import Courier
 from bot.delivery.reply import Reply
+from bot.delivery.timekeeper import Timekeeper
 from bot.store.rows import Owed
 from bot.views.board import board
 from bot.views.embeds import card, first_page, pack
-from bot.views.prompts import held_panel, prompts_for, seat_panel, signed_by
-from bot.views.results import announcement
+from bot.views.prompts import held_panel, prompts_for, refusal_panel, seat_panel, signed_by
+from bot.views.results import announcement, with_name
 from bot.views.screen import Screen
+from bot.workers.jobs import Workshop
 from engine.core.dice import read_faces
 from engine.core.errors import Refusal
 from engine.core.names import tidy
@@ -41,6 +43,8 @@ class KeeperClient(discord.Client):
 
     campaigns: Campaigns
     courier: Courier
+    timekeeper: Timekeeper
+    workshop: Workshop
     in_hand: set[asyncio.Future[None]]
     closing: bool
 
@@ -120,18 +124,27 @@ class Context:
         )
         await self.change(lambda draft: draft.play(request), then)
 
-    async def change(self, edit: Edit, then: Panel | None = None) -> None:
-        """Commit a change and answer with its result. `then` draws the private panel that follows."""
-        caller = replace(self.caller, in_panel=self.reply.on_panel and then is not None)
+    async def change(self, edit: Edit, then: Panel | None = None, asks_here: bool = False) -> None:
+        """Commit a change and answer with its result.
+
+        `then` draws the private panel that follows. With `asks_here` that is the user's next question,
+        which then needs no DM.
+        """
+        caller = replace(self.caller, in_panel=asks_here)
         verified = self._remembered is None
         await self.present(await self.client.campaigns.change(self.campaign, caller, edit, verified), then)
 
     async def present(self, outcome: Outcome, then: Panel | None = None) -> None:
         self.applied, self.found = True, outcome.campaign
         reply, courier = self.reply, self.client.courier
-        mine = outcome.announcement if not reply.in_dm and not reply.deferred else None
+        self.client.timekeeper.watch(outcome)
+        here = self.interaction.channel_id == outcome.campaign.row.channel_id
+        mine = outcome.announcement if here and not reply.deferred else None
         courier.deliver(owed for owed in outcome.owed if owed is not mine)
         try:
+            if outcome.held and outcome.held.needs == "override":
+                await reply.private(refusal_panel(outcome.campaign, outcome.held, self.actor))
+                return
             panel = self._panel(outcome, then)
             if panel and reply.on_panel:
                 await self.show(panel)
@@ -154,7 +167,10 @@ class Context:
             return held_panel(campaign, outcome.held, actor)
         seen = outcome.report.seen_by(actor)
         secrets = [section for section in seen if section.audience != "table"]
-        results = [first_page(section) for section in (seen[:1] if self.reply.in_dm else secrets[:1])]
+        results = [
+            first_page(with_name(campaign, section))
+            for section in (seen[:1] if self.reply.in_dm else secrets[:1])
+        ]
         if then:
             screen = then(campaign)
         elif self.reply.on_panel and (self.reply.in_dm or prompts_for(campaign, actor.seat)):

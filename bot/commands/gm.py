@@ -10,9 +10,11 @@ from bot.commands.guard import answered
 from bot.commands.lookups import (
     FACES_HELP,
     Asking,
+    Count,
     Faces,
     Figure,
     Name,
+    Suggester,
     Text,
     any_pilot,
     find_option,
@@ -20,12 +22,15 @@ from bot.commands.lookups import (
     names_in,
     pilot_for,
     pilot_named,
+    playable_factions,
     suggests,
 )
 from engine.core.questions import Option
 from engine.settlement.founding import SetSheet
 from engine.settlement.gear import describe_item, distinct
-from engine.settlement.rulings import AddInjury, GiveLoot, RemoveInjury, RemoveItem, SetPilotStat
+from engine.settlement.lists import LISTS, EditList, require_owner
+from engine.settlement.roster import Recast
+from engine.settlement.rulings import AddInjury, GiveLoot, SetItem, SetPilotStat
 from engine.settlement.state import Pilot, Severity
 
 Reason = app_commands.Range[str, 1, 200]
@@ -83,22 +88,6 @@ async def give(
     await context.play(GiveLoot(loot=loot, pilot=holder, reason=reason or ""), dice)
 
 
-def _items(campaign: Snapshot | None) -> Iterable[Option]:
-    if campaign is None:
-        return ()
-    return [Option(str(i.id), describe_item(campaign, i)) for i in distinct(campaign.state.settlement.items)]
-
-
-@group.command(description="GM: remove an item")
-@app_commands.describe(item="Which", reason=WHY)
-@app_commands.autocomplete(item=suggests(lambda asking: _items(asking.campaign)))
-@answered
-async def take(context: Context, item: Name, reason: Reason | None = None) -> None:
-    context.require_gm("remove an item")
-    key = find_option(item, _items(context.campaign), "item").key
-    await context.play(RemoveItem(item=int(key), reason=reason or ""))
-
-
 @group.command(description="GM: give a pilot an injury")
 @app_commands.describe(pilot="Who", severity="How bad", name="What it is called", reason=WHY)
 @app_commands.autocomplete(pilot=any_pilot)
@@ -111,19 +100,110 @@ async def injure(
     await context.play(AddInjury(pilot=whose, severity=severity, name=name or "", reason=reason or ""))
 
 
-def _injuries(pilot: Pilot) -> list[Option]:
-    return [Option(str(injury.id), str(injury)) for injury in pilot.injuries]
+def _equipment(campaign: Snapshot | None) -> Iterable[Option]:
+    items = distinct(campaign.state.settlement.items) if campaign else []
+    return [
+        Option(str(i.id), describe_item(campaign, i)) for i in items if campaign and i.kind == "equipment"
+    ]
 
 
-@group.command(description="GM: remove an injury")
-@app_commands.describe(pilot="Whose", injury="Which", reason=WHY)
-@app_commands.autocomplete(
-    pilot=any_pilot,
-    injury=suggests(lambda asking: _injuries(pilot_for(asking.campaign, asking.actor, asking.options.pilot))),
+@group.command(description="GM: set a piece of equipment's upgrades, or break or mend it")
+@app_commands.describe(
+    item="Which",
+    damage="Its damage bonus",
+    defense="Its Defense bonus",
+    broken="Whether it is broken",
+    reason=WHY,
 )
+@app_commands.autocomplete(item=suggests(lambda asking: _equipment(asking.campaign)))
 @answered
-async def heal(context: Context, pilot: Name, injury: Name, reason: Reason | None = None) -> None:
+async def item(
+    context: Context,
+    item: Name,
+    damage: Count | None = None,
+    defense: Count | None = None,
+    broken: bool | None = None,
+    reason: Reason | None = None,
+) -> None:
+    context.require_gm("change an item")
+    key = int(find_option(item, _equipment(context.campaign), "equipment").key)
+    await context.play(SetItem(item=key, damage=damage, defense=defense, broken=broken, reason=reason or ""))
+
+
+@group.command(description="GM: change the name or faction of the settlement, or of a pilot")
+@app_commands.describe(
+    name="The new name", faction="The new faction", pilot="Whose, if a pilot's", reason=WHY
+)
+@app_commands.autocomplete(faction=playable_factions, pilot=any_pilot)
+@answered
+async def rename(
+    context: Context,
+    name: Name | None = None,
+    faction: Name | None = None,
+    pilot: Name | None = None,
+    reason: Reason | None = None,
+) -> None:
     context.require_gm("change a sheet")
-    patient = pilot_named(context, pilot)
-    key = find_option(injury, _injuries(patient), "injury").key
-    await context.play(RemoveInjury(pilot=patient.id, injury=int(key), reason=reason or ""))
+    key = key_of(faction, context.rules.playable, "faction") if faction else None
+    if pilot:
+        await context.play(
+            Recast(pilot=pilot_named(context, pilot).id, name=name, faction=key, reason=reason or "")
+        )
+    else:
+        await context.play(SetSheet(name=name, faction=key, reason=reason or ""))
+
+
+def _entries(campaign: Snapshot, key: str, pilot: Pilot | None, adding: bool) -> list[Option] | None:
+    """What can be added or removed, or None where any words will do."""
+    require_owner(LISTS[key], pilot)
+    lister = LISTS[key].candidates if adding else LISTS[key].entries
+    return None if lister is None else [Option(*entry) for entry in lister(campaign, pilot).items()]
+
+
+def _suggest_entries(adding: bool) -> Suggester:
+    def source(asking: Asking) -> Iterable[Option]:
+        if asking.campaign is None or not asking.actor.gm:
+            return ()
+        typed = asking.options
+        pilot = pilot_for(asking.campaign, asking.actor, typed.pilot) if typed.pilot else None
+        return _entries(asking.campaign, key_of(typed.list or "", LISTS, "list"), pilot, adding) or ()
+
+    return suggests(source)
+
+
+async def _edit_list(
+    context: Context, adding: bool, name: str, entry: str, pilot: str | None, reason: str
+) -> None:
+    context.require_gm("change a sheet")
+    key, owner = key_of(name, LISTS, "list"), pilot_named(context, pilot) if pilot else None
+    options = _entries(context.campaign, key, owner, adding)
+    if options is not None:
+        entry = find_option(entry, options, f"entry for {LISTS[key].name}").key
+    await context.play(
+        EditList(list=key, adding=adding, entry=entry, pilot=owner.id if owner else None, reason=reason)
+    )
+
+
+_LIST_HELP = {"list": "Which list", "entry": "What", "pilot": "Whose, for a pilot's list", "reason": WHY}
+
+
+@group.command(
+    description="GM: add to any list: buildings, milestones, modifiers, the memorial, bonds and more"
+)
+@app_commands.describe(**_LIST_HELP)
+@app_commands.autocomplete(list=names_in(lambda _: LISTS), entry=_suggest_entries(True), pilot=any_pilot)
+@answered
+async def add(
+    context: Context, list: Name, entry: Reason, pilot: Name | None = None, reason: Reason | None = None
+) -> None:
+    await _edit_list(context, True, list, entry, pilot, reason or "")
+
+
+@group.command(description="GM: remove from any list: items, injuries, buildings, modifiers and more")
+@app_commands.describe(**_LIST_HELP)
+@app_commands.autocomplete(list=names_in(lambda _: LISTS), entry=_suggest_entries(False), pilot=any_pilot)
+@answered
+async def remove(
+    context: Context, list: Name, entry: Reason, pilot: Name | None = None, reason: Reason | None = None
+) -> None:
+    await _edit_list(context, False, list, entry, pilot, reason or "")

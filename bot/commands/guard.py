@@ -79,7 +79,7 @@ async def _explain(context: Context, refusal: Refusal) -> None:
         seat = campaign.desk.seat_of(context.interaction.user.id)
         own = context.reply.in_dm or (context.reply.on_panel and prompts_for(campaign, seat))
         screen = seat_panel(campaign, seat) if own else board(campaign)
-        screen.embeds = pack([card("Not now", str(refusal), tone="bad"), *screen.embeds])[0]
+        screen.embeds = pack([card("That did not happen", str(refusal), tone="bad"), *screen.embeds])[0]
         await context.show(screen)
     else:
         await context.reply.private(Screen([card("That did not happen", str(refusal), tone="bad")]))

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Coroutine, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 import discord
@@ -47,24 +47,35 @@ class Asking(NamedTuple):
 Suggester = Callable[[discord.Interaction[Any], str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
 
 
+async def suggestions(
+    typed: str, listing: Awaitable[Iterable[str | Option]]
+) -> list[app_commands.Choice[str]]:
+    """What matches the typed text. An error in the listing gives no suggestions, never no answer."""
+    try:
+        found = list(await listing)
+    except Refusal:
+        return []
+    except Exception:
+        log.exception("Autocomplete failed")
+        return []
+    matches = search(typed[:100], found, lambda each: each if isinstance(each, str) else each.label)
+    matches.sort(key=lambda each: isinstance(each, Option) and bool(each.blocked))
+    return [_suggestion(each) for each in matches[:25]]
+
+
 def suggests(source: Callable[[Asking], Iterable[str | Option]]) -> Suggester:
-    """An autocomplete callback that filters what `source` lists, and always answers."""
+    """An autocomplete callback over what `source` lists for the channel's campaign."""
+
+    async def list_them(interaction: discord.Interaction[KeeperClient]) -> Iterable[str | Option]:
+        campaigns = interaction.client.campaigns
+        campaign = await campaigns.in_channel(interaction.channel_id or 0)
+        actor = campaign.desk.actor(interaction.user.id) if campaign else ONLOOKER
+        return source(
+            Asking(campaign, campaign.rules if campaign else campaigns.rules, actor, interaction.namespace)
+        )
 
     async def suggest(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
-        client: KeeperClient = interaction.client
-        try:
-            campaign = await client.campaigns.in_channel(interaction.channel_id or 0)
-            actor = campaign.desk.actor(interaction.user.id) if campaign else ONLOOKER
-            rules = campaign.rules if campaign else client.campaigns.rules
-            found = list(source(Asking(campaign, rules, actor, interaction.namespace)))
-        except Refusal:
-            return []
-        except Exception:
-            log.exception("Autocomplete failed")
-            return []
-        matches = search(typed[:100], found, lambda each: each if isinstance(each, str) else each.label)
-        matches.sort(key=lambda each: isinstance(each, Option) and bool(each.blocked))
-        return [_suggestion(each) for each in matches[:25]]
+        return await suggestions(typed, list_them(interaction))
 
     return suggest
 
@@ -122,6 +133,35 @@ def _pilots(asking: Asking, own_only: bool) -> list[str]:
 any_pilot = suggests(lambda asking: _pilots(asking, own_only=False))
 own_pilots = suggests(lambda asking: _pilots(asking, own_only=True))
 playable_factions = names_in(lambda rules: rules.playable)
+
+
+def seat_options(campaign: Snapshot | None) -> list[Option]:
+    """Each player, with the pilots that tell them apart."""
+    if campaign is None:
+        return []
+    pilots = campaign.state.settlement.pilots
+    return [
+        Option(
+            str(seat),
+            campaign.seat_name(seat),
+            detail=listing((p.name for p in pilots if p.seat == seat), most=3),
+        )
+        for seat in campaign.state.players
+    ]
+
+
+def seat_named(context: Context, typed: str) -> int:
+    mention = re.fullmatch(r"<@!?(\d{1,20})>", typed.strip())
+    seat = context.campaign.desk.seat_of(int(mention[1])) if mention else None
+    return seat or int(find_option(typed, seat_options(context.campaign), "player").key)
+
+
+def require_person(user: discord.abc.User) -> None:
+    if user.bot:
+        raise Refusal("A bot cannot sit at the table. Choose a person.")
+
+
+any_seat = suggests(lambda asking: seat_options(asking.campaign))
 
 
 def read_number(text: str, label: str) -> int | None:

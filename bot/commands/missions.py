@@ -2,6 +2,7 @@
 
 from discord import app_commands
 
+from bot.campaigns.desk import Request
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.clicks import on_click, on_form
 from bot.commands.context import Context
@@ -153,7 +154,8 @@ async def reconsider(context: Context, pilot_id: int) -> None:
     if find_pilot(context.campaign, pilot_id).deploy is None:
         await context.show(orders(context.campaign))
     else:
-        await context.play(Reconsider(pilot=pilot_id), then=orders)
+        request = Request(command=Reconsider(pilot=pilot_id))
+        await context.change(lambda draft: draft.play(request), orders, asks_here=True)
 
 
 @on_click("embark", "gm")

@@ -9,7 +9,16 @@ from bot.commands import sheets
 from bot.commands.clicks import on_click, on_form
 from bot.commands.context import Context, display_name
 from bot.commands.guard import answered
-from bot.commands.lookups import Count, Name, any_pilot, key_of, own_pilots, pilot_named, playable_factions
+from bot.commands.lookups import (
+    Count,
+    Name,
+    any_pilot,
+    key_of,
+    own_pilots,
+    pilot_named,
+    playable_factions,
+    require_person,
+)
 from bot.views.embeds import card
 from bot.views.forms import form, menu_field, text_field
 from bot.views.screen import Screen, choice, route
@@ -31,8 +40,7 @@ async def _add(
         seat = draft.desk.seat_for(player.id, display_name(player))
         draft.play(Request(command=AddPilot(name=name, seat=seat, faction=faction, refugee=refugee)))
 
-    if player.bot:
-        raise Refusal("A bot cannot be a player. Choose a person.")
+    require_person(player)
     await context.change(edit)
 
 

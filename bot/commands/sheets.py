@@ -7,10 +7,13 @@ from discord import app_commands
 from bot.commands.clicks import on_click
 from bot.commands.context import Context
 from bot.commands.guard import answered
+from bot.views.agenda import agenda, waiting_on
 from bot.views.board import board
-from bot.views.prompts import prompts_for, seat_panel
-from bot.views.screen import button, route
+from bot.views.embeds import card, pack
+from bot.views.prompts import prompts_for, seat_panel, signed_by
+from bot.views.screen import Screen, button, route
 from bot.views.sheets import sheet_page
+from engine.core.names import listing
 from engine.core.report import Section
 from engine.settlement.pilots import find_pilot
 from engine.settlement.rules import Position
@@ -59,14 +62,35 @@ async def memorial(context: Context) -> None:
     await show_sheet(context, "memorial")
 
 
-@app_commands.command(description="Show what is waiting for you, or else your pilot")
+@app_commands.command(description="All that waits for you. In a DM, across all your campaigns")
 @answered
 async def me(context: Context) -> None:
+    await (attend_to if context.found else show_agenda)(context)
+
+
+@on_click("agenda", "anyone")
+async def show_agenda(context: Context, page: int = 0) -> None:
+    user = context.interaction.user.id
+    seated = await context.client.campaigns.seated_in(user, context.interaction.guild_id)
+    playing = [campaign for campaign in seated if campaign.row.channel_id is not None]
+    screen = agenda(playing, user, page, lambda to: route(None, "agenda", to))
+    # A campaign's buttons work in its own channel and in DMs, so elsewhere the links must do.
+    await context.show(screen if context.reply.in_dm else Screen(screen.embeds, screen.rows[1:]))
+
+
+@on_click("attend", lasting=True)
+async def attend_to(context: Context) -> None:
     campaign, seat = context.campaign, context.require_seat()
-    own = [pilot for pilot in campaign.state.settlement.pilots if pilot.seat == seat]
-    if prompts_for(campaign, seat):
-        await context.show(seat_panel(campaign, seat))
-    elif own and not campaign.state.blocker:
-        await show_pilot(context, own[0].id)
-    else:
-        await context.show(board(campaign))
+    things, own = waiting_on(campaign, seat), prompts_for(campaign, seat)
+    pilots = [pilot for pilot in campaign.state.settlement.pilots if pilot.seat == seat]
+    if not things and pilots and not context.reply.in_dm:
+        await show_pilot(context, pilots[0].id)
+        return
+    screen = (
+        signed_by(campaign, seat_panel(campaign, seat))
+        if own and not campaign.state.blocker
+        else board(campaign)
+    )
+    if things[1:]:
+        screen.embeds = pack([card("Waiting for you", listing(things, most=8)), *screen.embeds])[-1]
+    await context.reply.private(screen)

@@ -10,9 +10,9 @@ from bot.commands.lookups import FACES_HELP, Faces
 from engine.core.turn import Command
 from engine.settlement.care import Care
 from engine.settlement.events import Event
+from engine.settlement.flow import MoveOn
 from engine.settlement.homecoming import Salvage
 from engine.settlement.offers import GenerateOffers, OpenVote, WithdrawOffers
-from engine.settlement.rulings import MoveOn
 from engine.settlement.upkeep import Upkeep
 
 

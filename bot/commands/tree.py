@@ -1,21 +1,38 @@
 """Every slash command, and where each may be used."""
 
-import logging
 from typing import Any
 
 import discord
 from discord import app_commands
 
-from bot.commands import actions, campaign, dice, gm, homecoming, missions, pilots, prompts, sheets, steps
+from bot.commands import (
+    actions,
+    campaign,
+    custody,
+    deadlines,
+    dice,
+    gm,
+    homecoming,
+    log,
+    missions,
+    outlook,
+    pilots,
+    prompts,
+    reference,
+    seats,
+    sheets,
+    steering,
+    steps,
+    undo,
+)
 from bot.commands.context import Context
 from bot.commands.guard import attend
 from engine.core.errors import Refusal
 
-# `prompts` has click handlers but no slash command.
-__all__ = ["Tree", "prompts"]
+# Importing these registers their click handlers, and their subcommands of /campaign and /gm.
+__all__ = ["Tree", "custody", "prompts", "seats", "steering"]
 
 AnyCommand = app_commands.Command[Any, ..., Any] | app_commands.Group
-log = logging.getLogger(__name__)
 
 IN_SERVERS: list[AnyCommand] = [
     campaign.group,
@@ -29,11 +46,24 @@ IN_SERVERS: list[AnyCommand] = [
     missions.mission,
     sheets.settlement,
     sheets.memorial,
-    sheets.me,
+    undo.undo,
+    log.log,
+    log.chronicle,
+    outlook.forecast,
+    outlook.history,
+    deadlines.group,
     pilots.dms,
     gm.group,
 ]
-ANYWHERE: list[AnyCommand] = [steps.salvage, steps.event, dice.roll]
+ANYWHERE: list[AnyCommand] = [
+    steps.salvage,
+    steps.event,
+    dice.roll,
+    sheets.me,
+    reference.rules,
+    reference.odds,
+    reference.help_,
+]
 
 
 class Tree(app_commands.CommandTree[Any]):

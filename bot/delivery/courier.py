@@ -1,22 +1,20 @@
 """Delivers the outbox: at least once, in order for each destination, and gathered when several wait."""
 
-import asyncio
 import logging
-from collections.abc import Coroutine, Iterable
+from collections.abc import Iterable
 from hashlib import blake2b
-from typing import Any
 
 import discord
 
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import REPORTS, Snapshot
+from bot.delivery.background import RETRY_SECONDS, Background, now
 from bot.store.rows import CHANNEL, Owed
 from bot.views.embeds import card
 from bot.views.prompts import prompts_for, seat_panel, signed_by
 from bot.views.results import announcement
 from bot.views.screen import PRIMARY, Screen, button, route
 
-FIRST_RETRY_SECONDS = 10
 LONGEST_RETRY_SECONDS = 6 * 3600
 MAX_ATTEMPTS = 40
 DMS_CLOSED = (50007, 50278)
@@ -25,92 +23,50 @@ log = logging.getLogger(__name__)
 Destination = tuple[int, int]
 
 
-def _now() -> float:
-    return discord.utils.utcnow().timestamp()
-
-
-class Courier:
-    """Has no standing loop: a task starts when something is owed, and a timer waits for the next retry."""
-
+class Courier(Background):
     def __init__(self, client: discord.Client, campaigns: Campaigns) -> None:
+        super().__init__()
         self._client = client
         self._campaigns = campaigns
         self._outbox = campaigns.store.outbox
         self._asked: dict[Destination, set[int]] = {}
         """Destinations to visit, each with the revisions that should not wait until they are due."""
         self._busy: set[Destination] = set()
-        self._tasks: set[asyncio.Task[None]] = set()
-        self._timer: asyncio.TimerHandle | None = None
-        self._closing = False
 
     def deliver(self, rows: Iterable[Owed]) -> None:
         for row in rows:
             self._visit((row.campaign_id, row.seat), row.revision)
 
-    def sweep(self) -> None:
-        """Deliver whatever is due, such as after a restart, and set the timer for the rest."""
-        self._spawn(self._sweep())
-
-    async def close(self) -> None:
-        self._closing = True
-        if self._timer is not None:
-            self._timer.cancel()
-        while self._tasks:
-            await asyncio.wait(self._tasks)
-
-    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-
-    def _sweep_in(self, seconds: float) -> None:
-        loop = asyncio.get_running_loop()
-        if self._closing or (self._timer is not None and self._timer.when() <= loop.time() + seconds):
-            return
-        if self._timer is not None:
-            self._timer.cancel()
-        self._timer = loop.call_later(seconds, self._on_timer)
-
-    def _on_timer(self) -> None:
-        self._timer = None
-        self.sweep()
-
-    async def _sweep(self) -> None:
-        try:
-            schedule = await self._outbox.schedule()
-        except Exception:
-            log.exception("Could not read the outbox")
-            self._sweep_in(FIRST_RETRY_SECONDS)
-            return
-        for campaign_id, seat, due in schedule:
-            if due <= _now():
+    async def do_what_is_due(self) -> None:
+        for campaign_id, seat, due in await self._outbox.schedule():
+            if due <= now():
                 self._visit((campaign_id, seat))
             else:
-                self._sweep_in(due - _now())
+                self.sweep_in(due - now())
 
     def _visit(self, destination: Destination, *hurried: int) -> None:
         self._asked.setdefault(destination, set()).update(hurried)
         if destination not in self._busy:
             self._busy.add(destination)
-            self._spawn(self._serve(destination))
+            self.spawn(self._serve(destination))
 
     async def _serve(self, destination: Destination) -> None:
         try:
             while (hurried := self._asked.pop(destination, None)) is not None:
-                if rows := await self._outbox.claim(*destination, _now(), hurried):
+                if rows := await self._outbox.claim(*destination, now(), hurried):
                     await self._attempt(rows)
                 else:
                     # An earlier claim took the rows along, or a lease that has yet to run out holds them.
                     await self._sweep_later()
         except Exception:
             log.exception("Could not use the outbox for campaign %s", destination[0])
-            self._sweep_in(FIRST_RETRY_SECONDS)
+            self.sweep_in(RETRY_SECONDS)
         finally:
             self._busy.discard(destination)
 
     async def _sweep_later(self) -> None:
         if dues := [due for *_, due in await self._outbox.schedule()]:
-            self._sweep_in(max(min(dues) - _now(), FIRST_RETRY_SECONDS))
+            self.sweep_in(max(min(dues) - now(), RETRY_SECONDS))
 
     async def _attempt(self, rows: list[Owed]) -> None:
         try:
@@ -124,14 +80,14 @@ class Courier:
                 "Delivery for campaign %s failed: %s", rows[0].campaign_id, error, exc_info=not expected
             )
             if attempts < MAX_ATTEMPTS:
-                wait = min(FIRST_RETRY_SECONDS * 3**attempts, LONGEST_RETRY_SECONDS)
-                await self._outbox.postpone(rows, _now() + wait)
-                self._sweep_in(wait)
+                wait = min(RETRY_SECONDS * 3**attempts, LONGEST_RETRY_SECONDS)
+                await self._outbox.postpone(rows, now() + wait)
+                self.sweep_in(wait)
                 return
         await self._outbox.settle(rows)
 
     async def _announce(self, campaign: Snapshot, rows: list[Owed]) -> None:
-        entries = await self._campaigns.store.entries(campaign.row.id, [row.revision for row in rows])
+        entries = await self._campaigns.store.journal.at(campaign.row.id, [row.revision for row in rows])
         reports = [(REPORTS.validate_json(entry.report), entry.seat) for entry in entries]
         pings = sorted({seat for row in rows for seat in row.pinged})
         for part, screen in enumerate(announcement(campaign, reports, pings)):

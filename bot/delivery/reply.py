@@ -69,7 +69,7 @@ class Reply:
     async def _send(self, screen: Screen, ephemeral: bool) -> None:
         interaction = self._interaction
         if self._thinking:
-            await interaction.edit_original_response(**screen.payload())
+            await interaction.edit_original_response(**screen.payload(edit=True))
             self._thinking = False
         elif interaction.response.is_done():
             await interaction.followup.send(**screen.payload(), ephemeral=ephemeral)
@@ -81,9 +81,9 @@ class Reply:
         await self._check()
         async with self._lock:
             if self._interaction.response.is_done():
-                await self._interaction.edit_original_response(**screen.payload())
+                await self._interaction.edit_original_response(**screen.payload(edit=True))
             else:
-                await self._interaction.response.edit_message(**screen.payload())
+                await self._interaction.response.edit_message(**screen.payload(edit=True))
 
     async def panel(self, screen: Screen) -> None:
         """In place of the user's own panel, or else as a new one."""

@@ -1,5 +1,6 @@
 """Opening and migrating the database."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +28,18 @@ def open_engine(database_url: str) -> AsyncEngine:
     @sa.event.listens_for(engine.sync_engine, "connect")
     def durable(connection: Any, _: object) -> None:
         cursor = connection.cursor()
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
 
     return engine
+
+
+async def read(
+    engine: AsyncEngine, query: sa.Executable, values: Mapping[str, object] | None = None
+) -> Sequence[Any]:
+    async with engine.connect() as connection:
+        return (await connection.execute(query, values)).all()
 
 
 async def migrate(database_url: str) -> None:

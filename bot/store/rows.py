@@ -14,6 +14,10 @@ class CampaignRow(NamedTuple):
     seed: bytes
     desk: str
     state: str
+    wake_at: float | None = None
+    """When its next reminder or deadline is due."""
+    orphaned_at: float | None = None
+    """When its server removed the bot."""
 
     @property
     def key(self) -> int:
@@ -30,6 +34,13 @@ class Entry(NamedTuple):
     seat: int | None
     kind: str
     report: str
+    audience: str = ""
+    """Who may see some of it, as ` table `, ` gm ` or seats between spaces. Empty for what is not logged."""
+    subjects: str = ""
+    """The pilots it concerns, between spaces."""
+    undone: bool = False
+    undo: bytes | None = None
+    """What it takes to undo it, while it is recent enough."""
 
 
 class Owed(NamedTuple):
@@ -55,3 +66,10 @@ class Change(NamedTuple):
     campaign: CampaignRow
     entry: Entry
     owed: list[Owed]
+    history: list[Entry] | None = None
+    """Makes this a new campaign, with these entries before its own."""
+    users: list[int] | None = None
+    """Everyone seated, when that has changed."""
+    moved: bool = False
+    undoes: int | None = None
+    """The revision that this takes back."""

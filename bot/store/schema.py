@@ -22,12 +22,14 @@ campaigns = sa.Table(
     "campaigns",
     metadata,
     sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
-    sa.Column("guild_id", sa.BigInteger, nullable=False),
+    sa.Column("guild_id", sa.BigInteger, nullable=False, index=True),
     sa.Column("channel_id", sa.BigInteger, unique=True),
     sa.Column("revision", sa.Integer, nullable=False),
     sa.Column("seed", sa.LargeBinary, nullable=False),
     sa.Column("desk", sa.Text, nullable=False),
     sa.Column("state", sa.Text, nullable=False),
+    sa.Column("wake_at", sa.Double, index=True),
+    sa.Column("orphaned_at", sa.Double, index=True),
 )
 
 # Every revision has exactly one row, so this primary key is what stops two writers overwriting each other.
@@ -42,6 +44,20 @@ journal = sa.Table(
     sa.Column("seat", sa.Integer),
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("report", sa.Text, nullable=False),
+    sa.Column("audience", sa.Text, nullable=False),
+    sa.Column("subjects", sa.Text, nullable=False),
+    sa.Column("undone", sa.Boolean, nullable=False),
+    sa.Column("undo", sa.LargeBinary),
+)
+
+# Only recent entries can be undone, so finding and pruning them costs the same in a long campaign.
+_undoable = journal.c.undo.is_not(None)
+sa.Index(
+    "ix_journal_undoable",
+    journal.c.campaign_id,
+    journal.c.revision,
+    sqlite_where=_undoable,
+    postgresql_where=_undoable,
 )
 
 outbox = sa.Table(
@@ -54,6 +70,14 @@ outbox = sa.Table(
     sa.Column("due_at", sa.Double, nullable=False),
     sa.Column("leased_until", sa.Double, nullable=False),
     sa.Column("attempts", sa.Integer, nullable=False),
+)
+
+# Which campaigns a user sits in. The desk is the record; this is its index.
+seats = sa.Table(
+    "seats",
+    metadata,
+    _campaign_key(),
+    sa.Column("user_id", sa.BigInteger, primary_key=True, index=True),
 )
 
 dm_channels = sa.Table(

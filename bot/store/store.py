@@ -1,14 +1,15 @@
-"""Reading campaigns and their journals."""
+"""The store, and what it knows of campaigns as wholes."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection
 
 import sqlalchemy as sa
 
-from bot.store.database import migrate, open_engine
+from bot.store.amendments import forget_strangers
+from bot.store.database import migrate, open_engine, read
+from bot.store.journal import Journal
 from bot.store.outbox import Outbox
-from bot.store.rows import CampaignRow, Entry
-from bot.store.schema import campaigns, journal
+from bot.store.rows import CampaignRow
+from bot.store.schema import campaigns, seats
 from bot.store.writer import Writer
 
 _HEAD = sa.select(campaigns.c.id, campaigns.c.revision)
@@ -21,6 +22,7 @@ class Store:
         self._url = database_url
         self.engine = open_engine(database_url)
         self.writer = Writer(self.engine)
+        self.journal = Journal(self.engine)
         self.outbox = Outbox(self.engine)
 
     async def open(self) -> None:
@@ -30,24 +32,61 @@ class Store:
         await self.writer.close()
         await self.engine.dispose()
 
-    async def _read(self, query: sa.Executable, values: Mapping[str, object] | None = None) -> Sequence[Any]:
-        async with self.engine.connect() as connection:
-            return (await connection.execute(query, values)).all()
-
     async def head(self, key: int, by_channel: bool) -> tuple[int, int] | None:
         """A campaign's id and revision: enough to tell whether a cached copy still holds."""
-        rows = await self._read(_HEAD_BY_CHANNEL if by_channel else _HEAD_BY_ID, {"key": key})
+        rows = await read(self.engine, _HEAD_BY_CHANNEL if by_channel else _HEAD_BY_ID, {"key": key})
         return (rows[0].id, rows[0].revision) if rows else None
 
     async def campaign(self, campaign_id: int) -> CampaignRow | None:
-        rows = await self._read(campaigns.select().where(campaigns.c.id == campaign_id))
+        rows = await read(self.engine, campaigns.select().where(campaigns.c.id == campaign_id))
         return CampaignRow(*rows[0]) if rows else None
 
-    async def has_applied(self, interaction_id: int) -> bool:
-        return bool(await self._read(sa.select(1).where(journal.c.interaction_id == interaction_id)))
+    async def campaigns_of(self, user_id: int, guild_id: int | None = None) -> list[int]:
+        query = (
+            sa.select(campaigns.c.id).join(seats).where(seats.c.user_id == user_id).order_by(campaigns.c.id)
+        )
+        if guild_id is not None:
+            query = query.where(campaigns.c.guild_id == guild_id)
+        return [row.id for row in await read(self.engine, query.where(campaigns.c.orphaned_at.is_(None)))]
 
-    async def entries(self, campaign_id: int, revisions: Collection[int] | None = None) -> list[Entry]:
-        query = journal.select().where(journal.c.campaign_id == campaign_id).order_by(journal.c.revision)
-        if revisions is not None:
-            query = query.where(journal.c.revision.in_(revisions))
-        return [Entry(*row) for row in await self._read(query)]
+    async def archived(self, guild_id: int) -> list[int]:
+        query = sa.select(campaigns.c.id).where(
+            campaigns.c.guild_id == guild_id, campaigns.c.channel_id.is_(None)
+        )
+        return [row.id for row in await read(self.engine, query)]
+
+    async def soonest(self, most: int) -> list[tuple[int, float]]:
+        """The campaigns with the nearest reminders and deadlines, and when each is due."""
+        query = sa.select(campaigns.c.id, campaigns.c.wake_at).order_by(campaigns.c.wake_at).limit(most)
+        query = query.where(campaigns.c.wake_at.is_not(None), campaigns.c.orphaned_at.is_(None))
+        return [(row.id, row.wake_at) for row in await read(self.engine, query)]
+
+    async def _delete(self, *which: sa.ColumnElement[bool]) -> int:
+        async with self.engine.begin() as connection:
+            deleted = (await connection.execute(campaigns.delete().where(*which))).rowcount
+            if deleted:
+                await connection.execute(forget_strangers())
+        return deleted
+
+    async def delete(self, campaign_id: int, revision: int) -> bool:
+        """Delete a campaign and all its rows, unless it has changed since this revision."""
+        return bool(await self._delete(campaigns.c.id == campaign_id, campaigns.c.revision == revision))
+
+    async def guilds(self) -> set[int]:
+        return {row.guild_id for row in await read(self.engine, sa.select(campaigns.c.guild_id).distinct())}
+
+    async def set_orphaned(self, guild_ids: Collection[int], since: float | None) -> None:
+        """Start or stop the wait before these servers' campaigns are purged. A wait is never restarted."""
+        waiting = campaigns.c.orphaned_at.is_not(None)
+        changing = campaigns.update().where(waiting if since is None else ~waiting).values(orphaned_at=since)
+        if guild_ids:
+            async with self.engine.begin() as connection:
+                each = changing.where(campaigns.c.guild_id == sa.bindparam("guild"))
+                await connection.execute(each, [{"guild": guild_id} for guild_id in guild_ids])
+
+    async def oldest_orphan(self) -> float | None:
+        since: float | None = (await read(self.engine, sa.select(sa.func.min(campaigns.c.orphaned_at))))[0][0]
+        return since
+
+    async def purge(self, orphaned_by: float) -> int:
+        return await self._delete(campaigns.c.orphaned_at <= orphaned_by)

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
+from bot.store.amendments import amendments
 from bot.store.rows import Change, Owed
 from bot.store.schema import campaigns, journal, outbox
 
@@ -53,7 +54,9 @@ class Writer:
         self._delivered: list[Owed] = []
         self._task: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
-        changing: dict[str, Any] = {name: sa.bindparam(name) for name in ("revision", "desk", "state")}
+        changing: dict[str, Any] = {
+            name: sa.bindparam(name) for name in ("revision", "desk", "state", "wake_at")
+        }
         update = campaigns.update().where(campaigns.c.id == sa.bindparam("key")).values(changing)
         self._update = _Prepared(update, engine.dialect)
         self._owe = _Prepared(outbox.insert(), engine.dialect)
@@ -124,14 +127,19 @@ class Writer:
     async def _write(self, changes: list[Change], delivered: list[Owed]) -> None:
         if self._connection is None:
             self._connection = await self._open.enter_async_context(self._engine.connect())
-        connection, rows = self._connection, [change.campaign for change in changes]
+        connection = self._connection
         async with connection.begin():
-            # These two can conflict, so they go through SQLAlchemy, which reports that alike for any driver.
-            if created := [row._asdict() for row in rows if row.revision == 1]:
+            # These can conflict, so they go through SQLAlchemy, which reports that alike for any driver.
+            if created := [change.campaign._asdict() for change in changes if change.history is not None]:
                 await connection.execute(self._create, created)
-            if changes:
-                await connection.execute(self._record, [change.entry._asdict() for change in changes])
+            if entries := [
+                entry._asdict() for each in changes for entry in (*(each.history or ()), each.entry)
+            ]:
+                await connection.execute(self._record, entries)
+            for change in changes:
+                for statement in amendments(change):
+                    await connection.execute(statement)
             driver = (await connection.get_raw_connection()).driver_connection
-            await self._update.run(driver, [row for row in rows if row.revision > 1])
+            await self._update.run(driver, [change.campaign for change in changes if change.history is None])
             await self._owe.run(driver, [owed for change in changes for owed in change.owed])
             await self._settle.run(driver, delivered)

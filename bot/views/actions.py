@@ -5,6 +5,7 @@ from bot.views.board import treasury
 from bot.views.embeds import card
 from bot.views.screen import PRIMARY, Screen, button, choice, option_menu, paged, route, select
 from engine.core.names import counted
+from engine.core.odds import risk
 from engine.core.questions import Option
 from engine.core.report import Note
 from engine.settlement.actions import actions_left, obstacle, targets
@@ -20,7 +21,8 @@ WITH_BOND = "+bond"
 def action_options(campaign: Snapshot, pilot: Pilot) -> list[Option]:
     options = []
     for key, action in campaign.rules.actions.items():
-        detail = " · ".join(filter(None, (price_tag(campaign.rules, action.cost), action.text)))
+        odds = risk(campaign, action.effects, pilot.id).removeprefix(f"{action.name}: ")
+        detail = " · ".join(filter(None, (price_tag(campaign.rules, action.cost), odds or action.text)))
         options.append(Option(key, action.name, (), detail, obstacle(campaign, pilot, key)))
     return options
 

@@ -64,6 +64,15 @@ def waiting_for(campaign: Snapshot) -> str:
     return f"Waiting for {listing(names, most=8)}" if names else ""
 
 
+def deadline_line(campaign: Snapshot) -> str:
+    """Discord shows each reader the time in their own zone."""
+    desk = campaign.desk
+    if desk.deadline is None:
+        return ""
+    due = round(desk.deadline.due)
+    return f"⏰ Deadline: <t:{due}:f> (<t:{due}:R>)" if desk.paused_at is None else "⏸️ The deadline is paused"
+
+
 def _track(stage: Stage) -> str:
     now = step_of(stage)
     steps = [
@@ -109,10 +118,14 @@ def _vote(campaign: Snapshot, prompt: Prompt, page: int) -> tuple[list[str], lis
     }
     if not players:
         rule = "With no players, the GM decides."
-    elif len(prompt.votes) >= len(players):
-        rule = "It is a tie, which the GM breaks."
+    elif not prompt.undecided(players):
+        rule = (
+            "The vote is a tie, which the GM breaks."
+            if prompt.votes
+            else "Nobody voted in time, so the GM decides."
+        )
     else:
-        rule = f"It closes at {counted(len(players) // 2 + 1, 'vote')} for one option."
+        rule = f"The vote closes at {counted(len(players) // 2 + 1, 'vote')} for one option."
     lines = [f"🗳️ **Vote: {escape(prompt.title)}**", escape(f"{prompt.text} {rule}".strip())]
     closing = [button("GM: close the vote", route(campaign, "closing", prompt.id))]
     return [*lines, *option_lines(options, voters)], [*option_rows(campaign, prompt, options, page), closing]
@@ -125,6 +138,8 @@ def _side_buttons(campaign: Snapshot) -> Row:
     if not state.begun or not seated or not seated >= set(state.players):
         label = "Join" if not state.begun or not state.players else "New pilot"
         row.append(button(label, route(campaign, "join")))
+    if campaign.unclaimed:
+        row.append(button("Claim a seat", route(campaign, "claim"), PRIMARY))
     if not state.begun:
         row.append(button("Set up", route(campaign, "setup")))
     held = [held for held in campaign.desk.held.values() if held.needs == "gm_dice"]
@@ -172,6 +187,8 @@ def board(campaign: Snapshot, page: int = 0) -> Screen:
         rows = board_rows(campaign)
     if state.begun and (waiting := waiting_for(campaign)):
         lines.append(f"⏳ {escape(waiting)}")
+    if deadline := deadline_line(campaign):
+        lines.append(deadline)
     embed = discord.Embed(title=title, description=clip("\n".join(lines), BOARD_TEXT), colour=BOARD_COLOUR)
     embed.set_author(name=state.settlement.name).set_footer(text=treasury(campaign))
     return Screen([embed], rows)

@@ -21,7 +21,7 @@ _COLOURS: dict[Tone, int] = {"good": 0x3BA55C, "bad": 0xD83C3E, "neutral": 0xB08
 _MARKS: dict[Tone, str] = {"good": "✅ ", "bad": "⚠️ ", "neutral": ""}
 
 
-def _render(line: Line) -> Iterator[str]:
+def rendered(line: Line) -> Iterator[str]:
     match line:
         case Heading():
             yield f"\n__**{escape(line.text)}**__"
@@ -57,7 +57,7 @@ def section_embeds(section: Section, size: int = EMBED_TEXT) -> list[discord.Emb
     pages = [[f"*{escape(section.flavour)}*"] if section.flavour else []]
     used = sum(map(width, pages[0]))
     for line in section.lines:
-        for text in _render(line):
+        for text in rendered(line):
             if used + width(text) > size and pages[-1]:
                 # A heading stays with what follows it.
                 pages.append([pages[-1].pop()] if pages[-1][-1].startswith("\n") and pages[-1][1:] else [])

@@ -5,7 +5,7 @@ import discord
 from bot.campaigns.desk import Held
 from bot.campaigns.snapshot import Snapshot
 from bot.views.actions import action_panel
-from bot.views.board import waiting_for
+from bot.views.board import deadline_line, waiting_for
 from bot.views.embeds import card
 from bot.views.options import option_lines, option_rows
 from bot.views.screen import DANGER, PRIMARY, Row, Screen, button, choice, option_menu, paged, route, select
@@ -24,6 +24,13 @@ def signed_by(campaign: Snapshot, screen: Screen) -> Screen:
 
 
 def prompt_panel(campaign: Snapshot, prompt: Prompt, page: int = 0) -> Screen:
+    screen = _question(campaign, prompt, page)
+    if prompt.default is not None and (deadline := deadline_line(campaign)):
+        screen.embeds[0].description = f"{screen.embeds[0].description}\n{deadline}"
+    return screen
+
+
+def _question(campaign: Snapshot, prompt: Prompt, page: int) -> Screen:
     state = campaign.state
     if prompt.kind == "actions":
         return action_panel(campaign, next(p for p in state.settlement.active if p.seat == prompt.seat))
@@ -90,6 +97,14 @@ def closing_panel(campaign: Snapshot, prompt: Prompt, page: int = 0) -> Screen:
 def dice_card(text: str, faces: list[int]) -> discord.Embed:
     so_far = Note(" ".join(map(str, faces[-100:])), "Typed so far") if faces else ""
     return card("Real dice", Note(text, "Roll next"), so_far, "Nothing is applied until the last die is in.")
+
+
+def refusal_panel(campaign: Snapshot, held: Held, viewer: Actor) -> Screen:
+    """A refusal that the GM could overrule."""
+    embed = card("That did not happen", held.text, tone="bad")
+    if viewer.gm:
+        return Screen([embed], [[button("Override the rule", route(campaign, "override", held.id))]])
+    return Screen([embed.set_footer(text="The GM can allow it with /gm override.")])
 
 
 def held_panel(campaign: Snapshot, held: Held, viewer: Actor) -> Screen:

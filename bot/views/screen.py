@@ -1,5 +1,6 @@
 """One message, and the components on it, kept inside Discord's limits."""
 
+import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
@@ -48,8 +49,9 @@ class Screen:
     rows: list[Row] = field(default_factory=list)
     pings: list[int] = field(default_factory=list)
     """The only users whom the message may notify."""
+    files: dict[str, bytes] = field(default_factory=dict)
 
-    def payload(self) -> dict[str, Any]:
+    def payload(self, edit: bool = False) -> dict[str, Any]:
         """The arguments of a send or an edit."""
         view = discord.ui.View(timeout=None)
         for number, row in enumerate(filter(None, self.rows)):
@@ -59,7 +61,10 @@ class Screen:
         # discord.py keeps no stopped view in memory. Clicks are routed by their custom id instead.
         view.stop()
         users = [discord.Object(user) for user in self.pings]
+        files = [discord.File(io.BytesIO(data), name) for name, data in self.files.items()]
         return {
+            # An edit with no files keeps those already there, such as an export.
+            **({"attachments" if edit else "files": files} if files else {}),
             "content": " ".join(f"<@{user}>" for user in self.pings) or None,
             "embeds": self.embeds,
             "view": view,

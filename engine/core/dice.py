@@ -1,7 +1,7 @@
 """Where faces come from: a keyed hash of the campaign's seed, or real dice typed in."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 
 from engine.core.errors import NeedDice, Refusal
@@ -19,9 +19,17 @@ class Dice:
     """
 
     def __init__(
-        self, seed: bytes, typed: Sequence[int] = (), ask: bool = False, roll_rest: bool = False
+        self,
+        seed: bytes,
+        typed: Sequence[int] = (),
+        ask: bool = False,
+        roll_rest: bool = False,
+        rerolls: Mapping[str, int] | None = None,
     ) -> None:
         self._seed = seed
+        self._rerolls = rerolls or {}
+        self.keys: list[str] = []
+        """What has been drawn, so that the GM can order just these to be rerolled."""
         self.typed = typed
         self.used = 0
         self.ask = ask or bool(typed)
@@ -29,7 +37,10 @@ class Dice:
 
     def draw(self, key: str, sides: int) -> int:
         """A face that depends on the seed and the key alone, never on what was rolled before."""
-        digest = blake2b(key.encode(), key=self._seed, digest_size=12).digest()
+        self.keys.append(key)
+        digest = blake2b(
+            f"{key}|{self._rerolls.get(key, 0)}".encode(), key=self._seed, digest_size=12
+        ).digest()
         return int.from_bytes(digest) % sides + 1
 
     def roll(self, notation: str, key: str, label: str, bonuses: Sequence[Bonus] = ()) -> Rolled:

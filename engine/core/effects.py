@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, SerializeAsAny
@@ -90,6 +91,7 @@ class Call(Effect):
         yield "procedures", self.name
 
 
+@lru_cache(maxsize=1024, typed=True)
 def later(function: Callable[..., object], *args: int | str, subject: int | None = None) -> Task:
     """A task that calls a procedure."""
     return Task(Call(name=function.__name__, args=args), subject)

@@ -9,6 +9,10 @@ class OutOfTurn(Refusal):
     """Something else comes first, or the moment has passed."""
 
 
+class Overridable(Refusal):
+    """A rule says no, but the GM may rule otherwise."""
+
+
 class NeedConfirmation(Exception):
     """The command is costly or permanent, and runs once this warning has been accepted."""
 

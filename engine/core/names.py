@@ -12,6 +12,7 @@ from engine.core.errors import Refusal
 T = TypeVar("T")
 
 NAME_LIMIT = 50
+REASON_LIMIT = 200
 NOTE_LIMIT = 500
 # Joiners hold emoji and some scripts together; other invisible characters can reorder a message.
 _JOINERS = "\u200c\u200d"
@@ -38,6 +39,10 @@ def clean(text: str, what: str, limit: int = NAME_LIMIT) -> str:
     if len(text) > limit:
         raise Refusal(f"The {what} has {len(text)} characters, and the limit is {limit}. Shorten it.")
     return text
+
+
+def clean_reason(text: str) -> str:
+    return clean(text, "reason", REASON_LIMIT) if text.strip() else ""
 
 
 @lru_cache(maxsize=2048)

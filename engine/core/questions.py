@@ -20,6 +20,8 @@ class Option:
     detail: str = ""
     blocked: str = ""
     """Why it cannot be chosen now."""
+    final: bool = False
+    """Whether that reason is one that not even the GM can override."""
     warning: str = ""
     """What the chooser must confirm."""
     personal: bool = False
@@ -40,18 +42,23 @@ def question(kind: str) -> Callable[[Lister], Lister]:
     return register
 
 
-def options_of(position: Position[Game, Any], prompt: Prompt) -> list[Option]:
+def each_option(position: Position[Game, Any], prompt: Prompt) -> Iterable[Option]:
     lister = _LISTERS.get(prompt.kind)
-    return list(lister(position, prompt)) if lister else []
+    return lister(position, prompt) if lister else ()
 
 
-def choose(turn: Turn[Game, Any], options: Iterable[Option], key: str) -> Option:
+def options_of(position: Position[Game, Any], prompt: Prompt) -> list[Option]:
+    return list(each_option(position, prompt))
+
+
+def choose(turn: Turn[Game, Any], options: Iterable[Option], key: str, final: bool = False) -> Option:
     """The option with this key, once it is known to be allowed and confirmed."""
     option = next((option for option in options if option.key == key), None)
     if option is None:
         raise Refusal("That option is no longer on offer. Choose again.")
-    if option.blocked:
+    if option.blocked and (final or option.final or option.personal):
         raise Refusal(f"{option.label}: {option.blocked}.")
+    turn.forbid(option.blocked and f"{option.label}: {option.blocked}.")
     if option.personal and turn.report.on_behalf_of is not None:
         raise Refusal("Only the pilot's own player can agree to that. Not even the GM can do it for them.")
     if option.warning:
@@ -84,12 +91,35 @@ def resolve(turn: Turn[Game, Any], prompt: Prompt, option: Option) -> None:
     turn.run([*option.tasks, *prompt.then])
 
 
+def count_votes(turn: Turn[Game, Any], prompt: Prompt) -> None:
+    """Close on a majority, or on a sole leader once nobody is undecided. A tie is left to the GM."""
+    players = turn.state.players
+    ahead = leaders(prompt, options_of(turn, prompt))
+    votes = sum(key == ahead[0].key for key in prompt.votes.values()) if len(ahead) == 1 else 0
+    if votes * 2 > len(players) or (votes and not prompt.undecided(players)):
+        resolve(turn, prompt, ahead[0])
+
+
+def apply_default(turn: Turn[Game, Any], prompt: Prompt) -> None:
+    """What a passed deadline does to a question. With no harmless option, it stays open for the GM."""
+    if prompt.asks == "vote":
+        prompt.lapsed = True
+        if prompt.votes:
+            count_votes(turn, prompt)
+            return
+    for option in options_of(turn, prompt):
+        if option.key == prompt.default and not option.blocked:
+            resolve(turn, prompt, option)
+
+
 class Answer(Command):
     """Choose an option, or vote for it."""
 
     do: Literal["answer"] = "answer"
     prompt: int
     option: str
+    voter: int | None = None
+    """The absent player whose vote the GM is casting."""
 
     def run(self, turn: Turn[Game, Any]) -> None:
         prompt = open_prompt(turn, self.prompt)
@@ -104,23 +134,23 @@ class Answer(Command):
 
     def _vote(self, turn: Turn[Game, Any], prompt: Prompt) -> None:
         seat, players = turn.actor.seat, turn.state.players
+        if self.voter is not None:
+            seat = self.voter
+            turn.act_for(seat, "another player")
+            if seat not in players:
+                raise Refusal("That person is not a player in this campaign.")
         if seat is None or seat not in players:
             if not turn.actor.gm:
                 raise Refusal("Only players vote. Join with /pilot add.")
             CloseVote(prompt=self.prompt, option=self.option, sure=not players).run(turn)
             return
         if prompt.votes.get(seat) == self.option:
-            raise Refusal("Your vote for that is already counted.")
+            raise Refusal("That vote is already counted.")
         options = options_of(turn, prompt)
-        option = choose(turn, options, self.option)
+        option = choose(turn, options, self.option, final=True)
         prompt.votes[seat] = option.key
-        turn.section(f"{prompt.title}: a vote for {option.label}", quiet=True)
-        ahead = leaders(prompt, options)
-        majority = sum(key == option.key for key in prompt.votes.values()) * 2 > len(players)
-        if majority:
-            resolve(turn, prompt, option)
-        elif len(prompt.votes) >= len(players) and len(ahead) == 1:
-            resolve(turn, prompt, ahead[0])
+        turn.section(f"{prompt.title}: a vote for {option.label}", quiet=seat == turn.actor.seat)
+        count_votes(turn, prompt)
 
 
 class CloseVote(Command):
@@ -137,7 +167,7 @@ class CloseVote(Command):
         if prompt.asks != "vote":
             raise Refusal("That question is not a vote.")
         options = options_of(turn, prompt)
-        option = choose(turn, options, self.option)
+        option = choose(turn, options, self.option, final=True)
         ahead = leaders(prompt, options)
         if option not in ahead:
             names = listing((leader.label for leader in ahead), "or", most=4)

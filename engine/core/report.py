@@ -94,6 +94,8 @@ class Section:
     audience: Audience = "table"
     quiet: bool = False
     """Kept in the journal but not announced, because the board already shows it."""
+    seat: int | None = None
+    """A seat whose holder's name ends the title. The journal never stores a person's name."""
 
     @property
     def mood(self) -> Tone:
@@ -107,8 +109,20 @@ class Report:
     sections: list[Section] = field(default_factory=list)
     on_behalf_of: int | None = None
     """The seat that the GM acted for."""
-    moved_on: bool = False
-    """Whether the table reached another stage."""
+    show_board: bool = False
+    """Whether where the table stands has changed enough to be shown again in full."""
+    subjects: list[int] = field(default_factory=list)
+    """Whom it concerns."""
+    closing: dict[str, int] | None = None
+    """The figures on which a phase ended, when this ended one."""
+
+    def concerns(self, subject: int | None) -> None:
+        if subject is not None and subject not in self.subjects:
+            self.subjects.append(subject)
+
+    @property
+    def rolls(self) -> list[Rolled]:
+        return [line for section in self.sections for line in section.lines if isinstance(line, Rolled)]
 
     def seen_by(self, viewer: Actor) -> list[Section]:
         return [s for s in self.sections if not s.quiet and viewer.may_see(s.audience)]

@@ -29,6 +29,8 @@ class Prompt(Saved):
     origin: AnyEffect | None = None
     """The effect that asked, when the options come from a table."""
     votes: dict[int, str] = Field(default_factory=dict)
+    lapsed: bool = False
+    """The vote's deadline has passed, so those who have not voted abstain."""
     then: list[Task] = Field(default_factory=list)
     """What the question interrupted."""
     real_dice: bool = False
@@ -39,6 +41,9 @@ class Prompt(Saved):
         if self.seat is not None:
             return [self.seat]
         return "gm" if self.asks == "gm" else "table"
+
+    def undecided(self, players: list[int]) -> list[int]:
+        return [] if self.lapsed else [seat for seat in players if seat not in self.votes]
 
 
 class Game(Saved):

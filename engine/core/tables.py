@@ -74,6 +74,8 @@ class RollOn(Effect):
         rolled.outcome = row.outcome(turn.rules)
         if table.headline:
             turn.section(f"{table.name}: {row.name}" if row.name else table.name, row.flavour, row.tone)
+        elif row.tone:
+            turn.report.sections[-1].tone = turn.report.sections[-1].tone or row.tone
         turn.add(rolled)
         if row.flavour and not table.headline:
             turn.say(row.flavour)

@@ -1,16 +1,19 @@
 """One command being carried out: the state it changes, its dice and its report."""
 
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, ClassVar, Generic, TypeVar
+from collections.abc import Container, Iterable, Sequence
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from pydantic import BeforeValidator, SerializeAsAny
 
 from engine.core.dice import Bonus, Dice
 from engine.core.effects import Task
-from engine.core.errors import NeedConfirmation, Refusal
+from engine.core.errors import NeedConfirmation, Overridable, Refusal
+from engine.core.names import clean_reason
 from engine.core.report import Actor, Audience, Line, Note, Report, Rolled, Section, Tone
 from engine.core.state import Game, Prompt
 from engine.core.tagged import Tagged
+
+MAX_TASKS = 20_000
 
 G = TypeVar("G", bound=Game, covariant=True)
 R = TypeVar("R", covariant=True)
@@ -27,14 +30,26 @@ class Position(Generic[G, R]):
 
 class Turn(Position[G, R]):
     def __init__(
-        self, state: G, rules: R, dice: Dice, actor: Actor, accepted: Sequence[str] = (), today: str = ""
+        self,
+        state: G,
+        rules: R,
+        dice: Dice,
+        actor: Actor,
+        accepted: Container[str] = (),
+        today: str = "",
+        narrated: bool = True,
     ) -> None:
         super().__init__(state, rules)
         self.dice = dice
         self.actor = actor
         self.today = today
-        self.report = Report()
+        self.narrated = narrated
+        """False when nobody will read the report, so that long descriptions can be left out."""
+        self.report = Report(sections=[] if narrated else [Section("")])
+        self.overriding = False
+        self.waived: list[str] = []
         self._accepted = accepted
+        self._tasks_run = 0
         self._paused_by: Prompt | None = None
         self._halted = False
 
@@ -45,8 +60,9 @@ class Turn(Position[G, R]):
         tone: Tone | None = None,
         audience: Audience = "table",
         quiet: bool = False,
+        seat: int | None = None,
     ) -> None:
-        self.report.sections.append(Section(title, flavour, [], tone, audience, quiet))
+        self.report.sections.append(Section(title, flavour, [], tone, audience, quiet, seat))
 
     def add(self, *lines: Line) -> None:
         self.report.sections[-1].lines.extend(lines)
@@ -71,6 +87,13 @@ class Turn(Position[G, R]):
         # Matching the words means that a warning which has since changed is asked again.
         if warning not in self._accepted:
             raise NeedConfirmation(warning)
+
+    def forbid(self, reason: str) -> None:
+        """Refuse for this reason, if there is one, unless the GM is overriding the rules."""
+        if reason and not self.overriding:
+            raise Overridable(reason)
+        if reason and reason not in self.waived:
+            self.waived.append(reason)
 
     def require_gm(self, to: str) -> None:
         if not self.actor.gm:
@@ -99,7 +122,11 @@ class Turn(Position[G, R]):
         stack = list(tasks)[::-1]
         self._paused_by = None
         while stack and not self._halted:
+            self._tasks_run += 1
+            if self._tasks_run > MAX_TASKS:
+                raise Refusal(f"That would set off more than {MAX_TASKS:,} effects, which is the limit.")
             task = stack.pop()
+            self.report.concerns(task.subject)
             stack.extend(reversed(list(task.effect.apply(self, task) or ())))
             if self._paused_by is not None:
                 self._paused_by.then = stack[::-1]
@@ -117,3 +144,18 @@ class Command(Tagged):
 
 
 AnyCommand = Annotated[SerializeAsAny[Command], BeforeValidator(Command.load)]
+
+
+class Override(Command):
+    """The GM runs a command that a rule refused."""
+
+    do: Literal["override"] = "override"
+    command: AnyCommand
+    reason: str = ""
+
+    def run(self, turn: Turn[Game, Any]) -> None:
+        turn.require_gm("override a rule")
+        turn.overriding = True
+        self.command.run(turn)
+        waived: list[Line] = [Note(reason, "Set aside") for reason in turn.waived]
+        turn.report.sections.insert(0, Section("The GM overrides a rule", clean_reason(self.reason), waived))

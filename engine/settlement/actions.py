@@ -63,16 +63,18 @@ def obstacle(position: Position, pilot: Pilot, key: str) -> str:
 def require_actions(position: Position, pilot: Pilot, expected: int | None) -> None:
     require_stage(position, Stage.ACTIONS)
     require_sound(pilot)
-    left = actions_left(position, pilot.seat)
-    if expected not in (None, left):
+    if expected not in (None, actions_left(position, pilot.seat)):
         raise OutOfTurn("That button is out of date: the action it was for has been taken.")
-    if not left:
-        raise Refusal(f"{pilot.name}'s player has used all their actions this phase.")
+
+
+def out_of_actions(position: Position, pilot: Pilot) -> str:
+    return "" if actions_left(position, pilot.seat) else f"{pilot.name}'s player has used all their actions."
 
 
 def _spend_turn(turn: Turn, pilot_id: int, expected: int | None) -> Pilot:
     pilot = own_pilot(turn, pilot_id)
     require_actions(turn, pilot, expected)
+    turn.forbid(out_of_actions(turn, pilot))
     taken = turn.state.this_phase.actions_taken
     taken[pilot.seat] = taken.get(pilot.seat, 0) + 1
     return pilot
@@ -95,8 +97,10 @@ class Act(Command):
         options = list(targets(turn, pilot, self.action))
         if action.menu == "scrap_lots" and re.fullmatch(r"[1-9][0-9]{0,9}", self.target):
             options.append(scrap_sale(turn, int(self.target), turn.rules.numbers.market_scrap_price))
-        if reason := closed(turn, self.action) or (not options and action.empty):
-            raise Refusal(f"{action.name}: {reason}.")
+        shut = closed(turn, self.action)
+        if not options:
+            raise Refusal(f"{action.name}: {shut or action.empty}.")
+        turn.forbid(shut and f"{action.name}: {shut}.")
         option = choose(turn, options, self.target)
         turn.section(f"{pilot.name}: {action.name}" + (f", {option.label}" if action.menu else ""))
         if self.bond.strip():

@@ -5,7 +5,6 @@ from itertools import count
 from typing import TypeVar
 
 from engine.core.dice import Dice
-from engine.core.errors import NeedConfirmation
 from engine.core.questions import Answer, CloseVote, Option, leaders, options_of
 from engine.core.report import Actor, Report
 from engine.core.state import Prompt
@@ -14,13 +13,13 @@ from engine.settlement.actions import Act, obstacle, targets
 from engine.settlement.care import Care
 from engine.settlement.embark import Embark, able, crew_problem
 from engine.settlement.events import Event, SettleStory
+from engine.settlement.flow import MoveOn
 from engine.settlement.founding import Found, blank
 from engine.settlement.homecoming import MissionReport, Return, Salvage, uneventful
 from engine.settlement.offers import GenerateOffers, WithdrawOffers
 from engine.settlement.pilots import AddPilot
 from engine.settlement.play import play
 from engine.settlement.rules import Position, Rules
-from engine.settlement.rulings import MoveOn
 from engine.settlement.state import Campaign, Stage
 from engine.settlement.upkeep import Upkeep
 
@@ -42,6 +41,14 @@ _STEPS: dict[Stage, Command] = {
 _RISKS = {"easy": (90, 1), "medium": (80, 3), "hard": (65, 5), "very_hard": (55, 8), "nightmare": (40, 12)}
 _PRIORITIES = ("treat", "build", "sell_loot", "field_repair", "threads", "prayer", "train")
 _RESERVE = 60
+
+
+class _EveryWarning:
+    def __contains__(self, warning: object) -> bool:
+        return True
+
+
+EVERY_WARNING = _EveryWarning()
 
 
 class Autoplayer:
@@ -84,7 +91,7 @@ class Autoplayer:
         if prompt.asks != "vote":
             option = self._any(options) if prompt.kind in ("bargain", "fate") else options[0]
             return (Actor(prompt.seat) if prompt.seat else GM), Answer(prompt=prompt.id, option=option.key)
-        voter = next((seat for seat in position.state.players if seat not in prompt.votes), None)
+        voter = next(iter(prompt.undecided(position.state.players)), None)
         if voter is None:
             return GM, CloseVote(prompt=prompt.id, option=leaders(prompt, options)[0].key)
         possible = {option.key for option in options}
@@ -143,16 +150,10 @@ def play_out(
     last = state.phase + phases
     while state.phase < last and state.stage is not Stage.ENDED:
         actor, command = table.next_move(Position(state, rules))
-        saved = state.model_dump_json()
-        accepted: list[str] = []
-        while True:
-            try:
-                report = play(state, command, Dice(dice_seed), rules, actor, accepted, f"month {state.phase}")
-                break
-            except NeedConfirmation as need:
-                accepted.append(need.warning)
-                state = Campaign.model_validate_json(saved)
-        yield state, report
+        yield (
+            state,
+            play(state, command, Dice(dice_seed), rules, actor, EVERY_WARNING, f"month {state.phase}"),
+        )
 
 
 def simulate(rules: Rules, seed: int, phases: int) -> Iterator[tuple[Campaign, Report]]:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.errors import Refusal
+from engine.core.odds import risk
 from engine.core.questions import Option, choose, question
 from engine.core.state import Prompt
 from engine.core.turn import Command
@@ -16,8 +17,8 @@ from engine.settlement.rules import Position, Turn
 from engine.settlement.state import Pilot, Stage
 
 
-def bargain_options(position: Position, pilot: Pilot) -> Iterator[Option]:
-    least = position.rules.numbers.bargain_grit
+def bargain_options(position: Position, pilot: Pilot, any_grit: bool = False) -> Iterator[Option]:
+    least = 0 if any_grit else position.rules.numbers.bargain_grit
     blocked = ""
     if pilot.bargain:
         blocked = f"{pilot.name} has already made a bargain"
@@ -29,8 +30,10 @@ def bargain_options(position: Position, pilot: Pilot) -> Iterator[Option]:
                 f"{bargain.name} changes {pilot.name} for ever, and cannot be reversed.\n"
                 f"The price: {bargain.price}\nIn a mission: {bargain.in_mission}."
             )
+            if odds := risk(position, [*bargain.before_mission, *bargain.after_mission], pilot.id):
+                warning += f"\nEach mission: {odds}."
             then = [later(strike_bargain, key, subject=pilot.id)]
-            yield Option(key, bargain.name, then, bargain.in_mission, blocked, warning, personal=True)
+            yield Option(key, bargain.name, then, bargain.in_mission, blocked, warning=warning, personal=True)
 
 
 @procedure
@@ -65,6 +68,12 @@ def _offer(position: Position, prompt: Prompt) -> Iterator[Option]:
     yield from bargain_options(position, find_pilot(position, prompt.subject))
     never = [later(refuse_bargains, subject=prompt.subject)]
     yield Option("never", "Do not offer again", never, personal=True)
+
+
+@question("gm_bargain")
+def _offer_from_the_gm(position: Position, prompt: Prompt) -> Iterator[Option]:
+    yield Option("decline", "Decline")
+    yield from bargain_options(position, find_pilot(position, prompt.subject), any_grit=True)
 
 
 @procedure

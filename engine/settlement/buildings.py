@@ -48,14 +48,15 @@ def construction(position: Position) -> Iterator[Option]:
     """Each building, and each again at a discount while a Breakthrough is held."""
     discounts = position.state.settlement.modifiers_of("build_percent")
     for key, building in position.rules.buildings.items():
-        blocked = _already(position, key) or _obstacle(position, building)
+        already = _already(position, key)
+        blocked = already or _obstacle(position, building)
         detail = summary(position.rules, building) + (" · opens next phase" if building.time else "")
         then = [later(start_building, key)]
         if discounts and not blocked:
             label = f"{building.name} with the {discounts[0].name}"
             cost = share(building.cost, discounts[0].amount)
             yield priced(position, f"{key}+", label, cost, [later(spend_discount), *then], detail)
-        yield priced(position, key, building.name, building.cost, then, detail, blocked)
+        yield priced(position, key, building.name, building.cost, then, detail, blocked, final=bool(already))
 
 
 @procedure

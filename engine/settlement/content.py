@@ -22,21 +22,35 @@ def load_rules(folder: Path = FOLDER) -> Rules:
         for key, value in tomllib.loads(path.read_text("utf-8")).items():
             merged[key] = merged[key] | value if key in merged else value
     rules = Rules.model_validate(merged)
-    known: dict[str, Container[str]] = {
-        **{name: getattr(rules, name) for name in ("tables", "items", "buildings", "factions", "milestones")},
-        "stats": rules.stats | rules.pilot_stats,
-        "measures": {*MEASURES, *rules.buildings, *rules.stats},
-        "difficulties": rules.difficulties,
-        "procedures": PROCEDURES,
-        "bonuses": BONUSES,
-        "menus": MENUS,
-    }
+    known = catalogues(rules)
     missing = sorted(
         {f"{key} in {kind}" for kind, key in _references(rules) if key and key not in known[kind]}
     )
     if missing:
         raise ValueError(f"The tables name things that do not exist: {', '.join(missing)}")
     return rules
+
+
+def catalogues(rules: Rules) -> dict[str, Container[str]]:
+    """The keys that exist, for each kind of thing that a table or a saved state can name."""
+    named = (
+        "tables",
+        "items",
+        "buildings",
+        "factions",
+        "milestones",
+        "difficulties",
+        "bargains",
+        "mission_types",
+    )
+    return {
+        **{name: getattr(rules, name) for name in named},
+        "stats": rules.stats | rules.pilot_stats,
+        "measures": {*MEASURES, *rules.buildings, *rules.stats},
+        "procedures": PROCEDURES,
+        "bonuses": BONUSES,
+        "menus": MENUS,
+    }
 
 
 def _references(rules: Rules) -> Iterator[tuple[str, str]]:

@@ -54,6 +54,7 @@ def priced(
     blocked: str = "",
     warning: str = "",
     pay_now: bool = True,
+    final: bool = False,
 ) -> Option:
     """An option that must be paid for. With `pay_now` off, its own tasks do the charging."""
     payment = [later(pay, stat, amount) for stat, amount in cost.items() if pay_now]
@@ -63,6 +64,7 @@ def priced(
         [*payment, *then],
         detail=" · ".join(filter(None, (price_tag(position.rules, cost), detail))),
         blocked=blocked or shortfall(position, cost),
+        final=final,
         warning="\n".join(filter(None, (warning, debt_warning(position, cost)))),
     )
 

@@ -1,11 +1,12 @@
 """The vocabulary of effects that the settlement's tables are written in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from engine.core.effects import Amount, AnyEffect, Effect, Task, describe, tasks
 from engine.core.names import number, signed
 from engine.core.notation import pretty
+from engine.core.odds import spread
 from engine.core.questions import Option, question
 from engine.core.state import Prompt
 from engine.settlement.costs import option_for
@@ -45,6 +46,17 @@ class Change(Effect):
 
     def references(self) -> Iterator[tuple[str, str]]:
         yield "stats", self.stat
+
+
+def describe_with_odds(effects: Iterable[Effect], rules: Rules) -> str:
+    """For a choice that is still to be made: each amount left to the dice comes with its spread."""
+    parts = []
+    for effect in effects:
+        amount = (
+            effect.by if isinstance(effect, Change) else effect.amount if isinstance(effect, Grant) else 0
+        )
+        parts.append(effect.describe(rules) + (f" ({spread(amount)})" if isinstance(amount, str) else ""))
+    return ", ".join(filter(None, parts))
 
 
 class EachPilot(Effect):

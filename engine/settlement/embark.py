@@ -6,12 +6,14 @@ from typing import Literal
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.errors import Refusal
 from engine.core.names import counted, listing
+from engine.core.odds import risk
 from engine.core.questions import Option, question
 from engine.core.report import Heading, Note
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.buildings import open_finished
 from engine.settlement.costs import priced, shortfall
+from engine.settlement.effects import describe_with_odds
 from engine.settlement.gear import deck_problem
 from engine.settlement.offers import find_offer, offer_lines
 from engine.settlement.pilots import find_pilot, own_pilot
@@ -52,10 +54,11 @@ def _deployments(position: Position, prompt: Prompt) -> Iterator[Option]:
     if toll := _toll(position, pilot):
         label = f"Fly with {toll.label}"
         yield priced(position, "fly", label, toll.cost, choosing("fly"), blocked=problem, pay_now=False)
-        detail = ", ".join(effect.describe(position.rules) for effect in toll.effects)
+        detail = describe_with_odds(toll.effects, position.rules)
         yield Option("unpaid", f"Fly without {toll.label}", choosing("unpaid"), detail, problem)
     else:
-        yield Option("fly", "Fly", choosing("fly"), blocked=problem)
+        before = position.rules.bargains[pilot.bargain].before_mission if pilot.bargain else []
+        yield Option("fly", "Fly", choosing("fly"), risk(position, before, pilot.id), problem)
     yield Option("stay", "Stay home", choosing("stay"))
 
 
@@ -122,8 +125,7 @@ class Embark(Command):
     def run(self, turn: Turn) -> None:
         turn.require_gm("send the crew out")
         require_stage(turn, Stage.DEPLOY)
-        if problem := crew_problem(turn):
-            raise Refusal(problem)
+        turn.forbid(crew_problem(turn))
         if silent := listing((pilot.name for pilot in able(turn) if pilot.deploy is None), most=8):
             turn.confirm(f"No answer yet for {silent}. They will stay home.")
         if _undefended(turn):
@@ -143,8 +145,8 @@ def _set_out(turn: Turn) -> None:
             *(later(suffer_consequence, offer.id) for offer in ignored),
             *step_checks(),
             *(later(prepare_pilot, subject=pilot.id) for pilot in flying),
-            later(brief),
             later(next_phase),
+            later(brief),
             later(enter_stage, Stage.RETURN),
         ]
     )
@@ -180,18 +182,20 @@ def prepare_pilot(turn: Turn, task: Task) -> list[Task]:
 def brief(turn: Turn, task: Task) -> None:
     state, settlement, rules = turn.state, turn.state.settlement, turn.rules
     assert state.mission is not None
+    state.conscripts_away, settlement.conscripts = settlement.conscripts, 0
+    if not turn.narrated:
+        return
     turn.section(f"Briefing for mission {settlement.missions + 1}", "The gate shuts behind them.", "neutral")
     turn.add(*offer_lines(turn, state.mission, stakes=False))
     shared = [Note(m.text, m.name) for m in settlement.modifiers if m.pilot is None and m.until == "return"]
     if state.mission.faction in settlement.tactics:
         shared.append(Note(rules.factions[state.mission.faction].tactic, "Tactic"))
-    state.conscripts_away, settlement.conscripts = settlement.conscripts, 0
     if state.conscripts_away:
         text = f"{state.conscripts_away}, each with {rules.numbers.conscript_hp} HP and no abilities"
         shared.append(Note(text, "Conscripts"))
     if shared:
         turn.add(Heading("For the whole crew"), *shared)
-    for pilot in crew(turn):
+    for pilot in [pilot for pilot in settlement.pilots if pilot.flying]:
         turn.add(Heading(pilot.name), *dossier(turn, pilot))
 
 

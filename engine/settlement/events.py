@@ -29,8 +29,8 @@ class Event(Command):
 def lose_building(turn: Turn, task: Task) -> list[Task]:
     buildings = turn.state.settlement.buildings
     if len(buildings) > 1:
-        text = "The attack destroys one building. Which?"
-        turn.ask("ruin", "Building lost", text=text, asks="vote", blocking=True)
+        text = "One building burns. Which?"
+        turn.ask("ruin", "The attack", text=text, asks="vote", blocking=True)
         return []
     if not buildings:
         turn.say("There is no building to lose.")
@@ -41,7 +41,9 @@ def lose_building(turn: Turn, task: Task) -> list[Task]:
 def _ruins(position: Position, prompt: Prompt) -> Iterator[Option]:
     for key in position.state.settlement.buildings:
         building = position.rules.buildings[key]
-        yield Option(key, building.name, [later(demolish, key)], summary(position.rules, building))
+        yield Option(
+            key, f"Lose the {building.name}", [later(demolish, key)], summary(position.rules, building)
+        )
     if not position.state.settlement.buildings:
         yield Option("none", "None is left to lose")
 

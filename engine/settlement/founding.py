@@ -3,7 +3,7 @@
 from typing import Literal
 
 from engine.core.errors import Refusal
-from engine.core.names import clean, listing, number
+from engine.core.names import clean, clean_reason, listing, number
 from engine.core.turn import Command
 from engine.settlement.buildings import open_building
 from engine.settlement.rules import Rules, Stat, Turn
@@ -14,6 +14,12 @@ from engine.settlement.stats import change, meets
 def blank(rules: Rules) -> Campaign:
     """The state before `Found`. It owns nothing, so the journal accounts for every Credit."""
     return Campaign(settlement=Settlement(name="", faction=rules.start.faction))
+
+
+def sample(rules: Rules) -> Campaign:
+    """A starting settlement, for rolling and looking things up where there is no campaign."""
+    sheet = {"name": "", "faction": rules.start.faction, **rules.start.settlement}
+    return Campaign(settlement=Settlement.model_validate(sheet))
 
 
 def check_range(stat: Stat, value: int) -> None:
@@ -52,7 +58,7 @@ class SetSheet(Command):
 
     def run(self, turn: Turn) -> None:
         turn.require_gm("change the settlement's sheet")
-        reason = clean(self.reason, "reason", 200) if self.reason.strip() else ""
+        reason = clean_reason(self.reason)
         # Before play begins, the table has no need to hear of each edit.
         turn.section("The GM changes the settlement's sheet", reason, "neutral", quiet=not turn.state.begun)
         self.apply(turn)

@@ -66,7 +66,8 @@ def gear_options(position: Position, pilot: Pilot) -> Iterator[Option]:
         detail = ", ".join(filter(None, (f"{item.cards} cards" if item.cards else "", item.text)))
         if use := rules.item(item.key).use:
             then = [later(use_up, item.id, subject=pilot.id), *tasks(use, pilot.id, source=item.key)]
-            yield Option(f"use.{item.id}", f"Use {item}", then, detail, _pointless(position, pilot, use[0]))
+            pointless = _pointless(position, pilot, use[0])
+            yield Option(f"use.{item.id}", f"Use {item}", then, detail, pointless, final=True)
         else:
             then = [later(hand_over, item.id, subject=pilot.id)]
             yield Option(f"take.{item.id}", f"Take {item}", then, detail, "repair it first" * item.broken)
@@ -105,7 +106,7 @@ class HandleGear(Command):
     def run(self, turn: Turn) -> None:
         pilot = own_pilot(turn, self.pilot)
         if turn.state.stage is Stage.RETURN and pilot.flying:
-            raise Refusal(f"{pilot.name} is away on a mission. Gear can change once the GM reports it.")
+            turn.forbid(f"{pilot.name} is away on a mission. Gear can change once the GM reports it.")
         option = choose(turn, gear_options(turn, pilot), self.option)
         before = deck_size(turn, pilot)
         turn.section(f"{pilot.name}: {option.label}")

@@ -15,6 +15,7 @@ from engine.settlement.buildings import open_finished
 from engine.settlement.effects import Injure
 from engine.settlement.pilots import bury, find_pilot
 from engine.settlement.progress import end_step, enter_stage
+from engine.settlement.recap import figures
 from engine.settlement.rules import Position, Turn
 from engine.settlement.spoils import read_effects
 from engine.settlement.stages import require_stage
@@ -88,13 +89,14 @@ class Return(Command):
     def run(self, turn: Turn) -> None:
         turn.require_gm("report a mission")
         require_stage(turn, Stage.RETURN)
-        state, settlement, report = turn.state, turn.state.settlement, self.report
+        state, report = turn.state, self.report
         crew = [find_pilot(turn, pilot_id) for pilot_id in report.pilots]
         check_report(turn, report)
         name = state.mission.name if state.mission else ""
         reward = state.mission.reward if state.mission and report.success else []
         state.this_phase.spoils = [*reward, *read_effects(turn.rules, report.loot)]
         state.begun = True
+        state.this_phase.opening = state.this_phase.opening or figures(turn)
 
         outcome = "success" if report.success else "failure"
         turn.section(f"{name or 'The mission'}: {outcome}", tone="good" if report.success else "bad")
@@ -102,24 +104,32 @@ class Return(Command):
         if report.boss:
             turn.say("A boss was defeated.")
         change(turn, "missions", 1)
-        settlement.modifiers = [
-            modifier
-            for modifier in settlement.modifiers
-            if modifier.until != "return" or modifier.pilot not in (None, *report.pilots)
-        ]
+        expire_modifiers(turn, list(report.pilots))
         dead = [pilot for pilot in crew if report.pilots[pilot.id].died]
         for pilot in crew:
+            turn.report.concerns(pilot.id)
             _break_gear(turn, pilot, report.pilots[pilot.id])
             if pilot not in dead:
                 _come_home(turn, pilot, report, witnessed=bool(dead))
         for pilot in dead:
             bury(turn, pilot, "killed", name)
         change(turn, "population", -report.conscripts_died, "conscripts killed")
-        for pilot in settlement.pilots:
-            pilot.deploy = None
-        state.mission, state.conscripts_away = None, 0
-        open_finished(turn)
+        close_mission(turn)
         turn.run([*(later(mourn, subject=pilot.id) for pilot in dead), later(enter_stage, Stage.SALVAGE)])
+
+
+def expire_modifiers(turn: Turn, flew: list[int]) -> None:
+    settlement = turn.state.settlement
+    settlement.modifiers = [
+        m for m in settlement.modifiers if m.until != "return" or m.pilot not in (None, *flew)
+    ]
+
+
+def close_mission(turn: Turn) -> None:
+    for pilot in turn.state.settlement.pilots:
+        pilot.deploy = None
+    turn.state.mission, turn.state.conscripts_away = None, 0
+    open_finished(turn)
 
 
 def _break_gear(turn: Turn, pilot: Pilot, entry: PilotReport) -> None:

@@ -7,14 +7,12 @@ from engine.core.effects import Task, describe
 from engine.core.report import ONLOOKER, Report
 from engine.core.tables import RollOn
 from engine.settlement.effects import Change, roll_amount
-from engine.settlement.founding import blank
+from engine.settlement.founding import sample
 from engine.settlement.rules import Rules, Turn
 
 
-def roll_loose(rules: Rules, table: str, dice: Dice, salvage: int | None = None) -> Report:
-    state = blank(rules)
-    state.settlement.salvage = rules.start.settlement["salvage"] if salvage is None else salvage
-    turn = Turn(state, rules, dice, ONLOOKER)
+def roll_loose(rules: Rules, table: str, dice: Dice) -> Report:
+    turn = Turn(sample(rules), rules, dice, ONLOOKER)
     outcomes: list[str] = []
 
     def follow(pending: Iterable[Task]) -> None:

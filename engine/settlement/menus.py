@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.names import counted, signed
+from engine.core.odds import risk
 from engine.core.questions import Option
 from engine.settlement import buildings, trade
 from engine.settlement.bargains import bargain_options
@@ -31,7 +32,16 @@ def skills(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]
             level = getattr(pilot, key)
             blocked = f"already at the limit of +{stat.max}" if level >= stat.max else ""
             then = [Task(Change(stat=key, by=1), pilot.id)]
-            yield priced(position, key, stat.name, action.cost, then, f"+{level} → +{level + 1}", blocked)
+            yield priced(
+                position,
+                key,
+                stat.name,
+                action.cost,
+                then,
+                f"+{level} → +{level + 1}",
+                blocked,
+                final=bool(blocked),
+            )
 
 
 @menu
@@ -108,6 +118,10 @@ def shards(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]
         taint = "Taint to 0" if refinement.taint <= -corruption else f"{signed(refinement.taint)} Taint"
         detail = f"+{refinement.energy} Energy, {taint}, {counted(refinement.days, 'day')}"
         warning = _downtime_warning(position, pilot, refinement.days)
+        if refinement.taint > 0 and pilot.energy >= position.rules.pilot_stats["energy"].max:
+            warning = (
+                f"{pilot.name}'s Energy is already full, so the shard would be wasted. {warning}".strip()
+            )
         if pilot.taint + refinement.taint >= corruption and not taint_immune(position, pilot):
             warning = (
                 f"This takes {pilot.name} to {corruption} Taint. They become Corrupted, cannot act or "
@@ -126,7 +140,7 @@ def severed_threads(position: Position, pilot: Pilot, action: Action) -> Iterato
             counted(count, "thread"),
             {key: amount * count for key, amount in action.cost.items()},
             tasks(action.target_effects, pilot.id, target=count),
-            f"{days} days, if the Repair check succeeds",
+            f"{days} days · {risk(position, action.target_effects, pilot.id)}",
             warning=_downtime_warning(position, pilot, days),
             pay_now=False,
         )
@@ -160,8 +174,9 @@ def operable(position: Position, pilot: Pilot, action: Action) -> Iterator[Optio
     for injury in pilot.injuries:
         if injury.severity == "severe":
             then = tasks(action.target_effects, pilot.id, injury.id)
-            warning = f"If the surgery fails, {pilot.name}'s {injury.name} becomes permanent."
-            yield priced(position, str(injury.id), str(injury), action.cost, then, warning=warning)
+            odds = risk(position, action.target_effects, pilot.id)
+            warning = f"{odds}. If it fails, {pilot.name}'s {injury.name} becomes permanent."
+            yield priced(position, str(injury.id), str(injury), action.cost, then, odds, warning=warning)
 
 
 @menu

@@ -10,6 +10,7 @@ from engine.core.questions import Option, question
 from engine.core.report import Heading, Line, Note
 from engine.core.state import Prompt
 from engine.core.turn import Command
+from engine.settlement.effects import describe_with_odds
 from engine.settlement.progress import pacing
 from engine.settlement.rules import MissionType, Position, Turn
 from engine.settlement.spoils import read_effects
@@ -32,10 +33,13 @@ def offer_lines(position: Position, offer: Offer, stakes: bool = True) -> list[L
     lines: list[Line] = [
         Heading(offer.name),
         Note(f"{difficulty} {kind} · {offer.terrain} · against {rules.factions[offer.faction].name}"),
-        Note(describe(offer.reward, rules) or "none", "Reward"),
+        Note(describe_with_odds(offer.reward, rules) or "none", "Reward"),
     ]
     if stakes:
-        lines += [Note(describe(offer.consequence, rules) or "nothing", "If ignored"), Note(crew, "Crew")]
+        lines += [
+            Note(describe_with_odds(offer.consequence, rules) or "nothing", "If ignored"),
+            Note(crew, "Crew"),
+        ]
     return lines
 
 
@@ -123,7 +127,7 @@ class WriteOffer(Command):
         if kind is None or difficulty is None or (self.faction and self.faction not in rules.factions):
             raise Refusal("That type, difficulty or faction does not exist.")
         if reason := locked(turn, kind):
-            raise Refusal(f"{kind.name} {reason}. See /settlement for how close it is.")
+            turn.forbid(f"{kind.name} {reason}. See /settlement for how close it is.")
         if len(gm_offers(turn)) >= rules.numbers.most_offers:
             raise Refusal(f"There are already {rules.numbers.most_offers} offers. Remove one first.")
         offer = Offer(
@@ -195,12 +199,12 @@ class OpenVote(Command):
         _require_drafting(turn)
         fewest = turn.rules.numbers.fewest_offers
         if len(turn.state.offers) < fewest:
-            raise Refusal(f"The table needs at least {fewest} offers. Write another, or generate the rest.")
+            turn.forbid(f"The table needs at least {fewest} offers. Write another, or generate the rest.")
         stage = pacing(turn)
         turn.section(
             f"Mission {turn.state.settlement.missions + 1}: the offers", f"{stage.name}. {stage.text}"
         )
-        for offer in turn.state.offers:
+        for offer in turn.state.offers if turn.narrated else ():
             turn.add(*offer_lines(turn, offer))
         turn.state.stage = Stage.VOTE
         turn.ask("mission", "Next mission", asks="vote", blocking=True)

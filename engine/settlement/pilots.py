@@ -29,6 +29,7 @@ def own_pilot(turn: Turn, pilot_id: int) -> Pilot:
     pilot = find_pilot(turn, pilot_id)
     turn.act_for(pilot.seat, f"{pilot.name}'s player")
     require_sound(pilot)
+    turn.report.concerns(pilot.id)
     return pilot
 
 
@@ -83,6 +84,7 @@ class AddPilot(Command):
         )
         pilot.loans = [key for key, item in turn.rules.items.items() if item.on_loan]
         settlement.pilots.append(pilot)
+        turn.report.concerns(pilot.id)
         turn.section(f"{name} joins the roster", tone="good")
         loans = listing(turn.rules.items[key].name for key in pilot.loans)
         turn.say(f"{turn.rules.factions[faction].name}, Grit {pilot.grit}, with a {loans} on loan.")

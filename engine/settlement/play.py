@@ -1,15 +1,17 @@
 """The engine's one entry point: state, command, dice and rules in; a report out."""
 
-from collections.abc import Sequence
+from collections.abc import Container
 
 from engine.core.dice import Dice
 from engine.core.errors import Refusal
 from engine.core.report import Actor, Report
 from engine.core.turn import Command
-from engine.settlement import actions, bargains, embark, pilots
+from engine.settlement.flow import sync_prompts
+from engine.settlement.pilots import AddPilot
+from engine.settlement.roster import Leave
 from engine.settlement.rules import Rules, Turn
 from engine.settlement.stages import require_running
-from engine.settlement.state import Campaign, Stage
+from engine.settlement.state import Campaign
 
 
 def play(
@@ -18,19 +20,18 @@ def play(
     dice: Dice,
     rules: Rules,
     actor: Actor,
-    accepted: Sequence[str] = (),
+    accepted: Container[str] = (),
     today: str = "",
 ) -> Report:
     """Change `state` in place. After any exception it is half changed and must be thrown away."""
     turn = Turn(state, rules, dice, actor, accepted, today)
-    require_running(turn)
-    if not (actor.gm or actor.seat in state.players or isinstance(command, pilots.AddPilot)):
+    if not isinstance(command, Leave):
+        require_running(turn)
+    if not (actor.gm or actor.seat in state.players or isinstance(command, AddPilot)):
         raise Refusal("You are watching this campaign, not playing in it. Join with /pilot add.")
     moment = state.phase, state.stage
     command.run(turn)
-    for step in (pilots, actions, bargains, embark):
-        if state.stage is not Stage.ENDED:
-            step.sync_prompts(turn)
+    sync_prompts(turn)
     dice.check_all_used()
-    turn.report.moved_on = moment != (state.phase, state.stage)
+    turn.report.show_board = moment != (state.phase, state.stage)
     return turn.report

@@ -9,6 +9,7 @@ from engine.core.questions import Option, question
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.pilots import bury
+from engine.settlement.recap import figures, recap
 from engine.settlement.rules import Pacing, Position, Turn
 from engine.settlement.state import Stage, ThisPhase
 from engine.settlement.stats import change, change_pilot, meets
@@ -126,9 +127,10 @@ class EndCampaign(Command):
 @procedure
 def next_phase(turn: Turn, task: Task) -> None:
     state, settlement = turn.state, turn.state.settlement
+    recap(turn)
     state.phase += 1
     state.rolls.clear()
-    state.this_phase = ThisPhase()
+    state.this_phase = ThisPhase(opening=figures(turn))
     state.offers = []
     settlement.modifiers = [
         m for m in settlement.modifiers if isinstance(m.until, str) or m.until >= state.phase

@@ -183,6 +183,12 @@ class Threat(Frozen):
 Sequence = Literal["death", "near_death", "witness", "boss", "brink", "veteran"]
 
 
+class Ruling(Frozen):
+    title: str
+    text: str
+    """May hold the name of one of the `Numbers` in braces."""
+
+
 class Rules(Frozen):
     start: Start
     numbers: Numbers
@@ -205,6 +211,7 @@ class Rules(Frozen):
     difficulties: dict[str, Difficulty]
     mission_types: dict[str, MissionType]
     threat: Threat
+    rulings: list[Ruling]
 
     def stat(self, key: str) -> Stat:
         return self.stats.get(key) or self.pilot_stats[key]

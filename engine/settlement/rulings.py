@@ -1,21 +1,21 @@
-"""The GM's corrections to pilots and stores, and moving the table on."""
+"""The GM's corrections to pilots and stores."""
 
 from typing import Literal
 
 from engine.core.effects import Task, tasks
 from engine.core.errors import Refusal
-from engine.core.names import clean
+from engine.core.names import clean, clean_reason
 from engine.core.turn import Command
-from engine.settlement.actions import close_actions
-from engine.settlement.effects import Heal, Injure
+from engine.settlement.effects import Injure
 from engine.settlement.founding import check_range
 from engine.settlement.gear import describe_item, find_item
 from engine.settlement.pilots import find_pilot
 from engine.settlement.rules import Turn
 from engine.settlement.spoils import EXAMPLE, read_effects
-from engine.settlement.stages import require_stage
-from engine.settlement.state import Severity, Stage
+from engine.settlement.state import Pilot, Severity
 from engine.settlement.stats import change_pilot
+
+MAX_UPGRADES = 100
 
 
 class Ruling(Command):
@@ -23,9 +23,10 @@ class Ruling(Command):
 
     reason: str = ""
 
-    def announce(self, turn: Turn, title: str) -> None:
+    def announce(self, turn: Turn, title: str, pilot: Pilot | None = None, seat: int | None = None) -> None:
         turn.require_gm("make that change")
-        turn.section(title, clean(self.reason, "reason", 200) if self.reason.strip() else "", "neutral")
+        turn.section(title, clean_reason(self.reason), "neutral", seat=seat)
+        turn.report.concerns(pilot.id if pilot else None)
 
 
 class SetPilotStat(Ruling):
@@ -60,7 +61,7 @@ class GiveLoot(Ruling):
 
     def run(self, turn: Turn) -> None:
         holder = None if self.pilot is None else find_pilot(turn, self.pilot)
-        self.announce(turn, "The GM hands out loot")
+        self.announce(turn, "The GM hands out loot", holder)
         effects = read_effects(turn.rules, self.loot)
         if not effects:
             raise Refusal(f"That list is empty. A list looks like: {EXAMPLE}")
@@ -73,15 +74,26 @@ class GiveLoot(Ruling):
                 turn.say(f"{holder.name} takes the {item.name}.")
 
 
-class RemoveItem(Ruling):
-    do: Literal["remove_item"] = "remove_item"
+class SetItem(Ruling):
+    do: Literal["set_item"] = "set_item"
     item: int
+    damage: int | None = None
+    defense: int | None = None
+    broken: bool | None = None
 
     def run(self, turn: Turn) -> None:
-        self.announce(turn, "The GM removes an item")
+        self.announce(turn, "The GM changes an item")
         item = find_item(turn, self.item)
-        turn.state.settlement.items.remove(item)
-        turn.say(describe_item(turn, item), "Gone")
+        before = describe_item(turn, item)
+        if item.kind != "equipment":
+            raise Refusal(f"{item.name} is not equipment, so it cannot be upgraded or broken.")
+        for key, value in self.model_dump(include={"damage", "defense", "broken"}, exclude_none=True).items():
+            if not 0 <= value <= MAX_UPGRADES:
+                raise Refusal(f"An upgrade must be from 0 to {MAX_UPGRADES}.")
+            setattr(item, key, value)
+        if describe_item(turn, item) == before:
+            raise Refusal("The sheet already says that, so nothing has changed.")
+        turn.say(f"{before} → {item}")
 
 
 class AddInjury(Ruling):
@@ -95,36 +107,3 @@ class AddInjury(Ruling):
         self.announce(turn, f"The GM changes {pilot.name}'s sheet")
         name = clean(self.name, "injury's name") if self.name.strip() else ""
         turn.run([Task(Injure(severity=self.severity, name=name), pilot.id)])
-
-
-class RemoveInjury(Ruling):
-    do: Literal["remove_injury"] = "remove_injury"
-    pilot: int
-    injury: int
-
-    def run(self, turn: Turn) -> None:
-        pilot = find_pilot(turn, self.pilot)
-        self.announce(turn, f"The GM changes {pilot.name}'s sheet")
-        injury = next((injury for injury in pilot.injuries if injury.id == self.injury), None)
-        if injury is None:
-            raise Refusal(f"{pilot.name} no longer has that injury.")
-        turn.run([Task(Heal(severity=injury.severity), pilot.id, injury.id)])
-
-
-class MoveOn(Command):
-    """End the wait for actions or bargains, so that an absent player holds nobody up."""
-
-    do: Literal["move_on"] = "move_on"
-
-    def run(self, turn: Turn) -> None:
-        turn.require_gm("move the table on")
-        require_stage(turn, Stage.ACTIONS, Stage.BARGAINS)
-        if turn.state.stage is Stage.BARGAINS:
-            turn.section("The GM moves on")
-            turn.say("Bargains that were not answered are declined, for now.")
-            turn.state.drop_prompts("bargain")
-            return
-        if turn.state.prompts_of("actions"):
-            turn.confirm("Some players still have actions, and will lose them.")
-        turn.section("The GM ends the actions")
-        turn.run(close_actions(turn))

@@ -11,7 +11,7 @@ from engine.settlement.gear import deck_size
 from engine.settlement.progress import pacing
 from engine.settlement.rules import Position
 from engine.settlement.state import Fate, Item, Pilot
-from engine.settlement.stats import measure, salvage_stat
+from engine.settlement.stats import measure, measure_name, salvage_stat
 from engine.settlement.upkeep import budget
 
 _FATES: dict[Fate, str] = {
@@ -105,8 +105,10 @@ def _milestone_lines(position: Position) -> list[Note]:
         if key in position.state.settlement.milestones:
             lines.append(Note(milestone.unlocks, f"✓ {milestone.name}"))
         else:
-            measures = ((*measure(position, need), least) for need, least in milestone.at_least.items())
-            progress = ", ".join(f"{name} {number(have)}/{least}" for name, have, least in measures)
+            progress = ", ".join(
+                f"{measure_name(position.rules, need)} {number(measure(position, need))}/{least}"
+                for need, least in milestone.at_least.items()
+            )
             lines.append(Note(f"{milestone.name}: {progress}"))
     return lines
 
@@ -148,7 +150,7 @@ def memorial_sheet(position: Position) -> Section:
     for grave in settlement.graves:
         where = f" on “{grave.mission}”" if grave.mission else ""
         facts = [
-            f"{_FATES[grave.fate]}{where}, {grave.date} (phase {grave.phase})",
+            f"{_FATES[grave.fate]}{where}, {grave.date}" + (f" (phase {grave.phase})" if grave.phase else ""),
             f"{counted(grave.survived, 'mission')} survived, Grit {grave.grit}",
             *["A martyr"] * grave.martyr,
             *["Honoured with a memorial"] * grave.honoured,

@@ -25,6 +25,11 @@ def step_of(stage: Stage) -> int:
     return _STAGES[stage][0]
 
 
+def next_up(stage: Stage) -> str:
+    what = _STAGES[stage][1]
+    return what[0].upper() + what[1:]
+
+
 def require_running(position: Position) -> None:
     if position.state.stage is Stage.ENDED:
         raise Refusal("This campaign has ended. Its record is kept: see /settlement and /memorial.")

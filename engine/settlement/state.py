@@ -192,7 +192,10 @@ class Settlement(Saved):
 class ThisPhase(Saved):
     """What is forgotten when the next phase begins."""
 
+    opening: dict[str, int] = Field(default_factory=dict)
+    """The figures on which the phase began."""
     upkeep_paid: int = 0
+    solvency_counted: bool = False
     debt_found: bool = False
     measure_taken: bool = False
     reprieved: bool = False

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from engine.core.dice import Bonus
 from engine.core.report import Changed, Tone
 from engine.core.tables import BONUSES
-from engine.settlement.rules import Position, Stat, Turn
+from engine.settlement.rules import Position, Rules, Stat, Turn
 from engine.settlement.state import Pilot, Settlement
 
 _OPPOSITE: dict[Tone, Tone] = {"good": "bad", "bad": "good", "neutral": "neutral"}
@@ -26,6 +26,7 @@ def change_pilot(turn: Turn, pilot: Pilot, key: str, by: int, why: str = "") -> 
         turn.say(f"{pilot.name} is immune to Taint.")
         return
     stat = turn.rules.pilot_stats[key]
+    turn.report.concerns(pilot.id)
     moved = _move(turn, pilot, key, stat, f"{pilot.name}'s {stat.name}", by, why, stat.more)
     if key != "taint":
         return
@@ -73,24 +74,29 @@ def _hardened_pilots(position: Position) -> int:
 
 MEASURES: dict[str, tuple[str, Callable[[Position], int]]] = {
     "buildings": ("buildings", lambda position: len(position.state.settlement.buildings)),
-    "hardened_pilots": ("hardened pilots", _hardened_pilots),
-    "solvent_phases": ("phases without debt", lambda position: position.state.settlement.solvent_phases),
+    "hardened_pilots": ("pilots with Grit {hardened_grit}", _hardened_pilots),
     "memorials": ("memorials", lambda position: sum(g.honoured for g in position.state.settlement.graves)),
 }
 
 
-def measure(position: Position, key: str) -> tuple[str, int]:
-    """The name and value of anything that a condition can test: a stat, a building or a count."""
+def measure(position: Position, key: str) -> int:
+    """Anything that a condition can test: a stat, a building or a count."""
     if key in MEASURES:
-        name, count = MEASURES[key]
-        return name, count(position)
+        return MEASURES[key][1](position)
     if key in position.rules.buildings:
-        return position.rules.buildings[key].name, int(has_building(position, key))
-    return position.rules.stats[key].name, getattr(position.state.settlement, key)
+        return int(has_building(position, key))
+    value: int = getattr(position.state.settlement, key)
+    return value
+
+
+def measure_name(rules: Rules, key: str) -> str:
+    if key in MEASURES:
+        return MEASURES[key][0].format_map(vars(rules.numbers))
+    return (rules.buildings.get(key) or rules.stats[key]).name
 
 
 def meets(position: Position, at_least: dict[str, int]) -> bool:
-    return all(measure(position, key)[1] >= least for key, least in at_least.items())
+    return all(measure(position, key) >= least for key, least in at_least.items())
 
 
 def _grit(position: Position, subject: int | None) -> list[Bonus]:

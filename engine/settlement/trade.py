@@ -29,7 +29,9 @@ def scrap_sale(position: Position, amount: int, price: int, verb: str = "") -> O
     have = position.state.settlement.scrap
     then = [later(pay, "scrap", amount), Task(Change(stat="credits", by=amount * price))]
     blocked = f"the settlement has {have}" if amount > have else ""
-    return Option(str(amount), f"{verb}{amount} Scrap", then, f"+{amount * price} Credits", blocked)
+    return Option(
+        str(amount), f"{verb}{amount} Scrap", then, f"+{amount * price} Credits", blocked, final=True
+    )
 
 
 def scrap_sales(position: Position, price: int, verb: str = "") -> Iterator[Option]:

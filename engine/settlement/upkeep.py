@@ -119,7 +119,9 @@ def check_debt(turn: Turn, task: Task) -> None:
 @procedure
 def count_solvency(turn: Turn, task: Task) -> None:
     """Runs after the last debt check of a phase."""
-    turn.state.settlement.solvent_phases += not turn.state.this_phase.debt_found
+    this_phase = turn.state.this_phase
+    turn.state.settlement.solvent_phases += not (this_phase.debt_found or this_phase.solvency_counted)
+    this_phase.solvency_counted = True
 
 
 @question("measure")

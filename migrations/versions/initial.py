@@ -1,4 +1,4 @@
-"""Create the campaigns, their journal, the outbox and the DM channels."""
+"""Create the campaigns, their journal, the outbox, the seats and the DM channels."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -16,12 +16,14 @@ def upgrade() -> None:
     op.create_table(
         "campaigns",
         sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
-        sa.Column("guild_id", sa.BigInteger, nullable=False),
+        sa.Column("guild_id", sa.BigInteger, nullable=False, index=True),
         sa.Column("channel_id", sa.BigInteger, unique=True),
         sa.Column("revision", sa.Integer, nullable=False),
         sa.Column("seed", sa.LargeBinary, nullable=False),
         sa.Column("desk", sa.Text, nullable=False),
         sa.Column("state", sa.Text, nullable=False),
+        sa.Column("wake_at", sa.Double, index=True),
+        sa.Column("orphaned_at", sa.Double, index=True),
     )
     op.create_table(
         "journal",
@@ -33,6 +35,18 @@ def upgrade() -> None:
         sa.Column("seat", sa.Integer),
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("report", sa.Text, nullable=False),
+        sa.Column("audience", sa.Text, nullable=False),
+        sa.Column("subjects", sa.Text, nullable=False),
+        sa.Column("undone", sa.Boolean, nullable=False),
+        sa.Column("undo", sa.LargeBinary),
+    )
+    undoable = sa.text("undo IS NOT NULL")
+    op.create_index(
+        "ix_journal_undoable",
+        "journal",
+        ["campaign_id", "revision"],
+        sqlite_where=undoable,
+        postgresql_where=undoable,
     )
     op.create_table(
         "outbox",
@@ -43,6 +57,9 @@ def upgrade() -> None:
         sa.Column("due_at", sa.Double, nullable=False),
         sa.Column("leased_until", sa.Double, nullable=False),
         sa.Column("attempts", sa.Integer, nullable=False),
+    )
+    op.create_table(
+        "seats", _campaign_key(), sa.Column("user_id", sa.BigInteger, primary_key=True, index=True)
     )
     op.create_table(
         "dm_channels",

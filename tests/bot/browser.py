@@ -21,6 +21,8 @@ class Visitor:
         async with self.page.expect_response(lambda response: "/api/action" in response.url):
             await action
         await expect(self.page.locator("#preview-app")).to_have_attribute("aria-busy", "false")
+        # The page draws a reply just after it stops being busy, and an older button may have the same label.
+        await self.page.wait_for_timeout(300)
 
     async def become(self, name):
         await self._acting(self.page.locator("#viewer-picker").select_option(label=name))

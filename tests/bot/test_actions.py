@@ -26,11 +26,15 @@ async def test_every_name_has_suggestions(server):
         ("mission", "type", "esc", {}, "Escort"),
         ("mission", "terrain", "rui", {}, "Ruins"),
         ("gm set", "stat", "tai", {}, "Taint"),
-        ("gm take", "item", "", {}, "Rifle"),
-        ("gm heal", "injury", "", {"pilot": "thane"}, "Sore Foot"),
+        ("gm remove", "entry", "", {"list": "items"}, "Rifle"),
+        ("gm remove", "entry", "", {"list": "injuries", "pilot": "thane"}, "Sore Foot"),
+        ("gm vote", "player", "b", {}, "ben · Thane"),
+        ("rules", "topic", "surg", {}, "Surgery (action)"),
+        ("odds", "table", "scav", {}, "Scavenge"),
+        ("log", "pilot", "ela", {}, "Elara"),
     ]:
         assert (await server.gm.suggest(command, option, typed, **filled))[0]["name"].startswith(expected)
-    assert await server.gm.suggest("gm heal", "injury", "", pilot="nobody") == []
+    assert await server.gm.suggest("gm remove", "entry", "", list="injuries", pilot="nobody") == []
 
 
 async def test_what_cannot_be_done_is_shown_with_its_reason_and_costs_nothing(server):

@@ -9,13 +9,26 @@ from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import REPORTS
+from bot.store.journal import Filter
 from bot.store.store import Store
 from bot.views.prompts import prompt_panel
 from bot.views.results import announcement
 from engine.core.errors import Refusal
 from engine.core.questions import Answer, CloseVote, options_of
 from engine.core.report import Changed
-from engine.settlement import actions, bargains, care, embark, events, founding, gear, offers, rulings, upkeep
+from engine.settlement import (
+    actions,
+    bargains,
+    care,
+    embark,
+    events,
+    flow,
+    founding,
+    gear,
+    offers,
+    rulings,
+    upkeep,
+)
 from engine.settlement.autoplay import Autoplayer
 from engine.settlement.content import load_rules
 from engine.settlement.homecoming import MissionReport, PilotReport, Return, Salvage
@@ -66,9 +79,7 @@ def random_command(luck, campaign):
             *[Answer(**question)] * 4,
             CloseVote(**question),
             *[gear.HandleGear(pilot=who, option=pick([*handles, "use.0"]))] * 2,
-            pick(
-                [Salvage(), upkeep.Upkeep(), events.Event(), care.Care(), embark.Embark(), rulings.MoveOn()]
-            ),
+            pick([Salvage(), upkeep.Upkeep(), events.Event(), care.Care(), embark.Embark(), flow.MoveOn()]),
             pick([offers.GenerateOffers(), offers.OpenVote(), offers.WithdrawOffers()]),
             offers.WriteOffer(name=name, type=pick(list(RULES.mission_types)), consequence="lose 3d6 people"),
             pick([actions.Pass(pilot=who), embark.Reconsider(pilot=who), bargains.PayExchange(pilot=who)]),
@@ -87,7 +98,6 @@ def check_state(campaign):
         assert all(0 <= getattr(pilot, stat) <= most for stat, most in PILOT_RANGES.items())
         assert pilot.corrupted == (pilot.taint == 10)
     assert {item.holder for item in sheet.items} <= {None, *(p.id for p in (*sheet.pilots, *sheet.graves))}
-    assert all(taken <= 2 for taken in campaign.state.this_phase.actions_taken.values())
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -110,7 +120,10 @@ async def test_no_crash_no_dead_end_and_the_journal_adds_up(database_url, seed, 
         for prompt in campaign.state.prompts[-1:]:
             if prompt.asks != "vote":
                 check_screen(prompt_panel(campaign, prompt))
-        if outcome.held:
+        if outcome.held and outcome.held.needs == "override":
+            if luck.random() < 0.3:
+                await change(1, lambda draft: draft.override(outcome.held.id, ""))
+        elif outcome.held:
             await change(user, lambda draft: draft.resume(outcome.held.id))
 
     async def play(user, command, faces=()):
@@ -141,7 +154,10 @@ async def test_no_crash_no_dead_end_and_the_journal_adds_up(database_url, seed, 
         await play(actor.seat, command)
     assert campaign.state.phase > phase or campaign.state.stage == "ended"
 
-    reports = [REPORTS.validate_json(entry.report) for entry in await service.store.entries(campaign.row.id)]
+    reports = [
+        REPORTS.validate_json(entry.report)
+        for entry in await service.store.journal.all(campaign.row.id, Filter())
+    ]
     lines = [line for report in reports for section in report.sections for line in section.lines]
     for stat in ("credits", "scrap"):
         steps = [

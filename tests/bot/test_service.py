@@ -35,7 +35,10 @@ def caller(user, interaction=None):
 async def run(process, user, command, *faces, channel=1, interaction=None):
     request = Request(command=command, faces=list(faces))
     campaign = await process.in_channel(channel)
-    return await process.change(campaign, caller(user, interaction), lambda draft: draft.play(request))
+    outcome = await process.change(campaign, caller(user, interaction), lambda draft: draft.play(request))
+    if outcome.held:
+        raise Refusal(outcome.held.text)
+    return outcome
 
 
 @pytest.fixture
@@ -113,7 +116,7 @@ async def test_state_journal_and_owed_messages_commit_together_or_not_at_all(pro
         await run(first, GM, SetSheet(figures={"credits": 1}))
     for process in processes:
         assert (await process.in_channel(1)).row == before.row
-    assert len(await first.store.entries(before.row.id)) == before.row.revision
+    assert await first.store.journal.at(before.row.id, [before.row.revision + 1]) == []
 
 
 async def test_only_one_process_leases_an_owed_message(processes):

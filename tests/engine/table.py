@@ -8,6 +8,7 @@ from engine.settlement.actions import Act
 from engine.settlement.content import load_rules
 from engine.settlement.embark import Embark
 from engine.settlement.events import Event
+from engine.settlement.flow import MoveOn
 from engine.settlement.founding import Found, SetSheet, blank
 from engine.settlement.gear import HandleGear
 from engine.settlement.homecoming import MissionReport, PilotReport, Return
@@ -15,7 +16,7 @@ from engine.settlement.offers import OpenVote, WriteOffer
 from engine.settlement.pilots import AddPilot
 from engine.settlement.play import play
 from engine.settlement.rules import Position
-from engine.settlement.rulings import AddInjury, GiveLoot, MoveOn, SetPilotStat
+from engine.settlement.rulings import AddInjury, GiveLoot, SetPilotStat
 from engine.settlement.state import Campaign, Stage
 from engine.settlement.upkeep import Upkeep
 

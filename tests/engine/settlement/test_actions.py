@@ -6,9 +6,9 @@ from engine.core.dice import Dice
 from engine.core.errors import NeedConfirmation, OutOfTurn, Refusal
 from engine.settlement.actions import Act, Pass
 from engine.settlement.events import Event
+from engine.settlement.flow import MoveOn
 from engine.settlement.pilots import AddPilot
 from engine.settlement.play import play
-from engine.settlement.rulings import MoveOn
 from tests.engine.table import ADA, BRAM, QUIET_DAYS, RULES, Table
 
 

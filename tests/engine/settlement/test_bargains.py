@@ -3,9 +3,9 @@ import pytest
 from engine.core.errors import NeedConfirmation, Refusal
 from engine.settlement.bargains import AllowBargains, PayExchange
 from engine.settlement.care import Care
+from engine.settlement.flow import MoveOn
 from engine.settlement.pilots import AddPilot
 from engine.settlement.progress import EndCampaign
-from engine.settlement.rulings import MoveOn
 from tests.engine.table import ADA, BRAM, GM, Table
 
 BARGAINS = {

@@ -5,7 +5,7 @@ import pytest
 from engine.core.errors import Refusal
 from engine.settlement.care import Care
 from engine.settlement.events import Event
-from engine.settlement.rulings import MoveOn
+from engine.settlement.flow import MoveOn
 from tests.engine.table import ADA, Table
 
 

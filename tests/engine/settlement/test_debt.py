@@ -4,7 +4,7 @@ import pytest
 
 from engine.core.errors import NeedConfirmation, OutOfTurn, Refusal
 from engine.settlement.events import Event, SettleStory
-from engine.settlement.rulings import MoveOn
+from engine.settlement.flow import MoveOn
 from engine.settlement.upkeep import Upkeep
 from tests.engine.table import QUIET_DAYS, Table
 

@@ -5,10 +5,10 @@ import pytest
 from engine.core.errors import NeedConfirmation, OutOfTurn, Refusal
 from engine.settlement.care import Care
 from engine.settlement.events import Event
+from engine.settlement.flow import MoveOn
 from engine.settlement.homecoming import Salvage
 from engine.settlement.pilots import AddPilot
 from engine.settlement.progress import EndCampaign, pacing
-from engine.settlement.rulings import MoveOn
 from engine.settlement.sheets import settlement_sheet
 from engine.settlement.upkeep import Upkeep
 from tests.engine.table import ADA, QUIET_DAYS, Table, text_of

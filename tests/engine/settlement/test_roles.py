@@ -4,7 +4,7 @@ import pytest
 
 from engine.core.errors import OutOfTurn, Refusal
 from engine.core.report import ONLOOKER, Actor
-from engine.settlement import embark, events, founding, offers, rulings
+from engine.settlement import embark, events, flow, founding, lists, offers, rulings
 from engine.settlement.actions import Act, Pass
 from engine.settlement.bargains import PayExchange
 from engine.settlement.care import Care
@@ -26,10 +26,10 @@ GM_ONLY = [
     events.SettleStory(prompt=1),
     rulings.SetPilotStat(pilot=ADAS_ID, stat="grit", value=3),
     rulings.GiveLoot(loot="Rifle"),
-    rulings.RemoveItem(item=1),
+    lists.EditList(list="items", adding=False, entry="1"),
     rulings.AddInjury(pilot=ADAS_ID, severity="minor"),
-    rulings.RemoveInjury(pilot=ADAS_ID, injury=1),
-    rulings.MoveOn(),
+    lists.EditList(list="injuries", adding=False, entry="1", pilot=ADAS_ID),
+    flow.MoveOn(),
     offers.GenerateOffers(),
     offers.WriteOffer(name="Mine"),
     offers.AmendOffer(offer=1),

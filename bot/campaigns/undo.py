@@ -1,0 +1,51 @@
+"""What is kept so that a change can be taken back, and who may take it back."""
+
+import zlib
+from dataclasses import dataclass
+
+from bot.campaigns.desk import Request
+from bot.campaigns.snapshot import REPORTS
+from bot.store.rows import Entry
+from engine.core.errors import Refusal
+from engine.core.report import Actor, Report
+from engine.core.state import Saved
+from engine.settlement.actions import Act, Pass
+from engine.settlement.rules import Rules
+
+
+class Replay(Saved):
+    """A command as it was played."""
+
+    request: Request
+    drawn: list[str]
+    """The keys of its dice."""
+
+
+def pack(replay: Replay, state_before: str) -> bytes:
+    return zlib.compress(f"{replay.model_dump_json()}\n{state_before}".encode(), level=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Undoable:
+    entry: Entry
+    report: Report
+    replay: Replay
+    state_before: str
+
+    @classmethod
+    def of(cls, entry: Entry | None) -> "Undoable":
+        if entry is None or entry.undo is None:
+            raise Refusal("There is nothing left to undo. /gm can still change any sheet.")
+        replay, _, state = zlib.decompress(entry.undo).decode().partition("\n")
+        return cls(entry, REPORTS.validate_json(entry.report), Replay.model_validate_json(replay), state)
+
+    def check(self, actor: Actor, rules: Rules) -> None:
+        if actor.gm:
+            return
+        command = self.replay.request.command
+        if self.entry.seat != actor.seat or not isinstance(command, Act | Pass):
+            raise Refusal("You can undo only your own action, while nothing has followed it. Ask the GM.")
+        if self.report.rolls:
+            raise Refusal("That action rolled dice, so only the GM can undo it.")
+        if isinstance(command, Act) and rules.actions[command.action].menu == "chapel_bargains":
+            raise Refusal("A Flesh Bargain is permanent, so only the GM can undo it.")

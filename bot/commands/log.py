@@ -1,0 +1,115 @@
+"""/log and /chronicle."""
+
+import asyncio
+from typing import Literal
+
+from discord import app_commands
+
+from bot.campaigns.portable import fit
+from bot.campaigns.snapshot import REPORTS, audiences_of
+from bot.commands.clicks import on_click
+from bot.commands.context import Context
+from bot.commands.guard import answered
+from bot.commands.lookups import Asking, Count, Name, suggests
+from bot.store.journal import Filter
+from bot.views.chronicle import chronicle as write_chronicle
+from bot.views.chronicle import file_name
+from bot.views.embeds import card, pack, section_embeds
+from bot.views.log import KINDS, PAGE_ENTRIES, dice_tally, entries_page, ledger_page, visible
+from bot.views.results import with_name
+from bot.views.screen import Screen, paged, route
+from bot.views.sheets import sheet_page
+from engine.core.errors import Refusal
+from engine.core.names import match
+from engine.settlement.rules import Position
+
+View = Literal["entries", "treasury", "dice"]
+ANY = -1
+
+
+def _everyone(campaign: Position | None) -> dict[int, str]:
+    """The living first, so that a name which has been used twice means its present bearer."""
+    settlement = campaign.state.settlement if campaign else None
+    if settlement is None:
+        return {}
+    return {pilot.id: pilot.name for pilot in settlement.pilots} | {g.id: g.name for g in settlement.graves}
+
+
+def _names(asking: Asking) -> list[str]:
+    return list(dict.fromkeys(_everyone(asking.campaign).values()))
+
+
+@app_commands.command(
+    description="Who did what, with the dice. Or the treasury line by line, or a tally of the dice"
+)
+@app_commands.describe(
+    view="What to show", phase="Only this phase", pilot="Only this pilot", kind="Only this kind"
+)
+@app_commands.autocomplete(pilot=suggests(_names), kind=suggests(lambda _: KINDS))
+@answered
+async def log(
+    context: Context,
+    view: View = "entries",
+    phase: Count | None = None,
+    pilot: Name | None = None,
+    kind: Name | None = None,
+) -> None:
+    everyone = _everyone(context.campaign)
+    subject = match(pilot, everyone, everyone.__getitem__, "pilot") if pilot else ANY
+    group = list(KINDS).index(match(kind, KINDS, str, "kind of entry")) if kind else ANY
+    await show_log(context, view, ANY if phase is None else phase, subject, group, 0)
+
+
+@on_click("log", "anyone", lasting=True)
+async def show_log(context: Context, view: View, phase: int, subject: int, group: int, page: int) -> None:
+    campaign, viewer, journal = context.campaign, context.actor, context.client.campaigns.store.journal
+    which = Filter(
+        audiences_of(viewer),
+        phase=None if phase == ANY else phase,
+        subject=None if subject == ANY else subject,
+        kinds=None if group == ANY else list(KINDS.values())[group],
+        holding={"entries": "", "treasury": '"stat":"credits"', "dice": '"kind":"rolled"'}[view],
+        with_undone=view == "entries",
+    )
+
+    def turn_to(to: int) -> str:
+        return route(campaign, "log", view, phase, subject, group, to)
+
+    if view == "dice":
+        tally = await asyncio.to_thread(dice_tally, viewer, await journal.all(campaign.row.id, which))
+        await context.show(sheet_page(tally, page, turn_to))
+        return
+    size, draw = (PAGE_ENTRIES, entries_page) if view == "entries" else (2 * PAGE_ENTRIES, ledger_page)
+    entries = await journal.latest(campaign.row.id, which, page * size, size + 1)
+    await context.show(draw(campaign, viewer, entries, page, turn_to))
+
+
+@on_click("log_entry", "anyone", lasting=True)
+async def show_entry(context: Context, revision: int, page: int | None = None) -> None:
+    campaign = context.campaign
+    entries = await context.client.campaigns.store.journal.at(campaign.row.id, [revision])
+    sections = [s for entry in entries for s in visible(REPORTS.validate_json(entry.report), context.actor)]
+    if not sections:
+        raise Refusal("That entry is not in the log.")
+    messages = pack(embed for section in sections for embed in section_embeds(with_name(campaign, section)))
+    shown, arrows = paged(messages, page or 0, lambda to: route(campaign, "log_entry", revision, to), size=1)
+    await (context.reply.private if page is None else context.show)(Screen(shown[0], [arrows]))
+
+
+@app_commands.command(description="The whole campaign so far, as a Markdown file")
+@answered
+async def chronicle(context: Context) -> None:
+    campaign, viewer = context.campaign, context.actor
+    which = Filter(audiences_of(viewer), with_undone=False)
+    entries = await context.client.campaigns.store.journal.all(campaign.row.id, which)
+
+    def write() -> tuple[bytes, str]:
+        return fit(
+            write_chronicle(campaign, viewer, entries).encode(), "md", context.interaction.filesize_limit
+        )
+
+    data, ending = await asyncio.to_thread(write)
+    embed = card(
+        f"The chronicle of {campaign.state.settlement.name}", "It includes your GM's notes." * viewer.gm
+    )
+    await context.show(Screen([embed], files={file_name(campaign, "chronicle", ending): data}))

@@ -1,0 +1,59 @@
+"""/forecast and /history."""
+
+from discord import app_commands
+
+from bot.campaigns.snapshot import REPORTS
+from bot.commands.context import Context
+from bot.commands.guard import answered
+from bot.commands.lookups import Name, key_of, names_in
+from bot.store.journal import Filter
+from bot.views.embeds import card
+from bot.views.outlook import CHART, accounts_card, forecast_card, forecast_chart, history_chart
+from bot.views.screen import Screen
+from bot.workers import jobs
+from engine.core.errors import Refusal
+from engine.settlement.forecast import FUTURES, with_building
+from engine.settlement.rules import Position
+from engine.settlement.stages import require_running
+
+
+@app_commands.command(description="Next phase's accounts, and a thousand simulated futures")
+@app_commands.describe(build="Compare with building this now")
+@app_commands.autocomplete(build=names_in(lambda rules: rules.buildings))
+@answered
+async def forecast(context: Context, build: Name | None = None) -> None:
+    campaign, rules = context.campaign, context.rules
+    require_running(campaign)
+    plans: dict[str, Position] = {"As things stand": campaign}
+    if build:
+        key = key_of(build, rules.buildings, "building")
+        plans[f"With the {rules.buildings[key].name}"] = Position(
+            with_building(campaign.state, rules, key), rules
+        )
+    accounts = accounts_card(plans)
+    await context.show(
+        Screen([accounts, card(f"Playing out {FUTURES:,} futures…", "It takes a few seconds.")])
+    )
+    try:
+        async with context.client.workshop.place(campaign.row.id), jobs.worker("chart") as draw:
+            futures = {name: await jobs.futures(plan.state.model_dump_json()) for name, plan in plans.items()}
+            picture = await draw(forecast_chart(futures))
+    except Refusal as refusal:
+        await context.reply.update(Screen([accounts, card("No chart this time", str(refusal))]))
+    else:
+        await context.reply.update(Screen([accounts, forecast_card(futures)], files={CHART: picture}))
+
+
+@app_commands.command(description="A chart of the settlement's fortunes, phase by phase")
+@answered
+async def history(context: Context) -> None:
+    campaign = context.campaign
+    which = Filter(holding='"closing":{', with_undone=False)
+    entries = await context.client.campaigns.store.journal.all(campaign.row.id, which)
+    closings = [closing for entry in entries if (closing := REPORTS.validate_json(entry.report).closing)]
+    if not closings:
+        raise Refusal("The chart begins once the first phase has ended.")
+    async with context.client.workshop.place(campaign.row.id), jobs.worker("chart") as draw:
+        picture = await draw(history_chart(closings))
+    embed = card(f"The fortunes of {campaign.state.settlement.name}").set_image(url=f"attachment://{CHART}")
+    await context.show(Screen([embed], files={CHART: picture}))

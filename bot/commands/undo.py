@@ -1,0 +1,58 @@
+"""/undo: see what would be taken back, then take it back or reroll it."""
+
+from discord import app_commands
+
+from bot.campaigns.draft import Draft
+from bot.campaigns.undo import Undoable
+from bot.commands.clicks import on_click
+from bot.commands.context import Context
+from bot.commands.guard import answered
+from bot.views.embeds import card, first_page, pack
+from bot.views.log import byline, visible
+from bot.views.results import with_name
+from bot.views.screen import DANGER, Screen, button, route
+from engine.core.errors import Refusal
+
+MOVED = "Something else has happened since, so that is out of date. Use /undo again to see what is last."
+
+
+async def _last(context: Context) -> Undoable:
+    context.require_seat()
+    last = Undoable.of(await context.client.campaigns.store.journal.last_undoable(context.campaign.row.id))
+    last.check(context.actor, context.rules)
+    return last
+
+
+@on_click("undo_more", lasting=True)
+async def preview(context: Context) -> None:
+    campaign, last = context.campaign, await _last(context)
+    dice = "Doing it again gives the same dice, unless you order a reroll." if last.report.rolls else ""
+    question = card("Undo this?", byline(campaign, last.entry, last.report), dice)
+    results = [first_page(with_name(campaign, section)) for section in visible(last.report, context.actor)]
+    buttons = [button("Confirm", route(campaign, "undo", last.entry.revision), DANGER)]
+    if context.actor.gm and (last.report.rolls or last.entry.kind == "generate_offers"):
+        buttons.append(button("Reroll it", route(campaign, "undo", last.entry.revision, 1)))
+    await context.show(Screen(pack([question, *results])[0], [buttons]))
+
+
+@app_commands.command(description="Take back the last change. It shows what that is first")
+@answered
+async def undo(context: Context) -> None:
+    await preview(context)
+
+
+@on_click("undo", lasting=True)
+async def take_back(context: Context, revision: int, reroll: bool = False) -> None:
+    seen, last = context.campaign.row.revision, await _last(context)
+
+    def edit(draft: Draft) -> None:
+        if last.entry.revision != revision or draft.before.row.revision != seen:
+            raise Refusal(MOVED)
+        draft.take_back(last, reroll)
+
+    done = card("Rerolled" if reroll else "Undone", "The table has been told.")
+    more = context.actor.gm and not reroll
+    await context.change(
+        edit,
+        lambda now: Screen([done], [[button("Undo more", route(now, "undo_more"))] * more]),
+    )

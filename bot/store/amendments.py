@@ -1,0 +1,39 @@
+"""The rarer statements of a change, which run in its transaction."""
+
+from collections.abc import Iterator
+
+import sqlalchemy as sa
+
+from bot.store.rows import CHANNEL, Change
+from bot.store.schema import campaigns, dm_channels, journal, outbox, seats
+
+UNDO_DEPTH = 250
+PRUNE_EVERY = 50
+
+
+def forget_strangers() -> sa.Delete:
+    return dm_channels.delete().where(dm_channels.c.user_id.not_in(sa.select(seats.c.user_id)))
+
+
+def amendments(change: Change) -> Iterator[sa.Executable]:
+    row = change.campaign
+    if change.users is not None:
+        theirs = sa.select(seats.c.user_id).where(seats.c.campaign_id == row.id)
+        elsewhere = sa.exists().where(seats.c.user_id == dm_channels.c.user_id, seats.c.campaign_id != row.id)
+        gone = dm_channels.c.user_id.in_(theirs), dm_channels.c.user_id.not_in(change.users), ~elsewhere
+        yield dm_channels.delete().where(*gone)
+        yield seats.delete().where(seats.c.campaign_id == row.id)
+        if change.users:
+            yield seats.insert().values([{"campaign_id": row.id, "user_id": user} for user in change.users])
+    if change.moved:
+        yield campaigns.update().where(campaigns.c.id == row.id).values(channel_id=row.channel_id)
+    if change.undoes is not None:
+        entry = journal.c.campaign_id == row.id, journal.c.revision == change.undoes
+        yield journal.update().where(*entry).values(undone=True, undo=None)
+        unsent = sa.or_(outbox.c.seat != CHANNEL, outbox.c.revision == change.undoes)
+        yield outbox.delete().where(outbox.c.campaign_id == row.id, unsent)
+    if row.revision % PRUNE_EVERY == 0:
+        undoable = journal.c.campaign_id == row.id, journal.c.undo.is_not(None)
+        newest_first = sa.select(journal.c.revision).where(*undoable).order_by(journal.c.revision.desc())
+        too_old = newest_first.offset(UNDO_DEPTH).scalar_subquery()
+        yield journal.update().where(*undoable, journal.c.revision.in_(too_old)).values(undo=None)

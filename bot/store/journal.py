@@ -1,0 +1,71 @@
+"""Reading a campaign's journal."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+from bot.store.database import read
+from bot.store.rows import Entry
+from bot.store.schema import journal
+
+_WITHOUT_UNDO = sa.select(*(column for column in journal.c if column.name != "undo"))
+
+
+class Filter(NamedTuple):
+    """Which logged entries to read. Each part that is left out matches all."""
+
+    seen_by: tuple[str, ...] | None = None
+    """Audiences, of which an entry must have one."""
+    phase: int | None = None
+    subject: int | None = None
+    kinds: Collection[str] | None = None
+    holding: str = ""
+    """Text in the report's JSON."""
+    with_undone: bool = True
+
+    def conditions(self, campaign_id: int) -> list[sa.ColumnElement[bool]]:
+        column = journal.c
+        found = [column.campaign_id == campaign_id, column.audience != ""]
+        if self.seen_by is not None:
+            found.append(sa.or_(*(column.audience.contains(f" {each} ") for each in self.seen_by)))
+        if self.phase is not None:
+            found.append(column.phase == self.phase)
+        if self.subject is not None:
+            found.append(column.subjects.contains(f" {self.subject} "))
+        if self.kinds is not None:
+            found.append(column.kind.in_(self.kinds))
+        if self.holding:
+            found.append(column.report.contains(self.holding, autoescape=True))
+        return found if self.with_undone else [*found, ~column.undone]
+
+
+class Journal:
+    def __init__(self, engine: AsyncEngine) -> None:
+        self._engine = engine
+
+    async def _entries(self, query: sa.Executable) -> list[Entry]:
+        return [Entry(*row) for row in await read(self._engine, query)]
+
+    async def has_applied(self, interaction_id: int) -> bool:
+        return bool(await read(self._engine, sa.select(1).where(journal.c.interaction_id == interaction_id)))
+
+    async def at(self, campaign_id: int, revisions: Collection[int]) -> list[Entry]:
+        query = _WITHOUT_UNDO.where(journal.c.campaign_id == campaign_id, journal.c.revision.in_(revisions))
+        return await self._entries(query.order_by(journal.c.revision))
+
+    async def all(self, campaign_id: int, which: Filter, through: int | None = None) -> list[Entry]:
+        """Oldest first."""
+        query = _WITHOUT_UNDO.where(*which.conditions(campaign_id)).order_by(journal.c.revision)
+        return await self._entries(query if through is None else query.where(journal.c.revision <= through))
+
+    async def latest(self, campaign_id: int, which: Filter, skip: int, most: int) -> list[Entry]:
+        """Newest first."""
+        query = _WITHOUT_UNDO.where(*which.conditions(campaign_id)).order_by(journal.c.revision.desc())
+        return await self._entries(query.offset(skip).limit(most))
+
+    async def last_undoable(self, campaign_id: int) -> Entry | None:
+        query = journal.select().where(journal.c.campaign_id == campaign_id, journal.c.undo.is_not(None))
+        found = await self._entries(query.order_by(journal.c.revision.desc()).limit(1))
+        return found[0] if found else None

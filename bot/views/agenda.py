@@ -1,0 +1,45 @@
+"""/me: everything that waits for one person."""
+
+from collections.abc import Callable
+
+from bot.campaigns.snapshot import Snapshot
+from bot.campaigns.waiting import waits
+from bot.views.board import deadline_line
+from bot.views.embeds import card
+from bot.views.screen import PRIMARY, ROW_SIZE, Screen, button, paged, route
+from bot.views.text import escape
+from engine.core.names import listing
+from engine.settlement.stages import next_up
+
+
+def waiting_on(campaign: Snapshot, seat: int | None) -> list[str]:
+    return [
+        wait.prompt.title
+        if wait.prompt
+        else "Real dice"
+        if wait.key.startswith("dice")
+        else next_up(campaign.state.stage)
+        for wait in waits(campaign)
+        if seat in wait.seats
+    ]
+
+
+def agenda(campaigns: list[Snapshot], user: int, page: int, turn_to: Callable[[int], str]) -> Screen:
+    due = [(campaign, waiting_on(campaign, campaign.desk.seat_of(user))) for campaign in campaigns]
+    due = [(campaign, things) for campaign, things in due if things]
+    if not due:
+        calm = (
+            "Nothing waits for you in any of your campaigns." if campaigns else "You are in no campaign yet."
+        )
+        return Screen([card("All quiet", calm)])
+    shown, arrows = paged(due, page, turn_to, ROW_SIZE)
+    embed = card("Waiting for you")
+    embed.description = "\n\n".join(
+        f"**{escape(campaign.state.settlement.name)}** in <#{campaign.row.channel_id}>\n"
+        f"{escape(listing(things, most=4))}\n{deadline_line(campaign)}".strip()
+        for campaign, things in shown
+    )
+    opening = [
+        button(campaign.state.settlement.name, route(campaign, "attend"), PRIMARY) for campaign, _ in shown
+    ]
+    return Screen([embed], [opening, arrows])

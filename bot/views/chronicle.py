@@ -1,0 +1,47 @@
+"""The whole campaign as a Markdown document."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from bot.campaigns.snapshot import REPORTS, Snapshot
+from bot.store.rows import Entry
+from bot.views.results import title_of
+from bot.views.text import escape
+from engine.core.names import fold
+from engine.core.report import Actor, Heading, Rolled, Section
+from engine.settlement.sheets import memorial_sheet, settlement_sheet
+
+_NOT_STORY = ("undo", "reminder", "setting", "roll")
+
+
+def _text(text: object) -> str:
+    return escape(str(text)).replace("&", r"\&")
+
+
+def _markdown(campaign: Snapshot, section: Section, level: str) -> Iterator[str]:
+    yield f"\n{level} {_text(title_of(campaign, section))}\n"
+    if section.flavour:
+        yield f"*{_text(section.flavour)}*\n"
+    for line in section.lines:
+        typed = " (real dice)" if isinstance(line, Rolled) and line.typed else ""
+        yield f"\n**{_text(line)}**\n" if isinstance(line, Heading) else f"- {_text(line)}{typed}"
+
+
+def chronicle(campaign: Snapshot, viewer: Actor, entries: list[Entry]) -> str:
+    lines, phase = [f"# The chronicle of {_text(campaign.state.settlement.name)}"], None
+    for entry in entries:
+        sections = [] if entry.kind in _NOT_STORY else REPORTS.validate_json(entry.report).seen_by(viewer)
+        if sections and entry.phase != phase:
+            phase = entry.phase
+            lines.append(f"\n## Phase {phase}, begun {datetime.fromtimestamp(entry.at, UTC).date()}")
+        for section in sections:
+            lines += _markdown(campaign, section, "###")
+    for sheet in (settlement_sheet(campaign), memorial_sheet(campaign)):
+        lines += _markdown(campaign, sheet, "##")
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip() + "\n"
+
+
+def file_name(campaign: Snapshot, what: str, ending: str) -> str:
+    stem = "-".join(re.findall("[a-z0-9]+", fold(campaign.state.settlement.name))) or "campaign"
+    return f"{stem[:60]}-{what}.{ending}"

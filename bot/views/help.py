@@ -1,0 +1,87 @@
+"""/help, fitted to the asker's role and to where the table stands."""
+
+import discord
+
+from bot.campaigns.snapshot import Snapshot
+from bot.views.embeds import card
+from engine.core.report import Actor, Heading, Line, Note
+from engine.settlement.stages import STEP_NAMES, step_of
+from engine.settlement.state import Stage
+
+# What to do now: for the GM, then for a player.
+_NOW: dict[Stage, tuple[str, str]] = {
+    Stage.RETURN: (
+        "Play the mission, then /return. If nothing happened, just press Confirm.",
+        "The mission is played at the table, and then the GM reports it.",
+    ),
+    Stage.SALVAGE: ("/salvage rolls for what was hauled back, and shares out the reward.",) * 2,
+    Stage.UPKEEP: ("/upkeep collects income and pays the bills. Debt raises Instability.",) * 2,
+    Stage.EVENT: ("/event rolls what the month brings. Some events put a choice to the vote.",) * 2,
+    Stage.ACTIONS: (
+        "Players are acting. /gm act stands in for one, and the board's move on button ends the step.",
+        "Take your actions from your DM or with /action. Rest is always safe, and /gear costs no action.",
+    ),
+    Stage.CARE: ("/care rolls for injuries to mend and for Grit.",) * 2,
+    Stage.BARGAINS: (
+        "A Flesh Bargain is on offer. Only its player can accept; moving on declines it for now.",
+        "A hardened pilot is being offered a permanent Flesh Bargain. Declining costs nothing.",
+    ),
+    Stage.OFFERS: (
+        "/mission generates the offers, or lets you write them.",
+        "The GM is preparing the offers.",
+    ),
+    Stage.VOTE: (
+        "The players are voting. You can close the vote early, or break a tie.",
+        "Vote for the next mission on the board. Offers that are ignored may have a price.",
+    ),
+    Stage.DEPLOY: (
+        "The crew embarks after the last answer. /mission answers for a pilot, or embarks sooner.",
+        "Check your gear, then choose to fly or stay home, from your DM or with /mission.",
+    ),
+    Stage.ENDED: ("The campaign has ended. /chronicle gives its whole story.",) * 2,
+}
+_EVERYONE = {
+    "/phase": "where the table stands, with a button for what is next",
+    "/settlement, /pilot show, /memorial": "the sheets",
+    "/rules, /odds, /forecast": "look things up, and look ahead",
+    "/log, /history, /chronicle": "look back",
+}
+_PLAYER = {
+    "/me": "all that waits for you; in a DM, across your campaigns",
+    "/undo": "take back your last action, if it rolled no dice",
+    "/dms": "get your choices here instead of by DM",
+    "/campaign leave": "leave, and have your Discord id erased",
+}
+_GM = {
+    "/undo": "take back anything, or order a reroll",
+    "/gm": "change any sheet, skip or reopen a step, override a rule, act for the absent",
+    "/deadline": "keep play by post moving",
+    "/campaign": "set up, export, move, archive or end it",
+}
+
+
+def _commands(heading: str, commands: dict[str, str]) -> list[Line]:
+    return [Heading(heading), *(Note(text, name) for name, text in commands.items())]
+
+
+def help_card(campaign: Snapshot | None, actor: Actor) -> discord.Embed:
+    if campaign is None:
+        return card(
+            "Keeper runs a Penance campaign between its missions",
+            "There is no campaign here. In a server, someone with Manage Server starts one with /campaign "
+            "create, or brings one in with /campaign import.",
+            "/roll, /salvage, /event, /odds and /rules work anywhere. In a DM, /me shows what waits for you.",
+        )
+    state = campaign.state
+    step = step_of(state.stage)
+    now = _NOW[state.stage][not actor.gm]
+    if actor.seat is None:
+        now = "You are watching. /pilot add joins with a pilot of your own."
+    elif state.blocker and state.stage is not Stage.VOTE:
+        now = f"The table is deciding on “{state.blocker.title}”. /phase shows the choices."
+    elif not state.begun and actor.gm:
+        now = f"Check /campaign setup, and have the players join. {now}"
+    lines: list[Line] = [Heading(f"Now: Step {step}, {STEP_NAMES[step - 1]}"), Note(now)]
+    if actor.seat is not None:
+        lines += _commands("For the GM", _GM) if actor.gm else _commands("For you", _PLAYER)
+    return card("How to use Keeper", *lines, *_commands("For everyone", _EVERYONE))

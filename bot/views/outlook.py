@@ -1,0 +1,96 @@
+"""The forecast and the history: their words, and what their charts show."""
+
+from statistics import quantiles
+from typing import Any
+
+import discord
+
+from bot.views.embeds import card
+from engine.core.names import number
+from engine.core.odds import percent
+from engine.core.report import Heading, Line, Note
+from engine.settlement.forecast import FUTURES, PHASES, SUCCESS_PERCENT, Future, next_budget
+from engine.settlement.rules import Position
+
+CHART = "chart.png"
+ASSUMPTIONS = (
+    f"It assumes that every able pilot flies each mission, {SUCCESS_PERCENT}% of missions succeed and nobody "
+    "is hurt. Offers are generated, and the table takes the one with a consequence. Actions are not used, "
+    "the merchant is sent away, and a bankrupt table takes the Dark Bargain. It uses its own dice."
+)
+
+
+def accounts_card(plans: dict[str, Position]) -> discord.Embed:
+    """The first plan's accounts in full, and each other's in a line."""
+    (_, present), *others = plans.items()
+    phase, accounts = next_budget(present)
+    lines: list[Line] = [
+        *accounts.lines,
+        Heading(f"Net: {number(accounts.income['credits'] - accounts.upkeep)} Credits"),
+    ]
+    for name, position in others:
+        other = next_budget(position)[1]
+        cost = present.state.settlement.credits - position.state.settlement.credits
+        lines.append(
+            Note(f"{cost} Credits now, then {other.income['credits']} in and {other.upkeep} out", name)
+        )
+    return card(
+        f"Income and upkeep in phase {phase}", *lines, flavour="Exact, if nothing changes before then."
+    )
+
+
+def _series(name: str, paths: list[list[int]]) -> dict[str, Any]:
+    deciles = [quantiles(values, n=10, method="inclusive") for values in zip(*paths, strict=True)]
+    return {
+        "name": name,
+        "line": [d[4] for d in deciles],
+        "band": [[d[0] for d in deciles], [d[8] for d in deciles]],
+    }
+
+
+def forecast_chart(futures: dict[str, list[Future]]) -> dict[str, Any]:
+    panels = [
+        {
+            "title": key.title(),
+            "series": [_series(n, [getattr(f, key) for f in each]) for n, each in futures.items()],
+        }
+        for key in ("credits", "population")
+    ]
+    return {"x": list(range(PHASES + 1)), "x_label": "Phases from now", "panels": panels}
+
+
+def forecast_card(futures: dict[str, list[Future]]) -> discord.Embed:
+    lines: list[Line | str] = []
+    for name, each in futures.items():
+        risks = {"Debt": "debt", "Bankruptcy": "bankrupt", "Collapse": "collapsed"}
+        chances = (
+            f"{label} {percent(sum(getattr(f, key) for f in each) / len(each))}"
+            for label, key in risks.items()
+        )
+        ending = _series(name, [future.credits[-1:] for future in each])
+        middle, low, high = (number(round(v[0])) for v in (ending["line"], *ending["band"]))
+        lines += [
+            Heading(name),
+            " · ".join(chances),
+            Note(f"{middle}, and 8 in 10 are {low} to {high}", "Credits at the end"),
+        ]
+    embed = card(f"{FUTURES:,} futures of the next {PHASES} phases", *lines)
+    return embed.set_image(url=f"attachment://{CHART}").set_footer(
+        text=f"The line is the middle future, and the band holds 8 in 10. {ASSUMPTIONS}"
+    )
+
+
+def history_chart(closings: list[dict[str, int]]) -> dict[str, Any]:
+    def series(*keys: str) -> list[dict[str, Any]]:
+        return [{"name": key.title(), "line": [closing.get(key, 0) for closing in closings]} for key in keys]
+
+    panels = [
+        {"title": "Credits", "series": series("credits")},
+        {"title": "Population and Scrap", "series": series("population", "scrap")},
+        {"title": "Order", "series": series("instability", "stability")},
+    ]
+    return {
+        "x": [closing.get("phase", 0) for closing in closings],
+        "x_label": "End of phase",
+        "panels": panels,
+    }

@@ -1,0 +1,27 @@
+"""One job: its name as the argument, JSON on standard input, and its result on standard output."""
+
+import json
+import os
+import sys
+from dataclasses import asdict
+
+
+def main() -> None:
+    if hasattr(os, "nice"):
+        os.nice(19)
+    if sys.argv[1] == "chart":
+        # Imported before reading, so that it loads while the futures are still being played.
+        from bot.workers.charts import draw
+
+        sys.stdout.buffer.write(draw(json.load(sys.stdin.buffer)))
+        return
+    from engine.settlement.content import load_rules
+    from engine.settlement.forecast import live_out
+
+    job = json.load(sys.stdin.buffer)
+    futures = [live_out(job["state"], load_rules(), f"future {n}".encode()) for n in range(*job["numbers"])]
+    json.dump([asdict(future) for future in futures], sys.stdout)
+
+
+if __name__ == "__main__":
+    main()

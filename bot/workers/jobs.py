@@ -1,0 +1,72 @@
+"""Starting workers, a bounded number at a time."""
+
+import asyncio
+import json
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from engine.core.errors import Refusal
+from engine.settlement.forecast import FUTURES, Future
+
+MAX_WAITING = 8
+MAX_SECONDS = 180
+_HOME = Path(__file__).parents[2]
+
+Ask = Callable[[object], Awaitable[bytes]]
+
+
+@asynccontextmanager
+async def worker(job: str) -> AsyncIterator[Ask]:
+    """A process that starts loading at once, and answers one request."""
+    pipe = asyncio.subprocess.PIPE
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "bot.workers", job, cwd=_HOME, stdin=pipe, stdout=pipe, stderr=pipe
+    )
+
+    async def ask(request: object) -> bytes:
+        answer, complaint = await process.communicate(json.dumps(request).encode())
+        if process.returncode:
+            raise RuntimeError(f"The {job} worker failed:\n{complaint.decode(errors='replace')}")
+        return answer
+
+    try:
+        yield ask
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.wait()
+
+
+async def _futures(state: str, first: int, last: int) -> list[Future]:
+    async with worker("futures") as ask:
+        return [Future(**each) for each in json.loads(await ask({"state": state, "numbers": [first, last]}))]
+
+
+async def futures(state: str) -> list[Future]:
+    """Every state gets the same numbered seeds, so that a comparison shows the plan and not the luck."""
+    half = FUTURES // 2
+    early, late = await asyncio.gather(_futures(state, 0, half), _futures(state, half, FUTURES))
+    return early + late
+
+
+class Workshop:
+    """One chart or forecast runs at a time, and a campaign can have only one in the queue."""
+
+    def __init__(self) -> None:
+        self._running = asyncio.Lock()
+        self._queued: set[int] = set()
+
+    @asynccontextmanager
+    async def place(self, campaign_id: int) -> AsyncIterator[None]:
+        if campaign_id in self._queued:
+            raise Refusal("A chart for this campaign is already being drawn. Try again in a few seconds.")
+        if len(self._queued) >= MAX_WAITING:
+            raise Refusal("Keeper is busy drawing other tables' charts. Try again in a minute.")
+        self._queued.add(campaign_id)
+        try:
+            async with self._running, asyncio.timeout(MAX_SECONDS):
+                yield
+        finally:
+            self._queued.discard(campaign_id)

@@ -1,0 +1,124 @@
+"""Looking ahead: the next accounts exactly, and many possible futures through the real engine."""
+
+from dataclasses import dataclass, field
+
+from engine.core.dice import Dice
+from engine.core.errors import Refusal
+from engine.core.questions import Option, each_option, leaders, resolve
+from engine.core.state import Prompt
+from engine.core.turn import Command
+from engine.settlement.autoplay import EVERY_WARNING, GM
+from engine.settlement.buildings import construction, open_finished
+from engine.settlement.embark import Embark, able
+from engine.settlement.flow import ONE_PRESS, MoveOn, sync_prompts
+from engine.settlement.homecoming import Return, uneventful
+from engine.settlement.offers import GenerateOffers
+from engine.settlement.progress import collapse_cause
+from engine.settlement.rules import Position, Rules, Turn
+from engine.settlement.state import Campaign, Stage
+from engine.settlement.upkeep import Budget, budget
+
+FUTURES = 1000
+PHASES = 5
+SUCCESS_PERCENT = 70
+
+
+def _scratch(state: Campaign, rules: Rules, seed: bytes = b"") -> Turn:
+    return Turn(state, rules, Dice(seed), GM, EVERY_WARNING, narrated=False)
+
+
+def with_building(state: Campaign, rules: Rules, key: str) -> Campaign:
+    """A copy in which the building has just been paid for and begun."""
+    turn = _scratch(state.model_copy(deep=True), rules)
+    option = next(option for option in construction(turn) if option.key == key)
+    if option.blocked:
+        raise Refusal(f"{option.label}: {option.blocked}.")
+    turn.run(option.tasks)
+    return turn.state
+
+
+def next_budget(position: Position) -> tuple[int, Budget]:
+    """The phase of the next Step 2, and its accounts if nothing else changes first."""
+    state = position.state.model_copy(deep=True)
+    pending = state.stage in (Stage.RETURN, Stage.SALVAGE) or (
+        state.stage is Stage.UPKEEP and not state.blocker
+    )
+    state.phase += not pending
+    settlement = state.settlement
+    settlement.modifiers = [
+        m for m in settlement.modifiers if isinstance(m.until, str) or m.until >= state.phase
+    ]
+    turn = _scratch(state, position.rules)
+    open_finished(turn)
+    return state.phase, budget(turn)
+
+
+@dataclass(slots=True)
+class Future:
+    credits: list[int] = field(default_factory=list)
+    """Now, then at the end of each phase."""
+    population: list[int] = field(default_factory=list)
+    debt: bool = False
+    bankrupt: bool = False
+    collapsed: bool = False
+
+
+def _decision(turn: Turn, prompt: Prompt) -> Option:
+    """A vote that is under way goes to its leader. Otherwise the table is thrifty, and answers threats."""
+    if not prompt.votes and prompt.default:
+        return next(option for option in each_option(turn, prompt) if option.key == prompt.default)
+    ahead = {option.key: option for option in leaders(prompt, each_option(turn, prompt))}
+    preferred = []
+    if prompt.kind == "mission":
+        offers = sorted(
+            turn.state.offers, key=lambda offer: (not offer.needs_everyone, not offer.consequence)
+        )
+        preferred = [str(offer.id) for offer in offers] if able(turn) else ["home"]
+    elif prompt.kind == "measure":
+        preferred = [choice.key for choice in reversed(turn.rules.desperate_measures)]
+    elif prompt.kind == "ruin":
+        preferred = [turn.pick("ruin", list(ahead))]
+    return next(ahead[key] for key in (*preferred, *ahead) if key in ahead)
+
+
+def _next_command(turn: Turn) -> Command:
+    state = turn.state
+    if state.stage is Stage.RETURN:
+        report = uneventful(turn)
+        report.success = turn.pick("success", range(100)) < SUCCESS_PERCENT
+        return Return(report=report)
+    if state.stage is Stage.DEPLOY:
+        # Everyone flies, with whatever deck they have.
+        for pilot in able(turn):
+            pilot.deploy = "fly"
+        turn.overriding = True
+        return Embark()
+    return GenerateOffers() if state.stage is Stage.OFFERS else ONE_PRESS.get(state.stage) or MoveOn()
+
+
+def live_out(saved: str, rules: Rules, seed: bytes) -> Future:
+    """One future of a saved state. The seed is never the campaign's."""
+    turn = _scratch(Campaign.model_validate_json(saved), rules, seed)
+    state, settlement = turn.state, turn.state.settlement
+    future = Future([settlement.credits], [settlement.population])
+    # A phase whose upkeep is behind it is finished first, and is not one of the five.
+    first = state.phase + (state.stage not in (Stage.RETURN, Stage.SALVAGE, Stage.UPKEEP))
+    while len(future.credits) <= PHASES:
+        if state.stage is Stage.ENDED:
+            future.collapsed = bool(collapse_cause(turn))
+        else:
+            phase, accounts = state.phase, state.this_phase
+            if prompt := state.blocker:
+                resolve(turn, prompt, _decision(turn, prompt))
+            else:
+                _next_command(turn).run(turn)
+            if state.stage is Stage.BARGAINS:
+                state.drop_prompts("bargain")
+                sync_prompts(turn)
+            future.debt |= accounts.debt_found and phase >= first
+            future.bankrupt |= accounts.measure_taken and phase >= first
+            if state.phase == phase or phase < first:
+                continue
+        future.credits.append(settlement.credits)
+        future.population.append(settlement.population)
+    return future

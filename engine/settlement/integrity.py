@@ -1,0 +1,74 @@
+"""Checking a state that came from outside, before anything relies on it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from engine.core.names import NAME_LIMIT, tidy
+from engine.settlement.content import catalogues
+from engine.settlement.pilots import MAX_PILOTS, MAX_PLAYERS
+from engine.settlement.rules import Position, effects_in
+from engine.settlement.state import Pilot, Settlement, Stage
+
+MAX_THINGS = 5000
+
+
+def problems(position: Position, seats: Collection[int]) -> Iterator[str]:
+    """Each way in which the state could not have come from play under these rules."""
+    state, settlement, rules = position.state, position.state.settlement, position.rules
+    sizes = {
+        "pilots": (settlement.pilots, MAX_PILOTS),
+        "players": (state.players, MAX_PLAYERS),
+        **{name: (getattr(settlement, name), MAX_THINGS) for name in ("items", "graves", "modifiers")},
+        "prompts": (state.prompts, MAX_THINGS),
+        "offers": (state.offers, 2 * rules.numbers.most_offers),
+    }
+    for name, (things, most) in sizes.items():
+        if len(things) > most:
+            yield f"it has {len(things)} {name}, and the limit is {most}"
+    sheets: list[Settlement | Pilot] = [settlement, *settlement.pilots]
+    for sheet in sheets:
+        stats = rules.stats if sheet is settlement else rules.pilot_stats
+        if not 0 < len(sheet.name) <= NAME_LIMIT or tidy(sheet.name) != sheet.name:
+            yield f"the name “{tidy(sheet.name)[:NAME_LIMIT]}” is empty, too long or has hidden characters"
+        for key, stat in stats.items():
+            if not stat.min <= getattr(sheet, key) <= stat.max:
+                yield f"{sheet.name}'s {stat.name} is {getattr(sheet, key)}, outside {stat.min} to {stat.max}"
+    known = catalogues(rules)
+    for kind, key in _references(position):
+        if key not in known[kind]:
+            yield f"it names “{key[:40]}”, which is not among this Keeper's {kind.replace('_', ' ')}"
+    people = [pilot.id for pilot in settlement.pilots] + [grave.id for grave in settlement.graves]
+    ids = Counter(people + [item.id for item in settlement.items] + [prompt.id for prompt in state.prompts])
+    if any(times > 1 or not 0 < each <= state.last_id for each, times in ids.items()):
+        yield "two things share an id, or an id was never issued"
+    if not {item.holder for item in settlement.items} <= {None, *people}:
+        yield "an item is held by a pilot who does not exist"
+    named = {*state.players, *(pilot.seat for pilot in settlement.pilots)}
+    named |= {seat for prompt in state.prompts for seat in (prompt.seat, *prompt.votes) if seat is not None}
+    if not named <= set(seats):
+        yield "it names a seat that is not in its list of seats"
+    if not 0 <= state.phase < 10**6 or not 0 <= state.last_id < 10**9:
+        yield "its phase or its last id is out of range"
+    if state.stage is Stage.DEPLOY and state.mission is None:
+        yield "it is choosing a crew but has no mission"
+
+
+def _references(position: Position) -> Iterator[tuple[str, str]]:
+    state, settlement = position.state, position.state.settlement
+    yield from (("buildings", key) for key in (*settlement.buildings, *settlement.rising))
+    yield from (("milestones", key) for key in settlement.milestones)
+    yield from (("factions", key) for key in (settlement.faction, *settlement.tactics))
+    for pilot in settlement.pilots:
+        yield "factions", pilot.faction
+        if pilot.bargain:
+            yield "bargains", pilot.bargain
+    for offer in filter(None, (*state.offers, state.mission)):
+        yield from (
+            ("mission_types", offer.type),
+            ("difficulties", offer.difficulty),
+            ("factions", offer.faction),
+        )
+    waiting = [task.effect for prompt in state.prompts for task in prompt.then]
+    for effect in effects_in([state.offers, state.mission, state.this_phase, state.prompts, waiting]):
+        # An item that has left the tables is still handed over, as a plain supply.
+        yield from (reference for reference in effect.references() if reference[0] != "items")
