@@ -29,10 +29,13 @@ def accounts_card(plans: dict[str, Position]) -> discord.Embed:
         Heading(f"Net: {number(accounts.income['credits'] - accounts.upkeep)} Credits"),
     ]
     for name, position in others:
-        other = next_budget(position)[1]
+        opens, other = next_budget(position, once_built=True)
         cost = present.state.settlement.credits - position.state.settlement.credits
         lines.append(
-            Note(f"{cost} Credits now, then {other.income['credits']} in and {other.upkeep} out", name)
+            Note(
+                f"{cost} Credits now; {other.income['credits']} in and {other.upkeep} out in phase {opens}",
+                name,
+            )
         )
     return card(
         f"Income and upkeep in phase {phase}", *lines, flavour="Exact, if nothing changes before then."

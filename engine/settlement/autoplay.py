@@ -90,7 +90,8 @@ class Autoplayer:
         options = [option for option in options_of(position, prompt) if not option.blocked]
         if prompt.asks != "vote":
             option = self._any(options) if prompt.kind in ("bargain", "fate") else options[0]
-            return (Actor(prompt.seat) if prompt.seat else GM), Answer(prompt=prompt.id, option=option.key)
+            player = prompt.seat in position.state.players
+            return (Actor(prompt.seat) if player else GM), Answer(prompt=prompt.id, option=option.key)
         voter = next(iter(prompt.undecided(position.state.players)), None)
         if voter is None:
             return GM, CloseVote(prompt=prompt.id, option=leaders(prompt, options)[0].key)
@@ -138,8 +139,11 @@ class Autoplayer:
 
 def _next_name(state: Campaign) -> str:
     names = _NAMES.split()
-    lap, index = divmod(len(state.settlement.pilots) + len(state.settlement.graves), len(names))
-    return f"{names[index]} {lap + 1}" if lap else names[index]
+    used = {pilot.name for pilot in state.settlement.pilots} | {
+        grave.name for grave in state.settlement.graves
+    }
+    laps = (f"{name} {lap}" if lap > 1 else name for lap in count(1) for name in names)
+    return next(name for name in laps if name not in used)
 
 
 def play_out(

@@ -37,14 +37,14 @@ def with_building(state: Campaign, rules: Rules, key: str) -> Campaign:
     return turn.state
 
 
-def next_budget(position: Position) -> tuple[int, Budget]:
-    """The phase of the next Step 2, and its accounts if nothing else changes first."""
+def next_budget(position: Position, once_built: bool = False) -> tuple[int, Budget]:
+    """The phase and accounts of the next Step 2, or of the first with every building open."""
     state = position.state.model_copy(deep=True)
     pending = state.stage in (Stage.RETURN, Stage.SALVAGE) or (
         state.stage is Stage.UPKEEP and not state.blocker
     )
-    state.phase += not pending
     settlement = state.settlement
+    state.phase = max([state.phase + (not pending), *(settlement.rising.values() if once_built else ())])
     settlement.modifiers = [
         m for m in settlement.modifiers if isinstance(m.until, str) or m.until >= state.phase
     ]

@@ -153,8 +153,11 @@ class Server:
                 raise AssertionError(f"cannot pass {now} on the way to {stage}")
             assert await self.stage() != now
 
-    async def restart(self):
+    async def restart(self, down_for=0):
         old = self.env.bot
+        if down_for:
+            await old.timekeeper.close()
+            await self.env.advance_time(down_for)
         await self.env.restart_bot(create_bot(self.database_url))
         await old.campaigns.store.close()
 

@@ -9,6 +9,7 @@ from tests.bot.server import controls, labels, replies, said
 
 TYPED = ["", "1", "3", "6 6", "42", "Oda", "-5", "2 scrap, rifle", "**@everyone**", "٣"]
 COMMANDS = ["phase", "return", "salvage", "upkeep", "event", "action", "gear", "care", "mission", "me"]
+COMMANDS += ["undo", "log", "help", "odds", "rules", "gm skip", "gm override", "gm story", "campaign leave"]
 
 
 def visible(server, person):

@@ -1,16 +1,16 @@
 """Random legal and illegal engine commands through the service, mixed with sensible play."""
 
+import os
 import random
-from datetime import UTC, datetime
 
 import pytest
 
-from bot.campaigns.desk import Request
-from bot.campaigns.draft import Caller
+from bot.campaigns import portable
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import REPORTS
 from bot.store.journal import Filter
 from bot.store.store import Store
+from bot.views.log import KINDS
 from bot.views.prompts import prompt_panel
 from bot.views.results import announcement
 from engine.core.errors import Refusal
@@ -25,15 +25,17 @@ from engine.settlement import (
     flow,
     founding,
     gear,
+    lists,
     offers,
+    roster,
     rulings,
     upkeep,
 )
-from engine.settlement.autoplay import Autoplayer
 from engine.settlement.content import load_rules
 from engine.settlement.homecoming import MissionReport, PilotReport, Return, Salvage
 from engine.settlement.pilots import AddPilot
 from tests.bot.limits import check_screen
+from tests.bot.service_table import ServiceTable, caller
 
 RULES = load_rules()
 # From the rulebook and the rulings.
@@ -71,12 +73,25 @@ def random_command(luck, campaign):
         )
         for other in state.settlement.pilots
     }
+    sheet_list, adding = pick(list(lists.LISTS)), luck.random() < 0.5
+    lister = lists.LISTS[sheet_list].candidates if adding else lists.LISTS[sheet_list].entries
+    entries = lister(campaign, pilot) if lister and pilot else ()
     name = pick(["Oda", "*" * 50, "😀" * 50, " ", f"Pilot {number(0, 999)}"])
     return pick(
         [
             *[Return(report=MissionReport(pilots=harm, boss=luck.random() < 0.3, loot="loot roll, t2"))] * 3,
             *[actions.Act(pilot=who, action=action, target=pick([*aims, "7"]))] * 8,
             *[Answer(**question)] * 4,
+            Answer(**question, voter=number(1, 5)),
+            pick([flow.Skip(), flow.Reopen(stage=pick(flow.REOPENABLE)), flow.Lapse()]),
+            pick([roster.HandPilot(pilot=who, seat=number(1, 5)), roster.Leave(seat=number(1, 5))]),
+            pick(
+                [
+                    roster.Retire(pilot=who),
+                    roster.Recast(pilot=who, name=name, faction=pick(list(RULES.factions))),
+                ]
+            ),
+            *[lists.EditList(list=sheet_list, adding=adding, entry=pick([*entries, name]), pilot=who)] * 2,
             CloseVote(**question),
             *[gear.HandleGear(pilot=who, option=pick([*handles, "use.0"]))] * 2,
             pick([Salvage(), upkeep.Upkeep(), events.Event(), care.Care(), embark.Embark(), flow.MoveOn()]),
@@ -100,68 +115,94 @@ def check_state(campaign):
     assert {item.holder for item in sheet.items} <= {None, *(p.id for p in (*sheet.pilots, *sheet.graves))}
 
 
-@pytest.mark.parametrize("seed", range(24))
-async def test_no_crash_no_dead_end_and_the_journal_adds_up(database_url, seed, monkeypatch):
-    luck, sensible = random.Random(seed), Autoplayer(seed)
-    monkeypatch.setattr("secrets.token_bytes", luck.randbytes)
+def check_messages(outcome):
+    campaign = outcome.campaign
+    for screen in announcement(campaign, [(outcome.report, outcome.seat)], []):
+        check_screen(screen)
+    for prompt in campaign.state.prompts[-1:]:
+        if prompt.asks != "vote":
+            check_screen(prompt_panel(campaign, prompt))
+
+
+async def check_round_trip(table, channel):
+    """Export then import keeps the state and the log, to the byte of a second export."""
+    service, campaign = table.service, table.campaign
+    log = await service.store.journal.all(campaign.row.id, Filter())
+    data, _ = portable.write(campaign, log, 1, 10**8)
+    copy = (await service.adopt(1, channel, caller(1), portable.read(data, RULES))).campaign
+    copied = await service.store.journal.all(copy.row.id, Filter())
+    assert copy.state == campaign.state and copy.row.seed != campaign.row.seed
+    assert [entry[4:] for entry in copied] == [entry[4:] for entry in log]
+    assert portable.write(copy, copied, 1, 10**8)[0] == data
+
+
+@pytest.fixture
+async def service(database_url):
     service = Campaigns(Store(database_url), RULES)
     await service.store.open()
+    yield service
+    await service.store.close()
 
-    def caller(user):
-        return Caller(user, f"user {user}", datetime.now(UTC))
 
-    async def change(user, edit):
-        nonlocal campaign
-        outcome = await service.change(campaign, caller(user), edit)
-        campaign = outcome.campaign
-        check_state(campaign)
-        for screen in announcement(campaign, [(outcome.report, outcome.seat)], []):
-            check_screen(screen)
-        for prompt in campaign.state.prompts[-1:]:
-            if prompt.asks != "vote":
-                check_screen(prompt_panel(campaign, prompt))
-        if outcome.held and outcome.held.needs == "override":
-            if luck.random() < 0.3:
-                await change(1, lambda draft: draft.override(outcome.held.id, ""))
-        elif outcome.held:
-            await change(user, lambda draft: draft.resume(outcome.held.id))
-
-    async def play(user, command, faces=()):
-        await change(user, lambda draft: draft.play(Request(command=command, faces=list(faces))))
-
-    campaign = (await service.create(1, 1, caller(1), founding.Found(name="Ashen Rest"))).campaign
-    await change(1, lambda draft: [draft.desk.seat_for(user, "player") for user in range(2, 6)])
-    for _ in range(300):
-        if campaign.state.stage == "ended":
+@pytest.mark.parametrize("seed", range(int(os.environ.get("KEEPER_TEST_SEEDS", "16"))))
+async def test_no_crash_no_dead_end_exact_undo_and_a_journal_that_adds_up(service, seed, monkeypatch):
+    luck = random.Random(seed)
+    monkeypatch.setattr("secrets.token_bytes", luck.randbytes)
+    table = await ServiceTable(service, seed).found()
+    for step in range(300):
+        before = table.campaign
+        if before.state.stage == "ended":
             break
-        if luck.random() < 0.3:
-            actor, command = sensible.next_move(campaign)
-            await play(actor.seat, command)
-            continue
-        before = campaign.row
         faces = [luck.randint(0, 8) for _ in range(luck.choice([0, 0, 0, 0, 1, 3]))]
+        user, command = luck.choice([1, 1, 1, 1, 2, 3, 4, 5, 99]), random_command(luck, before)
+        sensibly = luck.random() < 0.3
         try:
-            await play(luck.choice([1, 1, 1, 1, 2, 3, 4, 5, 99]), random_command(luck, campaign), faces)
+            outcome = await (
+                table.play_sensibly() if sensibly else table.play(user, command, faces, step % 3 == 0)
+            )
         except Refusal as refusal:
-            assert str(refusal) and (await service.by_id(before.id)).row.state == before.state
+            assert str(refusal) and not sensibly
+            assert (await service.by_id(before.row.id)).row.state == before.row.state
+            continue
+        check_state(table.campaign)
+        check_messages(outcome)
+        if not outcome.held and luck.random() < 0.2:
+            check_messages(await table.undo())
+            assert table.campaign.row.state == before.row.state
+        if luck.random() < 0.02:
+            await check_round_trip(table, 1000 + step)
 
     # No dead end: from wherever that left the table, plain play reaches the next phase.
-    phase = campaign.state.phase
+    state = table.campaign.state
     for _ in range(200):
-        if campaign.state.phase > phase or campaign.state.stage == "ended":
+        if table.campaign.state.phase > state.phase or table.campaign.state.stage == "ended":
             break
-        actor, command = sensible.next_move(campaign)
-        await play(actor.seat, command)
-    assert campaign.state.phase > phase or campaign.state.stage == "ended"
+        await table.play_sensibly()
+    assert table.campaign.state.phase > state.phase or table.campaign.state.stage == "ended"
+    await check_round_trip(table, 2)
 
-    reports = [
-        REPORTS.validate_json(entry.report)
-        for entry in await service.store.journal.all(campaign.row.id, Filter())
+    log = await service.store.journal.all(table.campaign.row.id, Filter(with_undone=False))
+    assert {entry.kind for entry in log} <= {kind for kinds in KINDS.values() for kind in kinds}
+    lines = [
+        line for e in log for section in REPORTS.validate_json(e.report).sections for line in section.lines
     ]
-    lines = [line for report in reports for section in report.sections for line in section.lines]
     for stat in ("credits", "scrap"):
         steps = [
             line.after - line.before for line in lines if isinstance(line, Changed) and line.stat == stat
         ]
-        assert sum(steps) == getattr(campaign.state.settlement, stat)
-    await service.store.close()
+        assert sum(steps) == getattr(table.campaign.state.settlement, stat)
+
+
+async def test_undo_goes_200_deep_across_phases_and_keeps_no_more_than_it_needs(service):
+    table, states = await ServiceTable(service).found(), []
+    for _ in range(400):
+        states.append(table.campaign.row.state)
+        await table.play_sensibly()
+    phase, depth = table.campaign.state.phase, 0
+    table.service = Campaigns(service.store, RULES)
+    with pytest.raises(Refusal, match="nothing left"):
+        while True:
+            await table.undo()
+            assert table.campaign.row.state == states.pop()
+            depth += 1
+    assert 200 <= depth <= 300 and table.campaign.state.phase < phase - 5
