@@ -8,7 +8,7 @@ RUN python3 -m venv /opt/keeper \
     && /opt/keeper/bin/pip uninstall --yes pip
 
 FROM ${BASE}
-RUN useradd --system --uid 10001 keeper && install -d -o keeper /data
+RUN useradd --uid 10001 keeper && install -d -o keeper /data
 COPY --from=build /opt/keeper /opt/keeper
 ENV PATH=/opt/keeper/bin:$PATH \
     PYTHONUNBUFFERED=1 \

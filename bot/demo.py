@@ -18,6 +18,7 @@ from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller, Draft
 from bot.campaigns.service import Campaigns, Outcome
 from bot.campaigns.snapshot import Snapshot
+from bot.workers.jobs import MAX_SECONDS
 from engine.core.turn import Command
 from engine.settlement.founding import Found, SetSheet
 from engine.settlement.pilots import AddPilot
@@ -33,7 +34,7 @@ async def demo_page(port: int | None = None) -> AsyncIterator[simcord.Preview]:
     with TemporaryDirectory() as folder, _menus_that_reset():
         bot = create_bot(f"sqlite:///{folder}/demo.db")
         try:
-            async with simcord.run(bot) as env:
+            async with simcord.run(bot, settle_timeout=MAX_SECONDS) as env:
                 assert bot.user is not None
                 await bot.user.edit(username="Keeper")
                 owner = env.create_user("GM")

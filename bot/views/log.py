@@ -2,15 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-
-import discord
+from datetime import UTC, datetime
+from itertools import accumulate
 
 from bot.campaigns.snapshot import REPORTS, Snapshot
 from bot.store.rows import Entry
 from bot.views.embeds import card, rendered
 from bot.views.results import title_of
 from bot.views.screen import Row, Screen, button, choice, route, select
-from bot.views.text import clip, escape
+from bot.views.text import clip, escape, width
 from engine.core.names import number, signed
 from engine.core.report import Actor, Changed, Heading, Line, Note, Report, Rolled, Section
 
@@ -59,48 +59,45 @@ def _pager(page: int, more: bool, turn_to: Callable[[int], str]) -> Row:
     ]
 
 
-def _page(title: str, text: str, page: int) -> discord.Embed:
-    embed = card(title)
-    embed.description = clip(text or "Nothing matches.", 4000)
-    return embed.set_footer(text=f"Page {page + 1}, newest first")
+def _brief(campaign: Snapshot, entry: Entry, sections: list[Section]) -> tuple[list[str], bool]:
+    """An entry's first lines after its first title, and whether that leaves anything out."""
+    lines, whole = [], True
+    for index, section in enumerate(sections):
+        if index:
+            lines.append(f"**{clip(escape(title_of(campaign, section)), 150)}**")
+        if section.flavour and entry.kind in KINDS["GM rulings"]:
+            lines.append(f"*{escape(section.flavour)}*")
+        # Under headings are lists, such as a briefing. The log keeps to the dice and the changes.
+        listed = any(isinstance(line, Heading) for line in section.lines)
+        whole &= not listed
+        shown = (line for line in section.lines if not listed or isinstance(line, Rolled | Changed))
+        lines += [text for line in shown for text in rendered(line)]
+    fitting = sum(used <= ENTRY_TEXT for used in accumulate(width(line) + 1 for line in lines))
+    return lines[:fitting], whole and fitting == len(lines)
 
 
 def entries_page(
     campaign: Snapshot, viewer: Actor, entries: list[Entry], page: int, turn_to: Callable[[int], str]
 ) -> Screen:
     """`entries` holds one more than a page when there is a next one."""
-    blocks, shortened = [], []
+    embeds, shortened = [], []
     for entry in entries[:PAGE_ENTRIES]:
         report = REPORTS.validate_json(entry.report)
-        sections = visible(report, viewer)
-        mark = " · ↩️ **undone**" if entry.undone else ""
-        lines = [f"-# <t:{int(entry.at)}:f> · {escape(byline(campaign, entry, report))}{mark}"]
-        for section in sections:
-            title = f"**{clip(escape(title_of(campaign, section)), 150)}**"
-            lines.append(f"~~{title}~~" if entry.undone else title)
-            lines += (
-                [f"*{escape(section.flavour)}*"]
-                if section.flavour and entry.kind in KINDS["GM rulings"]
-                else []
-            )
-            lines += [text.strip() for line in section.lines for text in rendered(line)]
-        kept: list[str] = []
-        room = ENTRY_TEXT
-        for line in lines:
-            room -= len(line) + 1
-            if room < 0 and len(kept) > 1:
-                shortened.append(
-                    choice(title_of(campaign, sections[0]), entry.revision, byline(campaign, entry, report))
-                )
-                kept.append("…")
-                break
-            kept.append(line)
-        blocks.append("\n".join(kept))
-    whole = select("Show one in full…", route(campaign, "log_entry"), shortened)
-    return Screen(
-        [_page("The log", "\n\n".join(blocks), page)],
-        [whole, _pager(page, len(entries) > PAGE_ENTRIES, turn_to)],
-    )
+        sections, who = visible(report, viewer), byline(campaign, entry, report)
+        title, (lines, whole) = title_of(campaign, sections[0]), _brief(campaign, entry, sections)
+        embed = card("", tone="neutral" if entry.undone else sections[0].mood)
+        shown = clip(escape(title), 150)
+        embed.title = f"↩️ Undone: ~~{shown}~~" if entry.undone else f"{embed.title}{shown}"
+        embed.description = "\n".join(lines if whole else [*lines, "…"]) or None
+        embed.timestamp = datetime.fromtimestamp(entry.at, UTC)
+        embeds.append(embed.set_footer(text=clip(who, 120)))
+        if not whole:
+            shortened.append(choice(title, entry.revision, who))
+    rows = [
+        select("Show one in full…", route(campaign, "log_entry"), shortened),
+        _pager(page, len(entries) > PAGE_ENTRIES, turn_to),
+    ]
+    return Screen(embeds or [card("The log", "Nothing matches.")], rows)
 
 
 def ledger_page(
@@ -115,10 +112,11 @@ def ledger_page(
         for line in reversed(section.lines)
         if isinstance(line, Changed) and line.stat == "credits"
     ]
-    title = f"The treasury: {number(campaign.state.settlement.credits)} Credits"
-    return Screen(
-        [_page(title, "\n".join(lines), page)], [_pager(page, len(entries) > PAGE_ENTRIES * 2, turn_to)]
+    embed = card(f"The treasury: {number(campaign.state.settlement.credits)} Credits").set_footer(
+        text=f"Page {page + 1}, newest first"
     )
+    embed.description = clip("\n".join(lines) or "Nothing matches.", 4000)
+    return Screen([embed], [_pager(page, len(entries) > PAGE_ENTRIES * 2, turn_to)])
 
 
 def _tally_lines(sides: int, faces: Counter[int]) -> Iterator[Line]:

@@ -23,7 +23,7 @@ def draw(chart: dict[str, Any]) -> bytes:
     """A PNG of `panels`, each with a `title` and `series`: a `name`, a `line` and maybe a `band`."""
     with rc_context(_THEME):
         panels, x = chart["panels"], chart["x"]
-        figure = Figure(figsize=(6, 0.5 + 2.3 * len(panels)), layout="constrained")
+        figure = Figure(figsize=(5, 0.5 + 1.7 * len(panels)), layout="constrained")
         for axes, panel in zip(figure.subplots(len(panels), sharex=True), panels, strict=True):
             for series, (colour, dashes) in zip(panel["series"], _STYLES, strict=False):
                 marker = "o" if len(x) <= 12 else ""
@@ -34,12 +34,13 @@ def draw(chart: dict[str, Any]) -> bytes:
                     axes.fill_between(x, *series["band"], color=colour, alpha=0.18, linewidth=0)
             axes.set_title(panel["title"], loc="left", fontweight="bold")
             axes.axhline(0, color="#6d6f78", linewidth=1)
+            axes.set_ylim(top=max(axes.get_ylim()[1], 2))
             axes.grid(axis="y", color="#3f4147")
             axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-            axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+            axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
             if len(panel["series"]) > 1:
                 axes.legend(fontsize=11)
         figure.supxlabel(chart["x_label"], fontsize=13)
         picture = io.BytesIO()
-        figure.savefig(picture, format="png", dpi=130)
+        figure.savefig(picture, format="png", dpi=150)
     return picture.getvalue()

@@ -82,6 +82,10 @@ def risk(position: Position[Any, Any], effects: Iterable[Effect], subject: int |
         table = position.rules.tables[effect.table] if isinstance(effect, RollOn) else None
         if table and len(table.rows) <= ROWS_SPELLED_OUT:
             rows = reversed(row_odds(position, table, subject))
-            odds = (f"{percent(chance)} {row.outcome(position.rules)}" for row, chance in rows if chance)
+            odds = (
+                f"{percent(chance)} {'' if row.name else 'for '}{row.outcome(position.rules)}"
+                for row, chance in rows
+                if chance
+            )
             parts.append(f"{table.name}: {'; '.join(odds)}")
     return " · ".join(parts)

@@ -89,8 +89,8 @@ class Autoplayer:
             return Actor(prompt.seat), self._act(position, prompt.seat)
         options = [option for option in options_of(position, prompt) if not option.blocked]
         if prompt.asks != "vote":
-            option = self._any(options) if prompt.kind in ("bargain", "fate") else options[0]
             player = prompt.seat in position.state.players
+            option = self._any(options) if prompt.kind == ("bargain" if player else "fate") else options[0]
             return (Actor(prompt.seat) if player else GM), Answer(prompt=prompt.id, option=option.key)
         voter = next(iter(prompt.undecided(position.state.players)), None)
         if voter is None:

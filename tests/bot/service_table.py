@@ -38,7 +38,10 @@ class ServiceTable:
         )
         while held := outcome.held:
             if held.needs != "override":
-                outcome = await self.change(held.seat, lambda draft, held=held: draft.resume(held.id))
+                outcome = await self.change(
+                    held.seat if held.needs == "confirmation" else 1,
+                    lambda draft, held=held: draft.resume(held.id),
+                )
             elif overriding:
                 outcome = await self.change(1, lambda draft, held=held: draft.override(held.id, ""))
             else:

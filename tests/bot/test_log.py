@@ -15,7 +15,7 @@ async def test_the_log_pages_through_who_did_what_with_undone_entries_marked(ser
     await played(server)
     log = await server.onlooker.slash("log")
     assert log.response.ephemeral and said(log).index("Elara: Scavenge") < said(log).index("🎲 3 + Salvage 2")
-    assert "gwen, for ben · ↩️ undone\n~~Thane: Train, Attack~~" in said(log)
+    assert "↩️ Undone: ~~Thane: Train, Attack~~" in said(log) and "Phase 1 · gwen, for ben" in said(log)
     await server.onlooker.click("Older", log)
     assert "Ashen Rest is founded" in said(log) and "Scavenge" not in said(log)
 

@@ -13,7 +13,7 @@ async def test_risky_choices_show_their_odds_and_cost_first(server):
     await server.gm.slash("gm injure", pilot="Elara", severity="severe")
     await server.gm.slash("gm set", stat="severed", value=1, pilot="Elara")
     await server.reach("actions")
-    assert "16.7% +1 Scrap, +1d6×10 Credits; 33.3% +1 Scrap; 50% nothing" in text(ada.dm)
+    assert "16.7% for +1 Scrap, +1d6×10 Credits; 33.3% for +1 Scrap; 50% nothing" in text(ada.dm)
     for action, terms in (
         ("surgery", ("100 Credits", "50% succeeds")),
         ("threads", ("50 Credits", "55% succeeds")),
