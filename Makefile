@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo run test lint bench
+.PHONY: demo run test lint bench docs
 
 demo: .venv/demo.ready
 	@$(BIN)/keeper demo
@@ -20,6 +20,9 @@ lint: .venv/dev.ready
 
 bench: .venv/run.ready
 	@$(BIN)/python -m benchmarks
+
+docs: .venv/run.ready
+	$(BIN)/python docs/make_rulings.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

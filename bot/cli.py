@@ -1,6 +1,7 @@
 """The `keeper` command. Each subcommand imports what it needs, so that the others start quickly."""
 
 import asyncio
+import sys
 from importlib.util import find_spec
 from typing import Annotated, NoReturn
 
@@ -57,5 +58,6 @@ def simulate(
     from bot.chronicle import narrate
     from engine.settlement.content import load_rules
 
+    # As UTF-8 whatever the locale, since every roll shows a die.
     for line in narrate(load_rules(), seed, phases):
-        print(line)
+        sys.stdout.buffer.write(f"{line}\n".encode())

@@ -163,6 +163,9 @@ def read(data: bytes, rules: Rules) -> Imported:
         raise damaged(tidy(f"at {place[:100]}, {first['msg'][:150].lower()}")) from None
     except (ValueError, RecursionError):
         raise damaged("it holds broken characters or is nested too deeply") from None
+    state.settlement.name = tidy(state.settlement.name)
+    for pilot in state.settlement.pilots:
+        pilot.name = tidy(pilot.name)
     if cause := next(problems(Position(state, rules), export.seats), None):
         raise damaged(cause)
     named: set[int | None] = {export.exported_by}

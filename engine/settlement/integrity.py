@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from engine.core.names import NAME_LIMIT, tidy
+from engine.core.names import NAME_LIMIT
 from engine.settlement.content import catalogues
 from engine.settlement.pilots import MAX_PILOTS, MAX_PLAYERS
 from engine.settlement.rules import Position, effects_in
@@ -28,8 +28,10 @@ def problems(position: Position, seats: Collection[int]) -> Iterator[str]:
     sheets: list[Settlement | Pilot] = [settlement, *settlement.pilots]
     for sheet in sheets:
         stats = rules.stats if sheet is settlement else rules.pilot_stats
-        if not 0 < len(sheet.name) <= NAME_LIMIT or tidy(sheet.name) != sheet.name:
-            yield f"the name “{tidy(sheet.name)[:NAME_LIMIT]}” is empty, too long or has hidden characters"
+        if not 0 < len(sheet.name) <= NAME_LIMIT:
+            yield f"the name “{sheet.name[:NAME_LIMIT]}” is empty or too long"
+        if missing := sorted(set(stats) - sheet.model_fields_set):
+            yield f"{sheet.name}'s sheet has no {missing[0]}"
         for key, stat in stats.items():
             if not stat.min <= getattr(sheet, key) <= stat.max:
                 yield f"{sheet.name}'s {stat.name} is {getattr(sheet, key)}, outside {stat.min} to {stat.max}"

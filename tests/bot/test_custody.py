@@ -83,6 +83,7 @@ def edited(*path, to):
         (edited("version", to=2), "newer Keeper"),
         (edited("settlement", "credits", to="many"), "settlement.credits"),
         (edited("settlement", "scrap", to=-1), "Scrap is -1"),
+        (lambda data: data.replace(b'"credits":60,', b"", 1), "sheet has no credits"),
         (edited("settlement", "name", to="\ud800"), "damaged"),
         (edited("settlement", "buildings", to=["castle"]), "“castle”"),
         (edited("game", "players", to=[77]), "names a seat"),
@@ -110,6 +111,7 @@ def test_an_oversized_file_is_refused_before_it_is_read():
     "resave",
     [
         gzip.compress,
+        edited("settlement", "name", to="Ashen\u00a0Rest "),
         lambda data: b"\xef\xbb\xbf" + json.dumps(json.loads(data), indent=2).replace("\n", "\r\n").encode(),
     ],
 )
