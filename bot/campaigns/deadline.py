@@ -2,7 +2,7 @@
 
 import re
 
-from bot.campaigns.desk import Deadline
+from bot.campaigns.desk import KEEPER, Deadline
 from bot.campaigns.snapshot import Snapshot
 from engine.core.errors import Refusal
 from engine.core.names import counted
@@ -18,23 +18,18 @@ _UNITS = {
     **dict.fromkeys(("d", "day", "days"), DAY),
     **dict.fromkeys(("w", "wk", "wks", "week", "weeks"), WEEK),
     **dict.fromkeys(("fortnight", "fortnights"), 2 * WEEK),
+    **dict.fromkeys(("month", "months"), 30 * DAY),
 }
-_WORDS = {
-    "half an?": "0.5",
-    "an?": "1",
-    **{
-        word: str(n)
-        for n, word in enumerate(
-            ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1
-        )
-    },
-}
+_COUNTING = "one two three four five six seven eight nine ten eleven twelve"
+_WORDS = {"half an?": "0.5", "an?": "1"} | {word: str(n) for n, word in enumerate(_COUNTING.split(), 1)}
 _PART = re.compile(r"(\d{1,6}(?:\.\d{1,3}|,\d{1,2})?|\.\d{1,3})[ -]?([a-z]+)\.?(?:,|\s|and\b|\+)*", re.ASCII)
 
 
 def read_duration(typed: str) -> int:
     """Seconds, from such as `48h`, `2 days`, `1d 12h`, `1.5 weeks` or `a week`."""
     text = " ".join(typed.lower().split()).removeprefix("in ")
+    text = re.sub(r"\b([a-z]+) and a half$", r"\1 0.5 \1", text)
+    text = re.sub(r"(\d ?h ?\d\d)$", r"\1m", text)
     for word, figure in _WORDS.items():
         text = re.sub(rf"\b{word}\b", figure, text)
     if text.isdecimal():
@@ -58,19 +53,16 @@ def duration_text(seconds: float) -> str:
 
 def _moment(campaign: Snapshot) -> str | None:
     """What a deadline would be for. None while only the GM can move the table on."""
-    state, blocker = campaign.state, campaign.state.blocker
-    if campaign.row.channel_id is None or any(
-        held.needs == "gm_dice" for held in campaign.desk.held.values()
-    ):
+    state, desk, blocker = campaign.state, campaign.desk, campaign.state.blocker
+    if campaign.row.channel_id is None or KEEPER in desk.held:
         return None
+    stage = f"{state.phase} {state.stage}"
     if blocker:
         return (
-            f"{campaign.stamp} {blocker.id}"
-            if blocker.asks == "vote" and blocker.undecided(state.players)
-            else None
+            f"{stage} {blocker.id}" if blocker.asks == "vote" and blocker.undecided(state.players) else None
         )
     waits_on_players = any(prompt.default is not None for prompt in state.prompts)
-    return campaign.stamp if waits_on_players or state.stage in ONE_PRESS else None
+    return stage if waits_on_players or (state.stage in ONE_PRESS and not desk.ask_for_dice) else None
 
 
 def keep_time(campaign: Snapshot, now: float) -> float | None:

@@ -9,6 +9,9 @@ from engine.core.state import Saved
 from engine.core.turn import AnyCommand
 from engine.settlement.homecoming import MissionReport
 
+KEEPER = 0
+"""The seat number under which a deadline's own request is held."""
+
 Need = Literal["confirmation", "dice", "gm_dice", "override"]
 
 
@@ -17,6 +20,7 @@ class Seat(Saved):
     name: str
     gm: bool = False
     dms: bool = True
+    left: bool = False
 
 
 class Request(Saved):
@@ -71,6 +75,8 @@ class Desk(Saved):
         return self.actor_at(self.seat_of(user))
 
     def actor_at(self, seat: int | None) -> Actor:
+        if seat == KEEPER:
+            return Actor(gm=True)
         return ONLOOKER if seat is None else Actor(seat, self.seats[seat].gm)
 
     def seat_for(self, user: int, name: str) -> int:

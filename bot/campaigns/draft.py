@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bot.campaigns.desk import Desk, Held, Need, Request
+from bot.campaigns.desk import KEEPER, Desk, Held, Need, Request
 from bot.campaigns.snapshot import Snapshot, stamp_of
-from bot.campaigns.undo import Replay, Undoable, pack
+from bot.campaigns.undo import Replay, pack
 from engine.core.dice import Dice
 from engine.core.errors import NeedConfirmation, NeedDice, OutOfTurn, Overridable, Refusal
-from engine.core.names import number
-from engine.core.report import Actor, Changed, Line, Note, Report, Section
+from engine.core.report import Actor, Note, Report, Section
 from engine.core.turn import Override
+from engine.settlement.founding import Found
 from engine.settlement.homecoming import Return
 from engine.settlement.play import play
+from engine.settlement.roster import Leave
 from engine.settlement.state import Campaign
 
 OUT_OF_DATE = "That button is out of date: the table has moved on since. Nothing has changed."
@@ -68,7 +69,18 @@ class Draft:
         """Run an engine command, or hold it if it needs more from someone."""
         if request.faces or request.real_dice:
             self._require_typist()
+        waiting = self.desk.held.get(self.actor.seat) if self.actor.seat else None
+        if waiting and waiting.needs == "gm_dice" and not self.actor.gm:
+            # A seat holds one request, so another now would silently replace their roll.
+            self.held = waiting
+            return
         self.play_as(self.actor, request)
+
+    def set_state(self, state: Campaign, saved: str) -> None:
+        if (state.phase, state.stage) != (self.state.phase, self.state.stage):
+            # A report belongs to the return that it was drafted for.
+            self.desk.draft = None
+        self.state, self.saved_state = state, saved
 
     def play_as(self, actor: Actor, request: Request) -> None:
         before, desk = self.before, self.desk
@@ -88,20 +100,21 @@ class Draft:
             self._hold(request, "override", str(refusal))
         else:
             self.kind = request.command.do
-            if before.state.settlement.name:
-                self.undo = pack(Replay(request=request, drawn=dice.keys), self.saved_state)
-            self.state, self.saved_state = state, state.model_dump_json()
+            if not isinstance(request.command, Found | Leave):
+                self.undo = pack(Replay(request=request, actor=actor, drawn=dice.keys), self.saved_state)
+            self.set_state(state, state.model_dump_json())
             stamp = stamp_of(state, desk)
             desk.held = {
                 seat: held
                 for seat, held in desk.held.items()
-                if held.stamp == stamp and (seat, held.request.command.do) != (actor.seat, self.kind)
+                if held.stamp == stamp
+                and (seat != actor.seat or held.needs == "gm_dice" or held.request.command.do != self.kind)
             }
             if isinstance(request.command, Return):
                 desk.draft = None
 
     def _hold(self, request: Request, needs: Need, text: str) -> None:
-        seat = self.seat or self.desk.gms[0]
+        seat = self.seat or KEEPER
         if needs == "gm_dice" and not self.actor.gm:
             self.announce("Real dice needed", f"The GM has {text} to enter.", "roll")
         stamp = stamp_of(self.state, self.desk)
@@ -140,36 +153,6 @@ class Draft:
         self.require_gm("override a rule")
         request = self.take_held(held_id).request
         self.play(request.model_copy(update={"command": Override(command=request.command, reason=reason)}))
-
-    def take_back(self, last: Undoable, reroll: bool = False) -> None:
-        """Restore the state from before a change. With `reroll`, play it again at once on new dice."""
-        last.check(self.actor, self.before.rules)
-        desk, request = self.desk, last.replay.request
-        self.state, self.saved_state = Campaign.model_validate_json(last.state_before), last.state_before
-        self.undoes, self.kind = last.entry.revision, "undo"
-        desk.epoch += 1
-        desk.held.clear()
-        if isinstance(request.command, Return):
-            desk.draft = request.command.report
-        notice = [_undone(section, reroll) for section in last.report.sections]
-        if reroll:
-            self.require_gm("order a reroll")
-            for key in last.replay.drawn:
-                desk.rerolls[key] = desk.rerolls.get(key, 0) + 1
-            again = Request(command=request.command, roll_rest=True, accepted=request.accepted)
-            self.play_as(Actor(last.entry.seat, gm=True), again)
-            self.seat = self.actor.seat
-        self.report.sections[:0] = notice
-        self.report.show_board = True
-        for subject in last.report.subjects:
-            self.report.concerns(subject)
-
-
-def _undone(section: Section, reroll: bool) -> Section:
-    changes = [line for line in reversed(section.lines) if isinstance(line, Changed)]
-    lines: list[Line] = [Note(f"{c.label} {number(c.after)} → {number(c.before)}") for c in changes]
-    title = f"{'The GM orders a reroll' if reroll else 'Undone'}: {section.title}"
-    return Section(title, "", lines, "neutral", section.audience, seat=section.seat)
 
 
 def find_held(desk: Desk, held_id: int, actor: Actor) -> Held:

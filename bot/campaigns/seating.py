@@ -1,6 +1,6 @@
 """Changes to who holds which seat. Each is an edit of a draft."""
 
-from bot.campaigns.desk import Request
+from bot.campaigns.desk import Request, Seat
 from bot.campaigns.draft import Draft
 from engine.core.errors import Refusal
 from engine.settlement.roster import Leave
@@ -43,26 +43,32 @@ def vacate(draft: Draft, seat: int) -> None:
         draft.require_gm("remove a player")
     if desk.gms == [seat]:
         raise Refusal("The only GM cannot leave. Add another with /gm cogm, or use /campaign delete.")
+    desk.held.pop(seat, None)
     if seat in draft.state.players:
-        draft.play(Request(command=Leave(seat=seat)))
+        # Leaving must never wait on dice, even when it ends a step.
+        draft.play(Request(command=Leave(seat=seat), roll_rest=True))
     else:
         draft.announce("Someone leaves the table", kind="seat")
-    desk.held.pop(seat, None)
-    desk.seats[seat] = desk.seats[seat].model_copy(update={"user": None, "name": FORMER, "gm": False})
+    desk.seats[seat] = Seat(user=None, name=FORMER, left=True)
 
 
 def occupy(draft: Draft, seat: int, user: int, name: str) -> None:
     """Claim a seat that nobody holds, or as GM give any player's seat to someone."""
     desk = draft.desk
     taken = desk.seats[seat]
-    if not draft.actor.gm and (
-        taken.user is not None or not desk.open_to_join or seat not in draft.state.players
+    if taken.left or (
+        not draft.actor.gm
+        and (taken.user is not None or not desk.open_to_join or seat not in draft.state.players)
     ):
         raise Refusal("That seat is not open to claim. Ask the GM to seat you with /gm seat.")
-    if desk.seat_of(user) is not None:
+    own = desk.seat_of(user)
+    if own in draft.state.players:
         raise Refusal(f"{name} already has a seat here. The GM can pass pilots over with /gm hand.")
     if taken.gm:
         raise Refusal("That is a GM's seat. Pass its pilots over with /gm hand instead.")
+    if own is not None:
+        # Someone who sits at the table without playing, such as a co-GM, moves over.
+        taken.gm, desk.seats[own].user, desk.seats[own].gm = desk.seats[own].gm, None, False
     taken.user, taken.name = user, name
     desk.held.pop(seat, None)
     draft.seat = draft.actor.seat

@@ -17,6 +17,7 @@ class Replay(Saved):
     """A command as it was played."""
 
     request: Request
+    actor: Actor
     drawn: list[str]
     """The keys of its dice."""
 

@@ -17,6 +17,7 @@ from bot.delivery.timekeeper import Timekeeper
 from bot.store.rows import Owed
 from bot.views.board import board
 from bot.views.embeds import card, first_page, pack
+from bot.views.help import how_to_join
 from bot.views.prompts import held_panel, prompts_for, refusal_panel, seat_panel, signed_by
 from bot.views.results import announcement, with_name
 from bot.views.screen import Screen
@@ -107,7 +108,7 @@ class Context:
     def require_seat(self) -> int:
         seat = self.campaign.desk.seat_of(self.interaction.user.id)
         if seat is None:
-            raise Refusal("You are watching this campaign, not playing in it. Join with /pilot add.")
+            raise Refusal(how_to_join(self.campaign))
         return seat
 
     async def show(self, screen: Screen) -> None:
@@ -119,6 +120,7 @@ class Context:
     async def play(
         self, command: Command, dice: str | None = None, real_dice: bool = False, then: Panel | None = None
     ) -> None:
+        self.require_seat()
         request = Request(
             command=command, faces=[] if dice is None else read_faces(dice), real_dice=real_dice
         )

@@ -14,7 +14,7 @@ from bot.commands.campaign import group, require_may_post, require_may_start
 from bot.commands.clicks import on_click
 from bot.commands.context import Context, KeeperClient
 from bot.commands.guard import answered
-from bot.commands.lookups import Name, find_option, suggestions
+from bot.commands.lookups import Name, campaign_options, find_option, suggestions
 from bot.store.journal import Filter
 from bot.store.rows import CampaignRow
 from bot.views.board import board
@@ -98,6 +98,7 @@ def _relocate(draft: Draft, channel_id: int | None, title: str) -> None:
     draft.channel_id = channel_id
     draft.desk.epoch += 1
     draft.desk.held.clear()
+    draft.desk.deadline = None
     draft.report.show_board = True
     draft.announce(title)
 
@@ -154,21 +155,18 @@ async def confirm_archive(context: Context) -> None:
 
 
 async def _restorable(interaction: discord.Interaction[KeeperClient]) -> Iterable[Option]:
-    """A GM's campaigns on this server, even one whose channel is gone. A manager sees every archive too."""
+    """A GM's campaigns on this server that have no channel, or lost it. A manager sees every archive too."""
     campaigns, guild_id = interaction.client.campaigns, interaction.guild_id or 0
     own = await campaigns.seated_in(interaction.user.id, guild_id)
     found = {each.row.id: each for each in own if each.desk.actor(interaction.user.id).gm}
     if interaction.permissions.manage_guild:
         found |= {each.row.id: each for each in await campaigns.archived(guild_id)}
-    return [
-        Option(
-            f"{key:x}",
-            each.state.settlement.name,
-            detail=f"phase {each.state.phase}{'' if each.row.channel_id else ', archived'}",
-        )
-        for key, each in found.items()
-        if each.row.channel_id != interaction.channel_id
-    ]
+    guild = interaction.guild
+    return campaign_options(
+        each
+        for each in found.values()
+        if not (guild and guild.get_channel_or_thread(each.row.channel_id or 0))
+    )
 
 
 async def _suggest_restorable(

@@ -3,6 +3,7 @@
 from discord import app_commands
 
 from bot.campaigns.deadline import duration_text, read_duration
+from bot.campaigns.desk import KEEPER
 from bot.campaigns.draft import Draft
 from bot.commands.context import Context
 from bot.commands.guard import answered
@@ -16,6 +17,7 @@ def _begin(draft: Draft, running: bool = True) -> None:
     draft.require_gm("change the deadlines")
     if running and draft.desk.time_allowed is None:
         raise Refusal("This campaign has no deadlines. Start them with /deadline set.")
+    draft.desk.held.pop(KEEPER, None)
     draft.report.show_board = True
 
 

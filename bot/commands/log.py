@@ -67,6 +67,7 @@ async def show_log(context: Context, view: View, phase: int, subject: int, group
         audiences_of(viewer),
         phase=None if phase == ANY else phase,
         subject=None if subject == ANY else subject,
+        subject_name=campaign.state.name_of(subject),
         kinds=None if group == ANY else list(KINDS.values())[group],
         holding={"entries": "", "treasury": '"stat":"credits"', "dice": '"kind":"rolled"'}[view],
         with_undone=view == "entries",

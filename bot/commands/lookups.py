@@ -12,7 +12,7 @@ from bot.campaigns.snapshot import Snapshot
 from bot.commands.context import Context, KeeperClient
 from bot.views.text import clip
 from engine.core.errors import Refusal
-from engine.core.names import listing, match, search
+from engine.core.names import fold, listing, match, search
 from engine.core.questions import Option
 from engine.core.report import ONLOOKER, Actor
 from engine.settlement.rules import Rules
@@ -135,25 +135,42 @@ own_pilots = suggests(lambda asking: _pilots(asking, own_only=True))
 playable_factions = names_in(lambda rules: rules.playable)
 
 
+def campaign_options(campaigns: Iterable[Snapshot]) -> list[Option]:
+    return [
+        Option(
+            f"{each.row.id:x}",
+            each.state.settlement.name,
+            detail=f"phase {each.state.phase}{'' if each.row.channel_id else ', archived'}",
+        )
+        for each in campaigns
+    ]
+
+
 def seat_options(campaign: Snapshot | None) -> list[Option]:
-    """Each player, with the pilots that tell them apart."""
+    """Each player, with the pilots that tell them apart, and anyone else who is seated but no GM."""
     if campaign is None:
         return []
     pilots = campaign.state.settlement.pilots
     return [
-        Option(
-            str(seat),
-            campaign.seat_name(seat),
-            detail=listing((p.name for p in pilots if p.seat == seat), most=3),
-        )
-        for seat in campaign.state.players
+        Option(str(number), seat.name, detail=listing((p.name for p in pilots if p.seat == number), most=3))
+        for number, seat in campaign.desk.seats.items()
+        if number in campaign.state.players or (seat.user and not seat.gm)
     ]
 
 
 def seat_named(context: Context, typed: str) -> int:
-    mention = re.fullmatch(r"<@!?(\d{1,20})>", typed.strip())
-    seat = context.campaign.desk.seat_of(int(mention[1])) if mention else None
-    return seat or int(find_option(typed, seat_options(context.campaign), "player").key)
+    """By a mention, a name, or the name of one of their pilots."""
+    campaign, name = context.campaign, typed.strip().removeprefix("@")
+    if (mention := re.fullmatch(r"<@!?(\d{1,20})>", name)) and (
+        seat := campaign.desk.seat_of(int(mention[1]))
+    ):
+        return seat
+    seats = seat_options(campaign)
+    if all(fold(name) != fold(seat.label) for seat in seats):
+        for pilot in campaign.state.settlement.pilots:
+            if fold(pilot.name) == fold(name):
+                return pilot.seat
+    return int(find_option(name, seats, "player").key)
 
 
 def require_person(user: discord.abc.User) -> None:

@@ -12,7 +12,7 @@ from bot.views.outlook import CHART, accounts_card, forecast_card, forecast_char
 from bot.views.screen import Screen
 from bot.workers import jobs
 from engine.core.errors import Refusal
-from engine.settlement.forecast import FUTURES, with_building
+from engine.settlement.forecast import FUTURES, as_the_table_knows_it, with_building
 from engine.settlement.rules import Position
 from engine.settlement.stages import require_running
 
@@ -24,12 +24,11 @@ from engine.settlement.stages import require_running
 async def forecast(context: Context, build: Name | None = None) -> None:
     campaign, rules = context.campaign, context.rules
     require_running(campaign)
-    plans: dict[str, Position] = {"As things stand": campaign}
+    state = as_the_table_knows_it(campaign.state)
+    plans = {"As things stand": Position(state, rules)}
     if build:
         key = key_of(build, rules.buildings, "building")
-        plans[f"With the {rules.buildings[key].name}"] = Position(
-            with_building(campaign.state, rules, key), rules
-        )
+        plans[f"With the {rules.buildings[key].name}"] = Position(with_building(state, rules, key), rules)
     accounts = accounts_card(plans)
     await context.show(
         Screen([accounts, card(f"Playing out {FUTURES:,} futures…", "It takes a few seconds.")])

@@ -21,6 +21,7 @@ from bot.commands.lookups import (
 )
 from bot.views.embeds import card
 from bot.views.forms import form, menu_field, text_field
+from bot.views.help import CLAIM_FIRST
 from bot.views.screen import Screen, choice, route
 from engine.core.errors import Refusal
 from engine.settlement.bargains import AllowBargains, PayExchange
@@ -33,7 +34,10 @@ async def _add(
     context: Context, name: str, player: discord.abc.User, faction: str | None, refugee: int | None = None
 ) -> None:
     def edit(draft: Draft) -> None:
-        if draft.seat is None and not draft.desk.open_to_join:
+        newcomer = not draft.actor.gm and draft.seat not in draft.state.players
+        if newcomer and draft.before.unclaimed:
+            raise Refusal(f"{CLAIM_FIRST} If you are new here, ask the GM to add your pilot with /pilot add.")
+        if newcomer and not draft.desk.open_to_join:
             raise Refusal("Joining is closed. Ask the GM to add your pilot with /pilot add.")
         if player.id != draft.caller.user:
             draft.require_gm("add a pilot for someone else")

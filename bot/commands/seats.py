@@ -8,21 +8,25 @@ from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
 from bot.commands import campaign, gm
 from bot.commands.clicks import on_click
-from bot.commands.context import Context, display_name
+from bot.commands.context import Context, KeeperClient, display_name
 from bot.commands.gm import WHY, Reason
 from bot.commands.guard import answered
 from bot.commands.lookups import (
     Name,
     any_pilot,
     any_seat,
+    campaign_options,
+    find_option,
     pilot_named,
     require_person,
     seat_named,
     seat_options,
+    suggestions,
 )
 from bot.views.embeds import card
 from bot.views.screen import DANGER, Screen, button, option_choice, route, select
 from engine.core.errors import Refusal
+from engine.core.questions import Option
 from engine.settlement.roster import HandPilot, Retire
 
 UNKNOWN_MEMBER = 10007
@@ -34,30 +38,55 @@ async def claim(context: Context, seat: int | None = None) -> None:
     if seat is not None:
         await context.change(lambda draft: seating.occupy(draft, seat, user.id, display_name(user)))
         return
-    if context.actor.seat is not None or not found.unclaimed:
-        raise Refusal(
-            "You already have a seat." if context.actor.seat else "Every seat is taken. /pilot add joins."
-        )
+    playing = context.actor.seat in found.state.players
+    if playing or not found.unclaimed:
+        raise Refusal("You already have a seat." if playing else "Every seat is taken. /pilot add joins.")
     free = [option_choice(option) for option in seat_options(found) if int(option.key) in found.unclaimed]
     embed = card("Claim your seat", "The table is told who takes which.")
     await context.show(Screen([embed], [select("Which is yours?", route(found, "claim"), free)]))
 
 
+async def _own_campaigns(interaction: discord.Interaction[KeeperClient]) -> list[Option]:
+    return campaign_options(
+        await interaction.client.campaigns.seated_in(interaction.user.id, interaction.guild_id)
+    )
+
+
+async def _suggest_own(
+    interaction: discord.Interaction[KeeperClient], typed: str
+) -> list[app_commands.Choice[str]]:
+    return await suggestions(typed, _own_campaigns(interaction))
+
+
 @campaign.group.command(description="Leave this campaign and have your Discord id erased from it")
+@app_commands.describe(name="Another of your campaigns on this server, such as an archived one")
+@app_commands.autocomplete(name=_suggest_own)
 @answered
-async def leave(context: Context) -> None:
-    await _ask_to_vacate(context, context.require_seat(), "Leave the campaign?")
+async def leave(context: Context, name: Name | None = None) -> None:
+    if name or context.found is None:
+        own = await _own_campaigns(context.interaction)
+        if not name and len(own) != 1:
+            raise Refusal("There is no campaign here. To leave one elsewhere, pick it with the name option.")
+        key = find_option(name, own, "campaign of yours").key if name else own[0].key
+        context.found = await context.client.campaigns.by_id(int(key, 16))
+    await _ask_to_vacate(context, context.require_seat(), f"Leave {context.campaign.state.settlement.name}?")
 
 
 async def _ask_to_vacate(context: Context, seat: int, title: str) -> None:
     text = "The seat's Discord id and name are erased, and it stops playing. Its pilots stay with the GM."
     await context.show(
-        Screen([card(title, text)], [[button("Confirm", route(context.campaign, "vacate", seat), DANGER)]])
+        Screen(
+            [card(title, text)],
+            [[button("Confirm", route(None, "vacate", context.campaign.row.id, seat), DANGER)]],
+        )
     )
 
 
-@on_click("vacate", lasting=True)
-async def vacate(context: Context, seat: int) -> None:
+@on_click("vacate", "anyone")
+async def vacate(context: Context, campaign_id: int, seat: int) -> None:
+    """Finds its campaign itself, since an archived one has no channel to be clicked in."""
+    context.found = await context.client.campaigns.by_id(campaign_id)
+    context.require_seat()
     await context.change(lambda draft: seating.vacate(draft, seat))
 
 

@@ -21,10 +21,11 @@ from engine.settlement.flow import REOPENABLE, Reopen, Skip
 from engine.settlement.stages import STEP_NAMES, step_of
 from engine.settlement.state import Stage
 
+_LONGER = {Stage.SALVAGE: "Salvage", Stage.UPKEEP: "Income and upkeep"}
 _STEPS = [
     Option(
         stage,
-        f"Step {step_of(stage)}: {'Salvage' if stage is Stage.SALVAGE else STEP_NAMES[step_of(stage) - 1]}",
+        f"Step {step_of(stage)}: {_LONGER.get(stage, STEP_NAMES[step_of(stage) - 1])}",
     )
     for stage in REOPENABLE
 ]

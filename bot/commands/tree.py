@@ -82,7 +82,10 @@ class Tree(app_commands.CommandTree[Any]):
 
         async def explain(context: Context) -> None:
             if isinstance(error, app_commands.TransformerError):
-                raise Refusal("One of those options is not usable. A player must be a member of this server.")
+                raise Refusal(
+                    "Keeper cannot use that. Pick a member of this server, or a text channel "
+                    "or open thread that Keeper can see."
+                )
             if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
                 raise Refusal("That command has changed. Reload Discord and try again.")
             raise error

@@ -2,6 +2,7 @@
 
 from discord import app_commands
 
+from bot.campaigns import rewind
 from bot.campaigns.draft import Draft
 from bot.campaigns.undo import Undoable
 from bot.commands.clicks import on_click
@@ -48,7 +49,7 @@ async def take_back(context: Context, revision: int, reroll: bool = False) -> No
     def edit(draft: Draft) -> None:
         if last.entry.revision != revision or draft.before.row.revision != seen:
             raise Refusal(MOVED)
-        draft.take_back(last, reroll)
+        rewind.take_back(draft, last, reroll)
 
     done = card("Rerolled" if reroll else "Undone", "The table has been told.")
     more = context.actor.gm and not reroll

@@ -32,7 +32,8 @@ def _call_time(draft: Draft) -> None:
         raise NotDue
     if deadline.due <= time:
         draft.desk.deadline = None
-        draft.play_as(Actor(gm=True), Request(command=Lapse()))
+        rolling = [seat for seat, held in draft.desk.held.items() if held.needs == "gm_dice"]
+        draft.play_as(Actor(gm=True), Request(command=Lapse(sparing=rolling)))
         draft.report.show_board = True
     else:
         deadline.reminded = draft.report.show_board = True

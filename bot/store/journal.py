@@ -1,5 +1,6 @@
 """Reading a campaign's journal."""
 
+import json
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ class Filter(NamedTuple):
     """Audiences, of which an entry must have one."""
     phase: int | None = None
     subject: int | None = None
+    subject_name: str = ""
+    """An undo frees an id for reuse, so what was undone must name the subject too."""
     kinds: Collection[str] | None = None
     holding: str = ""
     """Text in the report's JSON."""
@@ -33,7 +36,11 @@ class Filter(NamedTuple):
         if self.phase is not None:
             found.append(column.phase == self.phase)
         if self.subject is not None:
-            found.append(column.subjects.contains(f" {self.subject} "))
+            stands = sa.and_(~column.undone, column.kind != "undo")
+            named = column.report.contains(
+                json.dumps(self.subject_name, ensure_ascii=False)[1:-1], autoescape=True
+            )
+            found += [column.subjects.contains(f" {self.subject} "), sa.or_(stands, named)]
         if self.kinds is not None:
             found.append(column.kind.in_(self.kinds))
         if self.holding:

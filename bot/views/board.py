@@ -11,7 +11,7 @@ from bot.views.options import option_lines, option_rows
 from bot.views.screen import PRIMARY, ROW_SIZE, Row, Screen, button, route
 from bot.views.text import clip, escape
 from engine.core.names import counted, listing, number
-from engine.core.questions import options_of
+from engine.core.questions import leaders, options_of
 from engine.core.state import Prompt
 from engine.settlement.actions import actions_left
 from engine.settlement.embark import crew, crew_needed, crew_problem
@@ -59,7 +59,8 @@ def waiting_for(campaign: Snapshot) -> str:
     seats = dict.fromkeys(seat for wait in holding for seat in wait.seats)
     names = [campaign.seat_name(seat) for seat in seats]
     if campaign.state.stage is Stage.ACTIONS and campaign.state.prompts_of("actions"):
-        left = (actions_left(campaign, seat) for seat in seats)
+        acting = {prompt.seat for prompt in campaign.state.prompts_of("actions")}
+        left = (actions_left(campaign, seat) if seat in acting else 0 for seat in seats)
         names = [f"{name} ({count} left)" if count else name for name, count in zip(names, left, strict=True)]
     return f"Waiting for {listing(names, most=8)}" if names else ""
 
@@ -118,12 +119,11 @@ def _vote(campaign: Snapshot, prompt: Prompt, page: int) -> tuple[list[str], lis
     }
     if not players:
         rule = "With no players, the GM decides."
+    elif not prompt.undecided(players) and not prompt.votes:
+        rule = "Nobody voted in time, so the GM decides."
     elif not prompt.undecided(players):
-        rule = (
-            "The vote is a tie, which the GM breaks."
-            if prompt.votes
-            else "Nobody voted in time, so the GM decides."
-        )
+        tied = len(leaders(prompt, options)) > 1
+        rule = "The vote is a tie, which the GM breaks." if tied else "The votes are in, for the GM to close."
     else:
         rule = f"The vote closes at {counted(len(players) // 2 + 1, 'vote')} for one option."
     lines = [f"🗳️ **Vote: {escape(prompt.title)}**", escape(f"{prompt.text} {rule}".strip())]
@@ -175,6 +175,7 @@ def board(campaign: Snapshot, page: int = 0) -> Screen:
     rows: list[Row] = []
     if state.stage is Stage.ENDED:
         title = "The campaign has ended"
+        rows = [[button("Claim a seat", route(campaign, "claim"))]] if campaign.unclaimed else []
         lines = [escape(state.ending), "Its record is kept: see /settlement and /memorial."]
     elif blocker and blocker.asks == "vote":
         question, rows = _vote(campaign, blocker, page)

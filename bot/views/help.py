@@ -8,6 +8,8 @@ from engine.core.report import Actor, Heading, Line, Note
 from engine.settlement.stages import STEP_NAMES, step_of
 from engine.settlement.state import Stage
 
+CLAIM_FIRST = "This campaign was imported. If you played in it, press Claim a seat on the board (/phase)."
+
 # What to do now: for the GM, then for a player.
 _NOW: dict[Stage, tuple[str, str]] = {
     Stage.RETURN: (
@@ -64,6 +66,11 @@ def _commands(heading: str, commands: dict[str, str]) -> list[Line]:
     return [Heading(heading), *(Note(text, name) for name, text in commands.items())]
 
 
+def how_to_join(campaign: Snapshot) -> str:
+    way_in = CLAIM_FIRST if campaign.unclaimed else "Join with /pilot add."
+    return f"You are watching this campaign, not playing in it. {way_in}"
+
+
 def help_card(campaign: Snapshot | None, actor: Actor) -> discord.Embed:
     if campaign is None:
         return card(
@@ -76,7 +83,7 @@ def help_card(campaign: Snapshot | None, actor: Actor) -> discord.Embed:
     step = step_of(state.stage)
     now = _NOW[state.stage][not actor.gm]
     if actor.seat is None:
-        now = "You are watching. /pilot add joins with a pilot of your own."
+        now = how_to_join(campaign)
     elif state.blocker and state.stage is not Stage.VOTE:
         now = f"The table is deciding on “{state.blocker.title}”. /phase shows the choices."
     elif not state.begun and actor.gm:

@@ -9,6 +9,7 @@ from bot.views.embeds import card
 from engine.core.names import number
 from engine.core.odds import percent
 from engine.core.report import Heading, Line, Note
+from engine.settlement.costs import cost_text
 from engine.settlement.forecast import FUTURES, PHASES, SUCCESS_PERCENT, Future, next_budget
 from engine.settlement.rules import Position
 
@@ -30,10 +31,13 @@ def accounts_card(plans: dict[str, Position]) -> discord.Embed:
     ]
     for name, position in others:
         opens, other = next_budget(position, once_built=True)
-        cost = present.state.settlement.credits - position.state.settlement.credits
+        now, then = present.state.settlement, position.state.settlement
+        cost = cost_text(
+            position.rules, {"credits": now.credits - then.credits, "scrap": now.scrap - then.scrap}
+        )
         lines.append(
             Note(
-                f"{cost} Credits now; {other.income['credits']} in and {other.upkeep} out in phase {opens}",
+                f"{cost} now; {other.income['credits']} in and {other.upkeep} out in phase {opens}",
                 name,
             )
         )

@@ -47,7 +47,8 @@ def announcement(
         footer = " · ".join(filter(None, (embeds[-1].footer.text, waiting_for(campaign))))
         embeds[-1].set_footer(text=footer or None)
         rows = [row[:1] for row in board_rows(campaign)[:1]]
-        if campaign.unclaimed or any(prompt.seat is None for prompt in state.prompts):
+        rolling = any(held.needs == "gm_dice" for held in campaign.desk.held.values())
+        if rolling or campaign.unclaimed or any(prompt.seat is None for prompt in state.prompts):
             rows = board_rows(campaign)
     *earlier, last = pack(embeds)
     return [*map(Screen, earlier), Screen(last, rows, users)]

@@ -148,7 +148,8 @@ class Answer(Command):
             raise Refusal("That vote is already counted.")
         options = options_of(turn, prompt)
         option = choose(turn, options, self.option, final=True)
-        prompt.votes[seat] = option.key
+        # A late vote reopens the count, so that one voice cannot close it alone.
+        prompt.votes[seat], prompt.lapsed = option.key, False
         turn.section(f"{prompt.title}: a vote for {option.label}", quiet=seat == turn.actor.seat)
         count_votes(turn, prompt)
 

@@ -158,4 +158,5 @@ class Override(Command):
         turn.overriding = True
         self.command.run(turn)
         waived: list[Line] = [Note(reason, "Set aside") for reason in turn.waived]
-        turn.report.sections.insert(0, Section("The GM overrides a rule", clean_reason(self.reason), waived))
+        sections, reason = turn.report.sections, clean_reason(self.reason)
+        sections.insert(0, Section("The GM overrides a rule", reason, waived, audience=sections[0].audience))

@@ -107,7 +107,9 @@ class Autoplayer:
             if not able(position) or self._grounded == position.state.phase:
                 return options[-1]
             pressing = [str(offer.id) for offer in position.state.offers if offer.consequence]
-            return self._any([option for option in options if option.key in pressing] + options[:-1])
+            return self._any(
+                [option for option in options if option.key in pressing] + options[:-1] or options
+            )
         return self._any([option for option in options if not option.warning] or options)
 
     def _act(self, position: Position, seat: int | None) -> Act:

@@ -113,7 +113,7 @@ class Reopen(Ruling):
         if self.stage not in REOPENABLE or order.index(self.stage) >= order.index(state.stage):
             raise Refusal("This phase has not got past that yet. To return to an earlier phase, use /undo.")
         step = step_of(self.stage)
-        name = f"Step {step}, {STEP_NAMES[step - 1]}"
+        name = "the Salvage roll" if self.stage is Stage.SALVAGE else f"Step {step}, {STEP_NAMES[step - 1]}"
         turn.confirm(
             f"The table goes back to {name}, and plays on from there. What has happened stands, so each "
             "step will apply a second time unless you skip it. /undo takes things back instead."
@@ -121,7 +121,8 @@ class Reopen(Ruling):
         self.announce(turn, f"The GM reopens {name}")
         _stand_down(turn)
         state.stage = self.stage
-        if step <= 4 and not any(actions_left(turn, pilot.seat) for pilot in state.settlement.active):
+        acting = {pilot.seat for pilot in state.settlement.active} & set(state.players)
+        if step <= 4 and not any(actions_left(turn, seat) for seat in acting):
             state.this_phase.actions_taken.clear()
             turn.say("Every player has their actions again.")
 
@@ -130,12 +131,16 @@ class Lapse(Command):
     """A deadline has passed: apply each harmless default, then go on as far as no one is needed."""
 
     do: Literal["lapse"] = "lapse"
+    sparing: list[int] = []
+    """Seats that have chosen, and are only waiting for the GM to roll."""
 
     def run(self, turn: Turn) -> None:
         state = turn.state
         turn.require_gm("call time")
         turn.section("The deadline has passed")
         for prompt in [state.blocker] if state.blocker else list(state.prompts):
+            if prompt.seat in self.sparing:
+                continue
             if prompt.kind == "actions":
                 pilot = next(pilot for pilot in state.settlement.active if pilot.seat == prompt.seat)
                 for _ in range(actions_left(turn, prompt.seat)):
@@ -144,6 +149,6 @@ class Lapse(Command):
                 apply_default(turn, prompt)
         turn.report.on_behalf_of = None
         sync_prompts(turn)
-        while state.stage in ONE_PRESS and not state.blocker:
+        while state.stage in ONE_PRESS and not state.blocker and not turn.dice.ask:
             ONE_PRESS[state.stage].run(turn)
             sync_prompts(turn)

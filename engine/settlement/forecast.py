@@ -27,6 +27,13 @@ def _scratch(state: Campaign, rules: Rules, seed: bytes = b"") -> Turn:
     return Turn(state, rules, Dice(seed), GM, EVERY_WARNING, narrated=False)
 
 
+def as_the_table_knows_it(state: Campaign) -> Campaign:
+    """Without the offers that the GM is still drafting."""
+    if state.stage in (Stage.VOTE, Stage.DEPLOY):
+        return state
+    return state.model_copy(update={"offers": [offer for offer in state.offers if offer.needs_everyone]})
+
+
 def with_building(state: Campaign, rules: Rules, key: str) -> Campaign:
     """A copy in which the building has just been paid for and begun."""
     turn = _scratch(state.model_copy(deep=True), rules)

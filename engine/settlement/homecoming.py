@@ -94,7 +94,7 @@ class Return(Command):
         check_report(turn, report)
         name = state.mission.name if state.mission else ""
         reward = state.mission.reward if state.mission and report.success else []
-        state.this_phase.spoils = [*reward, *read_effects(turn.rules, report.loot)]
+        state.this_phase.spoils += [*reward, *read_effects(turn.rules, report.loot)]
         state.begun = True
         state.this_phase.opening = state.this_phase.opening or figures(turn)
 

@@ -4,7 +4,6 @@ from typing import Literal
 
 from engine.core.effects import later
 from engine.core.errors import Refusal
-from engine.core.questions import count_votes
 from engine.core.turn import Command
 from engine.settlement.pilots import depart, enrol, find_pilot, unused_name
 from engine.settlement.rules import Turn
@@ -82,6 +81,3 @@ class Leave(Command):
                 turn.say(f"{pilot.name} stays, for the GM to play, hand over or retire.")
         if (vote := state.blocker) and vote.asks == "vote":
             vote.votes.pop(self.seat, None)
-            # With real dice the result may need a roll, and leaving must not wait on one.
-            if not turn.dice.ask and not vote.real_dice:
-                count_votes(turn, vote)

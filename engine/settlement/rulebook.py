@@ -102,6 +102,9 @@ def pages(position: Position) -> Iterator[Section]:
         }
         running = bargain.before_mission, bargain.after_mission
         yield _page(rules, f"{bargain.name} (bargain)", bargain.price, facts, *running)
+    for choice in rules.desperate_measures:
+        facts = {"When": "the settlement is bankrupt", "Effect": describe(choice.effects, rules)}
+        yield _page(rules, f"{choice.label} (Desperate Measure)", "", facts)
     for item in rules.items.values():
         facts = {
             "Cards": str(item.cards or ""),

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller
+from bot.campaigns.rewind import take_back
 from bot.campaigns.undo import Undoable
 from engine.settlement.autoplay import Autoplayer
 from engine.settlement.founding import Found
@@ -54,4 +55,4 @@ class ServiceTable:
 
     async def undo(self):
         last = Undoable.of(await self.service.store.journal.last_undoable(self.campaign.row.id))
-        return await self.change(1, lambda draft: draft.take_back(last))
+        return await self.change(1, lambda draft: take_back(draft, last))

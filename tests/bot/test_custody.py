@@ -51,12 +51,16 @@ async def test_a_campaign_moves_to_another_server_with_its_open_prompts(server):
     assert (await far.campaign()).state == original.state
     assert "Income and upkeep" in said(await far.gm.slash("log"))
 
+    assert "Claim a seat" in said(await far.ben.slash("pilot add", name="Again"))
+    assert "Claim a seat" in said(await far.ben.click("Open"))
     await far.ben.pick("Which is yours", "ada", on=await far.ben.click("Claim a seat"))
     assert "A seat is taken by ben" in text(far.latest) and not far.ada.dms
     await far.ben.click("Rest", far.ben.dm)
     assert ((await far.pilot("Elara")).morale, (await server.pilot("Elara")).morale) == (3, 2)
     assert "already has a campaign" in said(await far.gm.slash("campaign import", file=("a.json", data)))
-    await far.gm.slash("gm seat", player="ada", member=far.cleo.member)
+    await far.gm.slash("gm cogm", member=far.cleo.member)
+    await far.gm.slash("gm seat", player="thane", member=far.cleo.member)
+    assert "Thane: 2 actions left" in text(far.cleo.dm) and "For the GM" in said(await far.cleo.slash("help"))
 
 
 def edited(*path, to):
@@ -173,6 +177,16 @@ async def test_archiving_frees_the_channel_and_restoring_brings_it_back(server):
     assert "Elara: Rest" in text(server.latest)
 
 
+async def test_an_archived_campaign_can_be_left_and_a_live_one_is_not_restored(server):
+    gm, ada = server.gm, server.ada
+    await server.found(players=1)
+    other = server.guild.create_text_channel("other")
+    assert "no campaign of yours" in said(await gm.slash("campaign restore", channel=other, name="ashen"))
+    await gm.click("Confirm", await gm.slash("campaign archive"))
+    await ada.click("Confirm", await ada.slash("campaign leave"))
+    assert str(ada.id) not in stored(server)
+
+
 @pytest.mark.faulty
 async def test_deleting_waits_for_a_current_export_to_be_delivered(server):
     gm = server.gm
@@ -199,6 +213,8 @@ async def test_a_player_leaves_and_their_id_and_name_are_erased(server):
     await ada.click(labels(server.latest)[0])
     await ben.click("Confirm", await ben.slash("campaign leave"))
     assert str(ben.id) not in stored(server) and '"ben"' not in stored(server)
+    assert "for the GM to close" in text(server.latest)
+    await gm.click("Confirm", await gm.click("GM: close the vote"))
     assert await server.stage() == "deploy" and "A former player" in said(
         await gm.slash("log", kind="actions")
     )

@@ -21,6 +21,9 @@ HOUR = 3600
             for typed in ("1d 12h", "1d12h", "1.5 days", "1,5 days", "1 day, 12 hours", "a day and 12 hours")
         ],
         ("a week", 168),
+        ("a day and a half", 36),
+        ("twelve hours", 12),
+        ("1h30", 1.5),
         ("90 min", 1.5),
         ("half an hour", 0.5),
     ],
@@ -35,7 +38,7 @@ def test_lengths_of_time_as_people_type_them(typed, hours):
         ("48", "Add the unit"),
         ("friday", "cannot read"),
         ("-2 days", "cannot read"),
-        ("1 month", "cannot read"),
+        ("2 sleeps", "cannot read"),
         ("1,000 hours", "cannot read"),
         ("0h", "from 1 minute"),
         ("61d", "to 60 days"),
@@ -150,16 +153,57 @@ async def test_deadlines_can_be_turned_off_and_undo_gives_a_fresh_one(server):
     assert await server.stage() == "actions"
 
 
-async def test_a_deadline_leaves_real_dice_to_the_gm(server):
-    gm = server.gm
-    await server.found(players=1)
+async def test_with_real_dice_a_deadline_applies_its_defaults_and_rolls_nothing(server):
+    gm, ada = server.gm, server.ada
+    await server.found(players=2)
+    await gm.slash("gm injure", pilot="Thane", severity="minor")
+    await server.reach("actions")
     await gm.pick("Dice", "the GM types", on=await gm.slash("campaign setup"))
-    await server.reach("salvage")
+    await gm.slash("deadline set", length="10h")
+    await wait(server, 9)
+    await ada.slash("action", what="scavenge")
+    assert "GM has been asked" in said(await ada.slash("action", what="rest"))
+    await gm.fill(await gm.click("Enter dice", await gm.click("GM: enter dice")), faces="1")
+    await wait(server, 1)
+    assert [pilot.morale for pilot in (await server.sheet()).pilots] == [3, 4]
+    await wait(server, 50)
+    assert await server.stage() == "care" and text(*server.public).count("The deadline has passed") == 1
+
+
+async def test_a_lapsed_vote_that_needs_real_dice_waits_for_the_gm(server):
+    gm = server.gm
+    await server.found(players=2)
+    await server.reach("offers")
+    await gm.slash("mission", name="One", consequence="lose 1d6 population")
+    await gm.click("Open the vote", await gm.slash("mission", name="Two"))
+    await server.ada.click("Stay home")
+    await gm.pick("Dice", "the GM types", on=await gm.slash("campaign setup"))
     await gm.slash("deadline set", length="1h")
     await wait(server, 5)
-    assert await server.stage() == "salvage" and text(*server.public).count("Real dice needed") == 1
-    await gm.fill(await gm.click("Enter dice", await gm.click("GM: enter dice")), faces="1 30")
-    assert await server.stage() == "actions"
+    await gm.fill(await gm.click("Enter dice", await gm.click("GM: enter dice")), faces="4")
+    assert (await server.sheet()).population == 36
+    assert "Phase 1 · Keeper" in said(await gm.slash("log", kind="deadlines"))
+
+
+async def test_a_players_undo_buys_no_time(server):
+    ada = server.ada
+    await server.found(players=2)
+    await server.reach("actions")
+    await server.gm.slash("deadline set", length="10h")
+    await wait(server, 9)
+    await ada.click("Rest", ada.dm)
+    await ada.click("Confirm", await ada.slash("undo"))
+    await wait(server, 1)
+    assert await server.stage() == "offers"
+
+
+async def test_one_late_vote_does_not_close_a_lapsed_vote(server):
+    await server.found(players=3)
+    await server.reach("vote")
+    await server.gm.slash("deadline set", length="1h")
+    await wait(server, 2)
+    await server.ada.click("Stay home")
+    assert await server.stage() == "vote"
 
 
 async def test_me_in_a_dm_covers_every_campaign(server):

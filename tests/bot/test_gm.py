@@ -112,6 +112,7 @@ async def test_the_gm_overrides_their_own_refusal_with_its_button(server):
     refused = await server.gm.slash("mission", name="Too Soon", type="boss")
     await server.gm.fill(await server.gm.click("Override the rule", refused))
     assert [offer.name for offer in (await server.campaign()).state.offers] == ["Too Soon"]
+    assert "Boss" not in text(*server.public)
 
 
 async def test_acting_and_voting_for_an_absent_player_is_logged_under_both_names(server):
@@ -174,3 +175,23 @@ async def test_gm_story_lists_what_is_open(server):
     fate = await server.gm.click("Redeemed", await server.gm.slash("gm story"))
     await server.gm.click("Confirm", fate)
     assert (await server.pilot("Elara")).taint == 9
+
+
+async def test_reopening_the_return_keeps_loot_that_is_still_owed(server):
+    gm = server.gm
+    await server.found(players=1)
+    draft = await gm.slash("return")
+    await gm.fill(await gm.click("Loot", draft), loot="70 Credits")
+    await gm.click("Confirm", draft)
+    await gm.click("Confirm", await gm.slash("gm reopen", step="return"))
+    await server.reach("upkeep")
+    assert (await server.sheet()).credits == 170
+
+
+async def test_reopening_the_actions_ignores_a_player_who_has_left(server):
+    await server.found(players=2)
+    await server.gm.click("Confirm", await server.gm.slash("gm dismiss", player="@ben"))
+    await server.reach("actions")
+    await server.ada.click("Pass", server.ada.dm)
+    await server.gm.click("Confirm", await server.gm.slash("gm reopen", step="actions"))
+    assert await server.stage() == "actions"

@@ -42,7 +42,7 @@ async def test_the_forecast_is_exact_first_then_compares_futures(server):
     forecast = await server.ada.slash("forecast", build="farm")
     for words in (
         "Upkeep: 50 Credits",
-        "With the Farm: 50 Credits now; 0 in and 40 out in phase 2",
+        "With the Farm: 50 Credits + 1 Scrap now; 0 in and 40 out in phase 2",
         "1,000 futures",
         "Bankruptcy",
         "It assumes",
@@ -70,6 +70,8 @@ async def test_each_embark_has_a_recap_and_the_history_is_charted(server):
         ("harsh winter", "Rolled on: 6–15"),
         ("glamour", "Madness save"),
         ("debt", "stops at a debt of 200"),
+        ("conscription", "civilians"),
+        ("dark bargain", "+200 Credits"),
         ("territory", "Trading Post's territory"),
         ("surgury", "Did you mean Surgery"),
     ],

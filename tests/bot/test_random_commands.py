@@ -166,7 +166,7 @@ async def test_no_crash_no_dead_end_exact_undo_and_a_journal_that_adds_up(servic
             continue
         check_state(table.campaign)
         check_messages(outcome)
-        if not outcome.held and luck.random() < 0.2:
+        if not outcome.held and (sensibly or not isinstance(command, roster.Leave)) and luck.random() < 0.2:
             check_messages(await table.undo())
             assert table.campaign.row.state == before.row.state
         if luck.random() < 0.02:

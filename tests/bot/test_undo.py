@@ -109,3 +109,45 @@ async def test_the_founding_cannot_be_undone_but_the_ending_can(server):
     assert await server.stage() == "return"
     log = await server.env.bot.campaigns.store.journal.all((await server.campaign()).row.id, Filter())
     assert [(entry.kind, entry.undone) for entry in log[1:]] == [("end_campaign", True), ("undo", False)]
+
+
+async def test_a_draft_never_reaches_another_missions_report(server):
+    gm = server.gm
+    await server.found(players=2)
+    await gm.pick("die", "Elara", on=await gm.slash("return"))
+    for _ in range(6):
+        await gm.click("Confirm", await gm.slash("gm skip"))
+    assert "killed" not in said(await gm.slash("return"))
+
+
+async def test_rerolling_twice_replays_a_players_vote_as_theirs(server):
+    gm = server.gm
+    await server.found(players=1)
+    await server.reach("offers")
+    await gm.slash("mission", name="One", consequence="lose 2d6 population")
+    await gm.click("Open the vote", await gm.slash("mission", name="Two"))
+    await server.ada.click("Stay home")
+    for _ in range(2):
+        await undo(gm, "Reroll it")
+        assert await server.stage() == "upkeep" and 28 <= (await server.sheet()).population <= 38
+    assert "reroll: The GM orders" not in text(*server.public)
+
+
+async def test_a_player_who_left_does_not_come_back_with_an_undo(server):
+    ada, ben = server.ada, server.ben
+    await server.found(players=2)
+    await server.reach("actions")
+    await ada.click("Rest", ada.dm)
+    await ben.click("Confirm", await ben.slash("campaign leave"))
+    await undo(server.gm)
+    assert (await server.pilot("Elara")).morale == 2
+    assert "former" not in text(server.latest) and "Claim a seat" not in labels(server.latest)
+
+
+async def test_an_undone_pilot_is_out_of_the_game_and_out_of_their_successors_log(server):
+    await server.found(players=1)
+    await undo(server.gm)
+    await server.ben.slash("pilot add", name="Thane")
+    assert "Elara" not in said(await server.gm.slash("log", pilot="Thane"))
+    await server.gm.click("Close joining", await server.gm.slash("campaign setup"))
+    assert "Joining is closed" in said(await server.ada.slash("pilot add", name="Elara"))

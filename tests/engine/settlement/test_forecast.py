@@ -1,7 +1,7 @@
 import pytest
 
 from engine.settlement.autoplay import simulate
-from engine.settlement.forecast import live_out, next_budget, with_building
+from engine.settlement.forecast import as_the_table_knows_it, live_out, next_budget, with_building
 from engine.settlement.rules import Position
 from engine.settlement.upkeep import Upkeep
 from tests.engine.table import RULES, Table
@@ -33,6 +33,12 @@ def test_a_settlement_that_cannot_pay_is_sure_of_debt_and_a_rich_one_is_safe():
         f.debt or f.bankrupt or f.collapsed for f in futures(Table(credits=5000, population=200).state)
     )
     assert all(future.collapsed for future in futures(Table("upkeep", population=0).state))
+
+
+def test_the_gms_draft_offers_are_no_part_of_a_forecast():
+    table = Table("offers")
+    table.offer("Secret", reward="50000 Credits", consequence="lose 1 population")
+    assert all(future.credits[-1] < 50_000 for future in futures(as_the_table_knows_it(table.state)))
 
 
 def test_building_first_pays_its_cost_and_changes_nothing_real():
