@@ -1,6 +1,7 @@
 """Durable writes. Whatever is waiting commits together, so many campaigns share one disk flush."""
 
 import asyncio
+import sqlite3
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from operator import attrgetter
@@ -15,7 +16,7 @@ from bot.store.rows import Change, Owed
 from bot.store.schema import campaigns, journal, outbox
 
 SHARE_SECONDS = 0.01
-"""How long a delivered message's row waits for others to be deleted with."""
+"""How long a delivered message's row waits for a commit to share, before it gets its own."""
 
 _Waiting = tuple[Change, asyncio.Future[None]]
 
@@ -61,7 +62,8 @@ class Writer:
         self._update = _Prepared(update, engine.dialect)
         self._owe = _Prepared(outbox.insert(), engine.dialect)
         self._settle = _Prepared(outbox.delete().where(*_named(*outbox.primary_key)), engine.dialect)
-        self._create, self._record = campaigns.insert(), journal.insert()
+        self._create = _Prepared(campaigns.insert(), engine.dialect)
+        self._record = _Prepared(journal.insert(), engine.dialect)
 
     async def commit(self, change: Change) -> None:
         done = asyncio.get_running_loop().create_future()
@@ -73,22 +75,19 @@ class Writer:
         """Cancel an owed message. If this is lost, the message is sent twice, which is the safe side."""
         self._delivered.append(owed)
         if self._timer is None:
-            self._timer = asyncio.get_running_loop().call_later(SHARE_SECONDS, self._settle_now)
+            self._timer = asyncio.get_running_loop().call_later(SHARE_SECONDS, self._start)
 
     async def flush(self) -> None:
-        await self._settle_now()
+        await self._start()
 
     async def close(self) -> None:
         await self.flush()
         await self._disconnect()
 
-    def _settle_now(self) -> asyncio.Task[None]:
+    def _start(self) -> asyncio.Task[None]:
         if self._timer is not None:
             self._timer.cancel()
             self._timer = None
-        return self._start()
-
-    def _start(self) -> asyncio.Task[None]:
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._drain())
         return self._task
@@ -96,15 +95,13 @@ class Writer:
     async def _drain(self) -> None:
         while self._waiting or (self._delivered and self._timer is None):
             batch, self._waiting = self._waiting, []
-            delivered = []
-            if self._timer is None:
-                delivered, self._delivered = self._delivered, []
+            delivered, self._delivered = self._delivered, []
             await self._commit_batch(batch, delivered)
 
     async def _commit_batch(self, batch: list[_Waiting], delivered: list[Owed]) -> None:
         try:
             await self._write([change for change, _ in batch], delivered)
-        except IntegrityError:
+        except (IntegrityError, sqlite3.IntegrityError):
             if len(batch) > 1 or delivered:
                 # One conflict must not sink the rest, so halve the batch until it stands alone.
                 middle = len(batch) // 2
@@ -129,17 +126,14 @@ class Writer:
             self._connection = await self._open.enter_async_context(self._engine.connect())
         connection = self._connection
         async with connection.begin():
-            # These can conflict, so they go through SQLAlchemy, which reports that alike for any driver.
-            if created := [change.campaign._asdict() for change in changes if change.history is not None]:
-                await connection.execute(self._create, created)
-            if entries := [
-                entry._asdict() for each in changes for entry in (*(each.history or ()), each.entry)
-            ]:
-                await connection.execute(self._record, entries)
+            driver = (await connection.get_raw_connection()).driver_connection
+            await self._create.run(driver, [each.campaign for each in changes if each.history is not None])
+            await self._record.run(
+                driver, [e for each in changes for e in (*(each.history or ()), each.entry)]
+            )
+            await self._update.run(driver, [each.campaign for each in changes if each.history is None])
             for change in changes:
                 for statement in amendments(change):
                     await connection.execute(statement)
-            driver = (await connection.get_raw_connection()).driver_connection
-            await self._update.run(driver, [change.campaign for change in changes if change.history is None])
             await self._owe.run(driver, [owed for change in changes for owed in change.owed])
             await self._settle.run(driver, delivered)
