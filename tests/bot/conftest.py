@@ -1,9 +1,18 @@
 import logging
+import random
 
 import pytest
 
 from bot.app import create_bot
 from tests.bot.server import Server
+
+
+@pytest.fixture(autouse=True)
+def seeded_campaigns(request, monkeypatch):
+    """Each test's campaigns get the same dice on every run."""
+    monkeypatch.setattr(
+        "bot.campaigns.service.secrets.token_bytes", random.Random(request.node.name).randbytes
+    )
 
 
 @pytest.fixture

@@ -128,8 +128,7 @@ async def test_a_file_as_an_editor_saves_it_reads_the_same(server, resave):
     assert (await server.env.bot.campaigns.in_channel(other.id)).state == (await server.campaign()).state
 
 
-async def test_two_hundred_phases_fit_an_upload_and_gzip_is_used_when_they_would_not(server, monkeypatch):
-    monkeypatch.setattr("secrets.token_bytes", bytes)
+async def test_two_hundred_phases_fit_an_upload_and_gzip_is_used_when_they_would_not(server):
     service = server.env.bot.campaigns
     table = await ServiceTable(service, seed=3).found()
     while table.campaign.state.phase <= 10:

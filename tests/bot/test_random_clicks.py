@@ -41,9 +41,8 @@ async def press_anything(luck, person, message):
 
 
 @pytest.mark.parametrize("seed", range(6))
-async def test_every_press_is_answered_within_the_limits(server, seed, monkeypatch):
+async def test_every_press_is_answered_within_the_limits(server, seed):
     luck = random.Random(seed)
-    monkeypatch.setattr("secrets.token_bytes", luck.randbytes)
     await server.found(
         players=2, buildings=["Forge", "Tier 1", "Infirmary", "Library", "Chapel"], credits=300
     )

@@ -145,9 +145,8 @@ async def service(database_url):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("KEEPER_TEST_SEEDS", "16"))))
-async def test_no_crash_no_dead_end_exact_undo_and_a_journal_that_adds_up(service, seed, monkeypatch):
+async def test_no_crash_no_dead_end_exact_undo_and_a_journal_that_adds_up(service, seed):
     luck = random.Random(seed)
-    monkeypatch.setattr("secrets.token_bytes", luck.randbytes)
     table = await ServiceTable(service, seed).found()
     for step in range(300):
         before = table.campaign
