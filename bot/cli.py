@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import Annotated, NoReturn
 
@@ -46,7 +47,8 @@ def demo(
         _fail('The demo needs an extra. In the checkout, run `make demo` or `pip install ".[demo]"`.')
     from bot.demo import serve_demo
 
-    asyncio.run(serve_demo(port, browser))
+    with suppress(KeyboardInterrupt):
+        asyncio.run(serve_demo(port, browser))
 
 
 @app.command()

@@ -74,7 +74,7 @@ def _hardened_pilots(position: Position) -> int:
 
 MEASURES: dict[str, tuple[str, Callable[[Position], int]]] = {
     "buildings": ("buildings", lambda position: len(position.state.settlement.buildings)),
-    "hardened_pilots": ("pilots with Grit {hardened_grit}", _hardened_pilots),
+    "hardened_pilots": ("Grit {hardened_grit} pilots", _hardened_pilots),
     "memorials": ("memorials", lambda position: sum(g.honoured for g in position.state.settlement.graves)),
 }
 
