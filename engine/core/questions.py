@@ -81,13 +81,15 @@ def leaders(prompt: Prompt, options: Iterable[Option]) -> list[Option]:
     return [option for option in possible if tally[option.key] == most]
 
 
-def resolve(turn: Turn[Game, Any], prompt: Prompt, option: Option) -> None:
+def resolve(turn: Turn[Game, Any], prompt: Prompt, option: Option, closer: str = "") -> None:
     turn.state.prompts.remove(prompt)
     turn.dice.ask |= prompt.real_dice
     turn.section(f"{prompt.title}: {option.label}")
     if prompt.asks == "vote":
         votes = sum(key == option.key for key in prompt.votes.values())
-        turn.say(f"{votes} of {len(turn.state.players)} players voted for this.")
+        players = len(turn.state.players)
+        tally = f"{votes} of {players} players voted for this." if votes else "Nobody voted."
+        turn.say(f"{tally} {closer}".strip())
     turn.run([*option.tasks, *prompt.then])
 
 
@@ -175,4 +177,4 @@ class CloseVote(Command):
             raise Refusal(f"The vote can only close on what leads it: {names}.")
         if not self.sure:
             turn.confirm(f"You have no vote, but as GM you can close this one now on “{option.label}”.")
-        resolve(turn, prompt, option)
+        resolve(turn, prompt, option, "The GM closed the vote.")
