@@ -95,5 +95,9 @@ class Desk(Saved):
     def gms(self) -> list[int]:
         return [number for number, seat in self.seats.items() if seat.gm]
 
+    @property
+    def rolls_for_gm(self) -> list[Held]:
+        return [held for held in self.held.values() if held.needs == "gm_dice"]
+
     def may_type_dice(self, actor: Actor) -> bool:
         return actor.gm or (self.players_type_dice and actor.seat is not None)

@@ -58,8 +58,7 @@ class Draft:
         return self.desk.actor(self.caller.user)
 
     def require_gm(self, to: str) -> None:
-        if not self.actor.gm:
-            raise Refusal(f"Only the GM can {to}.")
+        self.actor.require_gm(to)
 
     def announce(self, title: str, text: str = "", kind: str = "setting", seat: int | None = None) -> None:
         self.kind = kind

@@ -17,7 +17,7 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
     """Restore the state from before a change. With `reroll`, play it again at once on new dice."""
     desk, actor, request = draft.desk, draft.actor, last.replay.request
     last.check(actor, draft.before.rules)
-    unrolled = [held.text for held in desk.held.values() if held.needs == "gm_dice"]
+    unrolled = [held.text for held in desk.rolls_for_gm]
     if unrolled and not actor.gm:
         raise Refusal("A roll that followed your action is waiting for the GM's dice. Ask the GM.")
     sections = [_undone(s, reroll) for s in last.report.sections if not s.title.startswith(f"{REROLL}:")]
@@ -30,7 +30,7 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
     desk.epoch += 1
     desk.held.clear()
     if actor.gm:
-        # A player's own second thoughts buy the table no time.
+        # Only the GM's undo gives a fresh deadline, so that a player's cannot buy time.
         desk.deadline = None
     # Leaving is not part of the game, so it outlasts an undo.
     for seat in [seat for seat in draft.state.players if desk.seats[seat].left]:

@@ -44,7 +44,6 @@ class AlreadyApplied(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    before: Snapshot
     campaign: Snapshot
     report: Report
     seat: int | None
@@ -201,7 +200,7 @@ class Campaigns:
             undoes=draft.undoes,
         )
         await self.store.writer.commit(change)
-        return Outcome(before, self._remember(after), draft.report, draft.seat, draft.held, owed)
+        return Outcome(self._remember(after), draft.report, draft.seat, draft.held, owed)
 
 
 def _messages_owed(draft: Draft, after: Snapshot) -> list[Owed]:

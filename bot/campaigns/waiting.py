@@ -36,7 +36,7 @@ def waits(campaign: Snapshot) -> list[Wait]:
         # One key for a run of single presses, so the GM is not notified of each.
         anyone = state.stage in ONE_PRESS
         found.append(Wait("a press" if anyone else campaign.stamp, gms, anyone=anyone))
-    found += [Wait(f"dice {held.id}", gms) for held in campaign.desk.held.values() if held.needs == "gm_dice"]
+    found += [Wait(f"dice {held.id}", gms) for held in campaign.desk.rolls_for_gm]
     return found
 
 

@@ -28,7 +28,7 @@ from engine.core.questions import Option
 from engine.settlement.actions import Act, Pass, closed, require_actions, targets
 from engine.settlement.gear import HandleGear, gear_options
 from engine.settlement.pilots import find_pilot
-from engine.settlement.stages import require_running, require_stage
+from engine.settlement.stages import require_stage
 from engine.settlement.state import Pilot, Stage
 
 
@@ -79,7 +79,6 @@ async def action(
 ) -> None:
     campaign = context.campaign
     context.require_seat()
-    require_running(campaign)
     require_stage(campaign, Stage.ACTIONS)
     if what is None and (target or dice):
         raise Refusal("Say which action that is for, with the what option.")

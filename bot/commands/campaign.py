@@ -11,8 +11,8 @@ from bot.commands.lookups import Count, Figure, Name, key_of, playable_factions,
 from bot.views.board import board
 from bot.views.embeds import card
 from bot.views.forms import form, menu_field, text_field
-from bot.views.screen import Screen, choice, route
-from bot.views.setup import DICE_MODES, SHEET_FIGURES, setup_panel
+from bot.views.screen import Screen, route
+from bot.views.setup import DICE_MODES, SHEET_FIGURES, faction_choices, setup_panel
 from engine.core.errors import Refusal
 from engine.core.names import listing
 from engine.settlement.founding import BeginAtMission, Found, SetSheet
@@ -78,8 +78,7 @@ async def create(
 @on_click("start", "anyone")
 async def ask_to_start(context: Context) -> None:
     require_may_start(context)
-    rules = context.rules
-    factions = [choice(f.name, key, chosen=key == rules.start.faction) for key, f in rules.playable.items()]
+    factions = faction_choices(context.rules, context.rules.start.faction)
     name = text_field("name", "The settlement's name", required=True)
     await context.reply.form(
         form("Start a campaign", route(None, "start"), name, menu_field("faction", "Faction", factions))

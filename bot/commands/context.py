@@ -54,6 +54,10 @@ def display_name(user: discord.abc.User) -> str:
     return tidy(user.display_name) or user.name
 
 
+def _done(outcome: Outcome) -> Screen:
+    return Screen([card("Done", "The result is in the channel." * bool(outcome.announcement))])
+
+
 class Context:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self.interaction = interaction
@@ -102,8 +106,7 @@ class Context:
         return Caller(user.id, display_name(user), now, self.interaction.id, self.stamp, not self.reply.in_dm)
 
     def require_gm(self, to: str) -> None:
-        if not self.campaign.desk.actor(self.interaction.user.id).gm:
-            raise Refusal(f"Only the GM can {to}.")
+        self.campaign.desk.actor(self.interaction.user.id).require_gm(to)
 
     def require_seat(self) -> int:
         seat = self.campaign.desk.seat_of(self.interaction.user.id)
@@ -155,7 +158,7 @@ class Context:
                 self.client.campaigns.store.writer.settle_soon(mine)
                 mine = None
             elif not panel:
-                panel = Screen([card("Done", "The result is in the channel." * bool(outcome.announcement))])
+                panel = _done(outcome)
             if panel and not reply.on_panel:
                 await self.show(panel)
         finally:
@@ -178,7 +181,7 @@ class Context:
         elif self.reply.on_panel and (self.reply.in_dm or prompts_for(campaign, actor.seat)):
             screen = seat_panel(campaign, actor.seat)
         elif self.reply.on_panel and not results:
-            screen = Screen([card("Done", "The result is in the channel." * bool(outcome.announcement))])
+            screen = _done(outcome)
         elif results:
             screen = Screen([])
         else:

@@ -11,7 +11,7 @@ import discord
 from bot.campaigns.service import AlreadyApplied, Stale
 from bot.commands.context import Context, NoCampaign
 from bot.views.board import board
-from bot.views.embeds import card, pack
+from bot.views.embeds import card, pack, refusal_card
 from bot.views.prompts import prompts_for, seat_panel
 from bot.views.screen import PRIMARY, Screen, button, route
 from engine.core.errors import OutOfTurn, Refusal
@@ -79,10 +79,10 @@ async def _explain(context: Context, refusal: Refusal) -> None:
         seat = campaign.desk.seat_of(context.interaction.user.id)
         own = context.reply.in_dm or (context.reply.on_panel and prompts_for(campaign, seat))
         screen = seat_panel(campaign, seat) if own else board(campaign)
-        screen.embeds = pack([card("That did not happen", str(refusal), tone="bad"), *screen.embeds])[0]
+        screen.embeds = pack([refusal_card(str(refusal)), *screen.embeds])[0]
         await context.show(screen)
     else:
-        await context.reply.private(Screen([card("That did not happen", str(refusal), tone="bad")]))
+        await context.reply.private(Screen([refusal_card(str(refusal))]))
 
 
 async def _apologise(context: Context) -> None:

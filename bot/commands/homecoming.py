@@ -18,7 +18,7 @@ from engine.core.names import NOTE_LIMIT
 from engine.settlement.homecoming import MissionReport, PilotReport, Return, check_report, report_ranges
 from engine.settlement.pilots import find_pilot
 from engine.settlement.spoils import EXAMPLE
-from engine.settlement.stages import require_running, require_stage
+from engine.settlement.stages import require_stage
 from engine.settlement.state import Severity, Stage
 
 
@@ -26,7 +26,6 @@ from engine.settlement.state import Severity, Stage
 @on_click("report", "gm")
 async def show_draft(context: Context, page: int = 0) -> None:
     context.require_gm("report a mission")
-    require_running(context.campaign)
     require_stage(context.campaign, Stage.RETURN)
     await context.show(draft_panel(context.campaign, page))
 

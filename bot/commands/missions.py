@@ -19,14 +19,13 @@ from engine.core.turn import Command
 from engine.settlement.embark import Embark, Reconsider
 from engine.settlement.offers import AmendOffer, RemoveOffer, WriteOffer, find_offer, locked
 from engine.settlement.pilots import find_pilot
-from engine.settlement.stages import require_running, require_stage
+from engine.settlement.stages import require_stage
 from engine.settlement.state import Stage
 
 
 @on_click("mission")
 async def show_mission(context: Context, page: int = 0) -> None:
     campaign = context.campaign
-    require_running(campaign)
     if campaign.state.stage is not Stage.VOTE or not campaign.state.prompts_of("mission"):
         require_stage(campaign, Stage.OFFERS, Stage.DEPLOY)
     await context.show(mission_panel(campaign, context.actor, page))

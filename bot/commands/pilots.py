@@ -22,7 +22,8 @@ from bot.commands.lookups import (
 from bot.views.embeds import card
 from bot.views.forms import form, menu_field, text_field
 from bot.views.help import CLAIM_FIRST
-from bot.views.screen import Screen, choice, route
+from bot.views.screen import Screen, route
+from bot.views.setup import faction_choices
 from engine.core.errors import Refusal
 from engine.settlement.bargains import AllowBargains, PayExchange
 from engine.settlement.pilots import AddPilot
@@ -65,8 +66,7 @@ async def add(
 
 @on_click("join", "anyone", lasting=True)
 async def ask_for_pilot(context: Context, *refugee: int) -> None:
-    own = context.campaign.state.settlement.faction
-    factions = [choice(f.name, key, chosen=key == own) for key, f in context.rules.playable.items()]
+    factions = faction_choices(context.rules, context.campaign.state.settlement.faction)
     fields = text_field("name", "Name", required=True), menu_field("faction", "Faction", factions)
     await context.reply.form(form("A new pilot", route(context.campaign, "join", *refugee), *fields))
 

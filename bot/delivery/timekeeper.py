@@ -32,7 +32,7 @@ def _call_time(draft: Draft) -> None:
         raise NotDue
     if deadline.due <= time:
         draft.desk.deadline = None
-        rolling = [seat for seat, held in draft.desk.held.items() if held.needs == "gm_dice"]
+        rolling = [held.seat for held in draft.desk.rolls_for_gm]
         draft.play_as(Actor(gm=True), Request(command=Lapse(sparing=rolling)))
         draft.report.show_board = True
     else:

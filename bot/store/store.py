@@ -20,13 +20,16 @@ _HEAD_BY_ID = _HEAD.where(campaigns.c.id == sa.bindparam("key"))
 class Store:
     def __init__(self, database_url: str) -> None:
         self._url = database_url
+        self._migrated = False
         self.engine = open_engine(database_url)
         self.writer = Writer(self.engine)
         self.journal = Journal(self.engine)
         self.outbox = Outbox(self.engine)
 
     async def open(self) -> None:
-        await migrate(self._url)
+        if not self._migrated:
+            await migrate(self._url)
+            self._migrated = True
 
     async def close(self) -> None:
         await self.writer.close()

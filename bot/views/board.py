@@ -15,6 +15,7 @@ from engine.core.questions import leaders, options_of
 from engine.core.state import Prompt
 from engine.settlement.actions import actions_left
 from engine.settlement.embark import crew, crew_needed, crew_problem
+from engine.settlement.recap import TRACKED
 from engine.settlement.stages import STEP_NAMES, step_of
 from engine.settlement.state import Stage
 from engine.settlement.upkeep import budget
@@ -48,8 +49,7 @@ _NEXT: dict[Stage, tuple[str, list[tuple[str, str]]]] = {
 
 def treasury(campaign: Snapshot) -> str:
     settlement, stats = campaign.state.settlement, campaign.rules.stats
-    keys = ("credits", "scrap", "population", "instability", "stability")
-    return " · ".join(f"{stats[key].name}\u00a0{number(getattr(settlement, key))}" for key in keys)
+    return " · ".join(f"{stats[key].name}\u00a0{number(getattr(settlement, key))}" for key in TRACKED)
 
 
 def waiting_for(campaign: Snapshot) -> str:
@@ -142,7 +142,7 @@ def _side_buttons(campaign: Snapshot) -> Row:
         row.append(button("Claim a seat", route(campaign, "claim"), PRIMARY))
     if not state.begun:
         row.append(button("Set up", route(campaign, "setup")))
-    held = [held for held in campaign.desk.held.values() if held.needs == "gm_dice"]
+    held = campaign.desk.rolls_for_gm
     row += [button("GM: enter dice", route(campaign, "held", each.id), PRIMARY) for each in held[:1]]
     for prompt in state.prompts:
         if prompt.asks in ("gm", "anyone") and not prompt.blocking:

@@ -86,6 +86,10 @@ def card(title: str, *lines: Line | str, flavour: str = "", tone: Tone = "neutra
     return first_page(Section(title, flavour, notes, tone))
 
 
+def refusal_card(reason: str) -> discord.Embed:
+    return card("That did not happen", reason, tone="bad")
+
+
 def first_page(section: Section) -> discord.Embed:
     first, *rest = section_embeds(section)
     if rest:

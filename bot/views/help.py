@@ -5,7 +5,7 @@ import discord
 from bot.campaigns.snapshot import Snapshot
 from bot.views.embeds import card
 from engine.core.report import Actor, Heading, Line, Note
-from engine.settlement.stages import STEP_NAMES, step_of
+from engine.settlement.stages import step_name
 from engine.settlement.state import Stage
 
 CLAIM_FIRST = "This campaign was imported. If you played in it, press Claim a seat on the board (/phase)."
@@ -80,7 +80,6 @@ def help_card(campaign: Snapshot | None, actor: Actor) -> discord.Embed:
             "/roll, /salvage, /event, /odds and /rules work anywhere. In a DM, /me shows what waits for you.",
         )
     state = campaign.state
-    step = step_of(state.stage)
     now = _NOW[state.stage][not actor.gm]
     if actor.seat is None:
         now = how_to_join(campaign)
@@ -88,7 +87,7 @@ def help_card(campaign: Snapshot | None, actor: Actor) -> discord.Embed:
         now = f"The table is deciding on “{state.blocker.title}”. /phase shows the choices."
     elif not state.begun and actor.gm:
         now = f"Check /campaign setup, and have the players join. {now}"
-    lines: list[Line] = [Heading(f"Now: Step {step}, {STEP_NAMES[step - 1]}"), Note(now)]
+    lines: list[Line] = [Heading(f"Now: {step_name(state.stage)}"), Note(now)]
     if actor.seat is not None:
         lines += _commands("For the GM", _GM) if actor.gm else _commands("For you", _PLAYER)
     return card("How to use Keeper", *lines, *_commands("For everyone", _EVERYONE))

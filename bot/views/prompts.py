@@ -6,7 +6,7 @@ from bot.campaigns.desk import Held
 from bot.campaigns.snapshot import Snapshot
 from bot.views.actions import action_panel
 from bot.views.board import deadline_line, waiting_for
-from bot.views.embeds import card
+from bot.views.embeds import card, refusal_card
 from bot.views.options import option_lines, option_rows
 from bot.views.screen import DANGER, PRIMARY, Row, Screen, button, choice, option_menu, paged, route, select
 from engine.core.questions import leaders, options_of
@@ -101,7 +101,7 @@ def dice_card(text: str, faces: list[int]) -> discord.Embed:
 
 def refusal_panel(campaign: Snapshot, held: Held, viewer: Actor) -> Screen:
     """A refusal that the GM could overrule."""
-    embed = card("That did not happen", held.text, tone="bad")
+    embed = refusal_card(held.text)
     if viewer.gm:
         return Screen([embed], [[button("Override the rule", route(campaign, "override", held.id))]])
     return Screen([embed.set_footer(text="The GM can allow it with /gm override.")])

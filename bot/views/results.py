@@ -47,8 +47,11 @@ def announcement(
         footer = " · ".join(filter(None, (embeds[-1].footer.text, waiting_for(campaign))))
         embeds[-1].set_footer(text=footer or None)
         rows = [row[:1] for row in board_rows(campaign)[:1]]
-        rolling = any(held.needs == "gm_dice" for held in campaign.desk.held.values())
-        if rolling or campaign.unclaimed or any(prompt.seat is None for prompt in state.prompts):
+        if (
+            campaign.desk.rolls_for_gm
+            or campaign.unclaimed
+            or any(prompt.seat is None for prompt in state.prompts)
+        ):
             rows = board_rows(campaign)
     *earlier, last = pack(embeds)
     return [*map(Screen, earlier), Screen(last, rows, users)]

@@ -1,5 +1,7 @@
 """The GM's set-up panel."""
 
+import discord
+
 from bot.campaigns.snapshot import Snapshot
 from bot.views.board import treasury
 from bot.views.embeds import card
@@ -7,6 +9,7 @@ from bot.views.screen import MENU_SIZE, PRIMARY, Screen, button, choice, route, 
 from engine.core.names import listing
 from engine.core.report import Note
 from engine.settlement.buildings import summary
+from engine.settlement.rules import Rules
 from engine.settlement.stats import salvage_stat
 
 SHEET_FIGURES = ("credits", "scrap", "population", "salvage", "missions")
@@ -16,6 +19,10 @@ DICE_MODES = {
     "real": ("Real dice; the GM types them", True, False),
     "real_players": ("Real dice; players type their own", True, True),
 }
+
+
+def faction_choices(rules: Rules, current: str) -> list[discord.SelectOption]:
+    return [choice(faction.name, key, chosen=key == current) for key, faction in rules.playable.items()]
 
 
 def setup_panel(campaign: Snapshot) -> Screen:
@@ -29,7 +36,7 @@ def setup_panel(campaign: Snapshot) -> Screen:
         "Moving in from paper? /gm sets every other figure, and pilots' stats, injuries and gear.",
         flavour="Each change is saved at once.",
     )
-    factions = [choice(f.name, key, chosen=key == settlement.faction) for key, f in rules.playable.items()]
+    factions = faction_choices(rules, settlement.faction)
     buildings = [
         choice(building.name, key, summary(rules, building), key in settlement.buildings)
         for key, building in rules.buildings.items()

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from engine.core.errors import Refusal
 from engine.core.names import number, signed
 
 Tone = Literal["good", "bad", "neutral"]
@@ -21,6 +22,10 @@ class Actor:
 
     def may_see(self, audience: Audience) -> bool:
         return audience == "table" or self.gm or (isinstance(audience, list) and self.seat in audience)
+
+    def require_gm(self, to: str) -> None:
+        if not self.gm:
+            raise Refusal(f"Only the GM can {to}.")
 
 
 ONLOOKER = Actor()

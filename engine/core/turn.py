@@ -96,8 +96,7 @@ class Turn(Position[G, R]):
             self.waived.append(reason)
 
     def require_gm(self, to: str) -> None:
-        if not self.actor.gm:
-            raise Refusal(f"Only the GM can {to}.")
+        self.actor.require_gm(to)
 
     def act_for(self, seat: int | None, whose: str) -> None:
         """Allow the seat's holder, or the GM standing in."""

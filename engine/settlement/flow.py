@@ -14,7 +14,7 @@ from engine.settlement.homecoming import Salvage, close_mission, expire_modifier
 from engine.settlement.progress import end_step, enter_stage, next_phase, step_checks
 from engine.settlement.rules import Turn
 from engine.settlement.rulings import Ruling
-from engine.settlement.stages import STEP_NAMES, require_stage, step_of
+from engine.settlement.stages import require_stage, step_name, step_of
 from engine.settlement.state import Stage
 from engine.settlement.upkeep import Upkeep
 
@@ -79,8 +79,7 @@ class Skip(Ruling):
             state.this_phase.reprieved |= blocker.kind == "collapse"
             turn.run(blocker.then)
             return
-        step = step_of(stage)
-        name = f"Step {step}, {STEP_NAMES[step - 1]}"
+        name = step_name(stage)
         turn.confirm(f"This skips what is left of {name}, with none of its rolls, costs or choices.")
         self.announce(turn, f"The GM skips {name}")
         state.begun = True
@@ -96,7 +95,7 @@ class Skip(Ruling):
             5: end_step(Stage.OFFERS),
             6: [*step_checks(), later(next_phase), later(enter_stage, Stage.RETURN)],
         }
-        turn.run(following[step])
+        turn.run(following[step_of(stage)])
 
 
 class Reopen(Ruling):
@@ -112,8 +111,7 @@ class Reopen(Ruling):
             raise Refusal(f"Settle “{state.blocker.title}” first, or pass over it with /gm skip.")
         if self.stage not in REOPENABLE or order.index(self.stage) >= order.index(state.stage):
             raise Refusal("This phase has not got past that yet. To return to an earlier phase, use /undo.")
-        step = step_of(self.stage)
-        name = "the Salvage roll" if self.stage is Stage.SALVAGE else f"Step {step}, {STEP_NAMES[step - 1]}"
+        name = "the Salvage roll" if self.stage is Stage.SALVAGE else step_name(self.stage)
         turn.confirm(
             f"The table goes back to {name}, and plays on from there. What has happened stands, so each "
             "step will apply a second time unless you skip it. /undo takes things back instead."
@@ -122,7 +120,7 @@ class Reopen(Ruling):
         _stand_down(turn)
         state.stage = self.stage
         acting = {pilot.seat for pilot in state.settlement.active} & set(state.players)
-        if step <= 4 and not any(actions_left(turn, seat) for seat in acting):
+        if step_of(self.stage) <= 4 and not any(actions_left(turn, seat) for seat in acting):
             state.this_phase.actions_taken.clear()
             turn.say("Every player has their actions again.")
 

@@ -52,9 +52,7 @@ def next_budget(position: Position, once_built: bool = False) -> tuple[int, Budg
     )
     settlement = state.settlement
     state.phase = max([state.phase + (not pending), *(settlement.rising.values() if once_built else ())])
-    settlement.modifiers = [
-        m for m in settlement.modifiers if isinstance(m.until, str) or m.until >= state.phase
-    ]
+    settlement.drop_modifiers_before(state.phase)
     turn = _scratch(state, position.rules)
     open_finished(turn)
     return state.phase, budget(turn)

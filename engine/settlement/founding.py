@@ -10,6 +10,8 @@ from engine.settlement.rules import Rules, Stat, Turn
 from engine.settlement.state import Campaign, Settlement, Stage
 from engine.settlement.stats import change, meets
 
+NO_CHANGE = "The sheet already says that, so nothing has changed."
+
 
 def blank(rules: Rules) -> Campaign:
     """The state before `Found`. It owns nothing, so the journal accounts for every Credit."""
@@ -63,7 +65,7 @@ class SetSheet(Command):
         turn.section("The GM changes the settlement's sheet", reason, "neutral", quiet=not turn.state.begun)
         self.apply(turn)
         if not turn.report.sections[-1].lines:
-            raise Refusal("The sheet already says that, so nothing has changed.")
+            raise Refusal(NO_CHANGE)
 
     def apply(self, turn: Turn) -> None:
         settlement, rules = turn.state.settlement, turn.rules

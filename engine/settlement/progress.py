@@ -132,9 +132,7 @@ def next_phase(turn: Turn, task: Task) -> None:
     state.rolls.clear()
     state.this_phase = ThisPhase(opening=figures(turn))
     state.offers = []
-    settlement.modifiers = [
-        m for m in settlement.modifiers if isinstance(m.until, str) or m.until >= state.phase
-    ]
+    settlement.drop_modifiers_before(state.phase)
     for pilot in settlement.pilots:
         pilot.downtime = max(0, pilot.downtime - turn.rules.numbers.days_per_phase)
         pilot.flew = False

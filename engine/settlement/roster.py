@@ -5,6 +5,7 @@ from typing import Literal
 from engine.core.effects import later
 from engine.core.errors import Refusal
 from engine.core.turn import Command
+from engine.settlement.founding import NO_CHANGE
 from engine.settlement.pilots import depart, enrol, find_pilot, unused_name
 from engine.settlement.rules import Turn
 from engine.settlement.rulings import Ruling
@@ -59,7 +60,7 @@ class Recast(Ruling):
             turn.say(f"{factions[pilot.faction].name} → {factions[self.faction].name}", "Faction")
             pilot.faction = self.faction
         if not turn.report.sections[-1].lines:
-            raise Refusal("The sheet already says that, so nothing has changed.")
+            raise Refusal(NO_CHANGE)
 
 
 class Leave(Command):

@@ -7,7 +7,7 @@ from engine.core.errors import Refusal
 from engine.core.names import clean, clean_reason
 from engine.core.turn import Command
 from engine.settlement.effects import Injure
-from engine.settlement.founding import check_range
+from engine.settlement.founding import NO_CHANGE, check_range
 from engine.settlement.gear import describe_item, find_item
 from engine.settlement.pilots import find_pilot
 from engine.settlement.rules import Turn
@@ -42,7 +42,7 @@ class SetPilotStat(Ruling):
             raise Refusal("A pilot has no such figure.")
         check_range(turn.rules.pilot_stats[self.stat], self.value)
         if self.value == getattr(pilot, self.stat):
-            raise Refusal("The sheet already says that, so nothing has changed.")
+            raise Refusal(NO_CHANGE)
         triggers = list(pilot.grit_triggers)
         change_pilot(turn, pilot, self.stat, self.value - getattr(pilot, self.stat))
         if not turn.state.begun:
@@ -92,7 +92,7 @@ class SetItem(Ruling):
                 raise Refusal(f"An upgrade must be from 0 to {MAX_UPGRADES}.")
             setattr(item, key, value)
         if describe_item(turn, item) == before:
-            raise Refusal("The sheet already says that, so nothing has changed.")
+            raise Refusal(NO_CHANGE)
         turn.say(f"{before} → {item}")
 
 

@@ -25,6 +25,11 @@ def step_of(stage: Stage) -> int:
     return _STAGES[stage][0]
 
 
+def step_name(stage: Stage) -> str:
+    step = step_of(stage)
+    return f"Step {step}, {STEP_NAMES[step - 1]}"
+
+
 def next_up(stage: Stage) -> str:
     what = _STAGES[stage][1]
     return what[0].upper() + what[1:]
@@ -37,12 +42,13 @@ def require_running(position: Position) -> None:
 
 def require_stage(position: Position, *stages: Stage) -> None:
     """Refuse unless the table stands at one of these stages, with no question holding it up."""
+    require_running(position)
     state = position.state
     if blocker := state.blocker:
         raise OutOfTurn(f"Not yet. The table is waiting on this first: {blocker.title}.")
     if state.stage not in stages:
-        step, what = _STAGES[state.stage]
+        what = _STAGES[state.stage][1]
         order = list(Stage)
         past = order.index(stages[-1]) < order.index(state.stage)
         opening = "That is already done for this phase. Next is" if past else "Not yet. First comes"
-        raise OutOfTurn(f"{opening} {what} (Step {step}, {STEP_NAMES[step - 1]}).")
+        raise OutOfTurn(f"{opening} {what} ({step_name(state.stage)}).")

@@ -185,6 +185,9 @@ class Settlement(Saved):
     def held_by(self, pilot_id: int | None) -> list[Item]:
         return [item for item in self.items if item.holder == pilot_id]
 
+    def drop_modifiers_before(self, phase: int) -> None:
+        self.modifiers = [m for m in self.modifiers if isinstance(m.until, str) or m.until >= phase]
+
     def modifiers_of(self, stat: str, pilot_id: int | None = None) -> list[Modifier]:
         return [m for m in self.modifiers if m.stat == stat and m.pilot in (None, pilot_id)]
 
