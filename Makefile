@@ -1,10 +1,11 @@
 PYTHON ?= python3
+RULES ?= settlement
 BIN := .venv/bin
 
 .PHONY: demo run test lint bench docs
 
 demo: .venv/demo.ready
-	@$(BIN)/keeper demo
+	@$(BIN)/keeper demo --rules $(RULES)
 
 run: .venv/run.ready
 	@$(BIN)/keeper run

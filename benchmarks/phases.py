@@ -10,8 +10,8 @@ from bot.campaigns.draft import Caller, Draft
 from bot.campaigns.service import Campaigns, Edit, Outcome
 from bot.store.store import Store
 from bot.views.results import announcement
+from engine.campaign.state import load_rulebooks
 from engine.settlement.autoplay import Autoplayer
-from engine.settlement.content import load_rules
 from engine.settlement.founding import Found, SetSheet
 from engine.settlement.pilots import AddPilot
 from engine.settlement.rulings import GiveLoot
@@ -75,7 +75,7 @@ async def _found(service: Campaigns, channel: int) -> Outcome:
 
 async def rate(campaigns: int, path: str, seconds: float) -> float:
     """Commands a second. The time includes the simulated players making up their minds."""
-    service = Campaigns(Store(f"sqlite:///{path}"), load_rules())
+    service = Campaigns(Store(f"sqlite:///{path}"), load_rulebooks())
     await service.store.open()
     founded = await asyncio.gather(*(_found(service, channel) for channel in range(campaigns)))
     start = time.perf_counter()

@@ -13,7 +13,7 @@ from bot.delivery.courier import Courier
 from bot.delivery.timekeeper import Timekeeper
 from bot.store.store import Store
 from bot.workers.jobs import Workshop
-from engine.settlement.content import load_rules
+from engine.campaign.state import load_rulebooks
 
 DRAIN_SECONDS = 25
 PERMISSIONS = discord.Permissions(
@@ -29,7 +29,7 @@ class Keeper(KeeperClient):
             max_messages=None,
         )
         self.tree = Tree(self)
-        self.campaigns = Campaigns(Store(database_url), load_rules())
+        self.campaigns = Campaigns(Store(database_url), load_rulebooks())
         self.courier = Courier(self, self.campaigns)
         self.timekeeper = Timekeeper(self.campaigns, self.courier)
         self.workshop = Workshop()

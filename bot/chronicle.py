@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from engine.core.report import ONLOOKER, Heading, Section
-from engine.settlement.autoplay import simulate
-from engine.settlement.rules import Position, Rules
-from engine.settlement.sheets import memorial_sheet, settlement_sheet
+from engine.campaign.autoplay import simulate
+from engine.campaign.sheets import closing_sheets
+from engine.campaign.state import Books, Position, Rulebooks
+from engine.core.report import ONLOOKER, Actor, Heading, Section
 
 
 def plain(section: Section) -> Iterator[str]:
@@ -16,14 +16,16 @@ def plain(section: Section) -> Iterator[str]:
         yield f"  [{line}]" if isinstance(line, Heading) else f"  {line}"
 
 
-def narrate(rules: Rules, seed: int, phases: int) -> Iterator[str]:
+def narrate(rules: Rulebooks, seed: int, phases: int, books: Books = "settlement") -> Iterator[str]:
     announced, phase = 0, 1
-    for state, report in simulate(rules, seed, phases):
+    # The domains' story is in their secret reports, so it is told as the GM would read it.
+    reader = ONLOOKER if books == "settlement" else Actor(gm=True)
+    for state, report in simulate(rules, seed, phases, books):
         if phase != announced:
-            yield f"\n=== Phase {phase} ===\n"
+            yield f"\n=== {state.period.title()} {phase} ===\n"
         announced, phase = phase, state.phase
-        for section in report.seen_by(ONLOOKER):
+        for section in report.seen_by(reader):
             yield from plain(section)
-    yield f"\n=== After phase {announced} ===\n"
-    yield from plain(settlement_sheet(Position(state, rules)))
-    yield from plain(memorial_sheet(Position(state, rules)))
+    yield f"\n=== After {state.period} {announced} ===\n"
+    for sheet in closing_sheets(Position(state, rules), reader):
+        yield from plain(sheet)

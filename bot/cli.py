@@ -4,7 +4,7 @@ import asyncio
 import sys
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import Annotated, NoReturn
+from typing import Annotated, Literal, NoReturn
 
 import typer
 
@@ -14,6 +14,9 @@ app = typer.Typer(
     no_args_is_help=True,
     pretty_exceptions_enable=False,
 )
+
+
+RulesOption = Annotated[Literal["settlement", "domains"], typer.Option(help="Which rulebooks to play.")]
 
 
 def _fail(message: str) -> NoReturn:
@@ -41,6 +44,7 @@ def run() -> None:
 def demo(
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="Any free port if left out.")] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+    rules: RulesOption = "settlement",
 ) -> None:
     """Play a sample campaign in a local browser page. Needs no token and saves nothing."""
     if find_spec("simcord") is None:
@@ -48,18 +52,19 @@ def demo(
     from bot.demo import serve_demo
 
     with suppress(KeyboardInterrupt):
-        asyncio.run(serve_demo(port, browser))
+        asyncio.run(serve_demo(port, browser, rules))
 
 
 @app.command()
 def simulate(
-    phases: Annotated[int, typer.Option(min=1, max=10_000, help="How many phases to play.")] = 20,
+    phases: Annotated[int, typer.Option(min=1, max=10_000, help="How many phases or months to play.")] = 20,
     seed: Annotated[int, typer.Option(help="The same seed plays the same campaign.")] = 1,
+    rules: RulesOption = "settlement",
 ) -> None:
     """Play a campaign through the real engine, with no Discord, and print it."""
     from bot.chronicle import narrate
-    from engine.settlement.content import load_rules
+    from engine.campaign.state import load_rulebooks
 
     # As UTF-8 whatever the locale, since every roll shows a die.
-    for line in narrate(load_rules(), seed, phases):
+    for line in narrate(load_rulebooks(), seed, phases, rules):
         sys.stdout.buffer.write(f"{line}\n".encode())

@@ -2,7 +2,7 @@
 
 import asyncio
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractContextManager, asynccontextmanager
 from itertools import count
 from tempfile import TemporaryDirectory
@@ -19,7 +19,10 @@ from bot.campaigns.draft import Caller, Draft
 from bot.campaigns.service import Campaigns, Outcome
 from bot.campaigns.snapshot import Snapshot
 from bot.workers.jobs import MAX_SECONDS
+from engine.campaign.autoplay import RULERS
+from engine.campaign.state import Books
 from engine.core.turn import Command
+from engine.domains.founding import FoundDomain, FoundWorld
 from engine.settlement.founding import Found, SetSheet
 from engine.settlement.pilots import AddPilot
 from engine.settlement.rulings import GiveLoot, SetPilotStat
@@ -29,7 +32,7 @@ TOPIC = "Press the buttons, or type / for commands. “Viewing as” switches be
 
 
 @asynccontextmanager
-async def demo_page(port: int | None = None) -> AsyncIterator[simcord.Preview]:
+async def demo_page(port: int | None = None, books: Books = "settlement") -> AsyncIterator[simcord.Preview]:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with TemporaryDirectory() as folder, _menus_that_reset():
         bot = create_bot(f"sqlite:///{folder}/demo.db")
@@ -39,10 +42,14 @@ async def demo_page(port: int | None = None) -> AsyncIterator[simcord.Preview]:
                 await bot.user.edit(username="Keeper")
                 owner = env.create_user("GM")
                 guild = env.create_guild("Keeper demo", owner=owner)
-                channel = guild.create_text_channel("ashen-rest", topic=TOPIC)
+                channel = guild.create_text_channel(
+                    "the-marches" if books == "domains" else "ashen-rest", topic=TOPIC
+                )
                 gm = guild.add_member(owner)
                 players = [guild.add_member(env.create_user(name)) for name in PILOTS]
-                await _found_sample(bot.campaigns, (guild.id, channel.id), gm.id, [p.id for p in players])
+                await _found_sample(
+                    bot.campaigns, (guild.id, channel.id), gm.id, [p.id for p in players], books
+                )
                 await gm.slash(channel, "phase")
                 viewers = [gm, *players, guild.add_member(env.create_user("Onlooker"))]
                 async with env.preview(channel, viewers=viewers, layout="channel", port=port) as page:
@@ -68,7 +75,22 @@ def _menus_that_reset() -> AbstractContextManager[object]:
     return patch.object(simcord.components, "validate_components", with_new_ids)
 
 
-async def _found_sample(campaigns: Campaigns, channel: tuple[int, int], gm: int, players: list[int]) -> None:
+def _settlement() -> Iterator[Command]:
+    for seat, (name, faction) in enumerate(PILOTS.values(), start=2):
+        yield AddPilot(name=name, seat=seat, faction=faction)
+    yield SetSheet(buildings=["forge", "market", "infirmary"])
+    yield GiveLoot(loot="Rifle, Rations, T1 Shard")
+    # Pilots are the first things to be given ids.
+    yield SetPilotStat(pilot=len(PILOTS), stat="grit", value=2)
+
+
+def _domains() -> Iterator[Command]:
+    return (FoundDomain(name=name, seat=seat) for seat, name in RULERS.items())
+
+
+async def _found_sample(
+    campaigns: Campaigns, channel: tuple[int, int], gm: int, players: list[int], books: Books
+) -> None:
     """Through the campaign service, so that the channel starts with nothing but the board."""
 
     def silence(outcome: Outcome) -> Snapshot:
@@ -85,22 +107,17 @@ async def _found_sample(campaigns: Campaigns, channel: tuple[int, int], gm: int,
             draft.desk.seats[draft.desk.seat_for(user, name)].dms = False
 
     caller = Caller(gm, "GM", discord.utils.utcnow())
-    founding = Found(name="Ashen Rest", figures={"credits": 180, "scrap": 5})
+    settlement = Found(name="Ashen Rest", figures={"credits": 180, "scrap": 5})
+    founding = FoundWorld(name="The Marches", seed=7) if books == "domains" else settlement
     campaign = silence(await campaigns.create(*channel, caller, founding))
     campaign = silence(await campaigns.change(campaign, caller, seat_players))
-    for seat, (name, faction) in enumerate(PILOTS.values(), start=2):
-        campaign = await play(campaign, AddPilot(name=name, seat=seat, faction=faction))
-    for command in (
-        SetSheet(buildings=["forge", "market", "infirmary"]),
-        GiveLoot(loot="Rifle, Rations, T1 Shard"),
-        SetPilotStat(pilot=campaign.state.settlement.pilots[-1].id, stat="grit", value=2),
-    ):
+    for command in _domains() if books == "domains" else _settlement():
         campaign = await play(campaign, command)
     await campaigns.store.writer.flush()
 
 
-async def serve_demo(port: int | None, browser: bool) -> None:
-    async with demo_page(port) as page:
+async def serve_demo(port: int | None, browser: bool, books: Books) -> None:
+    async with demo_page(port, books) as page:
         print(f"The demo is at {page.url}\nNothing is saved. Press Ctrl+C to stop.", flush=True)
         if browser:
             await asyncio.to_thread(webbrowser.open, page.url)

@@ -1,26 +1,49 @@
-"""Writes rulings.md from the tables, so that it says what /rules says. Run it with `make docs`."""
+"""Writes the rulings pages from the tables, so that they say what /rules says. Run it with `make docs`."""
 
 from pathlib import Path
 
+from engine.domains.content import load_book
+from engine.domains.rules import Book
 from engine.settlement.content import load_rules
+from engine.settlement.rules import Rules
 
-PAGE = Path(__file__).with_name("rulings.md")
-OPENING = """# Rulings
+OPENING = """# {title}
 
-Keeper plays the Settlement Phase as printed. These rulings only fill its gaps, and `/rules` shows them in
-Discord. A GM can overrule any result with [`/gm`](gm.md#corrections). A host can change the figures for every
-campaign in `tables/settlement/`. This page is made from `rulings.toml` there, by `make docs`.
+Keeper plays {what} as printed. These rulings only fill the gaps, and `/rules` shows them in
+Discord. A GM can overrule any result with [`/gm`]({guide}). A host can change the figures for every
+campaign in `tables/{folder}/`. This page is made from `rulings.toml` there, by `make docs`.
 """
 
 
-def page() -> str:
-    rules = load_rules()
-    parts = [OPENING]
+def _page(rules: Rules | Book, **names: str) -> str:
+    parts = [OPENING.format(**names)]
     for ruling in rules.rulings:
-        lines = ruling.text.format_map(vars(rules.numbers)).splitlines()
-        parts.append(f"## {ruling.title}\n\n" + "".join(f"- {line}\n" for line in lines))
+        parts.append(
+            f"## {ruling.title}\n\n" + "".join(f"- {line}\n" for line in ruling.lines(rules.numbers))
+        )
     return "\n".join(parts)
 
 
+def pages() -> dict[Path, str]:
+    here = Path(__file__).parent
+    return {
+        here / "rulings.md": _page(
+            load_rules(),
+            title="Rulings",
+            what="the Settlement Phase",
+            guide="gm.md#corrections",
+            folder="settlement",
+        ),
+        here / "domain-rulings.md": _page(
+            load_book(),
+            title="Domain rulings",
+            what="the domain actions",
+            guide="domains.md#editing-the-world",
+            folder="domains",
+        ),
+    }
+
+
 if __name__ == "__main__":
-    PAGE.write_text(page(), "utf-8")
+    for path, text in pages().items():
+        path.write_text(text, "utf-8")

@@ -13,12 +13,15 @@ COMMANDS = {
 }
 
 
-def test_the_rulings_page_is_current():
-    assert make_rulings.PAGE.read_text("utf-8") == make_rulings.page(), "run make docs"
+def test_the_rulings_pages_are_current():
+    for path, text in make_rulings.pages().items():
+        assert path.read_text("utf-8") == text, "run make docs"
 
 
 def test_the_guides_name_every_command():
-    guides = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("players.md", "gm.md"))
+    guides = "".join(
+        (ROOT / "docs" / name).read_text("utf-8") for name in ("players.md", "gm.md", "domains.md")
+    )
     assert [name for name in COMMANDS if f"`/{name}" not in guides] == []
 
 

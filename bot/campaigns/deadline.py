@@ -51,11 +51,21 @@ def duration_text(seconds: float) -> str:
     return " ".join(counted(count, unit) for count, unit in parts if count) or "under a minute"
 
 
+def _month(campaign: Snapshot) -> str | None:
+    state, world = campaign.state, campaign.state.world
+    forsaken = world.idle >= campaign.rules.domains.numbers.idle_months
+    if state.ending or state.locked or (forsaken and not any(each.touched for each in state.orders.values())):
+        return None
+    return f"month {world.month}" if any(domain.rulers for domain in world.domains.values()) else None
+
+
 def _moment(campaign: Snapshot) -> str | None:
     """What a deadline would be for. None while only the GM can move the table on."""
     state, desk, blocker = campaign.state, campaign.desk, campaign.state.blocker
     if campaign.row.channel_id is None or KEEPER in desk.held:
         return None
+    if state.home is None:
+        return _month(campaign)
     stage = f"{state.phase} {state.stage}"
     if blocker:
         return (

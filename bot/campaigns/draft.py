@@ -6,15 +6,17 @@ from datetime import datetime
 from bot.campaigns.desk import KEEPER, Desk, Held, Need, Request
 from bot.campaigns.snapshot import Snapshot, stamp_of
 from bot.campaigns.undo import Replay, pack
+from engine.campaign.play import play
+from engine.campaign.state import State
 from engine.core.dice import Dice
 from engine.core.errors import NeedConfirmation, NeedDice, OutOfTurn, Overridable, Refusal
 from engine.core.report import Actor, Note, Report, Section
 from engine.core.turn import Override
+from engine.domains.founding import FoundWorld
+from engine.domains.orders import Sheet
 from engine.settlement.founding import Found
 from engine.settlement.homecoming import Return
-from engine.settlement.play import play
 from engine.settlement.roster import Leave
-from engine.settlement.state import Campaign
 
 OUT_OF_DATE = "That button is out of date: the table has moved on since. Nothing has changed."
 
@@ -75,7 +77,7 @@ class Draft:
             return
         self.play_as(self.actor, request)
 
-    def set_state(self, state: Campaign, saved: str) -> None:
+    def set_state(self, state: State, saved: str) -> None:
         if (state.phase, state.stage) != (self.state.phase, self.state.stage):
             # A report belongs to the return that it was drafted for.
             self.desk.draft = None
@@ -83,7 +85,10 @@ class Draft:
 
     def play_as(self, actor: Actor, request: Request) -> None:
         before, desk = self.before, self.desk
-        state = Campaign.model_validate_json(self.saved_state)
+        drafting, orders = request.command.drafting, self.state.orders
+        # A draft order only reads the world, so it can share it.
+        state = self.state.model_copy() if drafting else State.model_validate_json(self.saved_state)
+        state.orders = dict(orders)
         ask = request.real_dice or desk.ask_for_dice
         dice = Dice(before.row.seed, request.faces, ask, request.roll_rest, desk.rerolls)
         today = self.caller.now.date().isoformat()
@@ -99,9 +104,11 @@ class Draft:
             self._hold(request, "override", str(refusal))
         else:
             self.kind = request.command.do
-            if not isinstance(request.command, Found | Leave):
-                self.undo = pack(Replay(request=request, actor=actor, drawn=dice.keys), self.saved_state)
-            self.set_state(state, state.model_dump_json())
+            if not drafting and not isinstance(request.command, Found | FoundWorld | Leave):
+                replaced = {key: orders.get(key, Sheet()) for key in changed_orders(orders, state.orders)}
+                replay = Replay(request=request, actor=actor, drawn=dice.keys, orders=replaced)
+                self.undo = pack(replay, self.saved_state)
+            self.set_state(state, self.saved_state if drafting else state.model_dump_json())
             stamp = stamp_of(state, desk)
             desk.held = {
                 seat: held
@@ -117,9 +124,9 @@ class Draft:
         if needs == "gm_dice" and not self.actor.gm:
             self.announce("Real dice needed", f"The GM has {text} to enter.", "roll")
         stamp = stamp_of(self.state, self.desk)
-        self.held = Held(
-            id=self.before.row.revision, seat=seat, stamp=stamp, request=request, needs=needs, text=text
-        )
+        # Not the revision if it can be helped, since that counts other people's secret orders.
+        key = self.caller.interaction_id or self.before.row.revision
+        self.held = Held(id=key, seat=seat, stamp=stamp, request=request, needs=needs, text=text)
         self.desk.held[seat] = self.held
 
     def _require_typist(self) -> None:
@@ -152,6 +159,10 @@ class Draft:
         self.require_gm("override a rule")
         request = self.take_held(held_id).request
         self.play(request.model_copy(update={"command": Override(command=request.command, reason=reason)}))
+
+
+def changed_orders(before: dict[int, Sheet], after: dict[int, Sheet]) -> list[int]:
+    return [key for key in before.keys() | after.keys() if before.get(key) is not after.get(key)]
 
 
 def find_held(desk: Desk, held_id: int, actor: Actor) -> Held:

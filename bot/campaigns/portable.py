@@ -14,14 +14,16 @@ from bot.campaigns.deadline import LONGEST, SHORTEST
 from bot.campaigns.desk import Desk, Seat
 from bot.campaigns.snapshot import REPORTS, Snapshot, journal_entry
 from bot.store.rows import Entry
+from engine.campaign.integrity import first_problem, tidy_names
+from engine.campaign.state import Position, Rulebooks, State
 from engine.core.errors import Refusal
 from engine.core.names import tidy
 from engine.core.report import Report
 from engine.core.state import Saved
+from engine.domains.orders import Sheet
+from engine.domains.state import World
 from engine.settlement.homecoming import MissionReport
-from engine.settlement.integrity import problems
-from engine.settlement.rules import Position, Rules
-from engine.settlement.state import Campaign, Settlement
+from engine.settlement.state import Settlement
 
 FORMAT, VERSION = "keeper-campaign", 1
 MEBIBYTE = 1024 * 1024
@@ -29,6 +31,8 @@ MAX_FILE = 25 * MEBIBYTE
 MAX_UNPACKED = 64 * MEBIBYTE
 MAX_ENTRIES = 100_000
 MAX_SEATS = 1000
+APART = ("settlement", "domains", "orders")
+"""The parts of the state that the file has at its top level."""
 
 SeatNumber = Annotated[int, Field(ge=1, le=1_000_000)]
 
@@ -57,7 +61,9 @@ class LogEntry(Saved):
 class Export(Saved):
     format: Literal["keeper-campaign"]
     version: Literal[1]
-    settlement: Settlement
+    settlement: Settlement | None
+    domains: World | None = None
+    orders: dict[int, Sheet] = {}
     game: dict[str, Any]
     """The rest of the state."""
     seats: dict[SeatNumber, SavedSeat] = Field(max_length=MAX_SEATS)
@@ -73,8 +79,10 @@ def write(campaign: Snapshot, log: list[Entry], by: int, limit: int) -> tuple[by
     export = Export(
         format="keeper-campaign",
         version=1,
-        settlement=campaign.state.settlement,
-        game=campaign.state.model_dump(mode="json", exclude={"settlement"}),
+        settlement=campaign.state.home,
+        domains=campaign.state.domains,
+        orders=campaign.state.orders,
+        game=campaign.state.model_dump(mode="json", exclude={"home", "domains"}),
         seats={number: SavedSeat(name=seat.name, gm=seat.gm) for number, seat in desk.seats.items()},
         exported_by=by,
         settings=Settings(**desk.model_dump(include=set(Settings.model_fields))),
@@ -106,7 +114,7 @@ def fit(data: bytes, ending: str, limit: int) -> tuple[bytes, str]:
 
 @dataclass(frozen=True, slots=True)
 class Imported:
-    state: Campaign
+    state: State
     desk: Desk
     """With every seat empty."""
     gm_seat: int
@@ -151,10 +159,10 @@ def _document(data: bytes) -> dict[str, Any]:
     return document
 
 
-def read(data: bytes, rules: Rules) -> Imported:
+def read(data: bytes, rules: Rulebooks) -> Imported:
     try:
         export = Export.model_validate(_document(data))
-        state = Campaign.model_validate({**export.game, "settlement": export.settlement})
+        state = State.model_validate(export.game | {key: getattr(export, key) for key in APART})
         # Saving proves that it holds no text which UTF-8 cannot.
         export.model_dump_json()
     except ValidationError as error:
@@ -163,14 +171,15 @@ def read(data: bytes, rules: Rules) -> Imported:
         raise damaged(tidy(f"at {place[:100]}, {first['msg'][:150].lower()}")) from None
     except (ValueError, RecursionError):
         raise damaged("it holds broken characters or is nested too deeply") from None
-    state.settlement.name = tidy(state.settlement.name)
-    for pilot in state.settlement.pilots:
-        pilot.name = tidy(pilot.name)
-    if cause := next(problems(Position(state, rules), export.seats), None):
+    tidy_names(state)
+    if cause := first_problem(Position(state, rules), export.seats):
         raise damaged(cause)
     named: set[int | None] = {export.exported_by}
     for entry in export.log:
         named |= {entry.seat, entry.report.on_behalf_of, *(section.seat for section in entry.report.sections)}
+        named.update(
+            seat for s in entry.report.sections if isinstance(s.audience, list) for seat in s.audience
+        )
     if not named - {None} <= set(export.seats):
         raise damaged("its log names a seat that is not in its list of seats")
     seats = {

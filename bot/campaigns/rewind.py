@@ -3,12 +3,12 @@
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
 from bot.campaigns.undo import Undoable
+from engine.campaign.state import State
 from engine.core.errors import Refusal
 from engine.core.names import number
 from engine.core.report import Actor, Changed, Line, Note, Section
 from engine.settlement.homecoming import Return
 from engine.settlement.roster import Leave
-from engine.settlement.state import Campaign
 
 REROLL = "The GM orders a reroll"
 
@@ -26,7 +26,10 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
             Section("Rolls withdrawn", lines=[Note(f"{text}: choose it again.") for text in unrolled])
         )
 
-    draft.set_state(Campaign.model_validate_json(last.state_before), last.state_before)
+    draft.set_state(_restored(draft.state, last, reroll), last.state_before)
+    if last.report.month and not reroll:
+        locked = "They stay as they were, and resolving again gives the same dice. /gm reopen unlocks them."
+        sections.append(Section(f"The orders for month {last.report.month} are locked", lines=[Note(locked)]))
     desk.epoch += 1
     desk.held.clear()
     if actor.gm:
@@ -52,8 +55,32 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
         draft.report.concerns(subject)
 
 
+def _restored(now: State, last: Undoable, reroll: bool) -> State:
+    """Orders given since are kept. Those of a month that was resolved come back locked."""
+    state = State.model_validate_json(last.state_before)
+    orders = now.orders | last.replay.orders
+    if last.report.month:
+        advanced = now.world.month > state.world.month and not reroll
+        for key in state.world.domains:
+            later = now.sheet(key)
+            ahead = later if advanced and (later.touched or later.locked) else None
+            orders[key] = orders.get(key, later).model_copy(update={"locked": True, "ahead": ahead})
+    state.orders = {
+        key: sheet for key, sheet in orders.items() if state.domains and key in state.domains.domains
+    }
+    return state
+
+
 def _undone(section: Section, reroll: bool) -> Section:
     changes = [line for line in reversed(section.lines) if isinstance(line, Changed)]
     lines: list[Line] = [Note(f"{c.label} {number(c.after)} → {number(c.before)}") for c in changes]
     title = f"{REROLL if reroll else 'Undone'}: {section.title}"
-    return Section(title, "", lines, "neutral", section.audience, seat=section.seat)
+    return Section(
+        title,
+        "",
+        lines,
+        "neutral",
+        section.audience,
+        section.quiet and section.audience != "table",
+        section.seat,
+    )

@@ -7,6 +7,15 @@ from engine.settlement.roster import Leave
 
 FORMER = "A former player"
 MAX_GMS = 10
+CLAIM_FIRST = "This campaign was imported. If you played in it, press Claim a seat on the board (/phase)."
+
+
+def require_may_join(draft: Draft, gm_can: str) -> None:
+    newcomer = not draft.actor.gm and draft.seat not in draft.state.players
+    if newcomer and draft.before.unclaimed:
+        raise Refusal(f"{CLAIM_FIRST} If you are new here, ask the GM to {gm_can}.")
+    if newcomer and not draft.desk.open_to_join:
+        raise Refusal(f"Joining is closed. Ask the GM to {gm_can}.")
 
 
 def set_gm(draft: Draft, user: int, name: str, gm: bool) -> None:

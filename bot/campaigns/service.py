@@ -9,17 +9,19 @@ from weakref import WeakValueDictionary
 
 from bot.campaigns.deadline import keep_time
 from bot.campaigns.desk import Desk, Held, Request, Seat
-from bot.campaigns.draft import OUT_OF_DATE, Caller, Draft
+from bot.campaigns.draft import OUT_OF_DATE, Caller, Draft, changed_orders
+from bot.campaigns.notices import messages_owed
 from bot.campaigns.portable import Imported
 from bot.campaigns.snapshot import Snapshot, journal_entry
-from bot.campaigns.waiting import newly_waited
-from bot.store.rows import CHANNEL, CampaignRow, Change, Entry, Owed
+from bot.store.rows import CHANNEL, CampaignRow, Change, Entry, OrdersRow, Owed
 from bot.store.store import Store
 from bot.store.writer import Conflict
+from engine.campaign.state import Rulebooks, State
 from engine.core.errors import OutOfTurn, Refusal
-from engine.core.report import ONLOOKER, Report
+from engine.core.report import Report
+from engine.domains.founding import FoundWorld
+from engine.domains.orders import Sheet
 from engine.settlement.founding import Found, blank
-from engine.settlement.rules import Rules
 
 CACHED_CAMPAIGNS = 256
 MAX_TRIES = 20
@@ -28,8 +30,6 @@ OCCUPIED = (
     "That channel already has a campaign, and nothing is ever overwritten. Use another channel or thread, "
     "or have its GM use /campaign archive first."
 )
-DIRECT_REPLY_SECONDS = 20
-"""How long the outbox leaves a result to the interaction's own reply."""
 
 Edit = Callable[[Draft], None]
 
@@ -49,6 +49,7 @@ class Outcome:
     seat: int | None
     held: Held | None
     owed: list[Owed]
+    at: float
 
     @property
     def announcement(self) -> Owed | None:
@@ -56,7 +57,7 @@ class Outcome:
 
 
 class Campaigns:
-    def __init__(self, store: Store, rules: Rules) -> None:
+    def __init__(self, store: Store, rules: Rulebooks) -> None:
         self.store = store
         self.rules = rules
         self._cache: OrderedDict[int, Snapshot] = OrderedDict()
@@ -86,7 +87,12 @@ class Campaigns:
         if cached is not None and cached.row.revision >= head[1]:
             return cached
         row = await self.store.campaign(head[0])
-        return None if row is None else self._remember(Snapshot.parse(row, self.rules))
+        if row is None:
+            return None
+        campaign = Snapshot.parse(row, self.rules)
+        if campaign.state.domains:
+            campaign.load_orders(await self.store.orders(row.id))
+        return self._remember(campaign)
 
     def _remember(self, campaign: Snapshot) -> Snapshot:
         self._cache[campaign.row.id] = campaign
@@ -96,8 +102,11 @@ class Campaigns:
             self._channels.pop(self._cache.popitem(last=False)[1].row.channel_id, None)
         return campaign
 
-    async def create(self, guild_id: int, channel_id: int, caller: Caller, founding: Found) -> Outcome:
-        start = Imported(blank(self.rules), Desk(seats={1: Seat(user=None, name="")}), 1, [])
+    async def create(
+        self, guild_id: int, channel_id: int, caller: Caller, founding: Found | FoundWorld
+    ) -> Outcome:
+        state = State(settlement=blank(self.rules).settlement if isinstance(founding, Found) else None)
+        start = Imported(state, Desk(seats={1: Seat(user=None, name="")}), 1, [])
         return await self.adopt(guild_id, channel_id, caller, start, Request(command=founding))
 
     async def adopt(
@@ -189,7 +198,7 @@ class Campaigns:
         entry = journal_entry(
             row.id, row.revision, caller.interaction_id, now, phase, draft.seat, draft.kind, draft.report
         )
-        owed, users = _messages_owed(draft, after), draft.desk.users
+        owed, users = messages_owed(draft, after), draft.desk.users
         change = Change(
             row,
             entry._replace(undo=draft.undo),
@@ -198,24 +207,17 @@ class Campaigns:
             users=None if users == before.desk.users else users,
             moved=row.channel_id != before.row.channel_id,
             undoes=draft.undoes,
+            orders=_order_rows(
+                row.id, {} if history is not None else before.state.orders, draft.state.orders
+            ),
+            same_state=row.state is before.row.state,
         )
         await self.store.writer.commit(change)
-        return Outcome(self._remember(after), draft.report, draft.seat, draft.held, owed)
+        return Outcome(self._remember(after), draft.report, draft.seat, draft.held, owed, now)
 
 
-def _messages_owed(draft: Draft, after: Snapshot) -> list[Owed]:
-    """A DM for each new question of a seat, and the result for the channel, pinging whoever gets no DM."""
-    caller, row, now = draft.caller, after.row, draft.caller.now.timestamp()
-    present = draft.actor.seat
-    dms: set[int] = set()
-    pings = set(draft.pings)
-    for wait, seat in newly_waited(draft.before, after):
-        by_dm = wait.prompt is not None and wait.prompt.seat == seat and after.desk.seats[seat].dms
-        if seat != present or (by_dm and not caller.in_panel):
-            (dms if by_dm else pings).add(seat)
-    owed = [Owed(row.id, seat, row.revision, "", now) for seat in sorted(dms)]
-    voted = draft.state.blocker != draft.before.state.blocker
-    if pings or voted or draft.report.show_board or draft.report.seen_by(ONLOOKER):
-        due = now + DIRECT_REPLY_SECONDS if caller.in_channel else now
-        owed.append(Owed(row.id, CHANNEL, row.revision, " ".join(map(str, sorted(pings))), due))
-    return owed if row.channel_id is not None else []
+def _order_rows(campaign_id: int, before: dict[int, Sheet], after: dict[int, Sheet]) -> list[OrdersRow]:
+    return [
+        OrdersRow(campaign_id, key, after[key].model_dump_json(exclude_defaults=True) if key in after else "")
+        for key in changed_orders(before, after)
+    ]

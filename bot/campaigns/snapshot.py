@@ -1,21 +1,24 @@
 """A campaign at one revision."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pydantic import TypeAdapter
 
 from bot.campaigns.desk import Desk
 from bot.store.rows import CampaignRow, Entry
+from engine.campaign.state import Position, Rulebooks, State
 from engine.core.report import Actor, Report
-from engine.settlement.rules import Position, Rules
-from engine.settlement.state import Campaign, Stage
+from engine.domains import rules as domain_rules
+from engine.domains.orders import Sheet
+from engine.domains.state import Domain
+from engine.settlement.state import Stage
 
 REPORTS = TypeAdapter(Report)
 _STAGE_NUMBERS = {stage: number for number, stage in enumerate(Stage)}
 
 
-def stamp_of(state: Campaign, desk: Desk) -> str:
+def stamp_of(state: State, desk: Desk) -> str:
     """The moment that a button belongs to."""
     return f"{desk.epoch}.{state.phase}.{_STAGE_NUMBERS[state.stage]}"
 
@@ -23,14 +26,25 @@ def stamp_of(state: Campaign, desk: Desk) -> str:
 class Snapshot(Position):
     """Shared between readers, so nothing may change it. A `Draft` has copies to change."""
 
-    def __init__(self, row: CampaignRow, state: Campaign, desk: Desk, rules: Rules) -> None:
+    def __init__(self, row: CampaignRow, state: State, desk: Desk, rules: Rulebooks) -> None:
         super().__init__(state, rules)
         self.row = row
         self.desk = desk
 
     @classmethod
-    def parse(cls, row: CampaignRow, rules: Rules) -> "Snapshot":
-        return cls(row, Campaign.model_validate_json(row.state), Desk.model_validate_json(row.desk), rules)
+    def parse(cls, row: CampaignRow, rules: Rulebooks) -> "Snapshot":
+        return cls(row, State.model_validate_json(row.state), Desk.model_validate_json(row.desk), rules)
+
+    def load_orders(self, saved: dict[int, str]) -> None:
+        self.state.orders = {domain: Sheet.model_validate_json(sheet) for domain, sheet in saved.items()}
+
+    @cached_property
+    def realm(self) -> domain_rules.Position:
+        """The same state, under the domain rules."""
+        return domain_rules.Position(self.state, self.rules.domains)
+
+    def ruled_by(self, seat: int | None) -> list[Domain]:
+        return self.state.domains.ruled_by(seat) if self.state.domains else []
 
     @cached_property
     def stamp(self) -> str:
@@ -46,6 +60,12 @@ class Snapshot(Position):
     def unclaimed(self) -> list[int]:
         """Players' seats that nobody holds, such as after an import."""
         return [seat for seat in self.state.players if self.desk.seats[seat].user is None]
+
+
+@lru_cache(maxsize=4)
+def shared_report(saved: str) -> Report:
+    """For reading only. Every ruler is sent a part of one month's report, which is parsed once."""
+    return REPORTS.validate_json(saved)
 
 
 def journal_entry(

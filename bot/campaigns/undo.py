@@ -9,6 +9,7 @@ from bot.store.rows import Entry
 from engine.core.errors import Refusal
 from engine.core.report import Actor, Report
 from engine.core.state import Saved
+from engine.domains.orders import Sheet
 from engine.settlement.actions import Act, Pass
 from engine.settlement.rules import Rules
 
@@ -20,6 +21,8 @@ class Replay(Saved):
     actor: Actor
     drawn: list[str]
     """The keys of its dice."""
+    orders: dict[int, Sheet] = {}
+    """The sheets of orders that it replaced."""
 
 
 def pack(replay: Replay, state_before: str) -> bytes:
@@ -39,6 +42,11 @@ class Undoable:
             raise Refusal("There is nothing left to undo. /gm can still change any sheet.")
         replay, _, state = zlib.decompress(entry.undo).decode().partition("\n")
         return cls(entry, REPORTS.validate_json(entry.report), Replay.model_validate_json(replay), state)
+
+    @property
+    def handle(self) -> int:
+        """What a button calls it."""
+        return self.entry.interaction_id or self.entry.revision
 
     def check(self, actor: Actor, rules: Rules) -> None:
         if actor.gm:

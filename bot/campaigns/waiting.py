@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from bot.campaigns.snapshot import Snapshot
 from engine.core.state import Prompt
+from engine.domains.resolution import unready
+from engine.domains.state import Domain
 from engine.settlement.flow import ONE_PRESS
-from engine.settlement.state import Stage
 
 
 class Wait(NamedTuple):
@@ -17,6 +18,11 @@ class Wait(NamedTuple):
     holds_phase: bool = True
     anyone: bool = False
     """The GM is told, but any player can press the button."""
+    domain: Domain | None = None
+    """Whose orders it is for."""
+
+    def private_to(self, seat: int) -> bool:
+        return self.domain is not None or (self.prompt is not None and self.prompt.seat == seat)
 
 
 def waits(campaign: Snapshot) -> list[Wait]:
@@ -32,7 +38,11 @@ def waits(campaign: Snapshot) -> list[Wait]:
             found.append(Wait(str(prompt.id), seats, prompt, prompt.default is not None))
         else:
             found.append(Wait(str(prompt.id), gms if prompt.asks == "gm" else [], prompt, prompt.blocking))
-    if state.stage is not Stage.ENDED and not any(wait.holds_phase for wait in found):
+    if state.domains and not state.ending:
+        month, holds = state.domains.month, state.home is None
+        late = unready(campaign.realm)
+        found += [Wait(f"orders {month} {d.id}", d.rulers, holds_phase=holds, domain=d) for d in late]
+    if not state.ending and not any(wait.holds_phase for wait in found):
         # One key for a run of single presses, so the GM is not notified of each.
         anyone = state.stage in ONE_PRESS
         found.append(Wait("a press" if anyone else campaign.stamp, gms, anyone=anyone))

@@ -1,5 +1,7 @@
 """/campaign: creating a campaign, setting it up and ending it."""
 
+from typing import Literal
+
 import discord
 from discord import app_commands
 
@@ -11,10 +13,11 @@ from bot.commands.lookups import Count, Figure, Name, key_of, playable_factions,
 from bot.views.board import board
 from bot.views.embeds import card
 from bot.views.forms import form, menu_field, text_field
-from bot.views.screen import Screen, route
+from bot.views.screen import Screen, choice, route
 from bot.views.setup import DICE_MODES, SHEET_FIGURES, faction_choices, setup_panel
 from engine.core.errors import Refusal
 from engine.core.names import listing
+from engine.domains.founding import FoundWorld
 from engine.settlement.founding import BeginAtMission, Found, SetSheet
 from engine.settlement.progress import EndCampaign
 
@@ -42,14 +45,15 @@ def require_may_post(allowed: discord.Permissions, in_thread: bool) -> None:
         raise Refusal(f"Keeper cannot post in that channel. Give it {missing} there, then try again.")
 
 
-async def _found(context: Context, founding: Found) -> None:
+async def _found(context: Context, founding: Found | FoundWorld) -> None:
     place = require_may_start(context)
     await context.present(await context.client.campaigns.create(*place, context.caller, founding))
 
 
 @group.command(description="Start a campaign in this channel, with you as its GM")
 @app_commands.describe(
-    name="The settlement's name",
+    name="The name of the settlement, or of the world",
+    rules="What it plays: a Penance settlement unless you choose otherwise",
     credits="Starting Credits",
     scrap="Starting Scrap",
     population="Starting population",
@@ -68,26 +72,47 @@ async def create(
     faction: Name | None = None,
     salvage: Count | None = None,
     missions: Count | None = None,
+    rules: Literal["settlement", "domains"] = "settlement",
 ) -> None:
     given = zip(SHEET_FIGURES, (credits, scrap, population, salvage, missions), strict=True)
     figures = {key: value for key, value in given if value is not None}
     key = key_of(faction, context.rules.playable, "faction") if faction else None
-    await _found(context, Found(name=name, faction=key, figures=figures))
+    if rules == "domains" and (figures or key):
+        raise Refusal("Those options are a settlement's. Leave them out, and change any domain with /gm set.")
+    await _found(
+        context,
+        FoundWorld(name=name) if rules == "domains" else Found(name=name, faction=key, figures=figures),
+    )
 
 
 @on_click("start", "anyone")
 async def ask_to_start(context: Context) -> None:
     require_may_start(context)
     factions = faction_choices(context.rules, context.rules.start.faction)
-    name = text_field("name", "The settlement's name", required=True)
+    name = text_field("name", "The name of the settlement or world", required=True)
+    books = menu_field(
+        "rules",
+        "What it plays",
+        [choice("A Penance settlement", "settlement", chosen=True), choice("Rival domains", "domains")],
+    )
     await context.reply.form(
-        form("Start a campaign", route(None, "start"), name, menu_field("faction", "Faction", factions))
+        form(
+            "Start a campaign",
+            route(None, "start"),
+            name,
+            books,
+            menu_field("faction", "A settlement's faction", factions),
+        )
     )
 
 
 @on_form("start", "anyone")
 async def start(context: Context) -> None:
-    await _found(context, Found(name=context.fields["name"], faction=context.fields["faction"] or None))
+    name, faction = context.fields["name"], context.fields["faction"] or None
+    await _found(
+        context,
+        FoundWorld(name=name) if context.fields["rules"] == "domains" else Found(name=name, faction=faction),
+    )
 
 
 @on_click("setup", "gm", lasting=True)
@@ -130,7 +155,7 @@ async def set_sheet(context: Context) -> None:
 async def set_dice(context: Context, mode: str) -> None:
     def edit(draft: Draft) -> None:
         label, draft.desk.ask_for_dice, draft.desk.players_type_dice = DICE_MODES[mode]
-        if draft.state.begun:
+        if draft.state.begun or draft.state.home is None:
             draft.announce("Dice", f"{label}.")
 
     await context.change(edit, setup_panel)

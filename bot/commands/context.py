@@ -18,16 +18,17 @@ from bot.store.rows import Owed
 from bot.views.board import board
 from bot.views.embeds import card, first_page, pack
 from bot.views.help import how_to_join
-from bot.views.prompts import held_panel, prompts_for, refusal_panel, seat_panel, signed_by
+from bot.views.letters import letter, secrets_for
+from bot.views.prompts import has_panel, held_panel, refusal_panel, seat_panel, signed_by
 from bot.views.results import announcement, with_name
 from bot.views.screen import Screen
 from bot.workers.jobs import Workshop
+from engine.campaign.state import Rulebooks
 from engine.core.dice import read_faces
 from engine.core.errors import Refusal
 from engine.core.names import tidy
 from engine.core.report import ONLOOKER, Actor
 from engine.core.turn import Command
-from engine.settlement.rules import Rules
 
 Panel = Callable[[Snapshot], Screen]
 
@@ -93,7 +94,7 @@ class Context:
         return self.found
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> Rulebooks:
         return self.found.rules if self.found else self.client.campaigns.rules
 
     @property
@@ -170,15 +171,15 @@ class Context:
         campaign, actor = outcome.campaign, self.actor
         if outcome.held:
             return held_panel(campaign, outcome.held, actor)
-        seen = outcome.report.seen_by(actor)
-        secrets = [section for section in seen if section.audience != "table"]
+        seen, secrets = outcome.report.seen_by(actor), secrets_for(outcome.report, actor)
+        if outcome.report.month and secrets:
+            return letter(campaign, outcome.report, outcome.at, actor)
         results = [
-            first_page(with_name(campaign, section))
-            for section in (seen[:1] if self.reply.in_dm else secrets[:1])
+            first_page(with_name(campaign, section)) for section in secrets[:2] or seen[: self.reply.in_dm]
         ]
         if then:
             screen = then(campaign)
-        elif self.reply.on_panel and (self.reply.in_dm or prompts_for(campaign, actor.seat)):
+        elif self.reply.on_panel and (self.reply.in_dm or has_panel(campaign, actor.seat)):
             screen = seat_panel(campaign, actor.seat)
         elif self.reply.on_panel and not results:
             screen = _done(outcome)

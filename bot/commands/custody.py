@@ -20,12 +20,18 @@ from bot.store.rows import CampaignRow
 from bot.views.board import board
 from bot.views.chronicle import file_name
 from bot.views.embeds import card, section_embeds
+from bot.views.orders import orders_panel
 from bot.views.prompts import prompt_panel
 from bot.views.screen import DANGER, Screen, button, route
+from engine.campaign.integrity import try_a_month
+from engine.campaign.sheets import closing_sheets
+from engine.campaign.state import Rulebooks
 from engine.core.errors import Refusal
 from engine.core.questions import Option
-from engine.settlement.rules import Rules
-from engine.settlement.sheets import memorial_sheet, pilot_sheet, settlement_sheet
+from engine.core.report import Actor
+from engine.domains.sheets import rivals, secrets
+from engine.domains.sight import Sight
+from engine.settlement.sheets import pilot_sheet
 
 
 async def _export(context: Context, campaign: Snapshot) -> dict[str, bytes]:
@@ -33,7 +39,7 @@ async def _export(context: Context, campaign: Snapshot) -> dict[str, bytes]:
     log = await context.client.campaigns.store.journal.all(campaign.row.id, Filter(), campaign.row.revision)
     limit = min(context.interaction.filesize_limit, portable.MAX_FILE)
     data, ending = await asyncio.to_thread(portable.write, campaign, log, context.require_seat(), limit)
-    return {file_name(campaign, f"phase-{campaign.state.phase}", ending): data}
+    return {file_name(campaign, f"{campaign.state.period}-{campaign.state.phase}", ending): data}
 
 
 @group.command(description="GM: get the whole campaign as a file, privately")
@@ -52,7 +58,7 @@ async def _confirm_with_export(context: Context, title: str, text: str, custom_i
     await context.show(Screen([embed], [[button("Confirm", custom_id, DANGER)]], files=files))
 
 
-def _read(data: bytes, rules: Rules) -> portable.Imported:
+def _read(data: bytes, rules: Rulebooks) -> portable.Imported:
     """Also draws every screen once, since a file can be well formed and still make no sense."""
     imported = portable.read(data, rules)
     trial = Snapshot(CampaignRow(0, 0, 0, 0, b"", "", ""), imported.state, imported.desk, rules)
@@ -60,11 +66,19 @@ def _read(data: bytes, rules: Rules) -> portable.Imported:
         board(trial)
         for prompt in trial.state.prompts:
             prompt_panel(trial, prompt)
-        pilots = [pilot_sheet(trial, pilot) for pilot in trial.state.settlement.pilots]
-        for sheet in (settlement_sheet(trial), memorial_sheet(trial), *pilots):
+        home, world = trial.state.home, trial.state.domains
+        sheets = [
+            *closing_sheets(trial, Actor(gm=True)),
+            *(pilot_sheet(trial, p) for p in (home.pilots if home else ())),
+        ]
+        for key in world.domains if world else ():
+            orders_panel(trial, key)
+            sheets += [rivals(Sight(trial.realm, key)), secrets(trial.realm, key)]
+        for sheet in sheets:
             section_embeds(sheet)
-    except (Refusal, LookupError, AssertionError, StopIteration, TypeError, ValueError):
-        raise portable.damaged("one of its open questions or sheets does not fit the rest") from None
+        try_a_month(trial)
+    except (Refusal, LookupError, AssertionError, StopIteration, TypeError, ValueError, ArithmeticError):
+        raise portable.damaged("one of its open questions, orders or sheets does not fit the rest") from None
     return imported
 
 
@@ -191,8 +205,8 @@ async def _fetch_restorable(context: Context, typed: str) -> Snapshot:
 async def restore(context: Context, name: Name) -> None:
     campaign = await _fetch_restorable(context, name)
     title, text = (
-        f"Restore {campaign.state.settlement.name} here?",
-        f"It goes on from phase {campaign.state.phase}.",
+        f"Restore {campaign.state.name} here?",
+        f"It goes on from {campaign.state.period} {campaign.state.phase}.",
     )
     custom_id = route(None, "restore", f"{campaign.row.id:x}")
     if context.actor.gm:
@@ -219,7 +233,7 @@ async def delete(context: Context) -> None:
 
 @on_click("delete", "gm", lasting=True)
 async def confirm_delete(context: Context, revision: int) -> None:
-    name = context.campaign.state.settlement.name
+    name = context.campaign.state.name
     if not await context.client.campaigns.delete(context.campaign.row.id, revision):
         raise Refusal(
             "The campaign has changed since that export. Use /campaign delete again for a fresh one."

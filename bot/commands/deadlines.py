@@ -30,9 +30,12 @@ async def set_(context: Context, length: Name) -> None:
         _begin(draft, running=False)
         desk = draft.desk
         desk.time_allowed, desk.deadline, desk.paused_at = read_duration(length), None, None
+        each = "choice" if draft.state.home else "month"
         draft.announce(
-            f"Deadlines: {duration_text(desk.time_allowed)} for each choice",
-            "After one reminder, a silent player Rests, abstains, declines or stays home.",
+            f"Deadlines: {duration_text(desk.time_allowed)} for each {each}",
+            "After one reminder, a silent player Rests, abstains, declines or stays home."
+            if draft.state.home
+            else "After one reminder, the month is resolved with the orders as they stand.",
         )
 
     await context.change(edit)

@@ -1,4 +1,4 @@
-"""Rolls that save nothing: /roll, and the tables where there is no campaign."""
+"""Rolls that save nothing: /roll, /check, and the tables where there is no campaign."""
 
 import secrets
 
@@ -16,6 +16,7 @@ from engine.core.dice import Dice, read_faces
 from engine.core.errors import NeedDice, Refusal
 from engine.core.names import clean, number, tidy
 from engine.core.report import Section
+from engine.domains.rulebook import single_check
 from engine.settlement.loose import roll_loose
 
 
@@ -35,6 +36,21 @@ async def roll(context: Context, dice: Text, label: Name | None = None, faces: F
         ) from None
     source.check_all_used()
     section = Section(f"{name}: {number(rolled.total)}", lines=[rolled])
+    await context.reply.public(Screen(section_embeds(section)))
+
+
+@app_commands.command(description="Roll 1d20 against a DC, and grade it Failure, Easy, Moderate or Hard")
+@app_commands.describe(dc="The DC", modifier="What is added to the die", dice="The face of a real d20")
+@answered
+async def check(
+    context: Context,
+    dc: app_commands.Range[int, -100, 1000],
+    modifier: app_commands.Range[int, -1000, 1000] = 0,
+    dice: Faces | None = None,
+) -> None:
+    source = Dice(secrets.token_bytes(32), read_faces(dice) if dice else ())
+    section = single_check(context.rules.domains, source, dc, modifier)
+    source.check_all_used()
     await context.reply.public(Screen(section_embeds(section)))
 
 

@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from discord import app_commands
 
 from bot.campaigns.snapshot import Snapshot
+from bot.commands import belongings
+from bot.commands.belongings import OF, any_thing
 from bot.commands.context import Context
+from bot.commands.dominion import any_domain, domain_in
 from bot.commands.guard import answered
 from bot.commands.lookups import (
     FACES_HELP,
@@ -25,7 +28,10 @@ from bot.commands.lookups import (
     playable_factions,
     suggests,
 )
+from engine.core.errors import Refusal
 from engine.core.questions import Option
+from engine.domains.edits import Grant, Rename
+from engine.domains.lists import LISTS as WORLD_LISTS
 from engine.settlement.founding import SetSheet
 from engine.settlement.gear import describe_item, distinct
 from engine.settlement.lists import LISTS, EditList, require_owner
@@ -39,23 +45,33 @@ WHY = "Why, for the table and the record"
 group = app_commands.Group(name="gm", description="The GM's corrections and rulings")
 
 
-def _stats(asking: Asking) -> list[str]:
+def _stats(asking: Asking) -> Iterable[str]:
+    if belongings.in_world(asking.campaign, asking.options.of):
+        return belongings.figure_names(asking)
     stats = (
         asking.rules.pilot_stats if asking.options.pilot else asking.rules.stats | asking.rules.pilot_stats
     )
     return [stat.name for stat in stats.values()]
 
 
-@group.command(name="set", description="GM: set a number on the settlement's sheet, or on a pilot's")
+@group.command(name="set", description="GM: set any number on any sheet")
 @app_commands.describe(
-    stat="Which number", value="Its new value", pilot="Whose, for a pilot's number", reason=WHY
+    stat="Which number", value="Its new value", pilot="Whose, for a pilot's number", of=OF, reason=WHY
 )
-@app_commands.autocomplete(stat=suggests(_stats), pilot=any_pilot)
+@app_commands.autocomplete(stat=suggests(_stats), pilot=any_pilot, of=any_thing)
 @answered
 async def set_(
-    context: Context, stat: Name, value: Figure, pilot: Name | None = None, reason: Reason | None = None
+    context: Context,
+    stat: Name,
+    value: Figure,
+    pilot: Name | None = None,
+    of: Name | None = None,
+    reason: Reason | None = None,
 ) -> None:
     context.require_gm("change a sheet")
+    if belongings.in_world(context.campaign, of):
+        await belongings.set_figure(context, of, stat, value, reason or "")
+        return
     rules = context.rules
     key = key_of(
         stat, rules.pilot_stats if pilot else rules.stats | rules.pilot_stats, "number on that sheet"
@@ -67,23 +83,32 @@ async def set_(
         await context.play(SetPilotStat(pilot=whose, stat=key, value=value, reason=reason or ""))
 
 
-@group.command(description="GM: hand out gear, loot or Credits")
+@group.command(description="GM: hand out gear, loot or Credits, or give a domain gp and resources")
 @app_commands.describe(
     loot="Such as: Greatsword, 2 T1 Shards, 50 Credits, Loot Roll, relic: Iron Halo",
     pilot="Who takes the gear, if anyone",
+    of="In domain play: which domain gets it, such as 50 gp, 2 food, lose 1 stone",
     reason=WHY,
     dice=FACES_HELP,
 )
-@app_commands.autocomplete(loot=names_in(lambda rules: rules.items), pilot=any_pilot)
+@app_commands.autocomplete(loot=names_in(lambda rules: rules.items), pilot=any_pilot, of=any_domain)
 @answered
 async def give(
     context: Context,
     loot: Text,
     pilot: Name | None = None,
+    of: Name | None = None,
     reason: Reason | None = None,
     dice: Faces | None = None,
 ) -> None:
     context.require_gm("hand out loot")
+    if belongings.in_world(context.campaign, of):
+        if not of:
+            raise Refusal("Say which domain gets it, with the of option.")
+        await context.play(
+            Grant(thing=f"d{domain_in(context.campaign, of)}", amounts=loot, reason=reason or "")
+        )
+        return
     holder = pilot_named(context, pilot).id if pilot else None
     await context.play(GiveLoot(loot=loot, pilot=holder, reason=reason or ""), dice)
 
@@ -130,20 +155,25 @@ async def item(
     await context.play(SetItem(item=key, damage=damage, defense=defense, broken=broken, reason=reason or ""))
 
 
-@group.command(description="GM: change the name or faction of the settlement, or of a pilot")
+@group.command(description="GM: change any name, or the faction of the settlement or a pilot")
 @app_commands.describe(
-    name="The new name", faction="The new faction", pilot="Whose, if a pilot's", reason=WHY
+    name="The new name", faction="The new faction", pilot="Whose, if a pilot's", of=OF, reason=WHY
 )
-@app_commands.autocomplete(faction=playable_factions, pilot=any_pilot)
+@app_commands.autocomplete(faction=playable_factions, pilot=any_pilot, of=any_thing)
 @answered
 async def rename(
     context: Context,
     name: Name | None = None,
     faction: Name | None = None,
     pilot: Name | None = None,
+    of: Name | None = None,
     reason: Reason | None = None,
 ) -> None:
     context.require_gm("change a sheet")
+    if belongings.in_world(context.campaign, of):
+        thing = belongings.thing_key(context.campaign, of) if of else None
+        await context.play(Rename(thing=thing, name=name or "", reason=reason or ""))
+        return
     key = key_of(faction, context.rules.playable, "faction") if faction else None
     if pilot:
         await context.play(
@@ -165,6 +195,8 @@ def _suggest_entries(adding: bool) -> Suggester:
         if asking.campaign is None or not asking.actor.gm:
             return ()
         typed = asking.options
+        if belongings.in_world(asking.campaign, typed.of):
+            return belongings.entry_names(asking, adding)
         pilot = pilot_for(asking.campaign, asking.actor, typed.pilot) if typed.pilot else None
         return _entries(asking.campaign, key_of(typed.list or "", LISTS, "list"), pilot, adding) or ()
 
@@ -172,9 +204,12 @@ def _suggest_entries(adding: bool) -> Suggester:
 
 
 async def _edit_list(
-    context: Context, adding: bool, name: str, entry: str, pilot: str | None, reason: str
+    context: Context, adding: bool, name: str, entry: str, pilot: str | None, of: str | None, reason: str
 ) -> None:
     context.require_gm("change a sheet")
+    if belongings.in_world(context.campaign, of):
+        await belongings.edit_list(context, adding, name, entry, of, reason)
+        return
     key, owner = key_of(name, LISTS, "list"), pilot_named(context, pilot) if pilot else None
     options = _entries(context.campaign, key, owner, adding)
     if options is not None:
@@ -184,26 +219,57 @@ async def _edit_list(
     )
 
 
-_LIST_HELP = {"list": "Which list", "entry": "What", "pilot": "Whose, for a pilot's list", "reason": WHY}
+_LIST_HELP = {
+    "list": "Which list",
+    "entry": "What",
+    "pilot": "Whose, for a pilot's list",
+    "of": OF,
+    "reason": WHY,
+}
+
+
+def _lists(asking: Asking) -> list[str]:
+    world = (
+        [each.name for each in WORLD_LISTS.values()]
+        if asking.campaign and asking.campaign.state.domains
+        else []
+    )
+    return (
+        world
+        if belongings.in_world(asking.campaign, asking.options.of)
+        else [*(e.name for e in LISTS.values()), *world]
+    )
 
 
 @group.command(
-    description="GM: add to any list: buildings, milestones, modifiers, the memorial, bonds and more"
+    description="GM: add to any list: buildings, modifiers, the memorial, specialists, sites and more"
 )
 @app_commands.describe(**_LIST_HELP)
-@app_commands.autocomplete(list=names_in(lambda _: LISTS), entry=_suggest_entries(True), pilot=any_pilot)
+@app_commands.autocomplete(list=suggests(_lists), entry=_suggest_entries(True), pilot=any_pilot, of=any_thing)
 @answered
 async def add(
-    context: Context, list: Name, entry: Reason, pilot: Name | None = None, reason: Reason | None = None
+    context: Context,
+    list: Name,
+    entry: Reason,
+    pilot: Name | None = None,
+    of: Name | None = None,
+    reason: Reason | None = None,
 ) -> None:
-    await _edit_list(context, True, list, entry, pilot, reason or "")
+    await _edit_list(context, True, list, entry, pilot, of, reason or "")
 
 
 @group.command(description="GM: remove from any list: items, injuries, buildings, modifiers and more")
 @app_commands.describe(**_LIST_HELP)
-@app_commands.autocomplete(list=names_in(lambda _: LISTS), entry=_suggest_entries(False), pilot=any_pilot)
+@app_commands.autocomplete(
+    list=suggests(_lists), entry=_suggest_entries(False), pilot=any_pilot, of=any_thing
+)
 @answered
 async def remove(
-    context: Context, list: Name, entry: Reason, pilot: Name | None = None, reason: Reason | None = None
+    context: Context,
+    list: Name,
+    entry: Reason,
+    pilot: Name | None = None,
+    of: Name | None = None,
+    reason: Reason | None = None,
 ) -> None:
-    await _edit_list(context, False, list, entry, pilot, reason or "")
+    await _edit_list(context, False, list, entry, pilot, of, reason or "")

@@ -12,7 +12,7 @@ from bot.campaigns.service import AlreadyApplied, Stale
 from bot.commands.context import Context, NoCampaign
 from bot.views.board import board
 from bot.views.embeds import card, pack, refusal_card
-from bot.views.prompts import prompts_for, seat_panel
+from bot.views.prompts import has_panel, seat_panel
 from bot.views.screen import PRIMARY, Screen, button, route
 from engine.core.errors import OutOfTurn, Refusal
 
@@ -77,7 +77,7 @@ async def _explain(context: Context, refusal: Refusal) -> None:
         # The copy in hand may be the very one that a faster click has just outdated.
         campaign = await context.client.campaigns.by_id(context.found.row.id) or context.found
         seat = campaign.desk.seat_of(context.interaction.user.id)
-        own = context.reply.in_dm or (context.reply.on_panel and prompts_for(campaign, seat))
+        own = context.reply.in_dm or (context.reply.on_panel and has_panel(campaign, seat))
         screen = seat_panel(campaign, seat) if own else board(campaign)
         screen.embeds = pack([refusal_card(str(refusal)), *screen.embeds])[0]
         await context.show(screen)

@@ -6,7 +6,7 @@ from typing import Literal
 from discord import app_commands
 
 from bot.campaigns.portable import fit
-from bot.campaigns.snapshot import REPORTS, audiences_of
+from bot.campaigns.snapshot import audiences_of, shared_report
 from bot.commands.clicks import on_click
 from bot.commands.context import Context
 from bot.commands.guard import answered
@@ -15,7 +15,16 @@ from bot.store.journal import Filter
 from bot.views.chronicle import chronicle as write_chronicle
 from bot.views.chronicle import file_name
 from bot.views.embeds import card, pack, section_embeds
-from bot.views.log import KINDS, PAGE_ENTRIES, dice_tally, entries_page, ledger_page, visible
+from bot.views.log import (
+    KINDS,
+    PAGE_ENTRIES,
+    dice_tally,
+    entries_page,
+    kinds_in,
+    ledger_page,
+    money_of,
+    visible,
+)
 from bot.views.results import with_name
 from bot.views.screen import Screen, paged, route
 from bot.views.sheets import sheet_page
@@ -29,7 +38,7 @@ ANY = -1
 
 def _everyone(campaign: Position | None) -> dict[int, str]:
     """The living first, so that a name which has been used twice means its present bearer."""
-    settlement = campaign.state.settlement if campaign else None
+    settlement = campaign.state.home if campaign else None
     if settlement is None:
         return {}
     return {pilot.id: pilot.name for pilot in settlement.pilots} | {g.id: g.name for g in settlement.graves}
@@ -43,9 +52,9 @@ def _names(asking: Asking) -> list[str]:
     description="Who did what, with the dice. Or the treasury line by line, or a tally of the dice"
 )
 @app_commands.describe(
-    view="What to show", phase="Only this phase", pilot="Only this pilot", kind="Only this kind"
+    view="What to show", phase="Only this phase or month", pilot="Only this pilot", kind="Only this kind"
 )
-@app_commands.autocomplete(pilot=suggests(_names), kind=suggests(lambda _: KINDS))
+@app_commands.autocomplete(pilot=suggests(_names), kind=suggests(lambda asking: kinds_in(asking.campaign)))
 @answered
 async def log(
     context: Context,
@@ -56,7 +65,7 @@ async def log(
 ) -> None:
     everyone = _everyone(context.campaign)
     subject = match(pilot, everyone, everyone.__getitem__, "pilot") if pilot else ANY
-    group = list(KINDS).index(match(kind, KINDS, str, "kind of entry")) if kind else ANY
+    group = list(KINDS).index(match(kind, kinds_in(context.campaign), str, "kind of entry")) if kind else ANY
     await show_log(context, view, ANY if phase is None else phase, subject, group, 0)
 
 
@@ -69,7 +78,9 @@ async def show_log(context: Context, view: View, phase: int, subject: int, group
         subject=None if subject == ANY else subject,
         subject_name=campaign.state.name_of(subject),
         kinds=None if group == ANY else list(KINDS.values())[group],
-        holding={"entries": "", "treasury": '"stat":"credits"', "dice": '"kind":"rolled"'}[view],
+        holding={"entries": "", "treasury": f'"stat":"{money_of(campaign)}"', "dice": '"kind":"rolled"'}[
+            view
+        ],
         with_undone=view == "entries",
     )
 
@@ -86,14 +97,15 @@ async def show_log(context: Context, view: View, phase: int, subject: int, group
 
 
 @on_click("log_entry", "anyone", lasting=True)
-async def show_entry(context: Context, revision: int, page: int | None = None) -> None:
+async def show_entry(context: Context, at: float, page: int | None = None) -> None:
     campaign = context.campaign
-    entries = await context.client.campaigns.store.journal.at(campaign.row.id, [revision])
-    sections = [s for entry in entries for s in visible(REPORTS.validate_json(entry.report), context.actor)]
+    which = Filter(audiences_of(context.actor))
+    entry = await context.client.campaigns.store.journal.made_at(campaign.row.id, which, at)
+    sections = visible(shared_report(entry.report), context.actor) if entry else []
     if not sections:
         raise Refusal("That entry is not in the log.")
     messages = pack(embed for section in sections for embed in section_embeds(with_name(campaign, section)))
-    shown, arrows = paged(messages, page or 0, lambda to: route(campaign, "log_entry", revision, to), size=1)
+    shown, arrows = paged(messages, page or 0, lambda to: route(campaign, "log_entry", at, to), size=1)
     await (context.reply.private if page is None else context.show)(Screen(shown[0], [arrows]))
 
 
@@ -110,7 +122,5 @@ async def chronicle(context: Context) -> None:
         )
 
     data, ending = await asyncio.to_thread(write)
-    embed = card(
-        f"The chronicle of {campaign.state.settlement.name}", "It includes your GM's notes." * viewer.gm
-    )
+    embed = card(f"The chronicle of {campaign.state.name}", "It includes your GM's notes." * viewer.gm)
     await context.show(Screen([embed], files={file_name(campaign, "chronicle", ending): data}))

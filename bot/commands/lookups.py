@@ -11,11 +11,11 @@ from discord import app_commands
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.context import Context, KeeperClient
 from bot.views.text import clip
+from engine.campaign.state import Rulebooks
 from engine.core.errors import Refusal
 from engine.core.names import fold, listing, match, search
 from engine.core.questions import Option
 from engine.core.report import ONLOOKER, Actor
-from engine.settlement.rules import Rules
 from engine.settlement.state import Pilot
 
 Name = app_commands.Range[str, 1, 100]
@@ -39,7 +39,7 @@ class Asking(NamedTuple):
     """What a suggestion can depend on."""
 
     campaign: Snapshot | None
-    rules: Rules
+    rules: Rulebooks
     actor: Actor
     options: app_commands.Namespace
 
@@ -99,7 +99,7 @@ def key_of(typed: str, catalogue: Mapping[str, Named], what: str) -> str:
     return match(typed, catalogue, lambda key: catalogue[key].name, what)
 
 
-def names_in(catalogue: Callable[[Rules], Mapping[str, Named]]) -> Suggester:
+def names_in(catalogue: Callable[[Rulebooks], Mapping[str, Named]]) -> Suggester:
     return suggests(lambda asking: [entry.name for entry in catalogue(asking.rules).values()])
 
 
@@ -139,27 +139,34 @@ def campaign_options(campaigns: Iterable[Snapshot]) -> list[Option]:
     return [
         Option(
             f"{each.row.id:x}",
-            each.state.settlement.name,
-            detail=f"phase {each.state.phase}{'' if each.row.channel_id else ', archived'}",
+            each.state.name,
+            detail=f"{each.state.period} {each.state.phase}{'' if each.row.channel_id else ', archived'}",
         )
         for each in campaigns
     ]
 
 
+def _played_by(campaign: Snapshot, seat: int) -> list[str]:
+    pilots = campaign.state.home.pilots if campaign.state.home else []
+    return [
+        *(pilot.name for pilot in pilots if pilot.seat == seat),
+        *(d.name for d in campaign.ruled_by(seat)),
+    ]
+
+
 def seat_options(campaign: Snapshot | None) -> list[Option]:
-    """Each player, with the pilots that tell them apart, and anyone else who is seated but no GM."""
+    """Each player, with their pilots and domains, and anyone else who is seated but no GM."""
     if campaign is None:
         return []
-    pilots = campaign.state.settlement.pilots
     return [
-        Option(str(number), seat.name, detail=listing((p.name for p in pilots if p.seat == number), most=3))
+        Option(str(number), seat.name, detail=listing(_played_by(campaign, number), most=3))
         for number, seat in campaign.desk.seats.items()
         if number in campaign.state.players or (seat.user and not seat.gm)
     ]
 
 
 def seat_named(context: Context, typed: str) -> int:
-    """By a mention, a name, or the name of one of their pilots."""
+    """By a mention, a name, or the name of one of their pilots or domains."""
     campaign, name = context.campaign, typed.strip().removeprefix("@")
     if (mention := re.fullmatch(r"<@!?(\d{1,20})>", name)) and (
         seat := campaign.desk.seat_of(int(mention[1]))
@@ -167,9 +174,9 @@ def seat_named(context: Context, typed: str) -> int:
         return seat
     seats = seat_options(campaign)
     if all(fold(name) != fold(seat.label) for seat in seats):
-        for pilot in campaign.state.settlement.pilots:
-            if fold(pilot.name) == fold(name):
-                return pilot.seat
+        for number in campaign.desk.seats:
+            if fold(name) in map(fold, _played_by(campaign, number)):
+                return number
     return int(find_option(name, seats, "player").key)
 
 

@@ -35,7 +35,10 @@ async def forecast(context: Context, build: Name | None = None) -> None:
     )
     try:
         async with context.client.workshop.place(campaign.row.id), jobs.worker("chart") as draw:
-            futures = {name: await jobs.futures(plan.state.model_dump_json()) for name, plan in plans.items()}
+            futures = {
+                name: await jobs.futures(plan.state.model_dump_json(exclude={"domains"}))
+                for name, plan in plans.items()
+            }
             picture = await draw(forecast_chart(futures))
     except Refusal as refusal:
         await context.reply.update(Screen([accounts, card("No chart this time", str(refusal))]))
@@ -47,6 +50,7 @@ async def forecast(context: Context, build: Name | None = None) -> None:
 @answered
 async def history(context: Context) -> None:
     campaign = context.campaign
+    name = campaign.state.settlement.name
     which = Filter(holding='"closing":{', with_undone=False)
     entries = await context.client.campaigns.store.journal.all(campaign.row.id, which)
     closings = [closing for entry in entries if (closing := REPORTS.validate_json(entry.report).closing)]
@@ -54,5 +58,5 @@ async def history(context: Context) -> None:
         raise Refusal("The chart begins once the first phase has ended.")
     async with context.client.workshop.place(campaign.row.id), jobs.worker("chart") as draw:
         picture = await draw(history_chart(closings))
-    embed = card(f"The fortunes of {campaign.state.settlement.name}").set_image(url=f"attachment://{CHART}")
+    embed = card(f"The fortunes of {name}").set_image(url=f"attachment://{CHART}")
     await context.show(Screen([embed], files={CHART: picture}))

@@ -5,6 +5,7 @@ from discord import app_commands
 
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
+from bot.campaigns.seating import require_may_join
 from bot.commands import sheets
 from bot.commands.clicks import on_click, on_form
 from bot.commands.context import Context, display_name
@@ -21,10 +22,8 @@ from bot.commands.lookups import (
 )
 from bot.views.embeds import card
 from bot.views.forms import form, menu_field, text_field
-from bot.views.help import CLAIM_FIRST
 from bot.views.screen import Screen, route
 from bot.views.setup import faction_choices
-from engine.core.errors import Refusal
 from engine.settlement.bargains import AllowBargains, PayExchange
 from engine.settlement.pilots import AddPilot
 
@@ -35,11 +34,7 @@ async def _add(
     context: Context, name: str, player: discord.abc.User, faction: str | None, refugee: int | None = None
 ) -> None:
     def edit(draft: Draft) -> None:
-        newcomer = not draft.actor.gm and draft.seat not in draft.state.players
-        if newcomer and draft.before.unclaimed:
-            raise Refusal(f"{CLAIM_FIRST} If you are new here, ask the GM to add your pilot with /pilot add.")
-        if newcomer and not draft.desk.open_to_join:
-            raise Refusal("Joining is closed. Ask the GM to add your pilot with /pilot add.")
+        require_may_join(draft, "add your pilot with /pilot add")
         if player.id != draft.caller.user:
             draft.require_gm("add a pilot for someone else")
         seat = draft.desk.seat_for(player.id, display_name(player))

@@ -6,7 +6,7 @@ from bot.commands.context import Context
 from bot.views.board import board
 from bot.views.embeds import card
 from bot.views.forms import faces_form, form, text_field
-from bot.views.prompts import closing_panel, held_panel, open_panel, prompt_panel, prompts_for, seat_panel
+from bot.views.prompts import closing_panel, has_panel, held_panel, open_panel, prompt_panel, seat_panel
 from bot.views.screen import Screen, route
 from engine.core.dice import read_faces
 from engine.core.errors import Refusal
@@ -96,4 +96,4 @@ async def cancel(context: Context, held_id: int) -> None:
 
     seat = context.actor.seat
     cancelled = Screen([card("Cancelled", "Nothing was changed.")])
-    await context.change(edit, lambda now: seat_panel(now, seat) if prompts_for(now, seat) else cancelled)
+    await context.change(edit, lambda now: seat_panel(now, seat) if has_panel(now, seat) else cancelled)

@@ -1,24 +1,49 @@
 """/rules, /odds and /help. Each works with or without a campaign."""
 
+from collections.abc import Iterator
+
 from discord import app_commands
 
+from bot.campaigns.snapshot import Snapshot
 from bot.commands.clicks import on_click
 from bot.commands.context import Context
 from bot.commands.guard import answered, start_button
-from bot.commands.lookups import Name, any_pilot, key_of, names_in, pilot_named, suggests
+from bot.commands.lookups import Name, Named, any_pilot, key_of, pilot_named, suggests
 from bot.views.board import board_rows
 from bot.views.embeds import card, first_page
 from bot.views.help import help_card
 from bot.views.screen import Screen, choice, route, select
+from engine.campaign.state import Rulebooks
 from engine.core.names import fold, match, search
+from engine.core.pages import odds_sheet
 from engine.core.report import Section
+from engine.core.turn import Position as AnyPosition
+from engine.domains import rulebook as domains
+from engine.domains.difficulty import USUAL_SKILL
+from engine.settlement import rulebook as settlement
+from engine.settlement.effects import describe_with_odds
 from engine.settlement.founding import sample
-from engine.settlement.rulebook import odds_sheet, pages
-from engine.settlement.rules import Position, Rules
+from engine.settlement.rules import Position
 
 
-def _position(campaign: Position | None, rules: Rules) -> Position:
+def _position(campaign: Position | None, rules: Rulebooks) -> Position:
     return campaign or Position(sample(rules), rules)
+
+
+def _pages(campaign: Snapshot | None, rules: Rulebooks) -> Iterator[Section]:
+    """Of the rulebooks that the campaign plays, or with no campaign of both."""
+    if campaign is None or campaign.state.home:
+        yield from settlement.pages(_position(campaign, rules))
+    if campaign is None or campaign.state.domains:
+        yield from domains.pages(rules.domains)
+
+
+def _tables(campaign: Snapshot | None, rules: Rulebooks) -> dict[str, Named]:
+    found: dict[str, Named] = {**rules.tables} if campaign is None or campaign.state.home else {}
+    if campaign is None or campaign.state.domains:
+        found |= {f"table {key}": table for key, table in rules.domains.tables.items()}
+        found |= {f"check {key}": check for key, check in rules.domains.checks.items()}
+    return found
 
 
 def _title(page: Section) -> str:
@@ -29,31 +54,31 @@ def _name(page: Section) -> str:
     return page.title.rpartition(" (")[0]
 
 
-@app_commands.command(description="Look up an action, building, event, bargain, item or ruling")
+@app_commands.command(description="Look up an action, order, building, event, item or ruling")
 @app_commands.describe(topic="What to look up")
-@app_commands.autocomplete(
-    topic=suggests(lambda asking: map(_title, pages(_position(asking.campaign, asking.rules))))
-)
+@app_commands.autocomplete(topic=suggests(lambda asking: map(_title, _pages(asking.campaign, asking.rules))))
 @answered
 async def rules(context: Context, topic: Name | None = None) -> None:
-    every = list(pages(_position(context.found, context.rules)))
+    every = list(_pages(context.found, context.rules))
     wanted = fold(topic or "")
-    found = [page for page in every if wanted in (fold(page.title), fold(_name(page)))][:1]
-    found = found or (
-        search(topic, every, _title) if topic else [p for p in every if p.title.endswith("(ruling)")]
-    )
+    exact = [page for page in every if wanted in (fold(page.title), fold(_name(page)))][:1]
+    found = search(topic, every, _title) if topic else [p for p in every if p.title.endswith("(ruling)")]
     # Failing a title, any page that mentions it; failing that, the nearest name.
     found = found or [
         page for page in every if wanted in fold(" ".join(map(str, (page.flavour, *page.lines))))
     ]
     found = found or [match(topic or "", every, _name, "rule")]
-    if len(found) == 1:
-        await context.show(Screen([first_page(found[0])]))
+    if exact or len(found) == 1:
+        shown = (exact or found)[0]
+        others = [choice(p.title, p.title[:100]) for p in found[:25] if p is not shown]
+        await context.show(
+            Screen([first_page(shown)], [select("Choose another…", route(context.found, "rule"), others)])
+        )
         return
     text = (
         "Several pages match."
         if topic
-        else "Give a topic to find any action, building, event, bargain or item."
+        else "Give a topic to find any action, order, building, event or item."
     )
     menu = select(
         "Choose…" if topic else "Or pick a ruling…",
@@ -65,24 +90,43 @@ async def rules(context: Context, topic: Name | None = None) -> None:
 
 @on_click("rule", "anyone", lasting=True)
 async def show_rule(context: Context, title: str) -> None:
-    every = pages(_position(context.found, context.rules))
+    every = _pages(context.found, context.rules)
     await context.reply.private(Screen([first_page(match(title, every, _title, "rule"))]))
 
 
-@app_commands.command(description="The exact odds of any table, with this campaign's modifiers")
+@app_commands.command(description="The exact odds of any table or check, with this campaign's modifiers")
 @app_commands.describe(
-    table="Which table; the events if left out", pilot="Whose bonuses to use, if not your own"
+    table="Which table or check",
+    pilot="Whose bonuses to use, if not your own",
+    dc="For a domain's check: the DC",
+    modifier="For a domain's check: what is added to the die",
 )
-@app_commands.autocomplete(table=names_in(lambda rules: rules.tables), pilot=any_pilot)
+@app_commands.autocomplete(
+    table=suggests(lambda asking: [each.name for each in _tables(asking.campaign, asking.rules).values()]),
+    pilot=any_pilot,
+)
 @answered
-async def odds(context: Context, table: Name | None = None, pilot: Name | None = None) -> None:
-    position, tables = _position(context.found, context.rules), context.rules.tables
-    key = key_of(table, tables, "table") if table else "event"
-    own = (each.id for each in position.state.settlement.active if each.seat == context.actor.seat)
-    subject = pilot_named(context, pilot).id if pilot else next(own, None)
-    await context.show(
-        Screen([first_page(odds_sheet(position, key, subject if "grit" in tables[key].bonus else None))])
-    )
+async def odds(
+    context: Context,
+    table: Name | None = None,
+    pilot: Name | None = None,
+    dc: app_commands.Range[int, -100, 1000] | None = None,
+    modifier: app_commands.Range[int, -1000, 1000] = USUAL_SKILL,
+) -> None:
+    position, book = _position(context.found, context.rules), context.rules.domains
+    tables = _tables(context.found, context.rules)
+    usual = "event" if "event" in tables and dc is None else "check other"
+    kind, _, key = (key_of(table, tables, "table") if table else usual).rpartition(" ")
+    if kind == "check":
+        sheet = domains.check_odds(book, key, book.numbers.tier_dc if dc is None else dc, modifier)
+    elif kind == "table":
+        sheet = odds_sheet(AnyPosition(position.state, book), key)
+    else:
+        own = (each.id for each in position.state.settlement.active if each.seat == context.actor.seat)
+        subject = pilot_named(context, pilot).id if pilot else next(own, None)
+        subject = subject if "grit" in context.rules.tables[key].bonus else None
+        sheet = odds_sheet(position, key, subject, describe_with_odds)
+    await context.show(Screen([first_page(sheet)]))
 
 
 @app_commands.command(name="help", description="What to do now, and the commands for your role")

@@ -40,7 +40,7 @@ async def claim(context: Context, seat: int | None = None) -> None:
         return
     playing = context.actor.seat in found.state.players
     if playing or not found.unclaimed:
-        raise Refusal("You already have a seat." if playing else "Every seat is taken. /pilot add joins.")
+        raise Refusal("You already have a seat." if playing else f"Every seat is taken. {found.state.way_in}")
     free = [option_choice(option) for option in seat_options(found) if int(option.key) in found.unclaimed]
     embed = card("Claim your seat", "The table is told who takes which.")
     await context.show(Screen([embed], [select("Which is yours?", route(found, "claim"), free)]))
@@ -69,11 +69,13 @@ async def leave(context: Context, name: Name | None = None) -> None:
             raise Refusal("There is no campaign here. To leave one elsewhere, pick it with the name option.")
         key = find_option(name, own, "campaign of yours").key if name else own[0].key
         context.found = await context.client.campaigns.by_id(int(key, 16))
-    await _ask_to_vacate(context, context.require_seat(), f"Leave {context.campaign.state.settlement.name}?")
+    await _ask_to_vacate(context, context.require_seat(), f"Leave {context.campaign.state.name}?")
 
 
 async def _ask_to_vacate(context: Context, seat: int, title: str) -> None:
-    text = "The seat's Discord id and name are erased, and it stops playing. Its pilots stay with the GM."
+    text = (
+        "The seat's Discord id and name are erased, and it stops playing. What it played stays with the GM."
+    )
     await context.show(
         Screen(
             [card(title, text)],

@@ -10,7 +10,7 @@ from bot.commands.guard import answered
 from bot.views.agenda import agenda, waiting_on
 from bot.views.board import board
 from bot.views.embeds import card, pack
-from bot.views.prompts import prompts_for, seat_panel, signed_by
+from bot.views.prompts import has_panel, seat_panel, signed_by
 from bot.views.screen import Screen, button, route
 from bot.views.sheets import sheet_page
 from engine.core.names import listing
@@ -81,8 +81,8 @@ async def show_agenda(context: Context, page: int = 0) -> None:
 @on_click("attend", lasting=True)
 async def attend_to(context: Context) -> None:
     campaign, seat = context.campaign, context.require_seat()
-    things, own = waiting_on(campaign, seat), prompts_for(campaign, seat)
-    pilots = [pilot for pilot in campaign.state.settlement.pilots if pilot.seat == seat]
+    things, own, home = waiting_on(campaign, seat), has_panel(campaign, seat), campaign.state.home
+    pilots = [pilot for pilot in home.pilots if pilot.seat == seat] if home else []
     if not things and pilots and not context.reply.in_dm:
         await show_pilot(context, pilots[0].id)
         return

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from discord import app_commands
 
 from bot.campaigns.draft import find_held
+from bot.campaigns.snapshot import Snapshot
 from bot.commands.clicks import on_click, on_form
 from bot.commands.context import Context
 from bot.commands.gm import WHY, Reason, group
@@ -12,11 +13,13 @@ from bot.commands.guard import answered
 from bot.commands.lookups import Asking, Name, any_seat, find_option, seat_named, suggests
 from bot.views.embeds import card
 from bot.views.forms import form, text_field
-from bot.views.prompts import prompt_panel, prompts_for
+from bot.views.prompts import prompt_panel, prompts_for, seat_panel
+from bot.views.realm import leave_panel
 from bot.views.screen import MENU_SIZE, Screen, choice, route, select
 from engine.core.errors import Refusal
 from engine.core.names import REASON_LIMIT
 from engine.core.questions import Answer, Option, options_of
+from engine.domains.resolution import ReopenOrders, awaiting_leave
 from engine.settlement.flow import REOPENABLE, Reopen, Skip
 from engine.settlement.stages import STEP_NAMES, step_of
 from engine.settlement.state import Stage
@@ -30,6 +33,13 @@ _STEPS = [
     for stage in REOPENABLE
 ]
 
+_ORDERS = Option("orders", "The month's orders")
+
+
+def _steps(campaign: Snapshot | None) -> list[Option]:
+    state = campaign.state if campaign else None
+    return [*(_STEPS if state and state.home else ()), *([_ORDERS] if state and state.domains else ())]
+
 
 @group.command(description="GM: skip the question that holds the table up, or else the rest of the step")
 @app_commands.describe(reason=WHY)
@@ -38,20 +48,33 @@ async def skip(context: Context, reason: Reason | None = None) -> None:
     await context.play(Skip(reason=reason or ""))
 
 
-@group.command(description="GM: go back to an earlier step of this phase, keeping what happened")
+@group.command(description="GM: go back to an earlier step of this phase, or unlock the month's orders")
 @app_commands.describe(step="Which step", reason=WHY)
-@app_commands.autocomplete(step=suggests(lambda _: _STEPS))
+@app_commands.autocomplete(step=suggests(lambda asking: _steps(asking.campaign)))
 @answered
-async def reopen(context: Context, step: Name, reason: Reason | None = None) -> None:
-    await context.play(Reopen(stage=Stage(find_option(step, _STEPS, "step").key), reason=reason or ""))
+async def reopen(context: Context, step: Name | None = None, reason: Reason | None = None) -> None:
+    steps = _steps(context.campaign)
+    if step is None and context.campaign.state.home:
+        raise Refusal("Say which step to go back to, with the step option.")
+    key = find_option(step, steps, "step").key if step else _ORDERS.key
+    await context.play(
+        ReopenOrders(reason=reason or "")
+        if key == _ORDERS.key
+        else Reopen(stage=Stage(key), reason=reason or "")
+    )
 
 
-@group.command(description="GM: allow something that a rule has just refused")
+@group.command(
+    description="GM: allow something that a rule has just refused, or an order that needs your leave"
+)
 @answered
 async def override(context: Context) -> None:
     context.require_gm("override a rule")
     campaign = context.campaign
     refused = [held for held in campaign.desk.held.values() if held.needs == "override"]
+    if campaign.state.domains and awaiting_leave(campaign.realm):
+        await context.show(leave_panel(campaign))
+        return
     if not refused:
         raise Refusal("No rule has refused anything in this step. Try it first, or have the player try it.")
     choices = [choice(held.text, held.id, f"Tried by {campaign.seat_name(held.seat)}") for held in refused]
@@ -97,6 +120,9 @@ async def act(context: Context, player: Name) -> None:
     context.require_gm("act for a player")
     campaign, seat = context.campaign, seat_named(context, player)
     prompts = [prompt for prompt in prompts_for(campaign, seat) if prompt.kind != "new_pilot"]
+    if not prompts and campaign.ruled_by(seat):
+        await context.show(seat_panel(campaign, seat))
+        return
     if not prompts:
         raise Refusal(f"No question waits for {campaign.seat_name(seat)}. To cast their vote, use /gm vote.")
     await context.show(prompt_panel(campaign, prompts[0]))

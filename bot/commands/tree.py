@@ -15,22 +15,26 @@ from bot.commands import (
     homecoming,
     log,
     missions,
+    month,
+    orders,
     outlook,
     pilots,
     prompts,
+    realm,
     reference,
     seats,
     sheets,
     steering,
     steps,
     undo,
+    world,
 )
 from bot.commands.context import Context
 from bot.commands.guard import attend
 from engine.core.errors import Refusal
 
 # Importing these registers their click handlers, and their subcommands of /campaign and /gm.
-__all__ = ["Tree", "custody", "prompts", "seats", "steering"]
+__all__ = ["Tree", "custody", "prompts", "seats", "steering", "world"]
 
 AnyCommand = app_commands.Command[Any, ..., Any] | app_commands.Group
 
@@ -46,6 +50,7 @@ IN_SERVERS: list[AnyCommand] = [
     missions.mission,
     sheets.settlement,
     sheets.memorial,
+    month.month,
     undo.undo,
     log.log,
     log.chronicle,
@@ -59,6 +64,10 @@ ANYWHERE: list[AnyCommand] = [
     steps.salvage,
     steps.event,
     dice.roll,
+    dice.check,
+    orders.order,
+    realm.domain,
+    realm.map_,
     sheets.me,
     reference.rules,
     reference.odds,

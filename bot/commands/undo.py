@@ -19,6 +19,10 @@ MOVED = "Something else has happened since, so that is out of date. Use /undo ag
 
 async def _last(context: Context) -> Undoable:
     context.require_seat()
+    if context.campaign.state.home is None and not context.actor.gm:
+        raise Refusal(
+            "Only the GM can undo here. You can change any order in /order until the month is resolved."
+        )
     last = Undoable.of(await context.client.campaigns.store.journal.last_undoable(context.campaign.row.id))
     last.check(context.actor, context.rules)
     return last
@@ -30,9 +34,9 @@ async def preview(context: Context) -> None:
     dice = "Doing it again gives the same dice, unless you order a reroll." if last.report.rolls else ""
     question = card("Undo this?", byline(campaign, last.entry, last.report), dice)
     results = [first_page(with_name(campaign, section)) for section in visible(last.report, context.actor)]
-    buttons = [button("Confirm", route(campaign, "undo", last.entry.revision), DANGER)]
+    buttons = [button("Confirm", route(campaign, "undo", last.handle), DANGER)]
     if context.actor.gm and (last.report.rolls or last.entry.kind == "generate_offers"):
-        buttons.append(button("Reroll it", route(campaign, "undo", last.entry.revision, 1)))
+        buttons.append(button("Reroll it", route(campaign, "undo", last.handle, 1)))
     await context.show(Screen(pack([question, *results])[0], [buttons]))
 
 
@@ -43,11 +47,11 @@ async def undo(context: Context) -> None:
 
 
 @on_click("undo", lasting=True)
-async def take_back(context: Context, revision: int, reroll: bool = False) -> None:
+async def take_back(context: Context, handle: int, reroll: bool = False) -> None:
     seen, last = context.campaign.row.revision, await _last(context)
 
     def edit(draft: Draft) -> None:
-        if last.entry.revision != revision or draft.before.row.revision != seen:
+        if last.handle != handle or draft.before.row.revision != seen:
             raise Refusal(MOVED)
         rewind.take_back(draft, last, reroll)
 

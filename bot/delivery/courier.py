@@ -7,11 +7,12 @@ from hashlib import blake2b
 import discord
 
 from bot.campaigns.service import Campaigns
-from bot.campaigns.snapshot import REPORTS, Snapshot
+from bot.campaigns.snapshot import Snapshot, shared_report
 from bot.delivery.background import RETRY_SECONDS, Background, now
 from bot.store.rows import CHANNEL, Owed
 from bot.views.embeds import card
-from bot.views.prompts import prompts_for, seat_panel, signed_by
+from bot.views.letters import letter, secrets_for
+from bot.views.prompts import has_panel, prompts_for, seat_panel, signed_by
 from bot.views.results import announcement
 from bot.views.screen import PRIMARY, Screen, button, route
 
@@ -88,7 +89,7 @@ class Courier(Background):
 
     async def _announce(self, campaign: Snapshot, rows: list[Owed]) -> None:
         entries = await self._campaigns.store.journal.at(campaign.row.id, [row.revision for row in rows])
-        reports = [(REPORTS.validate_json(entry.report), entry.seat) for entry in entries]
+        reports = [(shared_report(entry.report), entry.seat) for entry in entries]
         pings = sorted({seat for row in rows for seat in row.pinged})
         for part, screen in enumerate(announcement(campaign, reports, pings)):
             await self._post(campaign.row.channel_id, screen, rows, part)
@@ -96,20 +97,45 @@ class Courier(Background):
     async def _ask(self, campaign: Snapshot, rows: list[Owed]) -> None:
         seat = rows[0].seat
         user = campaign.desk.seats[seat].user
-        if user is None or not prompts_for(campaign, seat):
+        if user is None:
             return
+        letters = await self._letters(campaign, rows)
+        # A letter has its own button for giving orders.
+        asking = prompts_for(campaign, seat) or (has_panel(campaign, seat) and not letters)
+        screens = [*letters.values(), *([seat_panel(campaign, seat)] if asking else [])]
         # A DM that failed twice for any other reason also moves to the channel, so the table is not held up.
-        if campaign.desk.seats[seat].dms and max(row.attempts for row in rows) < 2:
+        if screens and campaign.desk.seats[seat].dms and max(row.attempts for row in rows) < 2:
             try:
-                panel = signed_by(campaign, seat_panel(campaign, seat))
-                await self._post(await self._dm_channel(user), panel, rows, 0)
+                for part, screen in enumerate(screens):
+                    await self._post(await self._dm_channel(user), signed_by(campaign, screen), rows, part)
                 return
             except discord.HTTPException as error:
                 if error.code not in DMS_CLOSED:
                     raise
-        embed = card(f"A choice waits for {campaign.seat_name(seat)}", "Open it here. Only you will see it.")
-        nudge = Screen([embed], [[button("Open", route(campaign, "mine"), PRIMARY)]], [user])
-        await self._post(campaign.row.channel_id, nudge, rows, 1)
+        waiting = [
+            *(route(campaign, "letter", at) for at in letters),
+            *([route(campaign, "mine")] * bool(asking)),
+        ]
+        for part, custom_id in enumerate(waiting):
+            what = "Word" if part < len(letters) else "A choice"
+            embed = card(
+                f"{what} waits for {campaign.seat_name(seat)}", "Open it here. Only you will see it."
+            )
+            nudge = Screen([embed], [[button("Open", custom_id, PRIMARY)]], [user])
+            await self._post(campaign.row.channel_id, nudge, rows, -1 - part)
+
+    async def _letters(self, campaign: Snapshot, rows: list[Owed]) -> dict[float, Screen]:
+        """What these revisions told the seat in secret, by the time of each."""
+        if campaign.state.domains is None:
+            return {}
+        viewer = campaign.desk.actor_at(rows[0].seat)
+        entries = await self._campaigns.store.journal.at(campaign.row.id, [row.revision for row in rows])
+        reports = {entry.at: shared_report(entry.report) for entry in entries if not entry.undone}
+        return {
+            at: letter(campaign, each, at, viewer)
+            for at, each in reports.items()
+            if secrets_for(each, viewer)
+        }
 
     async def _dm_channel(self, user: int) -> int:
         channel = await self._outbox.dm_channel(user)

@@ -14,6 +14,7 @@ from bot.delivery.background import Background, now
 from bot.delivery.courier import Courier
 from engine.core.errors import Refusal
 from engine.core.report import Actor
+from engine.domains.resolution import CallTime
 from engine.settlement.flow import Lapse
 
 PURGE_AFTER = 30 * DAY
@@ -33,7 +34,8 @@ def _call_time(draft: Draft) -> None:
     if deadline.due <= time:
         draft.desk.deadline = None
         rolling = [held.seat for held in draft.desk.rolls_for_gm]
-        draft.play_as(Actor(gm=True), Request(command=Lapse(sparing=rolling)))
+        command = Lapse(sparing=rolling) if draft.state.home else CallTime()
+        draft.play_as(Actor(gm=True), Request(command=command))
         draft.report.show_board = True
     else:
         deadline.reminded = draft.report.show_board = True

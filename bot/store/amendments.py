@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from bot.store.rows import CHANNEL, Change
+from bot.store.rows import Change
 from bot.store.schema import campaigns, dm_channels, journal, outbox, seats
 
 UNDO_DEPTH = 250
@@ -30,8 +30,8 @@ def amendments(change: Change) -> Iterator[sa.Executable]:
     if change.undoes is not None:
         entry = journal.c.campaign_id == row.id, journal.c.revision == change.undoes
         yield journal.update().where(*entry).values(undone=True, undo=None)
-        unsent = sa.or_(outbox.c.seat != CHANNEL, outbox.c.revision == change.undoes)
-        yield outbox.delete().where(outbox.c.campaign_id == row.id, unsent)
+        # What earlier changes owe stays: a secret still stands, and a question is drawn when it is sent.
+        yield outbox.delete().where(outbox.c.campaign_id == row.id, outbox.c.revision == change.undoes)
     if row.revision % PRUNE_EVERY == 0:
         undoable = journal.c.campaign_id == row.id, journal.c.undo.is_not(None)
         newest_first = sa.select(journal.c.revision).where(*undoable).order_by(journal.c.revision.desc())

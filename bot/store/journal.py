@@ -62,6 +62,12 @@ class Journal:
         query = _WITHOUT_UNDO.where(journal.c.campaign_id == campaign_id, journal.c.revision.in_(revisions))
         return await self._entries(query.order_by(journal.c.revision))
 
+    async def made_at(self, campaign_id: int, which: Filter, time: float) -> Entry | None:
+        """Buttons name an entry by its time, since its revision would count other people's secrets."""
+        query = _WITHOUT_UNDO.where(*which.conditions(campaign_id), journal.c.at == time)
+        found = await self._entries(query.order_by(journal.c.revision.desc()).limit(1))
+        return found[0] if found else None
+
     async def all(self, campaign_id: int, which: Filter, through: int | None = None) -> list[Entry]:
         """Oldest first."""
         query = _WITHOUT_UNDO.where(*which.conditions(campaign_id)).order_by(journal.c.revision)

@@ -1,5 +1,6 @@
 """The rows that cross the store's boundary."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 CHANNEL = 0
@@ -44,7 +45,7 @@ class Entry(NamedTuple):
 
 
 class Owed(NamedTuple):
-    """A message to deliver: a revision's result to the channel, or a waiting prompt to a seat."""
+    """A message to deliver: a revision's result to the channel, or its secrets and prompts to a seat."""
 
     campaign_id: int
     seat: int
@@ -60,6 +61,13 @@ class Owed(NamedTuple):
         return [int(seat) for seat in self.pings.split()]
 
 
+class OrdersRow(NamedTuple):
+    campaign_id: int
+    domain: int
+    sheet: str
+    """Empty when the row is to go."""
+
+
 class Change(NamedTuple):
     """What one command stores, all or nothing."""
 
@@ -73,3 +81,6 @@ class Change(NamedTuple):
     moved: bool = False
     undoes: int | None = None
     """The revision that this takes back."""
+    orders: Sequence[OrdersRow] = ()
+    """Only those that have changed."""
+    same_state: bool = False

@@ -72,6 +72,15 @@ outbox = sa.Table(
     sa.Column("attempts", sa.Integer, nullable=False),
 )
 
+# Orders that are yet to be carried out, apart from the state so that giving one does not rewrite a world.
+orders = sa.Table(
+    "orders",
+    metadata,
+    _campaign_key(),
+    sa.Column("domain", sa.Integer, primary_key=True),
+    sa.Column("sheet", sa.Text, nullable=False),
+)
+
 # Which campaigns a user sits in. The desk is the record; this is its index.
 seats = sa.Table(
     "seats",

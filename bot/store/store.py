@@ -9,7 +9,7 @@ from bot.store.database import migrate, open_engine, read
 from bot.store.journal import Journal
 from bot.store.outbox import Outbox
 from bot.store.rows import CampaignRow
-from bot.store.schema import campaigns, seats
+from bot.store.schema import campaigns, orders, seats
 from bot.store.writer import Writer
 
 _HEAD = sa.select(campaigns.c.id, campaigns.c.revision)
@@ -43,6 +43,11 @@ class Store:
     async def campaign(self, campaign_id: int) -> CampaignRow | None:
         rows = await read(self.engine, campaigns.select().where(campaigns.c.id == campaign_id))
         return CampaignRow(*rows[0]) if rows else None
+
+    async def orders(self, campaign_id: int) -> dict[int, str]:
+        """Read after the campaign. If they are newer than it, its revision is stale and will be found out."""
+        rows = await read(self.engine, orders.select().where(orders.c.campaign_id == campaign_id))
+        return {row.domain: row.sheet for row in rows}
 
     async def campaigns_of(self, user_id: int, guild_id: int | None = None) -> list[int]:
         query = (

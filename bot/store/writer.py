@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.amendments import amendments
 from bot.store.rows import Change, Owed
-from bot.store.schema import campaigns, journal, outbox
+from bot.store.schema import campaigns, journal, orders, outbox
 
 SHARE_SECONDS = 0.01
 """How long a delivered message's row waits for a commit to share, before it gets its own."""
@@ -55,11 +55,12 @@ class Writer:
         self._delivered: list[Owed] = []
         self._task: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
-        changing: dict[str, Any] = {
-            name: sa.bindparam(name) for name in ("revision", "desk", "state", "wake_at")
-        }
+        changing: dict[str, Any] = {name: sa.bindparam(name) for name in ("revision", "desk", "wake_at")}
         update = campaigns.update().where(campaigns.c.id == sa.bindparam("key")).values(changing)
-        self._update = _Prepared(update, engine.dialect)
+        self._touch = _Prepared(update, engine.dialect)
+        self._update = _Prepared(update.values(state=sa.bindparam("state")), engine.dialect)
+        self._withdraw = _Prepared(orders.delete().where(*_named(*orders.primary_key)), engine.dialect)
+        self._order = _Prepared(orders.insert(), engine.dialect)
         self._owe = _Prepared(outbox.insert(), engine.dialect)
         self._settle = _Prepared(outbox.delete().where(*_named(*outbox.primary_key)), engine.dialect)
         self._create = _Prepared(campaigns.insert(), engine.dialect)
@@ -131,7 +132,12 @@ class Writer:
             await self._record.run(
                 driver, [e for each in changes for e in (*(each.history or ()), each.entry)]
             )
-            await self._update.run(driver, [each.campaign for each in changes if each.history is None])
+            existing = [each for each in changes if each.history is None]
+            await self._update.run(driver, [each.campaign for each in existing if not each.same_state])
+            await self._touch.run(driver, [each.campaign for each in existing if each.same_state])
+            sheets = [row for change in changes for row in change.orders]
+            await self._withdraw.run(driver, sheets)
+            await self._order.run(driver, [row for row in sheets if row.sheet])
             for change in changes:
                 for statement in amendments(change):
                     await connection.execute(statement)

@@ -3,25 +3,27 @@
 from collections.abc import Callable
 
 from bot.campaigns.snapshot import Snapshot
-from bot.campaigns.waiting import waits
-from bot.views.board import deadline_line
+from bot.campaigns.waiting import Wait, waits
 from bot.views.embeds import card
 from bot.views.screen import PRIMARY, ROW_SIZE, Screen, button, paged, route
+from bot.views.status import deadline_line
 from bot.views.text import escape
 from engine.core.names import listing
 from engine.settlement.stages import next_up
 
 
+def _title(campaign: Snapshot, wait: Wait) -> str:
+    if wait.prompt:
+        return wait.prompt.title
+    if wait.domain:
+        return f"Orders for {wait.domain.name}"
+    if wait.key.startswith("dice"):
+        return "Real dice"
+    return next_up(campaign.state.stage) if campaign.state.home else "Resolving the month"
+
+
 def waiting_on(campaign: Snapshot, seat: int | None) -> list[str]:
-    return [
-        wait.prompt.title
-        if wait.prompt
-        else "Real dice"
-        if wait.key.startswith("dice")
-        else next_up(campaign.state.stage)
-        for wait in waits(campaign)
-        if seat in wait.seats
-    ]
+    return [_title(campaign, wait) for wait in waits(campaign) if seat in wait.seats]
 
 
 def agenda(campaigns: list[Snapshot], user: int, page: int, turn_to: Callable[[int], str]) -> Screen:
@@ -35,11 +37,9 @@ def agenda(campaigns: list[Snapshot], user: int, page: int, turn_to: Callable[[i
     shown, arrows = paged(due, page, turn_to, ROW_SIZE)
     embed = card("Waiting for you")
     embed.description = "\n\n".join(
-        f"**{escape(campaign.state.settlement.name)}** in <#{campaign.row.channel_id}>\n"
+        f"**{escape(campaign.state.name)}** in <#{campaign.row.channel_id}>\n"
         f"{escape(listing(things, most=4))}\n{deadline_line(campaign)}".strip()
         for campaign, things in shown
     )
-    opening = [
-        button(campaign.state.settlement.name, route(campaign, "attend"), PRIMARY) for campaign, _ in shown
-    ]
+    opening = [button(campaign.state.name, route(campaign, "attend"), PRIMARY) for campaign, _ in shown]
     return Screen([embed], [opening, arrows])

@@ -7,8 +7,10 @@ import discord
 from bot.campaigns.snapshot import Snapshot
 from bot.campaigns.waiting import waits
 from bot.views.embeds import BOARD_COLOUR
+from bot.views.month import month_board, month_rows
 from bot.views.options import option_lines, option_rows
 from bot.views.screen import PRIMARY, ROW_SIZE, Row, Screen, button, route
+from bot.views.status import deadline_line
 from bot.views.text import clip, escape
 from engine.core.names import counted, listing, number
 from engine.core.questions import leaders, options_of
@@ -63,15 +65,6 @@ def waiting_for(campaign: Snapshot) -> str:
         left = (actions_left(campaign, seat) if seat in acting else 0 for seat in seats)
         names = [f"{name} ({count} left)" if count else name for name, count in zip(names, left, strict=True)]
     return f"Waiting for {listing(names, most=8)}" if names else ""
-
-
-def deadline_line(campaign: Snapshot) -> str:
-    """Discord shows each reader the time in their own zone."""
-    desk = campaign.desk
-    if desk.deadline is None:
-        return ""
-    due = round(desk.deadline.due)
-    return f"⏰ Deadline: <t:{due}:f> (<t:{due}:R>)" if desk.paused_at is None else "⏸️ The deadline is paused"
 
 
 def _track(stage: Stage) -> str:
@@ -154,6 +147,8 @@ def _side_buttons(campaign: Snapshot) -> Row:
 def board_rows(campaign: Snapshot) -> list[Row]:
     """The buttons, for when no vote is open."""
     state = campaign.state
+    if state.home is None:
+        return month_rows(campaign)
     if state.stage is Stage.ENDED:
         return []
     if blocker := state.blocker:
@@ -169,6 +164,8 @@ def board_rows(campaign: Snapshot) -> list[Row]:
 
 def board(campaign: Snapshot, page: int = 0) -> Screen:
     state, blocker = campaign.state, campaign.state.blocker
+    if state.home is None:
+        return month_board(campaign)
     step = step_of(state.stage)
     title = f"{f'Phase {state.phase}' if state.phase else 'Prologue'} · Step {step}: {STEP_NAMES[step - 1]}"
     lines = [_track(state.stage), ""]

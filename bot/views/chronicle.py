@@ -7,10 +7,11 @@ from datetime import UTC, datetime
 from bot.campaigns.snapshot import REPORTS, Snapshot
 from bot.store.rows import Entry
 from bot.views.results import title_of
+from bot.views.status import period
 from bot.views.text import escape
+from engine.campaign.sheets import closing_sheets
 from engine.core.names import fold
 from engine.core.report import Actor, Heading, Rolled, Section
-from engine.settlement.sheets import memorial_sheet, settlement_sheet
 
 _NOT_STORY = ("undo", "reminder", "setting", "roll")
 
@@ -29,19 +30,21 @@ def _markdown(campaign: Snapshot, section: Section, level: str) -> Iterator[str]
 
 
 def chronicle(campaign: Snapshot, viewer: Actor, entries: list[Entry]) -> str:
-    lines, phase = [f"# The chronicle of {_text(campaign.state.settlement.name)}"], None
+    lines, phase = [f"# The chronicle of {_text(campaign.state.name)}"], None
     for entry in entries:
         sections = [] if entry.kind in _NOT_STORY else REPORTS.validate_json(entry.report).seen_by(viewer)
         if sections and entry.phase != phase:
             phase = entry.phase
-            lines.append(f"\n## Phase {phase}, begun {datetime.fromtimestamp(entry.at, UTC).date()}")
+            lines.append(
+                f"\n## {period(campaign, phase)}, begun {datetime.fromtimestamp(entry.at, UTC).date()}"
+            )
         for section in sections:
             lines += _markdown(campaign, section, "###")
-    for sheet in (settlement_sheet(campaign), memorial_sheet(campaign)):
+    for sheet in closing_sheets(campaign, viewer):
         lines += _markdown(campaign, sheet, "##")
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip() + "\n"
 
 
 def file_name(campaign: Snapshot, what: str, ending: str) -> str:
-    stem = "-".join(re.findall("[a-z0-9]+", fold(campaign.state.settlement.name))) or "campaign"
+    stem = "-".join(re.findall("[a-z0-9]+", fold(campaign.state.name))) or "campaign"
     return f"{stem[:60]}-{what}.{ending}"

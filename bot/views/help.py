@@ -2,13 +2,12 @@
 
 import discord
 
+from bot.campaigns.seating import CLAIM_FIRST
 from bot.campaigns.snapshot import Snapshot
 from bot.views.embeds import card
 from engine.core.report import Actor, Heading, Line, Note
 from engine.settlement.stages import step_name
 from engine.settlement.state import Stage
-
-CLAIM_FIRST = "This campaign was imported. If you played in it, press Claim a seat on the board (/phase)."
 
 # What to do now: for the GM, then for a player.
 _NOW: dict[Stage, tuple[str, str]] = {
@@ -61,14 +60,51 @@ _GM = {
     "/campaign": "set up, export, move, archive or end it",
 }
 
+_DOMAINS = {
+    "/month": "who is ready, with buttons for the rest",
+    "/domain, /map": "what you have, and what you know",
+    "/rules, /odds, /check": "look things up, and grade a roll",
+    "/log, /chronicle": "look back",
+}
+_RULER = {
+    "/order": "your secret orders, here or in a DM",
+    **{k: _PLAYER[k] for k in ("/dms", "/campaign leave")},
+}
+_DOMAIN_GM = {
+    "/order": "read or give any domain's orders",
+    "/gm order, /gm result": "enter an action of your own, or a scene's result",
+    "/gm world, /gm domain, /gm hex, /gm set": "make the world, and change any of it",
+    **{key: _GM[key] for key in ("/undo", "/deadline", "/campaign")},
+}
+
 
 def _commands(heading: str, commands: dict[str, str]) -> list[Line]:
     return [Heading(heading), *(Note(text, name) for name, text in commands.items())]
 
 
 def how_to_join(campaign: Snapshot) -> str:
-    way_in = CLAIM_FIRST if campaign.unclaimed else "Join with /pilot add."
+    way_in = CLAIM_FIRST if campaign.unclaimed else campaign.state.way_in
     return f"You are watching this campaign, not playing in it. {way_in}"
+
+
+def _domain_help(campaign: Snapshot, actor: Actor) -> discord.Embed:
+    if campaign.state.ending:
+        now = _NOW[Stage.ENDED][0]
+    elif actor.gm:
+        now = "The rulers are giving orders. Resolve the month from /month when they are ready."
+    elif campaign.ruled_by(actor.seat):
+        now = "Give each person and site an order with /order, then press Ready."
+    else:
+        now = how_to_join(campaign)
+    own = (
+        _commands("For the GM", _DOMAIN_GM)
+        if actor.gm
+        else _commands("For you", _RULER)
+        if actor.seat
+        else []
+    )
+    lines = [Heading(f"Now: month {campaign.state.phase}"), Note(now), *own]
+    return card("How to use Keeper", *lines, *_commands("For everyone", _DOMAINS))
 
 
 def help_card(campaign: Snapshot | None, actor: Actor) -> discord.Embed:
@@ -77,9 +113,12 @@ def help_card(campaign: Snapshot | None, actor: Actor) -> discord.Embed:
             "Keeper runs a Penance campaign between its missions",
             "There is no campaign here. In a server, someone with Manage Server starts one with /campaign "
             "create, or brings one in with /campaign import.",
-            "/roll, /salvage, /event, /odds and /rules work anywhere. In a DM, /me shows what waits for you.",
+            "A campaign can play a settlement, or secret monthly orders between rival domains.",
+            "/roll, /check, /salvage, /event, /odds and /rules work anywhere. In a DM, /me shows what waits.",
         )
     state = campaign.state
+    if state.home is None:
+        return _domain_help(campaign, actor)
     now = _NOW[state.stage][not actor.gm]
     if actor.seat is None:
         now = how_to_join(campaign)

@@ -10,6 +10,7 @@ from bot.store.rows import Entry
 from bot.views.embeds import card, rendered
 from bot.views.results import title_of
 from bot.views.screen import Row, Screen, button, choice, route, select
+from bot.views.status import period
 from bot.views.text import clip, escape, width
 from engine.core.names import number, signed
 from engine.core.report import Actor, Changed, Heading, Line, Note, Report, Rolled, Section
@@ -18,7 +19,7 @@ PAGE_ENTRIES = 6
 ENTRY_TEXT = 560
 TALLY_ROWS = 10
 
-KINDS: dict[str, tuple[str, ...]] = {
+_SETTLEMENT_KINDS: dict[str, tuple[str, ...]] = {
     "Returns and salvage": ("return", "salvage"),
     "Upkeep": ("upkeep",),
     "Events and stories": ("event", "settle_story"),
@@ -30,14 +31,43 @@ KINDS: dict[str, tuple[str, ...]] = {
         *("generate_offers", "write_offer", "amend_offer", "remove_offer"),
         *("open_vote", "withdraw_offers", "embark"),
     ),
-    "Roster and seats": ("add_pilot", "hand_pilot", "retire", "recast", "leave", "seat"),
+}
+_DOMAIN_KINDS: dict[str, tuple[str, ...]] = {
+    "Months": ("resolve_month", "call_time"),
+    "Orders": ("give_order", "amend_order", "cancel_order", "set_ready", "call_steward"),
+    "Affairs of state": ("answer_proposal", "end_pact", "manage"),
+}
+KINDS: dict[str, tuple[str, ...]] = {
+    **_SETTLEMENT_KINDS,
+    **_DOMAIN_KINDS,
+    "Roster and seats": (
+        *("add_pilot", "hand_pilot", "retire", "recast", "leave", "seat"),
+        *("found_domain", "set_ruler", "remove_domain"),
+    ),
     "GM rulings": (
         *("found", "begin_at_mission", "set_sheet", "set_pilot_stat", "set_item", "give_loot", "add_injury"),
         *("edit_list", "move_on", "skip", "reopen", "override", "end_campaign", "setting", "roll"),
+        *("found_world", "remake_world", "set_figure", "grant", "rename", "set_hex", "edit_world_list"),
+        *("enter_action", "set_result", "give_leave", "reopen_orders"),
     ),
     "Deadlines": ("lapse", "reminder"),
     "Undo": ("undo",),
 }
+
+
+def kinds_in(campaign: Snapshot | None) -> list[str]:
+    """Without those of a rulebook that the campaign does not play."""
+    state = campaign.state if campaign else None
+    unplayed = [
+        *({} if state and state.home else _SETTLEMENT_KINDS),
+        *({} if state and state.domains else _DOMAIN_KINDS),
+    ]
+    return [kind for kind in KINDS if kind not in unplayed]
+
+
+def money_of(campaign: Snapshot) -> str:
+    """The stat that the treasury's ledger follows."""
+    return "credits" if campaign.state.home else "gp"
 
 
 def visible(report: Report, viewer: Actor) -> list[Section]:
@@ -47,7 +77,7 @@ def visible(report: Report, viewer: Actor) -> list[Section]:
 
 def byline(campaign: Snapshot, entry: Entry, report: Report) -> str:
     proxy = "" if report.on_behalf_of is None else f", for {campaign.seat_name(report.on_behalf_of)}"
-    return f"Phase {entry.phase} · {campaign.seat_name(entry.seat)}{proxy}"
+    return f"{period(campaign, entry.phase)} · {campaign.seat_name(entry.seat)}{proxy}"
 
 
 def _pager(page: int, more: bool, turn_to: Callable[[int], str]) -> Row:
@@ -80,7 +110,7 @@ def entries_page(
     campaign: Snapshot, viewer: Actor, entries: list[Entry], page: int, turn_to: Callable[[int], str]
 ) -> Screen:
     """`entries` holds one more than a page when there is a next one."""
-    embeds, shortened = [], []
+    embeds, shortened = [], {}
     for entry in entries[:PAGE_ENTRIES]:
         report = REPORTS.validate_json(entry.report)
         sections, who = visible(report, viewer), byline(campaign, entry, report)
@@ -92,9 +122,9 @@ def entries_page(
         embed.timestamp = datetime.fromtimestamp(entry.at, UTC)
         embeds.append(embed.set_footer(text=clip(who, 120)))
         if not whole:
-            shortened.append(choice(title, entry.revision, who))
+            shortened[entry.at] = choice(title, entry.at, who)
     rows = [
-        select("Show one in full…", route(campaign, "log_entry"), shortened),
+        select("Show one in full…", route(campaign, "log_entry"), list(shortened.values())),
         _pager(page, len(entries) > PAGE_ENTRIES, turn_to),
     ]
     return Screen(embeds or [card("The log", "Nothing matches.")], rows)
@@ -106,15 +136,15 @@ def ledger_page(
     lines = [
         f"`{signed(line.after - line.before):>6}` → **{number(line.after)}** "
         + clip(escape(section.title + (f", {line.why}" if line.why else "")), 90)
-        + f" · phase {entry.phase}"
+        + f" · {period(campaign, entry.phase).lower()}"
         for entry in entries[: PAGE_ENTRIES * 2]
         for section in reversed(visible(REPORTS.validate_json(entry.report), viewer))
         for line in reversed(section.lines)
-        if isinstance(line, Changed) and line.stat == "credits"
+        if isinstance(line, Changed) and line.stat == money_of(campaign)
     ]
-    embed = card(f"The treasury: {number(campaign.state.settlement.credits)} Credits").set_footer(
-        text=f"Page {page + 1}, newest first"
-    )
+    home = campaign.state.home
+    embed = card(f"The treasury: {number(home.credits)} Credits" if home else "The treasury, in gp")
+    embed.set_footer(text=f"Page {page + 1}, newest first")
     embed.description = clip("\n".join(lines) or "Nothing matches.", 4000)
     return Screen([embed], [_pager(page, len(entries) > PAGE_ENTRIES * 2, turn_to)])
 

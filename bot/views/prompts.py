@@ -5,21 +5,24 @@ import discord
 from bot.campaigns.desk import Held
 from bot.campaigns.snapshot import Snapshot
 from bot.views.actions import action_panel
-from bot.views.board import deadline_line, waiting_for
+from bot.views.board import waiting_for
 from bot.views.embeds import card, refusal_card
 from bot.views.options import option_lines, option_rows
+from bot.views.orders import orders_panel
 from bot.views.screen import DANGER, PRIMARY, Row, Screen, button, choice, option_menu, paged, route, select
+from bot.views.status import deadline_line, period
 from engine.core.questions import leaders, options_of
 from engine.core.report import Actor, Line, Note
 from engine.core.state import Prompt
+from engine.domains.state import Domain
 from engine.settlement.offers import offer_lines
 from engine.settlement.sheets import dossier
 
 
 def signed_by(campaign: Snapshot, screen: Screen) -> Screen:
     """Name the campaign on a panel, since one DM channel serves them all."""
-    phase = f" · Phase {campaign.state.phase}" if campaign.state.phase else ""
-    screen.embeds[0].set_author(name=campaign.state.settlement.name + phase)
+    phase = f" · {period(campaign)}" if campaign.state.phase else ""
+    screen.embeds[0].set_author(name=campaign.state.name + phase)
     return screen
 
 
@@ -60,10 +63,22 @@ def prompts_for(campaign: Snapshot, seat: int | None) -> list[Prompt]:
     return sorted(own, key=lambda prompt: prompt.default is None)
 
 
+def orders_due(campaign: Snapshot, seat: int | None) -> list[Domain]:
+    """The seat's domains, those that are not ready first."""
+    ruled = [] if campaign.state.ending else campaign.ruled_by(seat)
+    return sorted(ruled, key=lambda domain: campaign.state.sheet(domain.id).ready)
+
+
+def has_panel(campaign: Snapshot, seat: int | None) -> bool:
+    return bool(prompts_for(campaign, seat) or orders_due(campaign, seat))
+
+
 def seat_panel(campaign: Snapshot, seat: int | None) -> Screen:
     """The seat's next question, or word that there is none."""
     if own := prompts_for(campaign, seat):
         return prompt_panel(campaign, own[0])
+    if domains := orders_due(campaign, seat):
+        return orders_panel(campaign, domains[0].id)
     waiting = waiting_for(campaign)
     embed = card("Nothing more to choose", f"{waiting}." if waiting else "")
     embed.description = f"{embed.description or ''} Play goes on in <#{campaign.row.channel_id}>.".strip()

@@ -39,7 +39,13 @@ def announcement(
     embeds = [embed for report, seat in reports for embed in report_embeds(campaign, report, seat, ONLOOKER)]
     users = [user for seat in pings if (user := campaign.desk.seats[seat].user)]
     state = campaign.state
-    if users or not embeds or state.blocker or not state.begun or any(r.show_board for r, _ in reports):
+    if (
+        users
+        or not embeds
+        or state.blocker
+        or not (state.home and state.begun)
+        or any(r.show_board for r, _ in reports)
+    ):
         whole = board(campaign)
         embeds, rows = embeds + whole.embeds, whole.rows
     else:

@@ -5,7 +5,7 @@ import discord
 from bot.campaigns.snapshot import Snapshot
 from bot.views.board import treasury
 from bot.views.embeds import card
-from bot.views.screen import MENU_SIZE, PRIMARY, Screen, button, choice, route, select
+from bot.views.screen import MENU_SIZE, PRIMARY, Control, Row, Screen, button, choice, route, select
 from engine.core.names import listing
 from engine.core.report import Note
 from engine.settlement.buildings import summary
@@ -13,6 +13,7 @@ from engine.settlement.rules import Rules
 from engine.settlement.stats import salvage_stat
 
 SHEET_FIGURES = ("credits", "scrap", "population", "salvage", "missions")
+SAVED = "Each change is saved at once."
 DICE_MODES = {
     "keeper": ("Keeper rolls; GM may type dice", False, False),
     "keeper_players": ("Keeper rolls; anyone may type dice", False, True),
@@ -25,35 +26,54 @@ def faction_choices(rules: Rules, current: str) -> list[discord.SelectOption]:
     return [choice(faction.name, key, chosen=key == current) for key, faction in rules.playable.items()]
 
 
+def _table_rows(campaign: Snapshot, *extras: Control) -> list[Row]:
+    """The settings that every campaign has."""
+    desk = campaign.desk
+    now = [desk.ask_for_dice, desk.players_type_dice]
+    # A domain's dice are secret, so only the GM ever types them.
+    modes = {key: mode for key, mode in DICE_MODES.items() if campaign.state.home or not mode[2]}
+    dice = [choice(label, key, chosen=flags == now) for key, (label, *flags) in modes.items()]
+    joining = button(
+        "Close joining" if desk.open_to_join else "Open joining",
+        route(campaign, "joining", int(not desk.open_to_join)),
+    )
+    return [
+        select("Dice", route(campaign, "dice"), dice),
+        [*extras, joining, button("Done", route(campaign, "board"), PRIMARY)],
+    ]
+
+
+def _who_joins(campaign: Snapshot) -> Note:
+    return Note(
+        "anyone in the channel" if campaign.desk.open_to_join else "only those the GM adds", "Who can join"
+    )
+
+
 def setup_panel(campaign: Snapshot) -> Screen:
-    settlement, rules, desk = campaign.state.settlement, campaign.rules, campaign.desk
+    if campaign.state.home is None:
+        editing = "/gm world draws a new map. /gm domain, /gm hex, /gm set and /gm add change any of it."
+        embed = card(f"Setting up {campaign.state.name}", _who_joins(campaign), editing, flavour=SAVED)
+        return Screen([embed], _table_rows(campaign))
+    settlement, rules = campaign.state.settlement, campaign.rules
     embed = card(
         f"Setting up {settlement.name}",
         Note(f"{treasury(campaign)} · Salvage\u00a0{salvage_stat(campaign)}", "Sheet"),
         Note(str(settlement.missions), "Missions flown"),
         Note(listing((pilot.name for pilot in settlement.pilots), most=12) or "none yet", "Pilots"),
-        Note("anyone in the channel" if desk.open_to_join else "only those the GM adds", "Who can join"),
+        _who_joins(campaign),
         "Moving in from paper? /gm sets every other figure, and pilots' stats, injuries and gear.",
-        flavour="Each change is saved at once.",
+        flavour=SAVED,
     )
     factions = faction_choices(rules, settlement.faction)
     buildings = [
         choice(building.name, key, summary(rules, building), key in settlement.buildings)
         for key, building in rules.buildings.items()
     ]
-    now = [desk.ask_for_dice, desk.players_type_dice]
-    dice = [choice(label, key, chosen=flags == now) for key, (label, *flags) in DICE_MODES.items()]
-    joining = "Close joining" if desk.open_to_join else "Open joining"
-    buttons = [
-        button("Edit the sheet", route(campaign, "sheet")),
-        button(joining, route(campaign, "joining", int(not desk.open_to_join))),
-    ]
+    buttons = [button("Edit the sheet", route(campaign, "sheet"))]
     if not campaign.state.begun:
         buttons.append(button("Begin at Step 6", route(campaign, "begin")))
     rows = [
         select("Faction", route(campaign, "faction"), factions[:MENU_SIZE]),
         select("Buildings", route(campaign, "buildings"), buildings[:MENU_SIZE], many=True),
-        select("Dice", route(campaign, "dice"), dice),
-        [*buttons, button("Done", route(campaign, "board"), PRIMARY)],
     ]
-    return Screen([embed], rows)
+    return Screen([embed], [*rows, *_table_rows(campaign, *buttons)])

@@ -69,6 +69,7 @@ PROCEDURES: dict[str, Callable[..., Iterable[Task] | None]] = {}
 
 def procedure(function: Procedure) -> Procedure:
     """Let tables and saved prompts call `function(turn, task, *args)` by its name."""
+    assert function.__name__ not in PROCEDURES, "the rulebooks share one set of names"
     PROCEDURES[function.__name__] = function
     return function
 

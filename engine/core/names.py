@@ -88,12 +88,14 @@ def listing(words: Iterable[str], joiner: str = "and", most: int | None = None) 
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def number(value: int) -> str:
-    return str(value).replace("-", "−")
+def number(value: float) -> str:
+    """Whole, or with the half that a stock can have."""
+    whole, half = divmod(abs(value), 1)
+    return "−" * (value < 0) + (f"{int(whole) or ''}½" if half else str(int(whole)))
 
 
-def signed(value: int) -> str:
-    return f"{value:+}".replace("-", "−")
+def signed(value: float) -> str:
+    return "+" * (value >= 0) + number(value)
 
 
 def counted(count: int, noun: str) -> str:

@@ -72,8 +72,8 @@ class Rolled:
 class Changed:
     stat: str
     label: str
-    before: int
-    after: int
+    before: int | float
+    after: int | float
     tone: Tone
     subject: int | None = None
     why: str = ""
@@ -120,6 +120,8 @@ class Report:
     """Whom it concerns."""
     closing: dict[str, int] | None = None
     """The figures on which a phase ended, when this ended one."""
+    month: int | None = None
+    """The domain month that this resolved, or a part of."""
 
     def concerns(self, subject: int | None) -> None:
         if subject is not None and subject not in self.subjects:

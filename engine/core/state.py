@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from engine.core.effects import AnyEffect, Task
+from engine.core.errors import Refusal
 from engine.core.report import Audience
 
 
@@ -55,6 +56,21 @@ class Game(Saved):
     rolls: dict[str, int] = Field(default_factory=dict)
     """How often each purpose has been rolled this phase."""
     last_id: int = 0
+    ending: str = ""
+    """How the campaign ended, once it has."""
+
+    @property
+    def moment(self) -> object:
+        """Where the table stands. The board is shown again when this changes."""
+        return self.phase
+
+    @property
+    def way_in(self) -> str:
+        return "Join with /pilot add."
+
+    def require_running(self) -> None:
+        if self.ending:
+            raise Refusal("This campaign has ended. Its record is kept: see its sheets, /log and /chronicle.")
 
     def new_id(self) -> int:
         self.last_id += 1

@@ -1,7 +1,8 @@
 """One command being carried out: the state it changes, its dice and its report."""
 
 from collections.abc import Container, Iterable, Sequence
-from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
+from copy import copy
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, cast
 
 from pydantic import BeforeValidator, SerializeAsAny
 
@@ -52,6 +53,12 @@ class Turn(Position[G, R]):
         self._tasks_run = 0
         self._paused_by: Prompt | None = None
         self._halted = False
+
+    def under(self, rules: T) -> "Turn[G, T]":
+        """The same command, dice and report, under another rulebook."""
+        other: Any = copy(self)
+        other.rules = rules
+        return cast(Turn[G, T], other)
 
     def section(
         self,
@@ -137,6 +144,15 @@ class Command(Tagged):
     """What a slash command, a click or the simulator asks the engine to do."""
 
     kinds: ClassVar[dict[str, type[Tagged]]] = {}
+    joins: ClassVar[bool] = False
+    """Someone who is not yet a player may give it."""
+    leaves: ClassVar[bool] = False
+    """It works even after the campaign has ended."""
+
+    @property
+    def drafting(self) -> bool:
+        """Whether it only edits orders that are yet to be carried out, and so leaves the world alone."""
+        return False
 
     def run(self, turn: Any) -> None:
         """Check, then roll, then change the state."""
@@ -151,6 +167,10 @@ class Override(Command):
     do: Literal["override"] = "override"
     command: AnyCommand
     reason: str = ""
+
+    @property
+    def drafting(self) -> bool:
+        return self.command.drafting
 
     def run(self, turn: Turn[Game, Any]) -> None:
         turn.require_gm("override a rule")

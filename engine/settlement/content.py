@@ -1,33 +1,23 @@
 """Loading `tables/settlement` and checking that everything it names exists."""
 
-import tomllib
 from collections.abc import Container, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
 
+from engine.core.content import TABLES, check_references, effects_in, read_tables
 from engine.core.effects import PROCEDURES
 from engine.core.tables import BONUSES
 from engine.settlement.menus import MENUS
-from engine.settlement.rules import Rules, effects_in
+from engine.settlement.rules import Rules
 from engine.settlement.stats import MEASURES
 
-FOLDER = Path(__file__).parents[2] / "tables" / "settlement"
+FOLDER = TABLES / "settlement"
 
 
 @cache
 def load_rules(folder: Path = FOLDER) -> Rules:
-    merged: dict[str, Any] = {}
-    for path in sorted(folder.glob("*.toml")):
-        for key, value in tomllib.loads(path.read_text("utf-8")).items():
-            merged[key] = merged[key] | value if key in merged else value
-    rules = Rules.model_validate(merged)
-    known = catalogues(rules)
-    missing = sorted(
-        {f"{key} in {kind}" for kind, key in _references(rules) if key and key not in known[kind]}
-    )
-    if missing:
-        raise ValueError(f"The tables name things that do not exist: {', '.join(missing)}")
+    rules = Rules.model_validate(read_tables(folder))
+    check_references(_references(rules), catalogues(rules))
     return rules
 
 

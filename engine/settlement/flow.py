@@ -14,7 +14,7 @@ from engine.settlement.homecoming import Salvage, close_mission, expire_modifier
 from engine.settlement.progress import end_step, enter_stage, next_phase, step_checks
 from engine.settlement.rules import Turn
 from engine.settlement.rulings import Ruling
-from engine.settlement.stages import require_stage, step_name, step_of
+from engine.settlement.stages import require_running, require_stage, step_name, step_of
 from engine.settlement.state import Stage
 from engine.settlement.upkeep import Upkeep
 
@@ -72,6 +72,7 @@ class Skip(Ruling):
     def run(self, turn: Turn) -> None:
         state, stage, blocker = turn.state, turn.state.stage, turn.state.blocker
         turn.require_gm("skip a step")
+        require_running(turn)
         if blocker and blocker.kind not in _STAGE_PROMPTS:
             turn.confirm(f"This passes over “{blocker.title}” with none of its options applied.")
             self.announce(turn, f"The GM skips “{blocker.title}”")

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 
+from engine.core.content import effects_in
 from engine.core.names import NAME_LIMIT
 from engine.settlement.content import catalogues
 from engine.settlement.pilots import MAX_PILOTS, MAX_PLAYERS
-from engine.settlement.rules import Position, effects_in
+from engine.settlement.rules import Position
 from engine.settlement.state import Pilot, Settlement, Stage
 
 MAX_THINGS = 5000

@@ -57,6 +57,7 @@ def enrol(turn: Turn, seat: int) -> None:
 
 class AddPilot(Command):
     do: Literal["add_pilot"] = "add_pilot"
+    joins = True
     name: str
     seat: int
     faction: str | None = None

@@ -88,16 +88,26 @@ def reprieve(turn: Turn, task: Task) -> None:
 
 
 def _ending_warning(position: Position) -> str:
-    warning = "This ends the campaign. Its sheets and memorial stay readable, but nothing more is played."
-    if any(pilot.owed for pilot in position.state.settlement.pilots):
+    warning = "This ends the campaign. Its sheets and log stay readable, but nothing more is played."
+    if position.state.home and any(pilot.owed for pilot in position.state.home.pilots):
         warning += " The Exchange calls in its debts, and takes each pilot the treasury cannot pay for."
     return warning
 
 
 @procedure
 def end_campaign(turn: Turn, task: Task, ending: str) -> None:
-    state, settlement = turn.state, turn.state.settlement
-    turn.section(f"The end of {settlement.name}", ending, tone="neutral")
+    state = turn.state
+    turn.section(f"The end of {state.home.name if state.home else 'the campaign'}", ending, tone="neutral")
+    if state.home:
+        _close_the_books(turn)
+    state.prompts.clear()
+    state.stage = Stage.ENDED
+    state.ending = ending
+    turn.halt()
+
+
+def _close_the_books(turn: Turn) -> None:
+    settlement = turn.state.settlement
     for pilot in [pilot for pilot in settlement.pilots if pilot.owed]:
         if settlement.credits >= pilot.owed:
             change(turn, "credits", -pilot.owed, "the Exchange calls in its debt")
@@ -109,10 +119,6 @@ def end_campaign(turn: Turn, task: Task, ending: str) -> None:
         f"{counted(settlement.missions, 'mission')} flown, {counted(len(settlement.graves), 'pilot')} "
         f"lost, {counted(len(settlement.milestones), 'milestone')} earned."
     )
-    state.prompts.clear()
-    state.stage = Stage.ENDED
-    state.ending = ending
-    turn.halt()
 
 
 class EndCampaign(Command):

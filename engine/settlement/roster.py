@@ -67,6 +67,7 @@ class Leave(Command):
     """A seat stops voting and acting. Its pilots stay, for the GM to play, hand over or retire."""
 
     do: Literal["leave"] = "leave"
+    leaves = True
     seat: int
 
     def run(self, turn: Turn) -> None:
@@ -77,7 +78,7 @@ class Leave(Command):
             raise Refusal("That person is not a player in this campaign.")
         state.players.remove(self.seat)
         turn.section("A player leaves the table")
-        for pilot in state.settlement.pilots:
+        for pilot in state.home.pilots if state.home else ():
             if pilot.seat == self.seat:
                 turn.say(f"{pilot.name} stays, for the GM to play, hand over or retire.")
         if (vote := state.blocker) and vote.asks == "vote":

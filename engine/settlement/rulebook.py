@@ -2,46 +2,23 @@
 
 from collections.abc import Iterator
 
+from engine.core.content import effects_in
 from engine.core.effects import Effect, describe
 from engine.core.names import counted, signed
-from engine.core.notation import pretty
-from engine.core.odds import percent, row_odds
-from engine.core.report import Heading, Line, Note, Section
-from engine.core.tables import BONUSES, RollOn, Table
+from engine.core.pages import page, table_lines, tables_and_rulings
+from engine.core.report import Section
+from engine.core.tables import RollOn
 from engine.settlement.buildings import summary
 from engine.settlement.costs import cost_text
-from engine.settlement.effects import describe_with_odds
-from engine.settlement.rules import Action, Position, Rules, effects_in
+from engine.settlement.rules import Action, Position, Rules
 from engine.settlement.stats import measure_name
 
 
-def odds_sheet(position: Position, key: str, subject: int | None = None) -> Section:
-    table = position.rules.tables[key]
-    bonuses = BONUSES[table.bonus](position, subject) if table.bonus else ()
-    roll = " ".join([pretty(table.dice), *(f"{signed(n)[0]} {name} {abs(n)}" for name, n in bonuses)])
-    lines: list[Line] = []
-    for row, chance in row_odds(position, table, subject):
-        effects = describe_with_odds(row.effects, position.rules)
-        outcome = ": ".join(dict.fromkeys(filter(None, (row.name, effects)))) or "nothing"
-        exact = f" ({chance})" if (chance * 1000).denominator > 1 else ""
-        lines.append(Note(f"{row.range.replace('-', '–')} → {outcome}", percent(chance) + exact))
-    return Section(
-        f"Odds: {position.state.label(table.name, subject)}", f"Rolled with {roll}.", lines, "neutral"
-    )
-
-
-def _table_lines(rules: Rules, table: Table) -> Iterator[Line]:
-    yield Heading(f"{table.name}, on {pretty(table.dice)}{' plus its bonus' if table.bonus else ''}")
-    for row in table.rows:
-        outcome = ": ".join(dict.fromkeys(filter(None, (row.name, describe(row.effects, rules)))))
-        yield Note(outcome or "nothing", row.range.replace("-", "–"))
-
-
 def _page(rules: Rules, title: str, flavour: str, facts: dict[str, str], *effects: list[Effect]) -> Section:
-    lines: list[Line] = [Note(text, label) for label, text in facts.items() if text]
-    for key in dict.fromkeys(e.table for e in effects_in(list(effects)) if isinstance(e, RollOn)):
-        lines += _table_lines(rules, rules.tables[key])
-    return Section(title, flavour, lines, "neutral")
+    rolled = dict.fromkeys(e.table for e in effects_in(list(effects)) if isinstance(e, RollOn))
+    return page(
+        title, flavour, facts, *(line for key in rolled for line in table_lines(rules, rules.tables[key]))
+    )
 
 
 def _prices(rules: Rules, action: Action) -> dict[str, str]:
@@ -116,10 +93,4 @@ def pages(position: Position) -> Iterator[Section]:
     for milestone in rules.milestones.values():
         needed = ", ".join(f"{measure_name(rules, key)} {least}" for key, least in milestone.at_least.items())
         yield _page(rules, f"{milestone.name} (milestone)", milestone.unlocks, {"Needs": needed})
-    for table in rules.tables.values():
-        yield Section(f"{table.name} (table)", lines=list(_table_lines(rules, table)), tone="neutral")
-    for ruling in rules.rulings:
-        text = ruling.text.format_map(vars(rules.numbers))
-        yield Section(
-            f"{ruling.title} (ruling)", lines=[Note(line) for line in text.splitlines()], tone="neutral"
-        )
+    yield from tables_and_rulings(rules)

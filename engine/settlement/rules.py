@@ -1,12 +1,10 @@
 """The shape of the data in `tables/settlement`."""
 
-from collections.abc import Iterator
 from typing import Literal
 
-from pydantic import BaseModel
-
 from engine.core import turn
-from engine.core.effects import AnyEffect, Effect
+from engine.core.effects import AnyEffect
+from engine.core.pages import Ruling
 from engine.core.report import Tone
 from engine.core.tables import Table
 from engine.core.tagged import Frozen
@@ -183,12 +181,6 @@ class Threat(Frozen):
 Sequence = Literal["death", "near_death", "witness", "boss", "brink", "veteran"]
 
 
-class Ruling(Frozen):
-    title: str
-    text: str
-    """May hold the name of one of the `Numbers` in braces."""
-
-
 class Rules(Frozen):
     start: Start
     numbers: Numbers
@@ -226,19 +218,6 @@ class Rules(Frozen):
     @property
     def playable(self) -> dict[str, Faction]:
         return {key: faction for key, faction in self.factions.items() if faction.playable}
-
-
-def effects_in(value: object) -> Iterator[Effect]:
-    """Every effect anywhere inside a piece of the rules."""
-    if isinstance(value, Effect):
-        yield value
-    if isinstance(value, BaseModel):
-        value = [field for _, field in value]
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        for part in value:
-            yield from effects_in(part)
 
 
 Position = turn.Position[Campaign, Rules]

@@ -1,6 +1,6 @@
 """The order of the phase: its steps, and what must come first."""
 
-from engine.core.errors import OutOfTurn, Refusal
+from engine.core.errors import OutOfTurn
 from engine.settlement.rules import Position
 from engine.settlement.state import Stage
 
@@ -36,8 +36,9 @@ def next_up(stage: Stage) -> str:
 
 
 def require_running(position: Position) -> None:
-    if position.state.stage is Stage.ENDED:
-        raise Refusal("This campaign has ended. Its record is kept: see /settlement and /memorial.")
+    """Refuse if the campaign has ended, or has no settlement."""
+    position.state.require_running()
+    assert position.state.settlement
 
 
 def require_stage(position: Position, *stages: Stage) -> None:

@@ -3,9 +3,10 @@
 from enum import StrEnum
 from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from engine.core.effects import AnyEffect
+from engine.core.errors import Refusal
 from engine.core.state import Game, Saved
 
 Severity = Literal["minor", "severe", "permanent"]
@@ -209,7 +210,10 @@ class ThisPhase(Saved):
 
 
 class Campaign(Game):
-    settlement: Settlement
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    home: Settlement | None = Field(default=None, alias="settlement")
+    """None in a campaign that plays only domains."""
     stage: Stage = Stage.RETURN
     begun: bool = False
     """False while the campaign is still being set up."""
@@ -218,10 +222,19 @@ class Campaign(Game):
     mission: Offer | None = None
     """Chosen, or under way."""
     conscripts_away: int = 0
-    ending: str = ""
+
+    @property
+    def settlement(self) -> Settlement:
+        if self.home is None:
+            raise Refusal("This campaign plays domains, and has no settlement. /month shows where it stands.")
+        return self.home
+
+    @property
+    def moment(self) -> object:
+        return self.phase, self.stage
 
     def name_of(self, subject: int | None) -> str:
-        if subject is None:
+        if subject is None or self.home is None:
             return ""
         found = self.settlement.pilot(subject) or self.settlement.grave(subject)
         return found.name if found else ""

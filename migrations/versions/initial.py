@@ -1,4 +1,4 @@
-"""Create the campaigns, their journal, the outbox, the seats and the DM channels."""
+"""Create the campaigns, their journal, the outbox, the orders, the seats and the DM channels."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -57,6 +57,12 @@ def upgrade() -> None:
         sa.Column("due_at", sa.Double, nullable=False),
         sa.Column("leased_until", sa.Double, nullable=False),
         sa.Column("attempts", sa.Integer, nullable=False),
+    )
+    op.create_table(
+        "orders",
+        _campaign_key(),
+        sa.Column("domain", sa.Integer, primary_key=True),
+        sa.Column("sheet", sa.Text, nullable=False),
     )
     op.create_table(
         "seats", _campaign_key(), sa.Column("user_id", sa.BigInteger, primary_key=True, index=True)

@@ -14,7 +14,7 @@ from bot.campaigns.service import Campaigns
 from bot.delivery import reply
 from bot.store.store import Store
 from bot.views import results
-from engine.settlement.content import load_rules
+from engine.campaign.state import load_rulebooks
 from engine.settlement.founding import SetSheet
 from engine.settlement.homecoming import MissionReport, Return
 from tests.bot.server import controls, labels, replies, said, text
@@ -195,7 +195,7 @@ async def test_closing_finishes_the_work_in_hand_and_takes_no_more(server):
 
 async def test_what_another_process_changed_is_seen_by_commands_sheets_and_refusals(server):
     await server.found(players=0)
-    other = Campaigns(Store(server.database_url), load_rules())
+    other = Campaigns(Store(server.database_url), load_rulebooks())
 
     async def elsewhere(command, *faces):
         caller, request = (

@@ -13,6 +13,7 @@ from bot.store.store import Store
 from bot.views.log import KINDS
 from bot.views.prompts import prompt_panel
 from bot.views.results import announcement
+from engine.campaign.state import load_rulebooks
 from engine.core.errors import Refusal
 from engine.core.questions import Answer, CloseVote, options_of
 from engine.core.report import Changed
@@ -31,13 +32,12 @@ from engine.settlement import (
     rulings,
     upkeep,
 )
-from engine.settlement.content import load_rules
 from engine.settlement.homecoming import MissionReport, PilotReport, Return, Salvage
 from engine.settlement.pilots import AddPilot
 from tests.bot.limits import check_screen
 from tests.bot.service_table import ServiceTable, caller
 
-RULES = load_rules()
+RULES = load_rulebooks()
 # From the rulebook and the rulings.
 PILOT_RANGES = {
     "morale": 10,

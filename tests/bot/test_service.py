@@ -15,9 +15,9 @@ from bot.campaigns.draft import Caller
 from bot.campaigns.service import AlreadyApplied, Campaigns, Outcome
 from bot.store.schema import metadata
 from bot.store.store import Store
+from engine.campaign.state import load_rulebooks
 from engine.core.errors import Refusal
 from engine.settlement.actions import Act
-from engine.settlement.content import load_rules
 from engine.settlement.events import Event
 from engine.settlement.founding import Found, SetSheet
 from engine.settlement.homecoming import MissionReport, Return, Salvage
@@ -43,7 +43,7 @@ async def run(process, user, command, *faces, channel=1, interaction=None):
 
 @pytest.fixture
 async def processes(database_url):
-    both = [Campaigns(Store(database_url), load_rules()) for _ in range(2)]
+    both = [Campaigns(Store(database_url), load_rulebooks()) for _ in range(2)]
     first = both[0]
     await first.store.open()
     founded = await first.create(

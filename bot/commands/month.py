@@ -1,0 +1,81 @@
+"""/month: the board, founding a domain, resolving the month and reading its report."""
+
+from discord import app_commands
+
+from bot.campaigns.desk import Request
+from bot.campaigns.draft import Draft
+from bot.campaigns.seating import require_may_join
+from bot.campaigns.snapshot import audiences_of, shared_report
+from bot.commands.clicks import on_click, on_form
+from bot.commands.context import Context
+from bot.commands.guard import answered
+from bot.commands.lookups import Faces
+from bot.store.journal import Filter
+from bot.store.rows import Entry
+from bot.views.forms import form, text_field
+from bot.views.letters import letter
+from bot.views.month import month_board
+from bot.views.screen import Screen, route
+from engine.core.errors import Refusal
+from engine.domains.founding import FoundDomain
+from engine.domains.resolution import ResolveMonth
+
+
+@app_commands.command(description="Show who is ready with their orders. The GM resolves the month from here")
+@app_commands.describe(dice="GM: resolve it now on real dice. Type the first face to be asked for the rest")
+@answered
+async def month(context: Context, dice: Faces | None = None) -> None:
+    if dice:
+        context.require_gm("roll the month's dice, because they are secret")
+        await context.play(ResolveMonth(), dice)
+        return
+    screen = month_board(context.campaign)
+    await (context.reply.private if context.actor.seat is None else context.reply.public)(screen)
+
+
+@on_click("resolve", "gm")
+async def resolve(context: Context) -> None:
+    await context.play(ResolveMonth())
+
+
+@on_click("found", "anyone", lasting=True)
+async def ask_for_domain(context: Context) -> None:
+    if not context.actor.gm and context.campaign.ruled_by(context.actor.seat):
+        raise Refusal("You already rule a domain. Press Orders, or type /order.")
+    field = text_field("name", "The domain's name", required=True)
+    await context.reply.form(form("Found a domain", route(context.campaign, "found"), field))
+
+
+@on_form("found", "anyone", lasting=True)
+async def found(context: Context) -> None:
+    def edit(draft: Draft) -> None:
+        require_may_join(draft, "give you a domain with /gm domain")
+        # A GM's domain is one of the world's own, unless they seat themselves with /gm domain.
+        seat = None if draft.actor.gm else draft.desk.seat_for(draft.caller.user, draft.caller.name)
+        draft.play(Request(command=FoundDomain(name=context.fields["name"], seat=seat)))
+
+    await context.change(edit)
+
+
+def _letter(context: Context, entry: Entry | None, page: int) -> Screen:
+    if entry is None:
+        raise Refusal("There is no such report. /log shows all that you have been told.")
+    return letter(context.campaign, shared_report(entry.report), entry.at, context.actor, page)
+
+
+@on_click("letter", lasting=True)
+async def show_letter(context: Context, at: float, page: int = 0) -> None:
+    which = Filter(audiences_of(context.actor), with_undone=False)
+    entry = await context.client.campaigns.store.journal.made_at(context.campaign.row.id, which, at)
+    await context.show(_letter(context, entry, page))
+
+
+@on_click("last_report", lasting=True)
+async def show_last_report(context: Context) -> None:
+    which = Filter(
+        audiences_of(context.actor),
+        holding=f'"month":{context.campaign.state.world.month - 1}}}',
+        with_undone=False,
+    )
+    entries = await context.client.campaigns.store.journal.latest(context.campaign.row.id, which, 0, 1)
+    await context.reply.private(_letter(context, next(iter(entries), None), 0))

@@ -1,0 +1,179 @@
+"""/order, and every click of the panels that it opens."""
+
+from discord import app_commands
+
+from bot.campaigns.desk import Request
+from bot.campaigns.snapshot import Snapshot
+from bot.commands.clicks import on_click, on_form
+from bot.commands.context import Context, Panel
+from bot.commands.dominion import domain_in, find_world, open_to, own_domains, sight_of
+from bot.commands.guard import answered
+from bot.commands.lookups import Name
+from bot.views.forms import form, text_field
+from bot.views.orders import ask_panel, kinds_panel, order_panel, orders_panel
+from bot.views.prompts import signed_by
+from bot.views.realm import which_domain
+from bot.views.screen import Screen, route
+from engine.core.errors import Refusal
+from engine.core.names import NAME_LIMIT, REASON_LIMIT
+from engine.core.turn import Command
+from engine.domains import menus
+from engine.domains.diplomacy import AnswerProposal
+from engine.domains.ordering import AmendOrder, CancelOrder, GiveOrder, SetReady, find_order, plan_from
+from engine.domains.plan import Plan
+from engine.domains.sight import Sight
+from engine.domains.state import Pact
+from engine.domains.steward import CallSteward
+
+
+async def _play(context: Context, command: Command, then: Panel) -> None:
+    await context.change(lambda draft: draft.play(Request(command=command)), then, asks_here=True)
+
+
+def _own_panel(context: Context) -> Screen:
+    campaign = context.campaign
+    own = campaign.ruled_by(context.actor.seat)
+    if not own and not context.actor.gm:
+        raise Refusal("You rule no domain. Press Found a domain on /month, or ask the GM for one.")
+    domains = open_to(campaign, context.actor)
+    return (
+        orders_panel(campaign, domains[0].id) if len(domains) == 1 else which_domain(campaign, domains, "o")
+    )
+
+
+@app_commands.command(description="Give your domain's secret orders for the month")
+@app_commands.describe(domain="Whose, if you rule several or are the GM")
+@app_commands.autocomplete(domain=own_domains)
+@answered
+async def order(context: Context, domain: Name | None = None) -> None:
+    await find_world(context)
+    if domain:
+        await show_orders(context, domain_in(context.campaign, domain))
+    else:
+        await context.show(_own_panel(context))
+
+
+@on_click("orders", "anyone", lasting=True)
+async def open_orders(context: Context) -> None:
+    """As a new message, so that the report it was pressed on stays."""
+    screen = _own_panel(context)
+    await context.reply.private(signed_by(context.campaign, screen) if context.reply.in_dm else screen)
+
+
+@on_click("which", lasting=True)
+async def show_domains(context: Context, verb: str, page: int) -> None:
+    await context.show(which_domain(context.campaign, open_to(context.campaign, context.actor), verb, page))
+
+
+@on_click("o", lasting=True)
+async def show_orders(context: Context, domain: int, page: int = 0) -> None:
+    await context.show(orders_panel(context.campaign, sight_of(context, domain).own.id, page))
+
+
+@on_click("o_lead")
+async def show_lead(context: Context, domain: int, key: str) -> None:
+    """Their order if they have one, or else what they can be told."""
+    sight = sight_of(context, domain)
+    joined = (each for each in sight.sheet.orders if key in map(str, each.people[1:]))
+    if found := sight.sheet.order(key) or next(joined, None):
+        await context.show(order_panel(context.campaign, sight, found))
+    else:
+        await show_kinds(context, domain, int(key) if key.isdecimal() else 0)
+
+
+@on_click("o_order")
+async def show_order(context: Context, domain: int, key: str, page: int) -> None:
+    sight = sight_of(context, domain)
+    await context.show(order_panel(context.campaign, sight, find_order(sight, key), page))
+
+
+@on_click("o_kinds")
+async def show_kinds(context: Context, domain: int, lead: int, page: int = 0) -> None:
+    sight = sight_of(context, domain)
+    asset = sight.own.asset(lead)
+    if asset is None:
+        raise Refusal("That is no longer part of your domain. /order shows what is.")
+    kinds = [key for key, kind in sight.book.orders.items() if kind.by == menus.role_of(sight, asset)]
+    if len(kinds) == 1:
+        await context.show(ask_panel(context.campaign, Plan(sight, kinds[0], lead)))
+    else:
+        await context.show(kinds_panel(context.campaign, sight, asset, page))
+
+
+def _plan(context: Context, domain: int, lead: int, kind: str, picks: tuple[str, ...]) -> Plan:
+    plan = plan_from(sight_of(context, domain), kind, lead, list(picks))
+    if reason := menus.impossible(plan):
+        raise Refusal(f"{plan.kind.name} cannot be ordered: {reason}.")
+    return plan
+
+
+@on_click("o_more")
+async def turn_page(context: Context, page: int, domain: int, lead: int, kind: str, *picks: str) -> None:
+    await context.show(ask_panel(context.campaign, _plan(context, domain, lead, kind, picks), page))
+
+
+@on_click("o_ask")
+async def go_on(context: Context, domain: int, lead: int, kind: str, *picks: str) -> None:
+    plan = menus.skip_ahead(_plan(context, domain, lead, kind, picks))
+    words = plan.kind.words
+    if menus.next_ask(plan):
+        await context.show(ask_panel(context.campaign, plan))
+    elif "name" in words or (words and menus.needs_leave(plan)):
+        fields = [
+            text_field(
+                key, label, limit=NAME_LIMIT if key == "name" else REASON_LIMIT, required=key != "purpose"
+            )
+            for key, label in words.items()
+        ]
+        custom_id = route(context.campaign, "o_ask", domain, lead, kind, *plan.picks.values())
+        await context.reply.form(form(plan.kind.name, custom_id, *fields))
+    else:
+        await give(context, domain, lead, kind, *plan.picks.values())
+
+
+@on_form("o_ask")
+async def give(context: Context, domain: int, lead: int, kind: str, *picks: str) -> None:
+    key = _plan(context, domain, lead, kind, picks).order_key
+    command = GiveOrder(domain=domain, kind=kind, lead=lead, picks=list(picks), words=context.fields)
+    await _play(context, command, lambda now: orders_panel(now, domain, latest=key))
+
+
+def _order_again(domain: int, key: str) -> Panel:
+    def draw(now: Snapshot) -> Screen:
+        sight = Sight(now.realm, domain)
+        return order_panel(now, sight, find_order(sight, key))
+
+    return draw
+
+
+@on_click("o_help")
+async def set_helpers(context: Context, domain: int, key: str, *helpers: int) -> None:
+    await _play(context, AmendOrder(domain=domain, key=key, helpers=list(helpers)), _order_again(domain, key))
+
+
+@on_click("o_stand")
+async def set_standing(context: Context, domain: int, key: str, standing: bool) -> None:
+    await _play(
+        context, AmendOrder(domain=domain, key=key, standing=standing), lambda now: orders_panel(now, domain)
+    )
+
+
+@on_click("o_cancel")
+async def withdraw(context: Context, domain: int, key: str) -> None:
+    await _play(context, CancelOrder(domain=domain, key=key), lambda now: orders_panel(now, domain))
+
+
+@on_click("o_ready")
+async def set_ready(context: Context, domain: int, ready: bool) -> None:
+    await _play(context, SetReady(domain=domain, ready=ready), lambda now: orders_panel(now, domain))
+
+
+@on_click("o_steward")
+async def call_steward(context: Context, domain: int) -> None:
+    await _play(context, CallSteward(domain=domain), lambda now: orders_panel(now, domain))
+
+
+@on_click("o_answer")
+async def answer_proposal(context: Context, domain: int, sender: int, pact: Pact, accept: bool) -> None:
+    command = AnswerProposal(domain=domain, sender=sender, pact=pact, accept=accept)
+    await _play(context, command, lambda now: orders_panel(now, domain))

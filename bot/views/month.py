@@ -1,0 +1,78 @@
+"""The month's board: who is ready, and the way to everything else. It shows only what everyone knows."""
+
+import discord
+
+from bot.campaigns.snapshot import Snapshot
+from bot.views.embeds import BOARD_COLOUR
+from bot.views.screen import PLAIN, PRIMARY, Row, Screen, button, route
+from bot.views.status import deadline_line
+from bot.views.text import clip, escape
+from engine.core.names import listing
+from engine.domains.resolution import unready
+from engine.domains.state import Domain
+
+LISTED = 12
+
+
+def _with_rulers(campaign: Snapshot, domain: Domain) -> str:
+    return f"{domain.name} ({listing(map(campaign.seat_name, domain.rulers), most=3)})"
+
+
+def readiness(campaign: Snapshot) -> list[str]:
+    domains = list(campaign.state.world.domains.values())
+    late = {domain.id for domain in unready(campaign.realm)}
+    groups = {
+        "⏳ Giving orders": [_with_rulers(campaign, d) for d in domains if d.id in late],
+        "✅ Ready": [_with_rulers(campaign, d) for d in domains if d.rulers and d.id not in late],
+        "🎭 The GM's": [domain.name for domain in domains if not domain.rulers],
+    }
+    return [
+        f"**{label}:** {clip(escape(listing(names, most=LISTED)), 700)}"
+        for label, names in groups.items()
+        if names
+    ]
+
+
+def _guidance(campaign: Snapshot) -> str:
+    state = campaign.state
+    if state.locked:
+        return "🔒 The orders are locked. The GM resolves the month, or unlocks them with /gm reopen."
+    if not any(domain.rulers for domain in state.world.domains.values()):
+        return "Players: **Found a domain**. GM: /map shows the world, and /gm world draws another."
+    if unready(campaign.realm):
+        return "Orders are secret. Give yours by DM or with **Orders**, then press Ready."
+    return "Everyone is ready, so the GM can resolve the month."
+
+
+def month_rows(campaign: Snapshot) -> list[Row]:
+    state = campaign.state
+    looking = [button("Domain", route(campaign, "realm")), button("Map", route(campaign, "map"))]
+    if state.world.month > 1:
+        looking.insert(0, button("My report", route(campaign, "last_report")))
+    claiming = [button("Claim a seat", route(campaign, "claim"), PRIMARY)] * bool(campaign.unclaimed)
+    if state.ending:
+        return [looking, claiming]
+    played = any(domain.rulers for domain in state.world.domains.values())
+    all_in = played and not unready(campaign.realm)
+    acting = [
+        button("Found a domain", route(campaign, "found"), PLAIN if played else PRIMARY),
+        button("GM: resolve", route(campaign, "resolve"), PRIMARY if all_in else PLAIN),
+        *([button("Set up", route(campaign, "setup"))] * (state.world.month == 1)),
+    ]
+    orders = button("Orders", route(campaign, "orders"), PRIMARY if played and not all_in else PLAIN)
+    return [[orders, *looking], [*acting, *claiming]]
+
+
+def month_board(campaign: Snapshot) -> Screen:
+    state = campaign.state
+    title, lines = (
+        f"Month {state.world.month}",
+        [_guidance(campaign), "", *readiness(campaign), deadline_line(campaign)],
+    )
+    if state.ending:
+        title, lines = (
+            "The campaign has ended",
+            [escape(state.ending), "Its record is kept: see /domain and /chronicle."],
+        )
+    embed = discord.Embed(title=title, description="\n".join(lines).strip(), colour=BOARD_COLOUR)
+    return Screen([embed.set_author(name=state.name)], month_rows(campaign))

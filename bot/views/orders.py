@@ -1,0 +1,229 @@
+"""A ruler's private panels for the month's orders. Each is drawn from what their domain knows."""
+
+from collections.abc import Iterator
+
+from bot.campaigns.snapshot import Snapshot
+from bot.views.embeds import card, pack
+from bot.views.screen import (
+    DANGER,
+    PLAIN,
+    PRIMARY,
+    Row,
+    Screen,
+    button,
+    choice,
+    option_menu,
+    paged,
+    route,
+    select,
+)
+from bot.views.status import deadline_line
+from engine.core.names import listing
+from engine.core.questions import Option
+from engine.core.report import Heading, Line, Note
+from engine.domains import menus
+from engine.domains.difficulty import odds_line
+from engine.domains.diplomacy import proposal_text
+from engine.domains.ordering import who
+from engine.domains.orders import Order
+from engine.domains.plan import Plan
+from engine.domains.rulebook import order_odds
+from engine.domains.sheets import stores, treasury
+from engine.domains.sight import Sight
+from engine.domains.state import Asset, Person
+
+
+def _back(campaign: Snapshot, sight: Sight) -> Row:
+    return [button("Back to orders", route(campaign, "o", sight.own.id))]
+
+
+def _helpers(sight: Sight, order: Order) -> str:
+    return listing(person.name for key in order.helpers if (person := sight.own.person(key)))
+
+
+def _marks(sight: Sight, order: Order) -> str:
+    problem = menus.impossible(Plan.of(sight, order))
+    marks = (
+        f"with {_helpers(sight, order)}" * bool(order.helpers),
+        "🔁 standing" * order.standing,
+        "⏳ needs the GM's leave" * bool(order.awaiting),
+        "settled with the GM" * bool(order.results),
+        f"⚠️ {problem}" * bool(problem),
+    )
+    return "".join(f" · {mark}" for mark in marks if mark)
+
+
+def _sheet_lines(sight: Sight) -> Iterator[Line]:
+    own, orders = sight.own, sight.sheet.orders
+    yield from (Note(treasury(sight)), Note(stores(sight), "Stores"))
+    place = {asset.id: n for n, asset in enumerate(own.assets)}
+    yield Heading("Ordered" if orders else "Nothing is ordered yet")
+    for order in sorted(orders, key=lambda order: place.get(order.lead, len(place))):
+        yield Note(order.text + _marks(sight, order), who(sight, order))
+    for project in own.projects:
+        yield Note(f"{project.order.text} · {project.months_left} to go", who(sight, project.order))
+    net = {key: sum(order.cost.get(key, 0) for order in orders) for order in orders for key in order.cost}
+    if exchange := menus.exchange_line(sight, net):
+        yield Note(
+            exchange + " (at least)" * any(sight.book.orders[o.kind].parcels for o in orders), "In all"
+        )
+
+
+def _proposal_row(campaign: Snapshot, sight: Sight) -> tuple[list[Line], Row]:
+    """The first that waits. Answering it brings up the next."""
+    for each in sight.own.proposals:
+        more = f" (and {len(sight.own.proposals) - 1} more)" * (len(sight.own.proposals) > 1)
+        text = f"{sight.domain_name(each.sender)} proposes {proposal_text(sight.book, each)}."
+        answer = (campaign, "o_answer", sight.own.id, each.sender, each.pact)
+        return [Heading(f"A proposal waits{more}"), Note(text)], [
+            button("Accept", route(*answer, 1), PRIMARY),
+            button("Decline", route(*answer, 0)),
+        ]
+    return [], []
+
+
+def _order_buttons(campaign: Snapshot, sight: Sight, order: Order) -> Row:
+    kind, address = sight.book.orders[order.kind], (sight.own.id, order.key)
+    standing = button(
+        "Do it once" if order.standing else "Repeat monthly",
+        route(campaign, "o_stand", *address, int(not order.standing)),
+    )
+    return [standing] * kind.repeats
+
+
+def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "") -> Screen:
+    """`latest` is the key of the order just given, which gets its quote and shortcuts."""
+    sight = Sight(campaign.realm, domain)
+    sheet, (proposal, answers) = sight.sheet, _proposal_row(campaign, sight)
+    state = "🔒 locked" if sheet.locked else "✅ ready" if sheet.ready else "orders"
+    embed = card(f"{sight.own.name}, month {sight.month}: {state}", *proposal, *_sheet_lines(sight))
+    embed.description = f"{embed.description}\n{deadline_line(campaign)}".strip()
+    looking = [
+        button("Domain", route(campaign, "realm", domain)),
+        button("Map", route(campaign, "map", domain)),
+    ]
+    if sheet.locked or campaign.state.ending:
+        return Screen([embed], [looking])
+    embeds, shortcuts = [embed], []
+    if order := sheet.order(latest):
+        quote = menus.quote(Plan.of(sight, order))
+        embeds.append(
+            card(
+                f"Ordered: {order.text}",
+                quote,
+                order.awaiting and f"{order.awaiting}. The GM has been asked.",
+            )
+        )
+        detail = "Helpers and odds" if sight.book.orders[order.kind].takes_helpers else "Details"
+        shortcuts = [
+            *_order_buttons(campaign, sight, order),
+            button(detail, route(campaign, "o_lead", domain, order.key)),
+        ]
+    unled = [
+        Option(o.key, o.text, detail="From the GM") for o in sheet.orders if sight.own.asset(o.lead) is None
+    ]
+    hint, turn_to = "Give or change an order for…", lambda to: route(campaign, "o", domain, to)
+    choosing = option_menu(
+        hint, [*menus.leads(sight), *unled], route(campaign, "o_lead", domain), page, turn_to
+    )
+    ready = button(
+        "Not ready" if sheet.ready else "Ready",
+        route(campaign, "o_ready", domain, int(not sheet.ready)),
+        PLAIN if sheet.ready else PRIMARY,
+    )
+    steward = button("Ask the steward", route(campaign, "o_steward", domain))
+    return Screen(pack(embeds)[-1], [shortcuts, answers, *choosing, [ready, steward, *looking]])
+
+
+def _not_now(reasons: list[Note]) -> list[Line]:
+    return [Heading("Not now"), *reasons] if reasons else []
+
+
+def kinds_panel(campaign: Snapshot, sight: Sight, lead: Asset, page: int = 0) -> Screen:
+    """What someone can be told to do, and below it why not the rest."""
+    domain, kinds = sight.own.id, list(menus.kinds_for(sight, lead))
+    reasons: dict[str, list[str]] = {}
+    for option in (option for option in kinds if option.blocked):
+        reasons.setdefault(option.blocked, []).append(option.label)
+    about = next(option.detail for option in menus.leads(sight) if option.key == str(lead.id))
+    busy = isinstance(lead, Person) and menus.unfit(sight, lead)
+    why_not = [Note(reason, listing(names)) for reason, names in reasons.items() if not busy]
+    embed = card(f"An order for {lead.name}", about, *_not_now(why_not))
+    possible = [option for option in kinds if not option.blocked]
+    choosing = option_menu(
+        "Do what?",
+        possible,
+        route(campaign, "o_ask", domain, lead.id),
+        page,
+        lambda to: route(campaign, "o_kinds", domain, lead.id, to),
+    )
+    lines = [choice(o.text, o.key) for o in sight.sheet.orders if o.lead == lead.id and o.key != str(lead.id)]
+    return Screen(
+        [embed],
+        [
+            *choosing,
+            select("Change a line…", route(campaign, "o_lead", domain), lines[:25]),
+            _back(campaign, sight),
+        ],
+    )
+
+
+def ask_panel(campaign: Snapshot, plan: Plan, page: int = 0) -> Screen:
+    """The next menu of an order. Its buttons carry the answers so far, so nothing is saved until the last."""
+    sight, ask = plan.sight, menus.next_ask(plan)
+    assert ask is not None
+    offered = menus.options(plan)
+    possible = [option for option in offered if not option.blocked]
+    reasons = dict.fromkeys(f"{o.label}: {o.blocked}" for o in offered if o.blocked)
+    lead = sight.own.asset(plan.lead)
+    odds = odds_line(plan) if plan.kind.stage == "espionage" and "target" in plan.picks else ""
+    embed = card(
+        f"{lead.name if lead else ''} · {menus.wording(plan)}",
+        plan.kind.text,
+        odds,
+        Note(f"{sight.own.gp} gp, {stores(sight)}", "You have")
+        if plan.kind.cost or plan.kind.parcels
+        else "",
+        "" if offered else f"That cannot be ordered: {ask.none}.",
+        *_not_now([Note(reason) for reason in reasons][:6]),
+    )
+    address = (sight.own.id, plan.lead, plan.key, *plan.picks.values())
+    choosing = option_menu(
+        ask.hint,
+        possible,
+        route(campaign, "o_ask", *address),
+        page,
+        lambda to: route(campaign, "o_more", to, *address),
+    )
+    again = button("Start again", route(campaign, "o_kinds", sight.own.id, plan.lead))
+    return Screen([embed], [*choosing, [again, *_back(campaign, sight)]])
+
+
+def order_panel(campaign: Snapshot, sight: Sight, order: Order, page: int = 0) -> Screen:
+    plan, address = Plan.of(sight, order), (sight.own.id, order.key)
+    sound = not menus.impossible(plan)
+    cost = menus.cost_line(plan) if sound and plan.kind.by != "gm" else menus.exchange_line(sight, order.cost)
+    embed = card(
+        f"{who(sight, order)} · {order.text}",
+        plan.kind.text + _marks(sight, order),
+        *(Note(text, plan.kind.words[key]) for key, text in order.words.items()),
+        Note(cost, "Cost") if cost else "",
+        *(order_odds(plan) if sound else ()),
+    )
+    helping: list[Row] = []
+    if sound and plan.kind.takes_helpers:
+        free = [o for o in menus.helpers_for(plan) if not o.blocked and int(o.key) not in order.helpers]
+        shown, arrows = paged(free, page, lambda to: route(campaign, "o_order", *address, to), size=20)
+        chosen = [choice(p.name, p.id, chosen=True) for p in plan.team if p.id != order.lead]
+        hint = f"Helpers, up to {sight.book.numbers.most_helpers}…"
+        others = [choice(option.label, option.key, option.detail) for option in shown]
+        helping = [select(hint, route(campaign, "o_help", *address), [*chosen, *others], many=True), arrows]
+    buttons = [
+        *_order_buttons(campaign, sight, order),
+        *(
+            [button("Change", route(campaign, "o_kinds", sight.own.id, order.lead))]
+            * bool(sight.own.asset(order.lead))
+        ),
+        button("Withdraw", route(campaign, "o_cancel", *address), DANGER),
+    ]
+    return Screen([embed], [*helping, buttons, _back(campaign, sight)])

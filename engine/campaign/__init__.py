@@ -1,0 +1,1 @@
+"""A whole campaign: the settlement, the domains, or both."""

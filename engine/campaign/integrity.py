@@ -1,0 +1,44 @@
+"""Checking a state that came from outside, whichever rulebooks it plays."""
+
+from collections.abc import Collection
+
+from engine.campaign.state import Position, State
+from engine.core import turn
+from engine.core.dice import Dice
+from engine.core.names import tidy
+from engine.core.report import Actor
+from engine.domains import integrity as domains
+from engine.domains.resolution import resolve_month
+from engine.settlement import integrity as settlement
+
+
+def tidy_names(state: State) -> None:
+    if home := state.home:
+        home.name = tidy(home.name)
+        for pilot in home.pilots:
+            pilot.name = tidy(pilot.name)
+    if world := state.domains:
+        world.name = tidy(world.name)
+        for domain in world.domains.values():
+            domain.name = tidy(domain.name)
+            for asset in domain.assets:
+                asset.name = tidy(asset.name)
+
+
+def first_problem(position: Position, seats: Collection[int]) -> str:
+    state = position.state
+    if state.home is None and (state.domains is None or state.prompts or state.phase != state.domains.month):
+        return "it has no settlement, and no world that could stand without one"
+    if state.domains is None and state.orders:
+        return "it has orders but no domains"
+    found = next(settlement.problems(position, seats), "") if state.home else ""
+    if state.domains and not found:
+        found = next(domains.problems(turn.Position(state, position.rules.domains), seats), "")
+    return found
+
+
+def try_a_month(position: Position) -> None:
+    """Resolve a month on a copy, to raise now whatever its orders would raise then."""
+    if position.state.domains:
+        state = position.state.model_copy(deep=True)
+        resolve_month(turn.Turn(state, position.rules.domains, Dice(b"trial"), Actor(gm=True)))

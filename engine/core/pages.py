@@ -1,0 +1,69 @@
+"""The pages that every rulebook has: a table, its odds, and a ruling."""
+
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from typing import Any
+
+from engine.core.effects import Effect, describe
+from engine.core.names import signed
+from engine.core.notation import pretty
+from engine.core.odds import percent, row_odds
+from engine.core.report import Heading, Line, Note, Section
+from engine.core.tables import BONUSES, Row, Table
+from engine.core.tagged import Frozen
+from engine.core.turn import Position
+
+Describer = Callable[[Iterable[Effect], Any], str]
+
+
+class Ruling(Frozen):
+    title: str
+    text: str
+    """May hold the name of one of its rulebook's `numbers` in braces."""
+
+    def lines(self, numbers: Frozen) -> list[str]:
+        return self.text.format_map(vars(numbers)).splitlines()
+
+
+def _outcome(row: Row, effects: str) -> str:
+    return ": ".join(dict.fromkeys(filter(None, (row.name, effects)))) or "nothing"
+
+
+def chance_label(chance: Fraction) -> str:
+    return percent(chance) + (f" ({chance})" if (chance * 1000).denominator > 1 else "")
+
+
+def odds_sheet(
+    position: Position[Any, Any], key: str, subject: int | None = None, describer: Describer = describe
+) -> Section:
+    table = position.rules.tables[key]
+    bonuses = BONUSES[table.bonus](position, subject) if table.bonus else ()
+    roll = " ".join([pretty(table.dice), *(f"{signed(n)[0]} {name} {abs(n)}" for name, n in bonuses)])
+    lines: list[Line] = [
+        Note(
+            f"{row.range.replace('-', '–')} → {_outcome(row, describer(row.effects, position.rules))}",
+            chance_label(chance),
+        )
+        for row, chance in row_odds(position, table, subject)
+    ]
+    return Section(
+        f"Odds: {position.state.label(table.name, subject)}", f"Rolled with {roll}.", lines, "neutral"
+    )
+
+
+def table_lines(rules: Any, table: Table) -> Iterator[Line]:
+    yield Heading(f"{table.name}, on {pretty(table.dice)}{' plus its bonus' if table.bonus else ''}")
+    for row in table.rows:
+        yield Note(_outcome(row, describe(row.effects, rules)), row.range.replace("-", "–"))
+
+
+def page(title: str, flavour: str, facts: dict[str, str], *more: Line) -> Section:
+    """Facts that are empty are left out."""
+    return Section(title, flavour, [*(Note(t, label) for label, t in facts.items() if t), *more], "neutral")
+
+
+def tables_and_rulings(rules: Any) -> Iterator[Section]:
+    for table in rules.tables.values():
+        yield page(f"{table.name} (table)", "", {}, *table_lines(rules, table))
+    for ruling in rules.rulings:
+        yield page(f"{ruling.title} (ruling)", "", {}, *map(Note, ruling.lines(rules.numbers)))

@@ -1,0 +1,66 @@
+"""Loading `tables/domains` and checking that everything it names exists."""
+
+from collections.abc import Container, Iterator
+from functools import cache
+from pathlib import Path
+
+from engine.core.content import TABLES, check_references, effects_in, read_tables
+from engine.core.effects import PROCEDURES
+from engine.domains.difficulty import DCS
+from engine.domains.grades import GRADES
+from engine.domains.people import TRAITS
+from engine.domains.plan import ASKS, COSTS
+from engine.domains.rules import Book
+
+
+@cache
+def load_book(folder: Path = TABLES / "domains") -> Book:
+    book = Book.model_validate(read_tables(folder))
+    check_references(_references(book), catalogues(book))
+    return book
+
+
+def catalogues(book: Book) -> dict[str, Container[str]]:
+    named = (
+        "tables",
+        "resources",
+        "sites",
+        "skills",
+        "stats",
+        "feats",
+        "shams",
+        "terrains",
+        "orders",
+        "checks",
+    )
+    return {
+        **{name: getattr(book, name) for name in named},
+        "amounts": {"gp", "population", "trouble", *book.resources},
+        "traits": {*TRAITS, *book.skills},
+        "rarities": book.recruiting.rarities,
+        "procedures": PROCEDURES,
+        "asks": ASKS,
+        "costs": COSTS,
+        "dcs": DCS,
+    }
+
+
+def _references(book: Book) -> Iterator[tuple[str, str]]:
+    for effect in effects_in(book):
+        yield from effect.references()
+    for kind in book.orders.values():
+        yield from (("skills", key) for key in kind.skills)
+        yield from (("asks", key) for key in kind.asks)
+        yield from (("checks", key) for key in (*kind.checks, *kind.reactions))
+        yield from (("costs", kind.cost), ("amounts", kind.paid_in))
+    for check in book.checks.values():
+        yield "dcs", check.dc
+        yield from (("checks", check.outcome(grade).then) for grade in GRADES)
+    for site in book.sites.values():
+        yield from (("resources", site.makes), *(("amounts", key) for key in site.cost))
+    for skill in book.skills.values():
+        yield from (("stats", skill.stat), ("rarities", skill.rarity), ("sites", skill.place))
+    yield from (("amounts", key) for resource in book.resources.values() for key in resource.inputs)
+    yield from (("resources", key) for terrain in book.terrains.values() for key in terrain.offers)
+    yield from (("traits", each.trait) for each in book.items.values())
+    yield from (("sites", key) for key in book.start.sites)

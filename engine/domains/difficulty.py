@@ -1,0 +1,120 @@
+"""The DC of each check, from the truth about its target or from a domain's best guess."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from engine.core.odds import percent
+from engine.domains.grades import Grade, grade_odds, success
+from engine.domains.people import best_skill
+from engine.domains.plan import Plan
+from engine.domains.rules import Check
+
+USUAL_SKILL = 5
+"""What a stranger is assumed to have: a journeyman's."""
+
+
+@dataclass(slots=True)
+class Mark:
+    """What a check is up against."""
+
+    level: int = 1
+    will: int | None = None
+    place: int = 1
+    """The level of what shelters it."""
+    guard: int | None = None
+    secrecy: int | None = None
+    hiding: int = USUAL_SKILL
+    fleeing: int = USUAL_SKILL
+    assumed: str = ""
+
+
+def guess(plan: Plan) -> Mark:
+    sight, own, book, picks = plan.sight, plan.own, plan.book, plan.picks
+    if "prisoner" in picks:
+        prisoner = own.prisoner(plan.number("prisoner"))
+        return Mark(prisoner.level if prisoner else 1, assumed="for their level")
+    if "level" in picks:
+        return Mark(plan.number("level"))
+    if "dungeon" in picks:
+        features = own.survey(picks["dungeon"]).features
+        return Mark(features.dungeon if features else 1)
+    if "hex" in picks:
+        level = own.survey(picks["hex"]).level
+        return Mark(level or 1, assumed="" if level else "if it is level 1")
+    rival = sight.neighbour(plan.number("rival"))
+    if rival is None:
+        site = own.site(plan.number("target"))
+        return Mark(site.level) if site and plan.kind.checks else Mark(assumed="against a journeyman")
+    target = plan.number("target") or rival.head
+    sites = sight.landmarks(rival.id)
+    site_kind, where = next(((s.kind, s.hex) for s in sites if s.id == target), ("", rival.seat))
+    usual = (
+        book.sites[site_kind].level
+        if site_kind
+        else book.start.people[0].level
+        if target == rival.head
+        else 1
+    )
+    known = own.dossiers[target].level if target in own.dossiers else None
+    shelters = [book.sites[s.kind].level for s in sites if s.hex == where and s.kind in SHELTERS]
+    by_level = book.checks[plan.kind.checks[0]].dc in ("will", "level") if plan.kind.checks else False
+    doubts = [f"level {usual}"] * (by_level and not known) + ["unguarded"] * plan.kind.intrudes
+    return Mark(
+        known or usual, place=max(shelters, default=1), assumed=f"if {' and '.join(doubts)}" * bool(doubts)
+    )
+
+
+SHELTERS = ("town", "fortification")
+
+
+def _opposed(plan: Plan, mark: Mark, *skills: int | None) -> int:
+    """Against the best of those who resist, or failing anyone against the place."""
+    resisting = [skill for skill in skills if skill is not None]
+    return plan.book.numbers.opposed_dc + max(resisting) if resisting else plan.book.tier_dc(mark.place)
+
+
+def _party(plan: Plan, mark: Mark) -> int:
+    return plan.book.numbers.dungeon_response_dc + sum(p.level for p in plan.team) // len(plan.team)
+
+
+DCS: dict[str, Callable[[Plan, Mark], int]] = {
+    "will": lambda plan, mark: plan.book.numbers.will + mark.level if mark.will is None else mark.will,
+    "level": lambda plan, mark: plan.book.tier_dc(mark.level),
+    "guard": lambda plan, mark: _opposed(plan, mark, mark.guard),
+    "secrecy": lambda plan, mark: _opposed(plan, mark, mark.guard, mark.secrecy),
+    "hiding": lambda plan, mark: _opposed(plan, mark, mark.hiding),
+    "fleeing": lambda plan, mark: _opposed(plan, mark, mark.fleeing),
+    "explorer": lambda plan, mark: _opposed(plan, mark, best_skill(plan.book, plan.person, plan.skills)[1]),
+    "party": _party,
+    "given": lambda plan, mark: plan.number("dc"),
+}
+
+
+def odds_of(plan: Plan, check: Check, mark: Mark) -> dict[Grade, Fraction]:
+    book, numbers = plan.book, plan.book.numbers
+    dc = DCS[check.dc](plan, mark)
+    if check.rolls == "attack":
+        return grade_odds(dc - mark.level - numbers.attack_bonus, numbers.margin)
+    roller = plan.roller(check)
+    helping = (best_skill(book, person, plan.skills)[1] for person in plan.team if person is not roller)
+    aid = tuple((success(grade_odds(numbers.aid_dc - n, numbers.margin)), numbers.aid_bonus) for n in helping)
+    return grade_odds(dc - sum(bonus for _, bonus in plan.bonuses(check)), numbers.margin, aid)
+
+
+def odds_line(plan: Plan) -> str:
+    """Such as `55% to succeed if unguarded`, and for a place that strikes back, the risk."""
+    keys = plan.checks or plan.kind.reactions
+    if not keys or (plan.kind.by == "gm" and "dc" not in plan.picks):
+        return "they will accept or decline" if plan.kind.family == "Diplomacy" else ""
+    mark, parts = guess(plan), []
+    for check in (plan.book.checks[key] for key in keys):
+        odds = odds_of(plan, check, mark)
+        if check.rolls == "attack":
+            harmless = [g for g in odds if not check.outcome(g).effects or g == "failure"]
+            parts.append(f"{percent(1 - sum(odds[g] for g in harmless))} risk of harm")
+        else:
+            parts.append(
+                f"{percent(success(odds))} {f'to {check.name}' if check.moderate.then else 'success'}"
+            )
+    return f"{', '.join(parts)} {mark.assumed}".strip()

@@ -1,0 +1,198 @@
+"""Making a world from a seed, and founding domains in it."""
+
+from collections.abc import Iterator
+from itertools import count
+from math import isqrt
+from typing import Literal
+
+from engine.core.errors import Refusal
+from engine.core.names import clean, clean_reason, counted, fold
+from engine.domains.building import raise_site
+from engine.domains.hexes import around, distance, line
+from engine.domains.ordering import audience_of
+from engine.domains.people import make_person, make_unit, unused
+from engine.domains.reports import changed
+from engine.domains.rules import Book, DomainCommand, Turn
+from engine.domains.state import Domain, Features, Survey, World
+from engine.domains.terrain import Luck, heart_of, make_hex, plot_at, plot_hexes
+
+MAX_DOMAINS = 100
+MAX_RULERS = 25
+LEAST_PLOTS = 4
+ELBOW_ROOM = 3
+
+
+def _grow(book: Book, world: World, plots: int) -> None:
+    """Draw the map out to a rectangle that holds this many plots."""
+    side = isqrt(plots - 1) + 1
+    for index in range(side * side if plots > side * (side - 1) else side * (side - 1)):
+        names = plot_hexes(plot_at(index))
+        if names[0] not in world.hexes:
+            world.hexes |= {name: make_hex(book, world.seed, name) for name in names}
+
+
+def _free_heart(book: Book, world: World) -> str:
+    crowded = {name for domain in world.domains.values() for name in around(domain.seat, ELBOW_ROOM - 1)}
+    index = next(n for n in count() if heart_of(world.seed, plot_at(n)) not in crowded)
+    _grow(book, world, max(index + 1, LEAST_PLOTS))
+    return heart_of(world.seed, plot_at(index))
+
+
+def _make_habitable(book: Book, world: World, domain: Domain) -> None:
+    home = world.hexes[domain.seat]
+    home.terrain, home.forest, home.level, home.features = "plains", False, 1, Features()
+    home.resources, home.route = dict(book.start.land), "road"
+    for name in around(domain.seat):
+        if land := world.hexes.get(name):
+            land.cleared, land.features.lair = True, 0
+            domain.surveys[name] = Survey(cleared=True)
+    domain.surveys[domain.seat] = Survey(
+        level=1, resources=dict(home.resources), features=Features(), cleared=True
+    )
+    seats = [other.seat for other in world.domains.values() if other is not domain]
+    for name in line(domain.seat, min(seats, key=lambda seat: distance(seat, domain.seat))) if seats else ():
+        if (land := world.hexes.get(name)) and land.route == "wild":
+            land.route = "trail"
+
+
+def unused_domain_name(world: World, typed: str, own: Domain | None = None) -> str:
+    name = clean(typed, "domain's name")
+    if any(fold(each.name) == fold(name) for each in world.domains.values() if each is not own):
+        raise Refusal(f"There is already a domain called {name}. Choose another name.")
+    return name
+
+
+def found_domain(turn: Turn, name: str, rulers: list[int], seat: str | None = None) -> Domain:
+    book, world, start = turn.rules, turn.state.world, turn.rules.start
+    if len(world.domains) >= MAX_DOMAINS:
+        raise Refusal(f"The world is full: the limit is {MAX_DOMAINS} domains.")
+    if seat and (seat not in world.hexes or any(d.seat == seat for d in world.domains.values())):
+        raise Refusal(f"{seat} is off the map, or already has a Town. /map shows what is free.")
+    world.last_domain += 1
+    domain = Domain(id=world.last_domain, name=name, seat=seat or _free_heart(book, world), rulers=rulers)
+    world.domains[domain.id] = domain
+    _make_habitable(book, world, domain)
+    for key in start.sites:
+        raise_site(turn, domain, key, domain.seat, "founding")
+    for each in start.people:
+        make_person(turn, domain, "founding", each.title, each.level, each.skills, each.wage)
+    for unit in start.units:
+        make_unit(turn, domain, "founding", unit)
+    domain.head = domain.people[0].id
+    turn.section(f"{name}: the starting sheet", audience=audience_of(domain), quiet=True)
+    for key, amount in {"gp": start.gp, "population": start.population, **start.stocks}.items():
+        turn.add(changed(book, domain, key, amount, "to start with"))
+    return domain
+
+
+def _rival_names(book: Book, world: World) -> Iterator[str]:
+    for number in count():
+        luck = Luck(world.seed, f"rival {number}")
+        name = luck.pick("first", book.names["domain_first"]) + luck.pick("last", book.names["domain_last"])
+        yield unused(name, (domain.name for domain in world.domains.values()))
+
+
+def draw_world(turn: Turn, name: str, seed: int | None, rivals: int) -> World:
+    """Make the map and the GM's domains. Players' domains that were there start afresh in it."""
+    state, old = turn.state, turn.state.domains
+    kept = [(domain.name, domain.rulers) for domain in old.domains.values() if domain.rulers] if old else []
+    if not 0 <= rivals <= MAX_DOMAINS - len(kept):
+        raise Refusal(f"A world can hold at most {MAX_DOMAINS} domains, the players' included.")
+    world = state.domains = World(name=name, seed=turn.pick("world", range(10**9)) if seed is None else seed)
+    if old:
+        world.month, world.last_domain = old.month, old.last_domain
+    _grow(turn.rules, world, max(len(kept) + rivals, LEAST_PLOTS))
+    for domain_name, rulers in kept:
+        found_domain(turn, domain_name, rulers)
+    names = _rival_names(turn.rules, world)
+    for _ in range(rivals):
+        found_domain(turn, next(names), [])
+    turn.section("The world's seed", audience="gm", quiet=True)
+    turn.say(f"{world.seed}. /gm world makes the same map from it. It also gives away what the map hides.")
+    return world
+
+
+class FoundWorld(DomainCommand):
+    do: Literal["found_world"] = "found_world"
+    name: str
+    seed: int | None = None
+    rivals: int = 1
+
+    def act(self, turn: Turn) -> None:
+        turn.require_gm("make a world")
+        if turn.state.domains:
+            raise Refusal("This campaign already has a world. /gm world makes a new one.")
+        name = clean(self.name, "campaign's name")
+        draw_world(turn, name, self.seed, self.rivals)
+        turn.section(
+            f"{name} is mapped", "Land enough for everyone, as everyone will agree at first.", "good"
+        )
+
+
+class RemakeWorld(DomainCommand):
+    do: Literal["remake_world"] = "remake_world"
+    seed: int | None = None
+    rivals: int = 1
+    reason: str = ""
+
+    def act(self, turn: Turn) -> None:
+        turn.require_gm("make a world")
+        old = turn.state.world
+        if old.month > 1 or any(domain.rulers for domain in old.domains.values()):
+            turn.confirm(
+                "This replaces the map and the GM's domains, and every player's domain starts afresh."
+            )
+        world = draw_world(turn, old.name, self.seed, self.rivals)
+        turn.section("The GM draws a new world", clean_reason(self.reason), "neutral")
+        turn.say(f"{len(world.hexes)} hexes and {counted(len(world.domains), 'domain')}. /map shows them.")
+        turn.report.show_board = True
+
+
+def _enrol(turn: Turn, seat: int) -> None:
+    if seat not in turn.state.players:
+        turn.state.players.append(seat)
+
+
+class FoundDomain(DomainCommand):
+    do: Literal["found_domain"] = "found_domain"
+    joins = True
+    name: str
+    seat: int | None = None
+    """Its ruler, or None for the GM."""
+    hex: str | None = None
+
+    def act(self, turn: Turn) -> None:
+        world = turn.state.world
+        if self.hex or self.seat is None or self.seat != turn.actor.seat:
+            turn.require_gm("found a domain for someone else")
+        if not turn.actor.gm and world.ruled_by(self.seat):
+            raise Refusal("You already rule a domain. /domain shows it, and the GM can give you another.")
+        rulers = [] if self.seat is None else [self.seat]
+        domain = found_domain(turn, unused_domain_name(world, self.name), rulers, self.hex)
+        turn.section(f"{domain.name} is founded", tone="good")
+        turn.say(f"{domain.people[0].name} rules it, from a Town at {domain.seat}.")
+        for seat in rulers:
+            _enrol(turn, seat)
+        turn.report.show_board = True
+
+
+class SetRuler(DomainCommand):
+    """Let a player give a domain's orders, alone or with others, or take that away."""
+
+    do: Literal["set_ruler"] = "set_ruler"
+    domain: int
+    seat: int
+    rules: bool = True
+
+    def act(self, turn: Turn) -> None:
+        turn.require_gm("choose who rules")
+        domain = turn.state.world.domains[self.domain]
+        if (self.seat in domain.rulers) == self.rules:
+            raise Refusal(f"They {'already rule' if self.rules else 'do not rule'} {domain.name}.")
+        if self.rules and len(domain.rulers) >= MAX_RULERS:
+            raise Refusal(f"A domain can have at most {MAX_RULERS} rulers.")
+        domain.rulers = [seat for seat in domain.rulers if seat != self.seat] + [self.seat] * self.rules
+        if self.rules:
+            _enrol(turn, self.seat)
+        turn.section(f"{domain.name} is {'now' if self.rules else 'no longer'} ruled by", seat=self.seat)
+        turn.report.show_board = True

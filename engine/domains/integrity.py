@@ -1,0 +1,103 @@
+"""Checking a world that came from outside, before anything relies on it."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from engine.core.names import NAME_LIMIT
+from engine.domains.building import MAX_SITES
+from engine.domains.content import catalogues
+from engine.domains.founding import MAX_DOMAINS
+from engine.domains.ordering import MAX_ORDERS
+from engine.domains.people import MAX_LEVEL
+from engine.domains.rules import Position
+from engine.domains.state import Domain, World
+from engine.domains.training import kind_of
+
+MAX_HEXES = 10_000
+MAX_THINGS = 5_000
+MAX_FIGURE = 10**12
+_PLAIN = re.compile(r"[\w./+-]{1,24}", re.ASCII)
+
+
+def problems(position: Position, seats: Collection[int]) -> Iterator[str]:
+    """Each way in which the world could not have come from play under these rules."""
+    state, world = position.state, position.state.world
+    if len(world.domains) > MAX_DOMAINS or not 0 < len(world.hexes) <= MAX_HEXES:
+        yield f"it has no map, or more than {MAX_DOMAINS} domains or {MAX_HEXES:,} hexes"
+    if not all(re.fullmatch("[A-Z]{1,2}[1-9][0-9]?", name) for name in world.hexes):
+        yield "a hex has a name that is not a column and a row"
+    if not 0 < len(world.name) <= NAME_LIMIT or not 0 < world.month < 10**6 or world.last_domain > 10**5:
+        yield "its name, its month or its count of domains is out of range"
+    if not {*state.orders, *world.secrets} <= set(world.domains):
+        yield "it has orders or secrets for a domain that does not exist"
+    for key, domain in world.domains.items():
+        if (
+            key != domain.id
+            or not 0 < key <= world.last_domain
+            or not set(domain.rulers) <= set(state.players) <= set(seats)
+        ):
+            yield f"{domain.name[:NAME_LIMIT]} has the wrong id, or a ruler who has no seat"
+        yield from (f"{domain.name[:NAME_LIMIT]} {problem}" for problem in _of_domain(world, domain))
+    orders = [order for sheet in state.orders.values() for order in sheet.orders]
+    if any(len(sheet.orders) > MAX_ORDERS for sheet in state.orders.values()):
+        yield f"a domain has more than {MAX_ORDERS} orders"
+    if not all(_PLAIN.fullmatch(key) for order in orders for key in (order.key, *order.picks.values())):
+        yield "an order names something in a way that Keeper never does"
+    known = catalogues(position.rules)
+    for kind, name in _references(position):
+        if name not in known[kind]:
+            yield f"it names “{name[:40]}”, which is not among this Keeper's {kind}"
+
+
+def _of_domain(world: World, domain: Domain) -> Iterator[str]:
+    lists = (domain.people, domain.units, domain.every_item, domain.projects, domain.prisoners, domain.edges)
+    if len(domain.sites) > 2 * MAX_SITES or any(len(each) > MAX_THINGS for each in lists):
+        yield "has more of something than the limit"
+    if not domain.sites or domain.town.kind != "town":
+        yield "has no Town"
+    named = [domain, *domain.assets, *domain.every_item]
+    if not all(0 < len(each.name) <= NAME_LIMIT + 10 for each in named):
+        yield "has a name that is empty or too long"
+    if len({each.id for each in named}) < len(named) or not all(0 < each.id < MAX_FIGURE for each in named):
+        yield "has two things with one id"
+    if not all(1 <= each.level <= MAX_LEVEL for each in (*domain.assets, *domain.every_item)):
+        yield f"has a level outside 1 to {MAX_LEVEL}"
+    figures = (domain.gp * (not domain.shared), domain.population, domain.trouble, *domain.stocks.values())
+    if not all(0 <= figure < MAX_FIGURE and figure * 2 % 1 == 0 for figure in figures):
+        yield "has a figure that is negative, enormous or not in halves"
+    places = {domain.seat, *domain.surveys, *(s.hex for s in domain.sites), *(u.hex for u in domain.units)}
+    if not places <= set(world.hexes):
+        yield "names a hex that is not on the map"
+    others = {*domain.relations, *(p.sender for p in domain.proposals), *(p.home for p in domain.prisoners)}
+    if not others <= set(world.domains):
+        yield "names a domain that does not exist"
+    elif not all(world.domains[each.home].person(each.id) for each in domain.prisoners):
+        yield "holds a prisoner who does not exist"
+
+
+def _references(position: Position) -> Iterator[tuple[str, str]]:
+    state, world = position.state, position.state.world
+    for land in world.hexes.values():
+        yield from (("terrains", land.terrain), *(("resources", key) for key in land.resources))
+    yield from (("shams", key) for secrets in world.secrets.values() for key in secrets.shams.values())
+    for domain in world.domains.values():
+        yield from (("resources", key) for key in domain.stocks)
+        yield from (("sites", site.kind) for site in domain.sites)
+        yield from (("traits", item.trait) for item in domain.every_item)
+        deals = [
+            *(each.trade for each in domain.relations.values()),
+            *(each.terms for each in domain.proposals),
+        ]
+        yield from (("amounts", key) for terms in deals if terms for key in (terms.give, terms.get))
+        for order in (*state.sheet(domain.id).orders, *(project.order for project in domain.projects)):
+            yield from (("orders", order.kind), *(("amounts", key) for key in order.cost))
+        for person in domain.people:
+            yield from (
+                *(("skills", key) for key in person.skills),
+                *(("feats", key) for key in person.feats),
+            )
+            studied = (each for each in (*person.researched, *person.once_known) if kind_of(each) != "power")
+            yield from (
+                ("skills" if kind_of(each) == "skill" else "feats", each.partition("/")[2])
+                for each in studied
+            )

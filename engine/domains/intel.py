@@ -1,0 +1,311 @@
+"""Spying and interrogation: what a domain learns, true or false."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from engine.core.effects import Task, procedure
+from engine.core.names import counted, listing, signed
+from engine.core.questions import Option
+from engine.domains.attempt import Attempt
+from engine.domains.building import purpose_of
+from engine.domains.espionage import unmask
+from engine.domains.marks import Agent, agents, watch_over
+from engine.domains.month import Month
+from engine.domains.people import MAX_PEOPLE, armour_class, best_skill, damage_dice, skill_list, unused, will
+from engine.domains.plan import Plan, asks
+from engine.domains.roster import imprison, set_free, strike_off
+from engine.domains.rules import Book
+from engine.domains.state import Asset, Domain, Dossier, Edge, Person, Prisoner, Site, Unit
+
+FACTS = {
+    "p": "population",
+    "l": "level",
+    "s": "skills",
+    "a": "special abilities",
+    "t": "type",
+    "o": "actions",
+}
+_HINTS = {
+    "p": "Who is there. A Town's names its specialists",
+    "o": "Its order this month",
+    "l": "Sets the DCs",
+}
+
+
+def _facts_of(plan: Plan) -> str:
+    target, rival = plan.number("target"), plan.sight.neighbour(plan.number("rival"))
+    dossier = plan.own.dossiers.get(target)
+    is_person = (rival and rival.head == target) or (dossier and dossier.what == "person")
+    return "lsato" if is_person else "plsao"
+
+
+@asks("fact", "What do you most want to know?")
+def ask_first_fact(plan: Plan) -> Iterator[Option]:
+    return (Option(key, FACTS[key].capitalize(), detail=_HINTS.get(key, "")) for key in _facts_of(plan))
+
+
+@asks("facts", "And on a Hard result, also…", wording="")
+def ask_more_facts(plan: Plan) -> Iterator[Option]:
+    for pair in combinations(_facts_of(plan).replace(plan.picks["fact"], ""), 2):
+        yield Option("".join(pair), listing(FACTS[key] for key in pair).capitalize())
+
+
+def _present(owner: Domain, site: Site) -> list[Person | Unit]:
+    people = [
+        p for p in owner.people if p.status == "free" and p.planted_in is None and site.hex == owner.seat
+    ]
+    return [*people, *(unit for unit in owner.units if unit.hex == site.hex)]
+
+
+def _about_person(book: Book, person: Person) -> dict[str, str]:
+    gifts = [*person.powers, *(book.feats[key].name for key in person.feats), *(i.name for i in person.items)]
+    defences = (
+        f"Will {will(book, person)}, AC {armour_class(book, person)}, damage {damage_dice(book, person)}"
+    )
+    return {
+        "s": skill_list(book, person) or "none",
+        "a": "; ".join(filter(None, (listing(gifts, most=8), defences))),
+        "t": f"natural humanoid, {person.ancestry}, {person.title}",
+    }
+
+
+def _about_site(book: Book, owner: Domain, site: Site, watch: int | None) -> dict[str, str]:
+    kind = book.sites[site.kind]
+    here = listing((each.name for each in _present(owner, site)), most=15)
+    stores = book.amounts({"gp": owner.gp, **owner.stocks}) or "nothing"
+    state = f" {site.hits} hits." * bool(kind.hits) + " It is damaged." * site.damaged
+    labourers = f"{kind.workers} labourers, of " * bool(kind.workers)
+    return {
+        "p": f"{labourers}{owner.population} in the domain" + f". Here: {here}" * bool(here),
+        "s": "nobody stands guard" if watch is None else f"guarded, at {signed(watch)}",
+        "a": f"its stores hold {stores}" if site.kind == "town" else purpose_of(book, kind) + state,
+    }
+
+
+def _about_unit(unit: Unit) -> dict[str, str]:
+    fit = sum(soldier.able for soldier in unit.soldiers)
+    return {
+        "p": f"{counted(fit, 'soldier')} fit to fight, at {unit.hex}",
+        "s": f"attack {signed(unit.level + 5)}",
+        "a": f"speed {unit.speed}",
+    }
+
+
+def _file(
+    attempt: Attempt, count: int, owner: Domain, asset: Asset, doing: list[str], watch: int | None
+) -> None:
+    book, dossiers, picks = attempt.rules, attempt.domain.dossiers, attempt.plan.picks
+    if isinstance(asset, Person):
+        facts, dossier = _about_person(book, asset), Dossier(name=asset.name, owner=owner.id, what="person")
+    elif isinstance(asset, Site):
+        facts, dossier = (
+            _about_site(book, owner, asset, watch),
+            Dossier(name=asset.name, owner=owner.id, what="site"),
+        )
+    else:
+        facts, dossier = _about_unit(asset), Dossier(name=asset.name, owner=owner.id, what="unit")
+    facts |= {"l": str(asset.level), "o": listing(doing, most=4) or "none"}
+    dossier = dossiers.setdefault(asset.id, dossier)
+    for key in (picks["fact"] + picks["facts"])[:count]:
+        dossier.facts[FACTS[key]] = f"{facts[key].rstrip('.')} (month {attempt.month.number})"
+        attempt.say(facts[key], f"{asset.name}, {FACTS[key]}")
+        if key == "l":
+            dossier.level = asset.level
+        if key == "p" and isinstance(asset, Site):
+            note_names(attempt.domain, owner, _present(owner, asset))
+
+
+def note_names(domain: Domain, owner: Domain, assets: list[Person | Unit]) -> None:
+    for each in assets:
+        new = Dossier(name=each.name, owner=owner.id, what="person" if isinstance(each, Person) else "unit")
+        domain.dossiers.setdefault(each.id, new)
+
+
+@procedure
+def no_intel(attempt: Attempt, task: Task) -> None:
+    attempt.say("The prisoner tells you nothing.")
+
+
+@procedure
+def intel(attempt: Attempt, task: Task, count: int) -> None:
+    month, owner, asset = attempt.month, attempt.them, attempt.target
+    if asset is None:
+        no_intel(attempt, task)
+        return
+    orders = [*month.turn.state.sheet(owner.id).orders, *(project.order for project in owner.projects)]
+    watch = watch_over(month, owner, asset, attempt.domain)
+    guard = owner.person(watch.lead) if watch else None
+    skill = best_skill(month.book, guard, month.book.defences.watching)[1] if guard else None
+    _file(attempt, count, owner, asset, [order.text for order in orders if asset.id in order.people], skill)
+
+
+@procedure
+def false_intel(attempt: Attempt, task: Task) -> None:
+    """The same kind of report, made from a doctored copy."""
+    book, asset = attempt.rules, attempt.target
+    if asset is None:
+        no_intel(attempt, task)
+        return
+
+    def skewed(figure: float) -> int:
+        return int(figure * attempt.choose("skew", (0.5, 0.7, 1.4, 2)))
+
+    them = attempt.them
+    stocks = {key: float(skewed(amount + 1)) for key, amount in them.stocks.items()}
+    owner = them.model_copy(
+        update={"gp": skewed(them.gp), "population": skewed(them.population), "stocks": stocks}
+    )
+    decoy = asset.model_copy(deep=True)
+    decoy.level = attempt.choose(
+        "level", [n for n in range(max(asset.level - 2, 1), asset.level + 3) if n != asset.level]
+    )
+    if isinstance(decoy, Person):
+        unknown = [key for key in book.skills if key not in decoy.skills] or list(book.skills)
+        decoy.skills = {attempt.choose("skill", unknown): rank for rank in decoy.skills.values()}
+        decoy.ancestry = attempt.choose(
+            "ancestry", [a for a in book.names["ancestry"] if a != decoy.ancestry]
+        )
+    elif isinstance(decoy, Unit):
+        decoy.soldiers = decoy.soldiers[: attempt.choose("soldiers", range(3, 10))]
+    sheet = attempt.month.turn.state.sheet(them.id)
+    others = [
+        o.text for o in sheet.orders if asset.id not in o.people and type(them.asset(o.lead)) is type(asset)
+    ]
+    doing = [attempt.choose("doing", others)] if others and isinstance(asset, Person) else []
+    watch = (
+        None if watch_over(attempt.month, them, asset, attempt.domain) else attempt.choose("watch", (2, 5, 7))
+    )
+    _file(attempt, attempt.choose("count", (1, 3)), owner, decoy, doing, watch)
+
+
+@procedure
+def mislead(attempt: Attempt, task: Task, penalty: int) -> None:
+    edges = attempt.month.secrets(attempt.domain).edges
+    attempt.month.afterwards.append(
+        lambda: edges.append(Edge(why="false leads", amount=-penalty, until=None))
+    )
+
+
+def _arrest(attempt: Attempt, agent: Agent) -> None:
+    month, domain, (person, home, master) = attempt.month, attempt.domain, agent
+    sham = month.secrets(home).shams.get(person.id)
+    if master or not sham:
+        crime = f"has been working for {master.name if master else 'an unknown master'}"
+    else:
+        crime = f"is a {month.book.shams[sham].name}, who {month.book.shams[sham].text}"
+    attempt.say(f"{person.name} {crime}, and is now your prisoner.")
+    if home is not domain:
+        unmask(month, person, home, domain)
+        month.tell(home, f"{person.name} has been uncovered, and is a prisoner of {domain.name}.")
+    imprison(domain, home, person, master.id if master else None)
+
+
+@procedure
+def uncover(attempt: Attempt, task: Task, many: str) -> None:
+    inside = attempt.month.for_this_stage(agents).get(attempt.domain.id, [])
+    if many != "none":
+        secrets = attempt.month.secrets(attempt.domain)
+        secrets.edges[:] = [edge for edge in secrets.edges if edge.until is not None]
+
+    def make_arrests() -> None:
+        at_large = [agent for agent in inside if agent.person.status == "free"]
+        found = at_large[: {"none": 0, "one": 1}.get(many)]
+        for agent in found:
+            _arrest(attempt, agent)
+        if not found:
+            attempt.say("No agent is found.")
+
+    attempt.month.afterwards.append(make_arrests)
+
+
+@procedure
+def accuse(attempt: Attempt, task: Task) -> None:
+    month, domain = attempt.month, attempt.domain
+    guilty = {agent.person.id for agent in month.for_this_stage(agents).get(domain.id, [])}
+    spared = {domain.head, *attempt.order.people, *guilty}
+
+    def make_the_arrest() -> None:
+        loyal = [person for person in domain.people if person.status == "free" and person.id not in spared]
+        rivals = [each for each in month.domains if each is not domain]
+        if not loyal:
+            attempt.say("No agent is found.")
+            return
+        person = attempt.choose("accused", loyal)
+        _arrest(attempt, Agent(person, domain, attempt.choose("master", rivals) if rivals else None))
+        attempt.confide(f"{person.name} is innocent.")
+
+    month.afterwards.append(make_the_arrest)
+
+
+@procedure
+def plant(attempt: Attempt, task: Task) -> None:
+    attempt.plan.person.planted_in = attempt.them.id
+    attempt.say(
+        f"{attempt.lead_name} stays there until given an order that is not against {attempt.them.name}."
+    )
+
+
+def _prisoner(attempt: Attempt) -> Prisoner | None:
+    """None when another interrogator has just turned them."""
+    return attempt.domain.prisoner(attempt.plan.number("prisoner"))
+
+
+@procedure
+def harden(attempt: Attempt, task: Task) -> None:
+    if prisoner := _prisoner(attempt):
+        prisoner.immune = True
+
+
+@procedure
+def pacify(attempt: Attempt, task: Task) -> None:
+    if (prisoner := _prisoner(attempt)) and not prisoner.pacified:
+        prisoner.pacified = True
+        secrets = attempt.month.secrets(attempt.month.world.domains[prisoner.home])
+        secrets.spares.setdefault(prisoner.id, []).append(attempt.domain.id)
+        if prisoner.home == attempt.domain.id:
+            secrets.shams.pop(prisoner.id, None)
+
+
+@procedure
+def convert(attempt: Attempt, task: Task) -> None:
+    month, domain, person, prisoner = attempt.month, attempt.domain, attempt.victim, _prisoner(attempt)
+    if prisoner is None:
+        return
+    if prisoner.home != domain.id and len(domain.people) >= MAX_PEOPLE:
+        attempt.say(f"But a domain can have only {MAX_PEOPLE} specialists, so they stay in the cells.")
+        return
+    home = set_free(month.world, domain, prisoner)
+    month.secrets(home).shams.pop(person.id, None)
+    if home is not domain:
+        strike_off(month.world, home, person)
+        month.tell(home, f"{person.name} has gone over to {domain.name}.")
+        person.name = unused(person.name, (each.name for each in domain.people))
+        person.hired_in, person.unpaid = month.number, 0
+        domain.people.append(person)
+        domain.dossiers.pop(person.id, None)
+
+
+def hear_from_agents(month: Month, domain: Domain) -> None:
+    sources: dict[int, list[str]] = {}
+    for informant in list(domain.informants):
+        home = month.world.domains.get(informant.home)
+        person = home.person(informant.id) if home else None
+        if person is None or person.status != "free":
+            domain.informants.remove(informant)
+            month.tell(domain, f"Your informant {informant.name} has gone silent.")
+        else:
+            sources.setdefault(informant.home, []).append(informant.name)
+    for person in domain.people:
+        if person.planted_in in month.world.domains and person.status == "free":
+            sources.setdefault(person.planted_in or 0, []).append(person.name)
+    for key, names in sources.items():
+        owner = month.world.domains[key]
+        household = _present(owner, owner.town)
+        note_names(domain, owner, household)
+        stores = month.book.amounts({"gp": owner.gp, **owner.stocks}) or "nothing"
+        seen = listing((each.name for each in household), most=15) or "nobody"
+        month.tell(
+            domain,
+            f"From {listing(names)}: {owner.name} has {stores}, population {owner.population} and Trouble "
+            f"{owner.trouble}. In its Town: {seen}.",
+        )

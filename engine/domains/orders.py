@@ -1,0 +1,57 @@
+"""Orders as they are saved. They are frozen, so campaigns in memory can share them."""
+
+from typing import Self
+
+from engine.core.tagged import Frozen
+from engine.domains.grades import Grade
+
+
+class Order(Frozen):
+    key: str
+    """Tells it from the sheet's other orders. A new order with the same key replaces it."""
+    kind: str
+    lead: int
+    picks: dict[str, str] = {}
+    words: dict[str, str] = {}
+    helpers: list[int] = []
+    standing: bool = False
+    text: str
+    lead_name: str
+    awaiting: str = ""
+    """Why it needs the GM's leave, until that is given."""
+    cost: dict[str, float] = {}
+    """What it will take from the stores, with what it will add as negative amounts."""
+    results: dict[str, Grade] = {}
+    """By check, what the GM has set in place of a roll."""
+
+    @property
+    def people(self) -> list[int]:
+        teacher = self.picks.get("teacher", "")
+        return [self.lead, *self.helpers, *([int(teacher)] if teacher.isdecimal() else [])]
+
+
+class Sheet(Frozen):
+    """One domain's orders for the month."""
+
+    orders: list[Order] = []
+    ready: bool = False
+    touched: bool = False
+    locked: bool = False
+    """The month was resolved and undone, or its deadline has passed, so the orders cannot change."""
+    ahead: "Sheet | None" = None
+    """What had been ordered for the next month when this one was undone."""
+
+    def order(self, key: str) -> Order | None:
+        return next((order for order in self.orders if order.key == key), None)
+
+    def without(self, key: str) -> Self:
+        kept = [order for order in self.orders if order.key != key]
+        return self.model_copy(update={"orders": kept, "touched": True})
+
+    def with_order(self, order: Order) -> Self:
+        """Kept in order of key, so that nothing depends on which was given first."""
+        orders = sorted([*self.without(order.key).orders, order], key=lambda each: each.key)
+        return self.model_copy(update={"orders": orders, "touched": True})
+
+
+BLANK = Sheet()

@@ -1,0 +1,146 @@
+"""What follows from a person's level, skills and gear, and what harm does to them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Literal
+
+from engine.core.names import fold, signed
+from engine.domains.rules import Book, Turn
+from engine.domains.state import Body, Domain, Person, Unit
+
+MAX_LEVEL = 30
+MAX_PEOPLE = 100
+ID_SPAN = 1_000_000
+TRAITS = {"hits": "full hits", "damage": "damage", "will": "Will", "ac": "AC"}
+Fate = Literal["dead", "lost", "unconscious", "injured", "bloodied", "surge"]
+
+
+def new_id(turn: Turn, domain: Domain, purpose: str) -> int:
+    """Drawn, not counted, so that an id says nothing of how much else has been made."""
+    taken = {each.id for each in (*domain.assets, *domain.every_item)}
+    while (key := domain.id * ID_SPAN + turn.pick(f"id {domain.id} {purpose}", range(ID_SPAN))) in taken:
+        pass
+    return key
+
+
+def unused(name: str, taken: Iterable[str]) -> str:
+    folded = set(map(fold, taken))
+    numbered = (name if n == 1 else f"{name} {n}" for n in range(1, len(folded) + 2))
+    return next(each for each in numbered if fold(each) not in folded)
+
+
+def make_person(
+    turn: Turn, domain: Domain, purpose: str, title: str, level: int, skills: Mapping[str, int], wage: int = 0
+) -> Person:
+    book, names = turn.rules, turn.rules.names
+    purpose = f"person {domain.id} {purpose}"
+    used = {word for each in domain.people for word in each.name.split()}
+    parts = ([n for n in each if n not in used] or each for each in (names["given"], names["family"]))
+    name = " ".join(turn.pick(purpose, part) for part in parts)
+    person = Person(
+        id=new_id(turn, domain, purpose),
+        name=unused(name, (each.name for each in domain.people)),
+        title=title,
+        ancestry=turn.pick(purpose, names["ancestry"]),
+        level=level,
+        skills=dict(skills),
+        feats=[turn.pick(purpose, list(book.feats))],
+        wage=wage,
+        hits=0,
+    )
+    person.hits = full_hits(book, person)
+    domain.people.append(person)
+    return person
+
+
+def make_unit(turn: Turn, domain: Domain, purpose: str, name: str, level: int = 1) -> Unit:
+    book = turn.rules
+    unit = Unit(
+        id=new_id(turn, domain, purpose),
+        name=unused(name, (each.name for each in domain.units)),
+        hex=domain.seat,
+        level=level,
+        soldiers=[Body(hits=hits_at(book, level)) for _ in range(book.numbers.unit_size)],
+    )
+    domain.units.append(unit)
+    return unit
+
+
+def bonus_to(book: Book, person: Person, trait: str) -> int:
+    feats = sum(book.feats[key].bonus for key in person.feats if book.feats[key].trait == trait)
+    # Only the best item counts, so that one hoard cannot make someone unbeatable. Every curse counts.
+    items = [item.bonus for item in person.items if item.trait == trait]
+    return feats + max([0, *items]) + sum(n for n in items if n < 0) + person.adjustments.get(trait, 0)
+
+
+def hits_at(book: Book, level: int) -> int:
+    return book.numbers.hits + book.numbers.hits_per_level * level
+
+
+def full_hits(book: Book, person: Person) -> int:
+    return max(hits_at(book, person.level) + bonus_to(book, person, "hits"), 1)
+
+
+def will(book: Book, person: Person) -> int:
+    return book.numbers.will + person.level + bonus_to(book, person, "will")
+
+
+def armour_class(book: Book, person: Person) -> int:
+    return book.numbers.ac + person.level + bonus_to(book, person, "ac")
+
+
+def damage_bonus(book: Book, person: Person) -> int:
+    return max(book.numbers.damage + person.level + len(person.powers) + bonus_to(book, person, "damage"), 0)
+
+
+def damage_dice(book: Book, person: Person) -> str:
+    return f"1d{book.numbers.damage_die}+{damage_bonus(book, person)}"
+
+
+def slots(book: Book, person: Person) -> int:
+    return book.numbers.slots + person.level // book.numbers.levels_per_slot
+
+
+def skill_modifier(book: Book, person: Person, key: str) -> int:
+    stat = len(person.stats.get(book.skills[key].stat, ()))
+    return person.skills.get(key, 0) + stat + bonus_to(book, person, key)
+
+
+def best_skill(book: Book, person: Person, skills: Iterable[str]) -> tuple[str, int]:
+    """The name and modifier of the best of these skills, less any injury."""
+    modifiers = {key: skill_modifier(book, person, key) for key in skills}
+    key = max(modifiers, key=lambda each: (modifiers[each], each in person.skills), default="")
+    name = book.skills[key].name if key in person.skills or modifiers.get(key) else "untrained"
+    if person.injury:
+        return f"{name}, injured", modifiers.get(key, 0) - book.numbers.injury_penalty
+    return name, modifiers.get(key, 0)
+
+
+def skill_list(book: Book, person: Person) -> str:
+    return ", ".join(
+        f"{book.skills[k].name} {signed(skill_modifier(book, person, k))}" for k in person.skills
+    )
+
+
+def condition(body: Body, full: int) -> str:
+    """Empty for someone who is well."""
+    if body.status != "free":
+        return f"lost in {body.lost_in}" if body.status == "lost" else body.status
+    wounds = "unconscious" if not body.hits else "bloodied" if body.hits * 2 <= full else ""
+    return ", ".join(filter(None, (wounds, "injured" * bool(body.injury))))
+
+
+def harm(body: Body, full: int, fate: Fate, month: int, level: int = 1, where: str = "") -> None:
+    body.hurt_in = month
+    match fate:
+        case "dead":
+            body.status, body.hits = "dead", 0
+        case "lost":
+            body.status, body.lost_in = "lost", where
+        case "unconscious":
+            body.hits = 0
+        case "injured":
+            body.injury = max(body.injury, level)
+        case "bloodied":
+            body.hits = min(body.hits, full // 2)
+        case "surge":
+            body.hits = max(body.hits - full // 4, 0)

@@ -1,0 +1,334 @@
+"""The saved state of domain play.
+
+A `Domain` holds only what its ruler knows, true or not. What is kept from them is in `Secrets`.
+"""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import Field
+
+from engine.core.errors import Refusal
+from engine.core.state import Game, Saved
+from engine.domains.orders import BLANK, Order, Sheet
+
+Status = Literal["free", "lost", "captive", "dead"]
+Route = Literal["wild", "trail", "road"]
+Pact = Literal["alliance", "trade", "peace"]
+Amounts = dict[str, float]
+"""By resource, or `gp`. Halves are exact in a float."""
+
+
+class Features(Saved):
+    sight: str = ""
+    lair: int = 0
+    """The level of the monsters that live there."""
+    dungeon: int = 0
+    floors: int = 0
+
+
+class Hex(Saved):
+    terrain: str
+    forest: bool = False
+    route: Route = "wild"
+    level: int = 1
+    resources: dict[str, int] = Field(default_factory=dict)
+    """How many units of each it can yield in a month."""
+    features: Features = Field(default_factory=Features)
+    cleared: bool = False
+
+
+class Survey(Saved):
+    """What a domain believes of a hex. None is unknown."""
+
+    level: int | None = None
+    resources: dict[str, int] | None = None
+    features: Features | None = None
+    cleared: bool = False
+    mapped: int = 0
+
+
+class Body(Saved):
+    hits: int
+    status: Status = "free"
+    injury: int = 0
+    """The level of what maimed them."""
+    lost_in: str = ""
+    hurt_in: int = 0
+    """The last month in which they were hurt."""
+
+    @property
+    def able(self) -> bool:
+        return self.status == "free" and self.hits > 0
+
+
+class Item(Saved):
+    id: int
+    name: str
+    level: int
+    trait: str
+    bonus: int
+    powers: str = ""
+    purpose: str = ""
+    curse: str = ""
+
+
+class Person(Body):
+    id: int
+    name: str
+    title: str
+    ancestry: str = "human"
+    level: int = 1
+    wage: int = 0
+    unpaid: int = 0
+    hired_in: int = 0
+    skills: dict[str, int] = Field(default_factory=dict)
+    powers: list[str] = Field(default_factory=list)
+    feats: list[str] = Field(default_factory=list)
+    researched: list[str] = Field(default_factory=list)
+    """Talents, such as `skill/heal` or `power/Ember Lash`, that they have studied and not yet taken up."""
+    once_known: list[str] = Field(default_factory=list)
+    stats: dict[str, list[int]] = Field(default_factory=dict)
+    """For each stat, the tiers in which it was trained."""
+    experience: int = 0
+    adjustments: dict[str, int] = Field(default_factory=dict)
+    """What the GM has added to their hits, damage, Will or AC."""
+    items: list[Item] = Field(default_factory=list)
+    planted_in: int | None = None
+
+
+class Site(Saved):
+    id: int
+    kind: str
+    name: str
+    hex: str
+    level: int
+    hits: int = 0
+    damaged: bool = False
+    pace: int = 100
+    """This month's output, in percent."""
+
+
+class Unit(Saved):
+    id: int
+    name: str
+    hex: str
+    level: int = 1
+    speed: int = 6
+    soldiers: list[Body]
+    unpaid: int = 0
+    raised_in: int = 0
+
+
+class Project(Saved):
+    """Work that takes months. It keeps its people busy."""
+
+    order: Order
+    months_left: int
+
+
+class Prisoner(Saved):
+    id: int
+    name: str
+    level: int
+    home: int
+    """The domain among whose people they are listed."""
+    master: int | None
+    """Whom they are thought to have served."""
+    immune: bool = False
+    pacified: bool = False
+
+
+class Informant(Saved):
+    id: int
+    name: str
+    home: int
+    fee: int = 0
+    since: int = 0
+
+
+class Dossier(Saved):
+    """What a domain has heard of a rival's person, site or unit."""
+
+    name: str
+    owner: int
+    what: Literal["person", "site", "unit"]
+    facts: dict[str, str] = Field(default_factory=dict)
+    level: int | None = None
+
+
+class Edge(Saved):
+    """A bonus, or if negative a raised DC."""
+
+    why: str
+    amount: int
+    until: int | None
+    """The last month it counts in. None lasts until a Counter-Intel succeeds."""
+    to: Literal["espionage", "intruders", "clearing"] = "espionage"
+    rival: int | None = None
+    asset: int | None = None
+    """The spy who has it, or for `intruders` the target."""
+    hex: str = ""
+
+
+class Terms(Saved):
+    give: str
+    give_amount: int
+    get: str
+    get_amount: int
+
+    def reversed(self) -> "Terms":
+        return Terms(give=self.get, give_amount=self.get_amount, get=self.give, get_amount=self.give_amount)
+
+
+class Relation(Saved):
+    allied: bool = False
+    dispute: Literal["", "grievance", "war"] = ""
+    trade: Terms | None = None
+    snubbed_until: int = 0
+
+
+class Proposal(Saved):
+    sender: int
+    pact: Pact
+    terms: Terms | None = None
+    """As the receiver would give and get."""
+    month: int
+
+
+class Domain(Saved):
+    id: int
+    name: str
+    seat: str
+    """The hex of its Town."""
+    rulers: list[int] = Field(default_factory=list)
+    """The seats that give its orders. With none, the GM does."""
+    shared: bool = False
+    """It is the Penance settlement, whose treasury and people it shares."""
+    head: int = 0
+    """The person who rules it in the story."""
+    gp: int = 0
+    population: int = 0
+    trouble: int = 0
+    troubled: bool = False
+    """Whether Trouble has been added this month."""
+    trouble_due: int = 0
+    stocks: Amounts = Field(default_factory=dict)
+    sites: list[Site] = Field(default_factory=list)
+    people: list[Person] = Field(default_factory=list)
+    units: list[Unit] = Field(default_factory=list)
+    projects: list[Project] = Field(default_factory=list)
+    items: list[Item] = Field(default_factory=list)
+    prisoners: list[Prisoner] = Field(default_factory=list)
+    informants: list[Informant] = Field(default_factory=list)
+    surveys: dict[str, Survey] = Field(default_factory=dict)
+    dossiers: dict[int, Dossier] = Field(default_factory=dict)
+    relations: dict[int, Relation] = Field(default_factory=dict)
+    proposals: list[Proposal] = Field(default_factory=list)
+    edges: list[Edge] = Field(default_factory=list)
+
+    def amount(self, key: str) -> float:
+        return getattr(self, key) if key in FIGURES else self.stocks.get(key, 0)
+
+    def set_amount(self, key: str, value: float) -> None:
+        if key in FIGURES:
+            setattr(self, key, int(value))
+        elif value:
+            self.stocks[key] = float(value)
+        else:
+            self.stocks.pop(key, None)
+
+    def person(self, key: int | None) -> Person | None:
+        return next((person for person in self.people if person.id == key), None)
+
+    def site(self, key: int | None) -> Site | None:
+        return next((site for site in self.sites if site.id == key), None)
+
+    def unit(self, key: int | None) -> Unit | None:
+        return next((unit for unit in self.units if unit.id == key), None)
+
+    def asset(self, key: int | None) -> "Asset | None":
+        return self.person(key) or self.site(key) or self.unit(key)
+
+    def prisoner(self, key: int | None) -> Prisoner | None:
+        return next((prisoner for prisoner in self.prisoners if prisoner.id == key), None)
+
+    def project_of(self, person: int) -> Project | None:
+        return next((each for each in self.projects if person in each.order.people), None)
+
+    def relation(self, other: int) -> Relation:
+        """For reading only: it is saved only if `relations` has it."""
+        return self.relations.get(other) or Relation()
+
+    def survey(self, name: str) -> Survey:
+        """For reading only, like `relation`."""
+        return self.surveys.get(name) or Survey()
+
+    @property
+    def town(self) -> Site:
+        return self.sites[0]
+
+    @property
+    def assets(self) -> "Iterator[Asset]":
+        yield from self.people
+        yield from self.sites
+        yield from self.units
+
+    @property
+    def every_item(self) -> list[Item]:
+        return [*self.items, *(item for person in self.people for item in person.items)]
+
+
+Asset = Person | Site | Unit
+FIGURES = {"gp": "gp", "population": "Population", "trouble": "Trouble"}
+
+
+class Secrets(Saved):
+    """What is true of a domain, and kept from its ruler."""
+
+    edges: list[Edge] = Field(default_factory=list)
+    shams: dict[int, str] = Field(default_factory=dict)
+    """What each false hire really is."""
+    spares: dict[int, list[int]] = Field(default_factory=dict)
+    """The domains that each brainwashed person will not act against."""
+
+
+class World(Saved):
+    name: str
+    seed: int
+    month: int = 1
+    reopened: int = 0
+    """How often the GM has reopened orders. It is part of every die's key."""
+    idle: int = 0
+    """For how many months in a row no player has touched their orders."""
+    hexes: dict[str, Hex] = Field(default_factory=dict)
+    domains: dict[int, Domain] = Field(default_factory=dict)
+    secrets: dict[int, Secrets] = Field(default_factory=dict)
+    last_domain: int = 0
+
+    def ruled_by(self, seat: int | None) -> list[Domain]:
+        return [domain for domain in self.domains.values() if seat in domain.rulers]
+
+
+class Realm(Game):
+    domains: World | None = None
+    orders: dict[int, Sheet] = Field(default_factory=dict, exclude=True)
+    """Each domain's orders. They are stored apart, so that giving one does not rewrite the world."""
+
+    @property
+    def world(self) -> World:
+        if self.domains is None:
+            raise Refusal("This campaign does not play domains.")
+        return self.domains
+
+    def sheet(self, domain: int) -> Sheet:
+        return self.orders.get(domain) or BLANK
+
+    @property
+    def locked(self) -> bool:
+        return any(sheet.locked for sheet in self.orders.values())
+
+    def set_locked(self, locked: bool) -> None:
+        """Unlocking drops what was ordered ahead, since the month may now go differently."""
+        changes = {"locked": locked} | ({} if locked else {"ahead": None, "ready": False})
+        self.orders = {key: self.sheet(key).model_copy(update=changes) for key in self.world.domains}
