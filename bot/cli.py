@@ -16,7 +16,9 @@ app = typer.Typer(
 )
 
 
-RulesOption = Annotated[Literal["settlement", "domains"], typer.Option(help="Which rulebooks to play.")]
+RulesOption = Annotated[
+    Literal["settlement", "domains", "both"], typer.Option(help="Which rulebooks to play.")
+]
 
 
 def _fail(message: str) -> NoReturn:

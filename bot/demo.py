@@ -20,6 +20,7 @@ from bot.campaigns.service import Campaigns, Outcome
 from bot.campaigns.snapshot import Snapshot
 from bot.workers.jobs import MAX_SECONDS
 from engine.campaign.autoplay import RULERS
+from engine.campaign.joining import TurnOnDomains
 from engine.campaign.state import Books
 from engine.core.turn import Command
 from engine.domains.founding import FoundDomain, FoundWorld
@@ -113,6 +114,8 @@ async def _found_sample(
     campaign = silence(await campaigns.change(campaign, caller, seat_players))
     for command in _domains() if books == "domains" else _settlement():
         campaign = await play(campaign, command)
+    if books == "both":
+        await play(campaign, TurnOnDomains(seed=7, rivals=2))
     await campaigns.store.writer.flush()
 
 

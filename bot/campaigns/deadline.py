@@ -7,6 +7,7 @@ from bot.campaigns.snapshot import Snapshot
 from engine.core.errors import Refusal
 from engine.core.names import counted
 from engine.settlement.flow import ONE_PRESS
+from engine.settlement.state import Stage
 
 MINUTE, HOUR, DAY, WEEK = 60, 3600, 86_400, 604_800
 SHORTEST, LONGEST = MINUTE, 60 * DAY
@@ -53,7 +54,9 @@ def duration_text(seconds: float) -> str:
 
 def _month(campaign: Snapshot) -> str | None:
     state, world = campaign.state, campaign.state.world
-    forsaken = world.idle >= campaign.rules.domains.numbers.idle_months
+    if world.battles and not state.ending:
+        return f"battles {world.month}" if any(battle.undecided for battle in world.battles) else None
+    forsaken = not state.home and world.idle >= campaign.rules.domains.numbers.idle_months
     if state.ending or state.locked or (forsaken and not any(each.touched for each in state.orders.values())):
         return None
     return f"month {world.month}" if any(domain.rulers for domain in world.domains.values()) else None
@@ -64,7 +67,7 @@ def _moment(campaign: Snapshot) -> str | None:
     state, desk, blocker = campaign.state, campaign.desk, campaign.state.blocker
     if campaign.row.channel_id is None or KEEPER in desk.held:
         return None
-    if state.home is None:
+    if state.home is None or (state.stage is Stage.MONTH and not blocker):
         return _month(campaign)
     stage = f"{state.phase} {state.stage}"
     if blocker:

@@ -6,15 +6,14 @@ from datetime import datetime
 from bot.campaigns.desk import KEEPER, Desk, Held, Need, Request
 from bot.campaigns.snapshot import Snapshot, stamp_of
 from bot.campaigns.undo import Replay, pack
+from engine.campaign.joining import Founding, priced
 from engine.campaign.play import play
 from engine.campaign.state import State
 from engine.core.dice import Dice
 from engine.core.errors import NeedConfirmation, NeedDice, OutOfTurn, Overridable, Refusal
 from engine.core.report import Actor, Note, Report, Section
 from engine.core.turn import Override
-from engine.domains.founding import FoundWorld
 from engine.domains.orders import Sheet
-from engine.settlement.founding import Found
 from engine.settlement.homecoming import Return
 from engine.settlement.roster import Leave
 
@@ -85,7 +84,7 @@ class Draft:
 
     def play_as(self, actor: Actor, request: Request) -> None:
         before, desk = self.before, self.desk
-        drafting, orders = request.command.drafting, self.state.orders
+        drafting, orders = priced(self.state, request.command).drafting, self.state.orders
         # A draft order only reads the world, so it can share it.
         state = self.state.model_copy() if drafting else State.model_validate_json(self.saved_state)
         state.orders = dict(orders)
@@ -104,7 +103,7 @@ class Draft:
             self._hold(request, "override", str(refusal))
         else:
             self.kind = request.command.do
-            if not drafting and not isinstance(request.command, Found | FoundWorld | Leave):
+            if not drafting and not isinstance(request.command, Founding | Leave):
                 replaced = {key: orders.get(key, Sheet()) for key in changed_orders(orders, state.orders)}
                 replay = Replay(request=request, actor=actor, drawn=dice.keys, orders=replaced)
                 self.undo = pack(replay, self.saved_state)

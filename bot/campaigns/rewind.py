@@ -27,7 +27,7 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
         )
 
     draft.set_state(_restored(draft.state, last, reroll), last.state_before)
-    if last.report.month and not reroll:
+    if last.report.month and not reroll and not draft.state.mid_battle:
         locked = "They stay as they were, and resolving again gives the same dice. /gm reopen unlocks them."
         sections.append(Section(f"The orders for month {last.report.month} are locked", lines=[Note(locked)]))
     desk.epoch += 1

@@ -16,12 +16,13 @@ from bot.campaigns.snapshot import Snapshot, journal_entry
 from bot.store.rows import CHANNEL, CampaignRow, Change, Entry, OrdersRow, Owed
 from bot.store.store import Store
 from bot.store.writer import Conflict
+from engine.campaign.joining import Founding
 from engine.campaign.state import Rulebooks, State
 from engine.core.errors import OutOfTurn, Refusal
 from engine.core.report import Report
 from engine.domains.founding import FoundWorld
 from engine.domains.orders import Sheet
-from engine.settlement.founding import Found, blank
+from engine.settlement.founding import blank
 
 CACHED_CAMPAIGNS = 256
 MAX_TRIES = 20
@@ -102,10 +103,8 @@ class Campaigns:
             self._channels.pop(self._cache.popitem(last=False)[1].row.channel_id, None)
         return campaign
 
-    async def create(
-        self, guild_id: int, channel_id: int, caller: Caller, founding: Found | FoundWorld
-    ) -> Outcome:
-        state = State(settlement=blank(self.rules).settlement if isinstance(founding, Found) else None)
+    async def create(self, guild_id: int, channel_id: int, caller: Caller, founding: Founding) -> Outcome:
+        state = State(settlement=None if isinstance(founding, FoundWorld) else blank(self.rules).settlement)
         start = Imported(state, Desk(seats={1: Seat(user=None, name="")}), 1, [])
         return await self.adopt(guild_id, channel_id, caller, start, Request(command=founding))
 

@@ -9,6 +9,7 @@ from bot.store.rows import Entry
 from engine.core.errors import Refusal
 from engine.core.report import Actor, Report
 from engine.core.state import Saved
+from engine.domains.ordering import GiveOrder
 from engine.domains.orders import Sheet
 from engine.settlement.actions import Act, Pass
 from engine.settlement.rules import Rules
@@ -52,7 +53,7 @@ class Undoable:
         if actor.gm:
             return
         command = self.replay.request.command
-        if self.entry.seat != actor.seat or not isinstance(command, Act | Pass):
+        if self.entry.seat != actor.seat or not isinstance(command, Act | Pass | GiveOrder):
             raise Refusal("You can undo only your own action, while nothing has followed it. Ask the GM.")
         if self.report.rolls:
             raise Refusal("That action rolled dice, so only the GM can undo it.")

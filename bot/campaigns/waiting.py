@@ -19,7 +19,7 @@ class Wait(NamedTuple):
     anyone: bool = False
     """The GM is told, but any player can press the button."""
     domain: Domain | None = None
-    """Whose orders it is for."""
+    """Whose orders, or whose commander, it is for."""
 
     def private_to(self, seat: int) -> bool:
         return self.domain is not None or (self.prompt is not None and self.prompt.seat == seat)
@@ -39,9 +39,14 @@ def waits(campaign: Snapshot) -> list[Wait]:
         else:
             found.append(Wait(str(prompt.id), gms if prompt.asks == "gm" else [], prompt, prompt.blocking))
     if state.domains and not state.ending:
-        month, holds = state.domains.month, state.home is None
-        late = unready(campaign.realm)
-        found += [Wait(f"orders {month} {d.id}", d.rulers, holds_phase=holds, domain=d) for d in late]
+        world = state.domains
+        found += [Wait(f"orders {world.month} {d.id}", d.rulers, domain=d) for d in unready(campaign.realm)]
+        for battle in world.battles:
+            commanders = (world.domains[side.commander or 0] for side in battle.undecided)
+            key = f"battle {world.month} {battle.where} {battle.round}"
+            found += [
+                Wait(f"{key} {domain.id}", domain.rulers or gms, domain=domain) for domain in commanders
+            ]
     if not state.ending and not any(wait.holds_phase for wait in found):
         # One key for a run of single presses, so the GM is not notified of each.
         anyone = state.stage in ONE_PRESS

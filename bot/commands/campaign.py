@@ -1,7 +1,5 @@
 """/campaign: creating a campaign, setting it up and ending it."""
 
-from typing import Literal
-
 import discord
 from discord import app_commands
 
@@ -15,6 +13,8 @@ from bot.views.embeds import card
 from bot.views.forms import form, menu_field, text_field
 from bot.views.screen import Screen, choice, route
 from bot.views.setup import DICE_MODES, SHEET_FIGURES, faction_choices, setup_panel
+from engine.campaign.joining import FoundBoth, Founding
+from engine.campaign.state import Books
 from engine.core.errors import Refusal
 from engine.core.names import listing
 from engine.domains.founding import FoundWorld
@@ -45,7 +45,13 @@ def require_may_post(allowed: discord.Permissions, in_thread: bool) -> None:
         raise Refusal(f"Keeper cannot post in that channel. Give it {missing} there, then try again.")
 
 
-async def _found(context: Context, founding: Found | FoundWorld) -> None:
+def _founding(books: str, settlement: Found) -> Founding:
+    if books == "domains":
+        return FoundWorld(name=settlement.name)
+    return FoundBoth(founding=settlement) if books == "both" else settlement
+
+
+async def _found(context: Context, founding: Founding) -> None:
     place = require_may_start(context)
     await context.present(await context.client.campaigns.create(*place, context.caller, founding))
 
@@ -72,7 +78,7 @@ async def create(
     faction: Name | None = None,
     salvage: Count | None = None,
     missions: Count | None = None,
-    rules: Literal["settlement", "domains"] = "settlement",
+    rules: Books = "settlement",
 ) -> None:
     given = zip(SHEET_FIGURES, (credits, scrap, population, salvage, missions), strict=True)
     figures = {key: value for key, value in given if value is not None}
@@ -81,7 +87,7 @@ async def create(
         raise Refusal("Those options are a settlement's. Leave them out, and change any domain with /gm set.")
     await _found(
         context,
-        FoundWorld(name=name) if rules == "domains" else Found(name=name, faction=key, figures=figures),
+        _founding(rules, Found(name=name, faction=key, figures=figures)),
     )
 
 
@@ -93,7 +99,11 @@ async def ask_to_start(context: Context) -> None:
     books = menu_field(
         "rules",
         "What it plays",
-        [choice("A Penance settlement", "settlement", chosen=True), choice("Rival domains", "domains")],
+        [
+            choice("A Penance settlement", "settlement", chosen=True),
+            choice("Rival domains", "domains"),
+            choice("A settlement that is also a domain", "both"),
+        ],
     )
     await context.reply.form(
         form(
@@ -111,7 +121,7 @@ async def start(context: Context) -> None:
     name, faction = context.fields["name"], context.fields["faction"] or None
     await _found(
         context,
-        FoundWorld(name=name) if context.fields["rules"] == "domains" else Found(name=name, faction=faction),
+        _founding(context.fields["rules"], Found(name=name, faction=faction)),
     )
 
 

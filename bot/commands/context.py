@@ -19,7 +19,7 @@ from bot.views.board import board
 from bot.views.embeds import card, first_page, pack
 from bot.views.help import how_to_join
 from bot.views.letters import letter, secrets_for
-from bot.views.prompts import has_panel, held_panel, refusal_panel, seat_panel, signed_by
+from bot.views.prompts import commanded, has_panel, held_panel, refusal_panel, seat_panel, signed_by
 from bot.views.results import announcement, with_name
 from bot.views.screen import Screen
 from bot.workers.jobs import Workshop
@@ -172,10 +172,10 @@ class Context:
         if outcome.held:
             return held_panel(campaign, outcome.held, actor)
         seen, secrets = outcome.report.seen_by(actor), secrets_for(outcome.report, actor)
-        if outcome.report.month and secrets:
+        if outcome.report.month and secrets and not commanded(campaign, actor.seat):
             return letter(campaign, outcome.report, outcome.at, actor)
         results = [
-            first_page(with_name(campaign, section)) for section in secrets[:2] or seen[: self.reply.in_dm]
+            first_page(with_name(campaign, section)) for section in secrets[-2:] or seen[: self.reply.in_dm]
         ]
         if then:
             screen = then(campaign)

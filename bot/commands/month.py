@@ -8,13 +8,14 @@ from bot.campaigns.seating import require_may_join
 from bot.campaigns.snapshot import audiences_of, shared_report
 from bot.commands.clicks import on_click, on_form
 from bot.commands.context import Context
+from bot.commands.dominion import find_world
 from bot.commands.guard import answered
 from bot.commands.lookups import Faces
 from bot.store.journal import Filter
 from bot.store.rows import Entry
+from bot.views.board import board
 from bot.views.forms import form, text_field
 from bot.views.letters import letter
-from bot.views.month import month_board
 from bot.views.screen import Screen, route
 from engine.core.errors import Refusal
 from engine.domains.founding import FoundDomain
@@ -29,7 +30,8 @@ async def month(context: Context, dice: Faces | None = None) -> None:
         context.require_gm("roll the month's dice, because they are secret")
         await context.play(ResolveMonth(), dice)
         return
-    screen = month_board(context.campaign)
+    await find_world(context)
+    screen = board(context.campaign)
     await (context.reply.private if context.actor.seat is None else context.reply.public)(screen)
 
 

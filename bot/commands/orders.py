@@ -11,9 +11,10 @@ from bot.commands.guard import answered
 from bot.commands.lookups import Name
 from bot.views.forms import form, text_field
 from bot.views.orders import ask_panel, kinds_panel, order_panel, orders_panel
-from bot.views.prompts import signed_by
+from bot.views.prompts import commanded, signed_by
 from bot.views.realm import which_domain
 from bot.views.screen import Screen, route
+from engine.campaign.joining import require_may_order
 from engine.core.errors import Refusal
 from engine.core.names import NAME_LIMIT, REASON_LIMIT
 from engine.core.turn import Command
@@ -26,7 +27,7 @@ from engine.domains.state import Pact
 from engine.domains.steward import CallSteward
 
 
-async def _play(context: Context, command: Command, then: Panel) -> None:
+async def play_in_panel(context: Context, command: Command, then: Panel) -> None:
     await context.change(lambda draft: draft.play(Request(command=command)), then, asks_here=True)
 
 
@@ -34,8 +35,8 @@ def _own_panel(context: Context) -> Screen:
     campaign = context.campaign
     own = campaign.ruled_by(context.actor.seat)
     if not own and not context.actor.gm:
-        raise Refusal("You rule no domain. Press Found a domain on /month, or ask the GM for one.")
-    domains = open_to(campaign, context.actor)
+        raise Refusal(f"You rule no domain. {campaign.state.way_in}")
+    domains = commanded(campaign, context.actor.seat)[:1] or open_to(campaign, context.actor)
     return (
         orders_panel(campaign, domains[0].id) if len(domains) == 1 else which_domain(campaign, domains, "o")
     )
@@ -93,6 +94,7 @@ async def show_kinds(context: Context, domain: int, lead: int, page: int = 0) ->
     asset = sight.own.asset(lead)
     if asset is None:
         raise Refusal("That is no longer part of your domain. /order shows what is.")
+    require_may_order(context.campaign, context.actor, domain, lead)
     kinds = [key for key, kind in sight.book.orders.items() if kind.by == menus.role_of(sight, asset)]
     if len(kinds) == 1:
         await context.show(ask_panel(context.campaign, Plan(sight, kinds[0], lead)))
@@ -135,7 +137,7 @@ async def go_on(context: Context, domain: int, lead: int, kind: str, *picks: str
 async def give(context: Context, domain: int, lead: int, kind: str, *picks: str) -> None:
     key = _plan(context, domain, lead, kind, picks).order_key
     command = GiveOrder(domain=domain, kind=kind, lead=lead, picks=list(picks), words=context.fields)
-    await _play(context, command, lambda now: orders_panel(now, domain, latest=key))
+    await play_in_panel(context, command, lambda now: orders_panel(now, domain, latest=key))
 
 
 def _order_again(domain: int, key: str) -> Panel:
@@ -148,32 +150,34 @@ def _order_again(domain: int, key: str) -> Panel:
 
 @on_click("o_help")
 async def set_helpers(context: Context, domain: int, key: str, *helpers: int) -> None:
-    await _play(context, AmendOrder(domain=domain, key=key, helpers=list(helpers)), _order_again(domain, key))
+    await play_in_panel(
+        context, AmendOrder(domain=domain, key=key, helpers=list(helpers)), _order_again(domain, key)
+    )
 
 
 @on_click("o_stand")
 async def set_standing(context: Context, domain: int, key: str, standing: bool) -> None:
-    await _play(
+    await play_in_panel(
         context, AmendOrder(domain=domain, key=key, standing=standing), lambda now: orders_panel(now, domain)
     )
 
 
 @on_click("o_cancel")
 async def withdraw(context: Context, domain: int, key: str) -> None:
-    await _play(context, CancelOrder(domain=domain, key=key), lambda now: orders_panel(now, domain))
+    await play_in_panel(context, CancelOrder(domain=domain, key=key), lambda now: orders_panel(now, domain))
 
 
 @on_click("o_ready")
 async def set_ready(context: Context, domain: int, ready: bool) -> None:
-    await _play(context, SetReady(domain=domain, ready=ready), lambda now: orders_panel(now, domain))
+    await play_in_panel(context, SetReady(domain=domain, ready=ready), lambda now: orders_panel(now, domain))
 
 
 @on_click("o_steward")
 async def call_steward(context: Context, domain: int) -> None:
-    await _play(context, CallSteward(domain=domain), lambda now: orders_panel(now, domain))
+    await play_in_panel(context, CallSteward(domain=domain), lambda now: orders_panel(now, domain))
 
 
 @on_click("o_answer")
 async def answer_proposal(context: Context, domain: int, sender: int, pact: Pact, accept: bool) -> None:
     command = AnswerProposal(domain=domain, sender=sender, pact=pact, accept=accept)
-    await _play(context, command, lambda now: orders_panel(now, domain))
+    await play_in_panel(context, command, lambda now: orders_panel(now, domain))

@@ -7,12 +7,14 @@ from discord import app_commands
 
 from bot.commands import (
     actions,
+    battle,
     campaign,
     custody,
     deadlines,
     dice,
     gm,
     homecoming,
+    joined,
     log,
     missions,
     month,
@@ -34,7 +36,7 @@ from bot.commands.guard import attend
 from engine.core.errors import Refusal
 
 # Importing these registers their click handlers, and their subcommands of /campaign and /gm.
-__all__ = ["Tree", "custody", "prompts", "seats", "steering", "world"]
+__all__ = ["Tree", "custody", "joined", "prompts", "seats", "steering", "world"]
 
 AnyCommand = app_commands.Command[Any, ..., Any] | app_commands.Group
 
@@ -65,6 +67,7 @@ ANYWHERE: list[AnyCommand] = [
     steps.event,
     dice.roll,
     dice.check,
+    battle.battle,
     orders.order,
     realm.domain,
     realm.map_,

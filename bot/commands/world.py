@@ -8,6 +8,7 @@ from discord import app_commands
 
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
+from bot.commands.belongings import any_thing, thing_key
 from bot.commands.clicks import on_click
 from bot.commands.context import Context, display_name
 from bot.commands.dominion import any_domain, domain_in
@@ -97,12 +98,19 @@ async def domain(
     terrain="Everyone sees this",
     forest="Everyone sees this",
     route="Everyone sees this",
+    rock="What sappers would dig through",
+    unit="Put this unit there",
     cleared="Whether it is truly free of wandering monsters",
     feature="What explorers would find there, or none",
     reveal_to="Tell this domain the whole truth of it",
     reason=WHY,
 )
-@app_commands.autocomplete(terrain=names_in(lambda rules: rules.domains.terrains), reveal_to=any_domain)
+@app_commands.autocomplete(
+    terrain=names_in(lambda rules: rules.domains.terrains),
+    reveal_to=any_domain,
+    rock=names_in(lambda rules: rules.domains.war.rocks),
+    unit=any_thing,
+)
 @answered
 async def hex_(
     context: Context,
@@ -113,6 +121,8 @@ async def hex_(
     cleared: bool | None = None,
     feature: Reason | None = None,
     reveal_to: Name | None = None,
+    rock: Name | None = None,
+    unit: Name | None = None,
     reason: Reason | None = None,
 ) -> None:
     context.require_gm("change the world")
@@ -122,6 +132,8 @@ async def hex_(
         forest=forest,
         route=route,
         cleared=cleared,
+        rock=key_of(rock, context.rules.domains.war.rocks, "rock") if rock else None,
+        station=thing_key(context.campaign, unit) if unit else None,
         sight=feature,
         reveal_to=domain_in(context.campaign, reveal_to) if reveal_to else None,
         reason=reason or "",

@@ -12,7 +12,7 @@ from bot.delivery.background import RETRY_SECONDS, Background, now
 from bot.store.rows import CHANNEL, Owed
 from bot.views.embeds import card
 from bot.views.letters import letter, secrets_for
-from bot.views.prompts import has_panel, prompts_for, seat_panel, signed_by
+from bot.views.prompts import commanded, has_panel, prompts_for, seat_panel, signed_by
 from bot.views.results import announcement
 from bot.views.screen import PRIMARY, Screen, button, route
 
@@ -101,7 +101,11 @@ class Courier(Background):
             return
         letters = await self._letters(campaign, rows)
         # A letter has its own button for giving orders.
-        asking = prompts_for(campaign, seat) or (has_panel(campaign, seat) and not letters)
+        asking = (
+            prompts_for(campaign, seat)
+            or commanded(campaign, seat)
+            or (has_panel(campaign, seat) and not letters)
+        )
         screens = [*letters.values(), *([seat_panel(campaign, seat)] if asking else [])]
         # A DM that failed twice for any other reason also moves to the channel, so the table is not held up.
         if screens and campaign.desk.seats[seat].dms and max(row.attempts for row in rows) < 2:

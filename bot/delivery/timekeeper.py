@@ -16,6 +16,7 @@ from engine.core.errors import Refusal
 from engine.core.report import Actor
 from engine.domains.resolution import CallTime
 from engine.settlement.flow import Lapse
+from engine.settlement.state import Stage
 
 PURGE_AFTER = 30 * DAY
 BATCH = 100
@@ -34,7 +35,8 @@ def _call_time(draft: Draft) -> None:
     if deadline.due <= time:
         draft.desk.deadline = None
         rolling = [held.seat for held in draft.desk.rolls_for_gm]
-        command = Lapse(sparing=rolling) if draft.state.home else CallTime()
+        in_month = draft.state.home is None or (draft.state.stage is Stage.MONTH and not draft.state.blocker)
+        command = CallTime() if in_month else Lapse(sparing=rolling)
         draft.play_as(Actor(gm=True), Request(command=command))
         draft.report.show_board = True
     else:

@@ -48,8 +48,10 @@ def action_panel(campaign: Snapshot, pilot: Pilot, page: int = 0) -> Screen:
     menu, arrows = option_menu(
         "More actions…", others, route(*act), page, lambda to: route(campaign, "actions", pilot.id, to)
     )
+    shared = campaign.state.shared
     extras = [
         button("Gear and loot", route(campaign, "gear", pilot.id)),
+        *([button("Give a domain order", route(campaign, "o", shared.id))] if shared else []),
         button("Pass", route(campaign, "pass", pilot.id, left)),
     ]
     own = [other for other in campaign.state.settlement.active if other.seat == pilot.seat]

@@ -16,7 +16,7 @@ def _title(campaign: Snapshot, wait: Wait) -> str:
     if wait.prompt:
         return wait.prompt.title
     if wait.domain:
-        return f"Orders for {wait.domain.name}"
+        return f"{'A battle' if wait.key.startswith('battle') else 'Orders'} for {wait.domain.name}"
     if wait.key.startswith("dice"):
         return "Real dice"
     return next_up(campaign.state.stage) if campaign.state.home else "Resolving the month"

@@ -7,7 +7,7 @@ import discord
 from bot.campaigns.snapshot import Snapshot
 from bot.campaigns.waiting import waits
 from bot.views.embeds import BOARD_COLOUR
-from bot.views.month import month_board, month_rows
+from bot.views.month import held_month, month_board, month_rows, realm_buttons
 from bot.views.options import option_lines, option_rows
 from bot.views.screen import PRIMARY, ROW_SIZE, Row, Screen, button, route
 from bot.views.status import deadline_line
@@ -32,6 +32,10 @@ _NEXT: dict[Stage, tuple[str, list[tuple[str, str]]]] = {
     Stage.ACTIONS: (
         "Players take their actions by DM, or here with **Open**.",
         [("Open", "open"), ("GM: move on", "move_on")],
+    ),
+    Stage.MONTH: (
+        "Orders can still be given helpers or left standing. Then the GM resolves the month.",
+        [("GM: resolve", "resolve")],
     ),
     Stage.CARE: (
         "Wounds mend and Grit is tested.",
@@ -99,6 +103,8 @@ def _guidance(campaign: Snapshot) -> str:
         return f"{standing} {escape(crew_problem(campaign)) or 'The GM decides whether to go anyway.'}"
     if state.stage is Stage.ACTIONS and not state.prompts_of("actions"):
         return "No pilot is able to act. **Join** with a new one, or the GM moves on."
+    if state.stage is Stage.MONTH and (held := held_month(campaign)):
+        return held
     away = f"The crew is away on {escape(state.mission.name)}. " if state.mission else ""
     return away + _NEXT[state.stage][0]
 
@@ -159,7 +165,13 @@ def board_rows(campaign: Snapshot) -> list[Row]:
             verbs = verbs[1:]
         steps = [button(label, route(campaign, verb)) for label, verb in verbs]
         steps[0] = button(verbs[0][0], route(campaign, verbs[0][1]), PRIMARY)
-    return [steps, _side_buttons(campaign)]
+    if state.mid_battle and not state.blocker:
+        steps = month_rows(campaign)[0]
+    return [
+        steps,
+        _side_buttons(campaign),
+        realm_buttons(campaign) if state.domains and not state.mid_battle else [],
+    ]
 
 
 def board(campaign: Snapshot, page: int = 0) -> Screen:

@@ -26,7 +26,7 @@ _GROUND = {
 }
 _BANNERS = ("#c0392b", "#1f5fbf", "#7d3c98", "#b9600a", "#0e7a5f", "#b0246f", "#44515e", "#6b6b00")
 LETTERS = {"food": "F", "hides": "H", "lumber": "L", "ore": "O", "herbs": "R", "stone": "S"}
-KEY = "1 Town · ▪ site · ▲ own unit · Lv level · ? unexplored · white rim cleared · D dungeon · ! lair"
+KEY = "Numbered circle: Town. Square: site. Triangle: unit. White rim: cleared. D: dungeon. !: lair"
 
 
 @cache

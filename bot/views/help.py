@@ -22,6 +22,10 @@ _NOW: dict[Stage, tuple[str, str]] = {
         "Players are acting. /gm act stands in for one, and the board's move on button ends the step.",
         "Take your actions from your DM or with /action. Rest is always safe, and /gear costs no action.",
     ),
+    Stage.MONTH: (
+        "Give your domains their orders with /order, then resolve the month from the board.",
+        "The GM is resolving the month. If it comes to battle, you choose by DM or with /battle.",
+    ),
     Stage.CARE: ("/care rolls for injuries to mend and for Grit.",) * 2,
     Stage.BARGAINS: (
         "A Flesh Bargain is on offer. Only its player can accept; moving on declines it for now.",
@@ -66,7 +70,9 @@ _DOMAINS = {
     "/rules, /odds, /check": "look things up, and grade a roll",
     "/log, /chronicle": "look back",
 }
+_JOINED = {"/order, /domain, /map, /battle": "the settlement as a domain"}
 _RULER = {
+    "/battle": "your battle, or your standing doctrine",
     "/order": "your secret orders, here or in a DM",
     **{k: _PLAYER[k] for k in ("/dms", "/campaign leave")},
 }
@@ -129,4 +135,8 @@ def help_card(campaign: Snapshot | None, actor: Actor) -> discord.Embed:
     lines: list[Line] = [Heading(f"Now: {step_name(state.stage)}"), Note(now)]
     if actor.seat is not None:
         lines += _commands("For the GM", _GM) if actor.gm else _commands("For you", _PLAYER)
-    return card("How to use Keeper", *lines, *_commands("For everyone", _EVERYONE))
+    return card(
+        "How to use Keeper",
+        *lines,
+        *_commands("For everyone", _EVERYONE | (_JOINED if state.domains else {})),
+    )

@@ -21,5 +21,7 @@ def letter(campaign: Snapshot, report: Report, at: float, viewer: Actor, page: i
     embeds = [embed for section in sections for embed in section_embeds(with_name(campaign, section))]
     messages = pack(embeds or [card("Nothing was written for you")])
     shown, arrows = paged(messages, page, lambda to: route(campaign, "letter", at, to), size=1)
-    rules = bool(campaign.ruled_by(viewer.seat)) and not campaign.state.ending
+    rules = bool(campaign.ruled_by(viewer.seat)) and not (
+        campaign.state.ending or campaign.state.locked or campaign.state.home
+    )
     return Screen(shown[0], [arrows, [button("Give orders", route(campaign, "orders"), PRIMARY)] * rules])

@@ -33,9 +33,9 @@ _SETTLEMENT_KINDS: dict[str, tuple[str, ...]] = {
     ),
 }
 _DOMAIN_KINDS: dict[str, tuple[str, ...]] = {
-    "Months": ("resolve_month", "call_time"),
+    "Months": ("resolve_month", "call_time", "choose_stance", "choose_front"),
     "Orders": ("give_order", "amend_order", "cancel_order", "set_ready", "call_steward"),
-    "Affairs of state": ("answer_proposal", "end_pact", "manage"),
+    "Affairs of state": ("answer_proposal", "end_pact", "manage", "open_diplomacy", "set_doctrine"),
 }
 KINDS: dict[str, tuple[str, ...]] = {
     **_SETTLEMENT_KINDS,
@@ -48,7 +48,7 @@ KINDS: dict[str, tuple[str, ...]] = {
         *("found", "begin_at_mission", "set_sheet", "set_pilot_stat", "set_item", "give_loot", "add_injury"),
         *("edit_list", "move_on", "skip", "reopen", "override", "end_campaign", "setting", "roll"),
         *("found_world", "remake_world", "set_figure", "grant", "rename", "set_hex", "edit_world_list"),
-        *("enter_action", "set_result", "give_leave", "reopen_orders"),
+        *("enter_action", "set_result", "give_leave", "reopen_orders", "turn_on_domains", "found_both"),
     ),
     "Deadlines": ("lapse", "reminder"),
     "Undo": ("undo",),

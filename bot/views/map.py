@@ -6,7 +6,6 @@ from typing import NamedTuple
 from bot.views.cartography import KEY, LETTERS
 from bot.views.embeds import card, first_page, pack
 from bot.views.screen import Screen, button, choice, select
-from engine.core.names import listing
 from engine.core.report import Note
 from engine.domains.atlas import Atlas, Cell
 from engine.domains.exploration import survey_text
@@ -52,11 +51,9 @@ def map_screen(
     """`go_to` makes the route for a centre and a mode: `pan`, `look` or `whole`."""
     commons = atlas.commons
     owners = dict.fromkeys(site.owner for cell in shown.cells for site in cell.sites)
-    legend = listing(
-        (f"{shown.numbers[key]} {commons.domain_name(key)}" for key in sorted(owners)), "·", most=45
-    )
+    legend = " · ".join(f"{shown.numbers[key]}\u00a0{commons.domain_name(key)}" for key in sorted(owners))
     letters = ", ".join(f"{letter} {commons.book.name_of(key)}" for key, letter in LETTERS.items())
-    embed = card(title, Note(legend.replace(", ", " · "), "Domains") if legend else "")
+    embed = card(title, Note(legend, "Domains") if legend else "")
     embed.set_image(url=f"attachment://{PICTURE}").set_footer(text=f"{KEY}. Yields a month: {letters}.")
     notable = sorted(
         shown.cells,

@@ -33,10 +33,27 @@ def readiness(campaign: Snapshot) -> list[str]:
     ]
 
 
+def held_month(campaign: Snapshot) -> str:
+    """What the month is held up by, if anything. It names no commander, since a battle may be a secret."""
+    state = campaign.state
+    if any(battle.undecided for battle in state.world.battles):
+        return "⚔️ The month waits on a battle. Commanders choose by DM, or with **My battle**."
+    if state.mid_battle:
+        return "⚔️ The next round of battle waits for the GM's dice."
+    return (
+        "🔒 The orders are locked. The GM resolves the month, or unlocks them with /gm reopen." * state.locked
+    )
+
+
+def realm_buttons(campaign: Snapshot) -> Row:
+    verbs = {"Orders": "orders", "Domain": "realm", "Map": "map"}
+    return [button(label, route(campaign, verb)) for label, verb in verbs.items()]
+
+
 def _guidance(campaign: Snapshot) -> str:
     state = campaign.state
-    if state.locked:
-        return "🔒 The orders are locked. The GM resolves the month, or unlocks them with /gm reopen."
+    if held := held_month(campaign):
+        return held
     if not any(domain.rulers for domain in state.world.domains.values()):
         return "Players: **Found a domain**. GM: /map shows the world, and /gm world draws another."
     if unready(campaign.realm):
@@ -52,6 +69,12 @@ def month_rows(campaign: Snapshot) -> list[Row]:
     claiming = [button("Claim a seat", route(campaign, "claim"), PRIMARY)] * bool(campaign.unclaimed)
     if state.ending:
         return [looking, claiming]
+    if state.mid_battle:
+        fighting = [
+            button("My battle", route(campaign, "orders"), PRIMARY),
+            button("GM: fight on", route(campaign, "resolve")),
+        ]
+        return [fighting, [*looking, *claiming]]
     played = any(domain.rulers for domain in state.world.domains.values())
     all_in = played and not unready(campaign.realm)
     acting = [
@@ -67,7 +90,7 @@ def month_board(campaign: Snapshot) -> Screen:
     state = campaign.state
     title, lines = (
         f"Month {state.world.month}",
-        [_guidance(campaign), "", *readiness(campaign), deadline_line(campaign)],
+        [_guidance(campaign), "", *([] if state.locked else readiness(campaign)), deadline_line(campaign)],
     )
     if state.ending:
         title, lines = (

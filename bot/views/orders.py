@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.campaigns.snapshot import Snapshot
+from bot.views.battle import battle_panel
 from bot.views.embeds import card, pack
 from bot.views.screen import (
     DANGER,
@@ -30,7 +31,8 @@ from engine.domains.plan import Plan
 from engine.domains.rulebook import order_odds
 from engine.domains.sheets import stores, treasury
 from engine.domains.sight import Sight
-from engine.domains.state import Asset, Person
+from engine.domains.state import Asset
+from engine.settlement.state import Stage
 
 
 def _back(campaign: Snapshot, sight: Sight) -> Row:
@@ -62,6 +64,12 @@ def _sheet_lines(sight: Sight) -> Iterator[Line]:
         yield Note(order.text + _marks(sight, order), who(sight, order))
     for project in own.projects:
         yield Note(f"{project.order.text} · {project.months_left} to go", who(sight, project.order))
+    busy = {key for order in (*orders, *(project.order for project in own.projects)) for key in order.people}
+    idle = (option.label for option in menus.leads(sight) if int(option.key) not in busy)
+    if names := listing((label.partition(", ")[2] or label for label in idle), most=10):
+        yield Note(names, "No order")
+    if own.shared:
+        yield Note("Each new order takes one of your Step 4 actions. Changing one of this month's is free.")
     net = {key: sum(order.cost.get(key, 0) for order in orders) for order in orders for key in order.cost}
     if exchange := menus.exchange_line(sight, net):
         yield Note(
@@ -94,6 +102,8 @@ def _order_buttons(campaign: Snapshot, sight: Sight, order: Order) -> Row:
 def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "") -> Screen:
     """`latest` is the key of the order just given, which gets its quote and shortcuts."""
     sight = Sight(campaign.realm, domain)
+    if sight.battles and not campaign.state.ending:
+        return battle_panel(campaign, sight)
     sheet, (proposal, answers) = sight.sheet, _proposal_row(campaign, sight)
     state = "🔒 locked" if sheet.locked else "✅ ready" if sheet.ready else "orders"
     embed = card(f"{sight.own.name}, month {sight.month}: {state}", *proposal, *_sheet_lines(sight))
@@ -106,7 +116,7 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
         return Screen([embed], [looking])
     embeds, shortcuts = [embed], []
     if order := sheet.order(latest):
-        quote = menus.quote(Plan.of(sight, order))
+        quote, kind = menus.quote(Plan.of(sight, order)), sight.book.orders[order.kind]
         embeds.append(
             card(
                 f"Ordered: {order.text}",
@@ -114,7 +124,11 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
                 order.awaiting and f"{order.awaiting}. The GM has been asked.",
             )
         )
-        detail = "Helpers and odds" if sight.book.orders[order.kind].takes_helpers else "Details"
+        detail = (
+            ("Officers" if kind.by == "unit" else "Helpers") + " and odds"
+            if kind.takes_helpers
+            else "Details"
+        )
         shortcuts = [
             *_order_buttons(campaign, sight, order),
             button(detail, route(campaign, "o_lead", domain, order.key)),
@@ -132,7 +146,13 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
         PLAIN if sheet.ready else PRIMARY,
     )
     steward = button("Ask the steward", route(campaign, "o_steward", domain))
-    return Screen(pack(embeds)[-1], [shortcuts, answers, *choosing, [ready, steward, *looking]])
+    own = [button("Back to my actions", route(campaign, "mine"), PRIMARY)] * (
+        campaign.state.stage is Stage.ACTIONS
+    )
+    return Screen(
+        pack(embeds)[-1],
+        [shortcuts, answers, *choosing, [*(own if sight.own.shared else [ready, steward]), *looking]],
+    )
 
 
 def _not_now(reasons: list[Note]) -> list[Line]:
@@ -140,15 +160,19 @@ def _not_now(reasons: list[Note]) -> list[Line]:
 
 
 def kinds_panel(campaign: Snapshot, sight: Sight, lead: Asset, page: int = 0) -> Screen:
-    """What someone can be told to do, and below it why not the rest."""
+    """What someone can be told to do. A negative page says instead why not the rest."""
     domain, kinds = sight.own.id, list(menus.kinds_for(sight, lead))
-    reasons: dict[str, list[str]] = {}
-    for option in (option for option in kinds if option.blocked):
-        reasons.setdefault(option.blocked, []).append(option.label)
+    groups: dict[str, list[str]] = {}
+    for option in (option for option in kinds if bool(option.blocked) == (page < 0)):
+        groups.setdefault(option.blocked or sight.book.orders[option.key].family, []).append(option.label)
     about = next(option.detail for option in menus.leads(sight) if option.key == str(lead.id))
-    busy = isinstance(lead, Person) and menus.unfit(sight, lead)
-    why_not = [Note(reason, listing(names)) for reason, names in reasons.items() if not busy]
-    embed = card(f"An order for {lead.name}", about, *_not_now(why_not))
+    notes = [
+        Note(key, listing(names)) if page < 0 else Note(", ".join(names), key)
+        for key, names in groups.items()
+    ]
+    embed = card(f"An order for {lead.name}", about, *(_not_now(notes) if page < 0 else notes))
+    why_not = button("Why not the others?", route(campaign, "o_kinds", domain, lead.id, -1))
+    explain, page = page >= 0 and any(option.blocked for option in kinds), max(page, 0)
     possible = [option for option in kinds if not option.blocked]
     choosing = option_menu(
         "Do what?",
@@ -163,7 +187,7 @@ def kinds_panel(campaign: Snapshot, sight: Sight, lead: Asset, page: int = 0) ->
         [
             *choosing,
             select("Change a line…", route(campaign, "o_lead", domain), lines[:25]),
-            _back(campaign, sight),
+            [*[why_not] * explain, *_back(campaign, sight)],
         ],
     )
 
@@ -215,7 +239,9 @@ def order_panel(campaign: Snapshot, sight: Sight, order: Order, page: int = 0) -
         free = [o for o in menus.helpers_for(plan) if not o.blocked and int(o.key) not in order.helpers]
         shown, arrows = paged(free, page, lambda to: route(campaign, "o_order", *address, to), size=20)
         chosen = [choice(p.name, p.id, chosen=True) for p in plan.team if p.id != order.lead]
-        hint = f"Helpers, up to {sight.book.numbers.most_helpers}…"
+        hint = (
+            f"{'Officers' if plan.kind.by == 'unit' else 'Helpers'}, up to {sight.book.numbers.most_helpers}…"
+        )
         others = [choice(option.label, option.key, option.detail) for option in shown]
         helping = [select(hint, route(campaign, "o_help", *address), [*chosen, *others], many=True), arrows]
     buttons = [

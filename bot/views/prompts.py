@@ -11,6 +11,7 @@ from bot.views.options import option_lines, option_rows
 from bot.views.orders import orders_panel
 from bot.views.screen import DANGER, PRIMARY, Row, Screen, button, choice, option_menu, paged, route, select
 from bot.views.status import deadline_line, period
+from engine.campaign.crossings import is_envoy
 from engine.core.questions import leaders, options_of
 from engine.core.report import Actor, Line, Note
 from engine.core.state import Prompt
@@ -51,6 +52,8 @@ def _question(campaign: Snapshot, prompt: Prompt, page: int) -> Screen:
     elif prompt.kind == "story":
         lines.append("It holds nothing up. /gm can apply whatever comes of it.")
         extras.append(button("Settle", route(campaign, "story", prompt.id), PRIMARY))
+        if state.shared and is_envoy(prompt):
+            extras.append(button("Open diplomacy", route(campaign, "envoys", prompt.id)))
     options = options_of(campaign, prompt)
     embed = card(prompt.title, *lines)
     embed.description = "\n".join(filter(None, (embed.description, *option_lines(options, {}))))
@@ -64,9 +67,22 @@ def prompts_for(campaign: Snapshot, seat: int | None) -> list[Prompt]:
 
 
 def orders_due(campaign: Snapshot, seat: int | None) -> list[Domain]:
-    """The seat's domains, those that are not ready first."""
-    ruled = [] if campaign.state.ending else campaign.ruled_by(seat)
-    return sorted(ruled, key=lambda domain: campaign.state.sheet(domain.id).ready)
+    """The seat's domains, those in battle first and those that are ready last.
+
+    The settlement's orders are among its actions, so it is here only for a battle.
+    """
+    fighting = commanded(campaign, seat)
+    ruled = [] if campaign.state.ending else [d for d in campaign.ruled_by(seat) if not d.shared]
+    return [*fighting, *sorted(ruled, key=lambda domain: campaign.state.sheet(domain.id).ready)]
+
+
+def commanded(campaign: Snapshot, seat: int | None) -> list[Domain]:
+    """The domains whose battles this seat is choosing for."""
+    world = campaign.state.domains
+    if world is None or seat is None or campaign.state.ending:
+        return []
+    domains = [world.domains[side.commander] for b in world.battles for side in b.sides if side.commander]
+    return [domain for domain in domains if seat in (domain.rulers or campaign.desk.gms)]
 
 
 def has_panel(campaign: Snapshot, seat: int | None) -> bool:
@@ -75,7 +91,7 @@ def has_panel(campaign: Snapshot, seat: int | None) -> bool:
 
 def seat_panel(campaign: Snapshot, seat: int | None) -> Screen:
     """The seat's next question, or word that there is none."""
-    if own := prompts_for(campaign, seat):
+    if (own := prompts_for(campaign, seat)) and not commanded(campaign, seat):
         return prompt_panel(campaign, own[0])
     if domains := orders_due(campaign, seat):
         return orders_panel(campaign, domains[0].id)

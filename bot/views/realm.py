@@ -41,7 +41,17 @@ def domain_panel(
         if holds
     ]
     managing = select("Do at once, at no order…", route(campaign, "affair", domain), [*affairs, *pacts][:25])
-    acting = [] if campaign.state.ending else [managing, [button("Orders", route(campaign, "o", domain))]]
+    acting = (
+        []
+        if campaign.state.ending
+        else [
+            managing,
+            [
+                button("Orders", route(campaign, "o", domain)),
+                button("Doctrine", route(campaign, "doctrine", domain)),
+            ],
+        ]
+    )
     return Screen(screen.embeds, [*screen.rows, tabs, *acting])
 
 

@@ -19,3 +19,7 @@ def clip(text: str, limit: int) -> str:
     if width(text) <= limit:
         return text
     return text.encode("utf-16-le")[: (limit - 1) * 2].decode("utf-16-le", "ignore").rstrip("\\") + "…"
+
+
+def unescape(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text)

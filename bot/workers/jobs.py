@@ -61,7 +61,9 @@ class Workshop:
     @asynccontextmanager
     async def place(self, campaign_id: int) -> AsyncIterator[None]:
         if campaign_id in self._queued:
-            raise Refusal("A chart for this campaign is already being drawn. Try again in a few seconds.")
+            raise Refusal(
+                "A chart or an estimate is already being drawn up here. Try again in a few seconds."
+            )
         if len(self._queued) >= MAX_WAITING:
             raise Refusal("Keeper is busy drawing other tables' charts. Try again in a minute.")
         self._queued.add(campaign_id)

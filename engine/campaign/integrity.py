@@ -8,7 +8,7 @@ from engine.core.dice import Dice
 from engine.core.names import tidy
 from engine.core.report import Actor
 from engine.domains import integrity as domains
-from engine.domains.resolution import resolve_month
+from engine.domains.resolution import leave_to_doctrine, resolve_month, resume_month
 from engine.settlement import integrity as settlement
 
 
@@ -41,4 +41,9 @@ def try_a_month(position: Position) -> None:
     """Resolve a month on a copy, to raise now whatever its orders would raise then."""
     if position.state.domains:
         state = position.state.model_copy(deep=True)
-        resolve_month(turn.Turn(state, position.rules.domains, Dice(b"trial"), Actor(gm=True)))
+        trial = turn.Turn(state, position.rules.domains, Dice(b"trial"), Actor(gm=True))
+        if not state.world.battles:
+            resolve_month(trial)
+        if state.world.battles:
+            leave_to_doctrine(state.world)
+            resume_month(trial)

@@ -1,16 +1,23 @@
 """Playing a command in any campaign."""
 
+from collections.abc import Container
 from functools import partial
 
-from engine.campaign.state import Turn
+from engine.campaign.joining import Before, keep_joined, mirror_settlement, priced
+from engine.campaign.state import Rulebooks, State, Turn
+from engine.core.dice import Dice
 from engine.core.play import run_command
+from engine.core.report import Actor, Report
+from engine.core.turn import Command
 from engine.settlement.flow import sync_prompts
 
 
-def _keep_up(turn: Turn) -> None:
+def _keep_up(before: Before | None, turn: Turn) -> None:
     state = turn.state
     if state.home:
+        keep_joined(turn, before)
         sync_prompts(turn)
+        mirror_settlement(state)
     if world := state.domains:
         for domain in world.domains.values():
             domain.rulers = [seat for seat in domain.rulers if seat in state.players]
@@ -20,4 +27,14 @@ def _keep_up(turn: Turn) -> None:
             state.rolls.clear()
 
 
-play = partial(run_command, _keep_up)
+def play(
+    state: State,
+    command: Command,
+    dice: Dice,
+    rules: Rulebooks,
+    actor: Actor,
+    accepted: Container[str] = (),
+    today: str = "",
+) -> Report:
+    keep_up = partial(_keep_up, Before.of(state.shared))
+    return run_command(keep_up, state, priced(state, command), dice, rules, actor, accepted, today)

@@ -4,14 +4,15 @@ from functools import cache
 from typing import Literal
 
 from engine.core import turn
+from engine.core.errors import OutOfTurn
 from engine.domains.content import load_book
 from engine.domains.rules import Book
-from engine.domains.state import Realm
+from engine.domains.state import Domain, Realm
 from engine.settlement.content import load_rules
 from engine.settlement.rules import Rules
-from engine.settlement.state import Campaign
+from engine.settlement.state import Campaign, Stage
 
-Books = Literal["settlement", "domains"]
+Books = Literal["settlement", "domains", "both"]
 
 
 class State(Campaign, Realm):
@@ -23,6 +24,20 @@ class State(Campaign, Realm):
     def period(self) -> str:
         """What this campaign counts its time in."""
         return "phase" if self.home else "month"
+
+    @property
+    def shared(self) -> Domain | None:
+        """The settlement's own domain, in a campaign that plays both rulebooks."""
+        domains = self.domains.domains.values() if self.domains and self.home else ()
+        return next((domain for domain in domains if domain.shared), None)
+
+    @property
+    def after_actions(self) -> Stage:
+        return Stage.MONTH if self.domains and self.domains.month <= self.phase else Stage.CARE
+
+    def require_month_due(self) -> None:
+        if self.home and (self.stage is not Stage.MONTH or self.blocker):
+            raise OutOfTurn("Not now. The month is resolved after the actions of Step 4, before Pilot Care.")
 
     @property
     def way_in(self) -> str:

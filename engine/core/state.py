@@ -65,6 +65,10 @@ class Game(Saved):
         return self.phase
 
     @property
+    def mid_battle(self) -> bool:
+        return False
+
+    @property
     def way_in(self) -> str:
         return "Join with /pilot add."
 

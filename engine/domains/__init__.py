@@ -15,14 +15,19 @@ from engine.domains import (
     targets,
     training,
 )
+from engine.domains.war import clearing, command, healing, levies
 
 __all__ = [
     "building",
+    "clearing",
+    "command",
     "crafting",
     "economy",
     "edits",
     "exploration",
+    "healing",
     "household",
+    "levies",
     "lists",
     "recruiting",
     "resolution",

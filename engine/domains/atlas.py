@@ -7,6 +7,7 @@ from engine.domains.exploration import survey_text
 from engine.domains.rules import Position
 from engine.domains.sight import Commons, Land, Landmark, Sight
 from engine.domains.state import Survey, Unit
+from engine.domains.war.travel import days_across
 
 
 class Cell(NamedTuple):
@@ -49,6 +50,8 @@ class Atlas:
     def describe(self, cell: Cell) -> Section:
         commons = self.commons
         lines: list[Line] = [Note(survey_text(commons.book, cell.survey), "Known")]
+        days = days_across(commons.book, cell.land)
+        lines.append(Note(f"{days} days to cross · {commons.book.war.rocks[cell.land.rock].name} below"))
         for owner in dict.fromkeys(site.owner for site in cell.sites):
             names = (commons.book.sites[site.kind].name for site in cell.sites if site.owner == owner)
             lines.append(Note(", ".join(names), commons.domain_name(owner)))

@@ -5,25 +5,32 @@ from typing import NamedTuple
 
 from engine.core import turn
 from engine.core.dice import Bonus
-from engine.core.effects import Effect, tasks
+from engine.core.effects import Effect, Task, tasks
 from engine.core.names import signed
 from engine.core.report import Line, Note, Rolled
 from engine.domains.difficulty import DCS, Mark
 from engine.domains.grades import CHECK_DIE, Grade, grade_of
-from engine.domains.month import Entry, Month
+from engine.domains.month import Month
 from engine.domains.ordering import who
 from engine.domains.orders import Order
-from engine.domains.people import best_skill
+from engine.domains.people import best_skill, hits_at
 from engine.domains.plan import Plan
+from engine.domains.record import Entry
 from engine.domains.rules import Book, Check, Outcome
 from engine.domains.sight import Sight
-from engine.domains.state import Amounts, Asset, Body, Domain, Person, Realm, Site
+from engine.domains.state import Amounts, Asset, Body, Domain, Person, Realm, Site, Unit
 
 
 class Victim(NamedTuple):
     name: str
     body: Body
     full_hits: int
+    level: int = 1
+
+
+def soldiers_of(book: Book, unit: Unit, named: bool = False) -> list[Victim]:
+    full, name = hits_at(book, unit.level), f"{unit.name}, soldier" if named else "Soldier"
+    return [Victim(f"{name} {n}", body, full, unit.level) for n, body in enumerate(unit.soldiers, 1)]
 
 
 class Attempt(turn.Turn[Realm, Book]):
@@ -44,10 +51,14 @@ class Attempt(turn.Turn[Realm, Book]):
         """Its lead has been brainwashed, and will see that it fails."""
         self.roller: Person | None = None
         self.party: list[Victim] = []
+        self.each: list[Mark] = []
+        """Set when its check is rolled once for each of the party."""
+        self._one: int | None = None
+        self.scene = self.plan.picks.get("hex") or domain.seat
         self.sham = ""
         self.purpose = f"{month.number}.{month.world.reopened} {domain.id} {order.key}"
         self.entry = Entry(f"{who(self.plan.sight, order)} · {order.text}", [], [])
-        self._queued: list[tuple[list[Effect], bool]] = []
+        self._queued: list[tuple[list[Task], bool]] = []
         self._hushed = False
         month.entries[domain.id].append(self.entry)
 
@@ -119,13 +130,19 @@ class Attempt(turn.Turn[Realm, Book]):
                 self.month.deliver(self.domain, key, -amount, self.plan.kind.name)
 
     def queue(self, effects: list[Effect], hushed: bool = False) -> None:
-        self._queued.append((effects, hushed))
+        self._queued.append((tasks(effects, target=self._one), hushed))
 
     def take_effect(self) -> None:
-        for effects, hushed in self._queued:
+        for waiting, hushed in self._queued:
             self._hushed = hushed
-            self.run(tasks(effects))
+            self.run(waiting)
         self._queued, self._hushed = [], False
+
+    def check_each(self, key: str) -> None:
+        for one, mark in enumerate(self.each):
+            self._one, self.mark = one, mark
+            self.check(key)
+        self._one = None
 
     def check(self, key: str, bonus: int = 0) -> Outcome:
         """Roll a check and those that follow from it, and queue their effects. Returns the first's result."""
@@ -139,7 +156,7 @@ class Attempt(turn.Turn[Realm, Book]):
         outcome = check.outcome(grade)
         (self.confide if check.hidden == "all" else self.say)(outcome.text)
         self.queue(outcome.effects, check.hidden == "all")
-        if outcome.then:
+        if outcome.then and not (self.rules.checks[outcome.then].only_if_guarded and self.mark.guard is None):
             self.check(outcome.then, outcome.bonus)
         return outcome
 
@@ -148,13 +165,18 @@ class Attempt(turn.Turn[Realm, Book]):
         shifts: list[Bonus] = []
         if check.rolls == "attack":
             label, bonuses = check.name, [("level", self.mark.level), ("attack", numbers.attack_bonus)]
+            bonuses += [
+                bonus for bonus in (("unexplored", self.mark.extra), ("botched", carried)) if bonus[1]
+            ]
         else:
             label = f"{roller.name}, {check.name}" if roller and self.plan.helpers else check.name
             bonuses = (
                 self.plan.bonuses(check) + self._aid(key, lines) + [("opening", carried)] * bool(carried)
             )
             shifts = self.shifts + self._own_secrets(roller)
-        rolled = self.roll(CHECK_DIE, key, label, bonuses)
+        rolled = self.roll(
+            CHECK_DIE, key, label if self._one is None else self.party[self._one].name, bonuses
+        )
         base = DCS[check.dc](self.plan, self.mark)
         dc = base - sum(amount for _, amount in shifts)
         working = "".join(f", {signed(-amount)} {why}" for why, amount in shifts)

@@ -8,16 +8,19 @@ from engine.core.dice import Dice
 from engine.core.turn import Command
 from engine.domains import menus
 from engine.domains.diplomacy import AnswerProposal, obstacle_to
+from engine.domains.forces import Battle
 from engine.domains.ordering import GiveOrder, SetReady
 from engine.domains.plan import ASKS, Plan
 from engine.domains.rules import Position
 from engine.domains.sight import Sight
 from engine.domains.state import Asset, Person, Site
+from engine.domains.war.command import ChooseStance
 
 T = TypeVar("T")
 PURSE = 250
 """What it keeps back for wages and the steward."""
 MOST_STAFF = 9
+_STANCES = ("fortify", "manoeuvre", "manoeuvre", "withdraw", None)
 LADDER = ("mine", "smelter", "manufactory", "farm", "mint", "quarry", "workshop", "market")
 
 
@@ -29,7 +32,7 @@ class AutoRuler:
         self._draws = count()
         self._careful = careful
 
-    def _any(self, candidates: Sequence[T]) -> T:
+    def any(self, candidates: Sequence[T]) -> T:
         return candidates[self._luck.draw(str(next(self._draws)), len(candidates)) - 1]
 
     def finish(self, plan: Plan) -> GiveOrder | None:
@@ -40,7 +43,7 @@ class AutoRuler:
                 return None
             # Most menus list what is nearest, cheapest or least known first.
             plan = plan.with_pick(
-                ask.role, self._any(open_[:3] if self._careful and len(open_) > 6 else open_).key
+                ask.role, self.any(open_[:3] if self._careful and len(open_) > 6 else open_).key
             )
         if (
             menus.impossible(plan)
@@ -66,7 +69,7 @@ class AutoRuler:
             if "engineering" in lead.skills:
                 yield Plan(sight, "repair", lead.id)
                 yield Plan(sight, "build", lead.id, {"site": wanted})
-            if "nature" in lead.skills and self._any((True, True, False)):
+            if "nature" in lead.skills and self.any((True, True, False)):
                 yield Plan(sight, "explore_hex", lead.id, {"sought": "r"})
         kinds = [option.key for option in menus.kinds_for(sight, lead) if not option.blocked]
         if self._careful:
@@ -78,14 +81,22 @@ class AutoRuler:
                 if k not in reckless and (k != "recruit" or len(sight.own.people) < MOST_STAFF)
             ]
         for _ in range(min(len(kinds), 3)):
-            yield Plan(sight, self._any(kinds), lead.id)
+            yield Plan(sight, self.any(kinds), lead.id)
+
+    def command(self, battle: Battle, domain: int) -> ChooseStance:
+        stance = (
+            self.any(("fortify", "manoeuvre", None)) if battle.undecided[0].cornered else self.any(_STANCES)
+        )
+        return ChooseStance.model_validate(
+            {"domain": domain, "where": battle.where, "round": battle.round, "stance": stance}
+        )
 
     def month(self, position: Position, domain: int, sites_too: bool = False) -> Iterator[Command]:
         """Each command must be played before the next is asked for."""
         own = Sight(position, domain).own
         for proposal in list(own.proposals):
             possible = not obstacle_to(proposal.pact, own.relation(proposal.sender))
-            accept = possible and self._any((True, False))
+            accept = possible and self.any((True, False))
             yield AnswerProposal(domain=domain, sender=proposal.sender, pact=proposal.pact, accept=accept)
         for key in [asset.id for asset in own.assets if sites_too or not isinstance(asset, Site)]:
             sight = Sight(position, domain)

@@ -38,7 +38,9 @@ def rising(domain: Domain) -> list[Project]:
 
 def free_hands(book: Book, domain: Domain) -> int:
     kinds = [site.kind for site in domain.sites] + [project.order.picks["site"] for project in rising(domain)]
-    return domain.population - sum(book.sites[kind].workers for kind in kinds)
+    # A settlement counts its people by the household.
+    hands = domain.population * (book.numbers.settlers_worth if domain.shared else 1)
+    return hands - sum(book.sites[kind].workers for kind in kinds)
 
 
 def purpose_of(book: Book, kind: SiteType) -> str:

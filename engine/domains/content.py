@@ -8,6 +8,7 @@ from engine.core.content import TABLES, check_references, effects_in, read_table
 from engine.core.effects import PROCEDURES
 from engine.domains.difficulty import DCS
 from engine.domains.grades import GRADES
+from engine.domains.marks import AIMS
 from engine.domains.people import TRAITS
 from engine.domains.plan import ASKS, COSTS
 from engine.domains.rules import Book
@@ -40,6 +41,9 @@ def catalogues(book: Book) -> dict[str, Container[str]]:
         "rarities": book.recruiting.rarities,
         "procedures": PROCEDURES,
         "asks": ASKS,
+        "aims": AIMS,
+        "gear": book.war.gear,
+        "rocks": book.war.rocks,
         "costs": COSTS,
         "dcs": DCS,
     }
@@ -52,7 +56,7 @@ def _references(book: Book) -> Iterator[tuple[str, str]]:
         yield from (("skills", key) for key in kind.skills)
         yield from (("asks", key) for key in kind.asks)
         yield from (("checks", key) for key in (*kind.checks, *kind.reactions))
-        yield from (("costs", kind.cost), ("amounts", kind.paid_in))
+        yield from (("costs", kind.cost), ("aims", kind.aim), ("amounts", kind.paid_in))
     for check in book.checks.values():
         yield "dcs", check.dc
         yield from (("checks", check.outcome(grade).then) for grade in GRADES)
@@ -62,5 +66,7 @@ def _references(book: Book) -> Iterator[tuple[str, str]]:
         yield from (("stats", skill.stat), ("rarities", skill.rarity), ("sites", skill.place))
     yield from (("amounts", key) for resource in book.resources.values() for key in resource.inputs)
     yield from (("resources", key) for terrain in book.terrains.values() for key in terrain.offers)
+    yield from (("rocks", key) for terrain in book.terrains.values() for key in terrain.rocks)
+    yield from (("gear", key) for levy in book.war.levies.values() for key in levy.gear)
     yield from (("traits", each.trait) for each in book.items.values())
     yield from (("sites", key) for key in book.start.sites)

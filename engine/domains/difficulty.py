@@ -26,6 +26,8 @@ class Mark:
     secrecy: int | None = None
     hiding: int = USUAL_SKILL
     fleeing: int = USUAL_SKILL
+    extra: int = 0
+    """Added to a DC set by level, and to the place's attack."""
     assumed: str = ""
 
 
@@ -41,11 +43,17 @@ def guess(plan: Plan) -> Mark:
         return Mark(features.dungeon if features else 1)
     if "hex" in picks:
         level = own.survey(picks["hex"]).level
-        return Mark(level or 1, assumed="" if level else "if it is level 1")
+        return Mark(level or 1, extra=plan.unexplored_penalty, assumed="" if level else "if it is level 1")
     rival = sight.neighbour(plan.number("rival"))
     if rival is None:
         site = own.site(plan.number("target"))
-        return Mark(site.level) if site and plan.kind.checks else Mark(assumed="against a journeyman")
+        if site and plan.kind.checks:
+            return Mark(site.level)
+        return Mark(
+            assumed={"Espionage": "against a journeyman", "Military": "at level 1"}.get(plan.kind.family, "")
+        )
+    if plan.kind.family == "Military":
+        return Mark()
     target = plan.number("target") or rival.head
     sites = sight.landmarks(rival.id)
     site_kind, where = next(((s.kind, s.hex) for s in sites if s.id == target), ("", rival.seat))
@@ -80,7 +88,7 @@ def _party(plan: Plan, mark: Mark) -> int:
 
 DCS: dict[str, Callable[[Plan, Mark], int]] = {
     "will": lambda plan, mark: plan.book.numbers.will + mark.level if mark.will is None else mark.will,
-    "level": lambda plan, mark: plan.book.tier_dc(mark.level),
+    "level": lambda plan, mark: plan.book.tier_dc(mark.level) + mark.extra,
     "guard": lambda plan, mark: _opposed(plan, mark, mark.guard),
     "secrecy": lambda plan, mark: _opposed(plan, mark, mark.guard, mark.secrecy),
     "hiding": lambda plan, mark: _opposed(plan, mark, mark.hiding),
@@ -95,7 +103,7 @@ def odds_of(plan: Plan, check: Check, mark: Mark) -> dict[Grade, Fraction]:
     book, numbers = plan.book, plan.book.numbers
     dc = DCS[check.dc](plan, mark)
     if check.rolls == "attack":
-        return grade_odds(dc - mark.level - numbers.attack_bonus, numbers.margin)
+        return grade_odds(dc - mark.level - mark.extra - numbers.attack_bonus, numbers.margin)
     roller = plan.roller(check)
     helping = (best_skill(book, person, plan.skills)[1] for person in plan.team if person is not roller)
     aid = tuple((success(grade_odds(numbers.aid_dc - n, numbers.margin)), numbers.aid_bonus) for n in helping)

@@ -51,7 +51,7 @@ def aggrieve(month: Month, victim: Domain, offender: Domain) -> None:
         month.tell(offender, f"{victim.name} now has a grievance against you.")
 
 
-def conclude(one: Domain, other: Domain, pact: Pact, terms: Terms | None) -> str:
+def conclude(one: Domain, other: Domain, pact: Pact, terms: Terms | None, month: int) -> str:
     """Returns the public news of it, if there is any. `terms` are as `one` gives and gets."""
     ours, theirs = between(one, other)
     first, second = sorted((one.name, other.name))
@@ -61,6 +61,9 @@ def conclude(one: Domain, other: Domain, pact: Pact, terms: Terms | None) -> str
     if pact == "trade":
         ours.trade, theirs.trade = terms, terms.reversed() if terms else None
         return ""
+    for side, foe in ((one, other), (other, one)):
+        side.besieged_by = [key for key in side.besieged_by if key != foe.id]
+    ours.peace_in = theirs.peace_in = month
     was_war, ours.dispute, theirs.dispute = ours.dispute == "war", "", ""
     return f"{first} and {second} have made peace." * was_war
 
@@ -157,7 +160,7 @@ def propose(attempt: Attempt, task: Task) -> None:
     attempt.say(f"The proposal is delivered to {them.name}.")
     if crossing:
         domain.proposals.remove(crossing[0])
-        month.public += filter(None, [conclude(domain, them, pact, terms)])
+        month.public += filter(None, [conclude(domain, them, pact, terms, month.number)])
         for one, other in ((domain, them), (them, domain)):
             month.tell(one, f"{other.name} proposed {PACTS[pact]} too, so it is agreed.")
         return
@@ -175,7 +178,9 @@ def propose(attempt: Attempt, task: Task) -> None:
 
 @procedure
 def agree(attempt: Attempt, task: Task) -> None:
-    news = conclude(attempt.domain, attempt.them, _pact(attempt), terms_of(attempt.plan))
+    news = conclude(
+        attempt.domain, attempt.them, _pact(attempt), terms_of(attempt.plan), attempt.month.number
+    )
     attempt.month.public += filter(None, [news])
 
 
@@ -187,11 +192,21 @@ def snub(attempt: Attempt, task: Task) -> None:
 
 def _exchange(month: Month, one: Domain, other: Domain, terms: Terms) -> None:
     sides = ((one, other, terms), (other, one, terms.reversed()))
-    short = [giver for giver, _, each in sides if giver.amount(each.give) < each.give_amount]
+    due = {
+        giver.id: each.give_amount - giver.waylaid.get(f"trade {taker.id}", 0) for giver, taker, each in sides
+    }
+    short = [giver for giver, _, each in sides if giver.amount(each.give) < due[giver.id]]
     for giver, taker, each in sides:
-        if not short:
-            month.change(giver, each.give, -each.give_amount, f"to {taker.name}")
-            month.deliver(taker, each.give, each.give_amount, f"from {giver.name}")
+        if one.besieged_by or other.besieged_by:
+            month.tell(giver, f"Nothing was traded with {taker.name}, because of the siege.")
+        elif not short:
+            month.change(giver, each.give, -due[giver.id], f"to {taker.name}")
+            month.deliver(taker, each.give, due[giver.id], f"from {giver.name}")
+            if lost := each.give_amount - due[giver.id]:
+                month.tell(
+                    taker,
+                    f"Raiders took {month.book.amounts({each.give: lost})} on its way from {giver.name}.",
+                )
         else:
             cause = "you" if giver in short else "they"
             month.tell(giver, f"Nothing was traded with {taker.name}, because {cause} could not supply it.")
@@ -210,7 +225,8 @@ def _keep_agreements(month: Month) -> None:
 
 
 def _tell_both(turn: Turn, one: Domain, other: Domain, title: str, news: str = "") -> None:
-    turn.section(title, audience=[*one.rulers, *(s for s in other.rulers if s not in one.rulers)] or "gm")
+    rulers = list(dict.fromkeys([*one.rulers, *other.rulers]))
+    turn.section(title, audience="table" if one.shared or other.shared else rulers or "gm")
     if news:
         turn.section("News", audience="table")
         turn.say(news)
@@ -231,7 +247,7 @@ class AnswerProposal(RulerCommand):
         if self.accept and (reason := obstacle_to(self.pact, own.relation(sender.id))):
             raise Refusal(f"That cannot be accepted now: {reason.replace(' with anyone', '')}.")
         own.proposals.remove(proposal)
-        news = conclude(own, sender, self.pact, proposal.terms) if self.accept else ""
+        news = conclude(own, sender, self.pact, proposal.terms, sight.month) if self.accept else ""
         verb = "accepts" if self.accept else "declines"
         _tell_both(turn, own, sender, f"{own.name} {verb} {PACTS[self.pact]} with {sender.name}", news)
 

@@ -145,11 +145,15 @@ def sell(attempt: Attempt, task: Task) -> None:
     plan, month, book = attempt.plan, attempt.month, attempt.rules
     key, sold = plan.picks["resource"], month.for_this_stage(_sold)
     room = capacity(plan.site, book.numbers.market_lots) - sold[plan.lead]
-    lots = min(plan.number("amount"), int(attempt.domain.amount(key)), room)
+    lots = min(
+        plan.number("amount") - attempt.domain.waylaid.get(attempt.order.key, 0),
+        int(attempt.domain.amount(key)),
+        room,
+    )
     sold[plan.lead] += lots
     month.change(attempt.domain, key, -lots, "sold")
     month.deliver(attempt.domain, "gp", selling_price(book, key, lots), "sales")
-    why = " The market would take no more." if lots == room else " No more was in store."
+    why = " The market would take no more." if lots == room else " No more reached the market."
     sale = f"Sold {lots} {book.name_of(key)} for {selling_price(book, key, lots)} gp."
     attempt.say(sale + why * (lots < plan.number("amount")))
 

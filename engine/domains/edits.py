@@ -13,8 +13,10 @@ from engine.domains.ordering import audience_of
 from engine.domains.reports import changed
 from engine.domains.rules import Book, DomainCommand, Turn
 from engine.domains.scenes import MOST_AMOUNT, read_amounts
+from engine.domains.sight import Commons
 from engine.domains.state import FIGURES, Body, Domain, Hex, Item, Person, Route, Site, Survey, Unit
 from engine.domains.things import Editable, find_thing
+from engine.domains.war.marching import turn_back
 
 NO_CHANGE = "It already says that, so nothing has changed."
 MOST_GP = 10**9
@@ -199,6 +201,8 @@ class Rename(Edit):
             or isinstance(it, Domain | Site)
             or (isinstance(it, Person) and it.id == thing.domain.head)
         )
+        if isinstance(it, Domain) and it.shared:
+            raise Refusal("That domain is the settlement. Rename it with no `of` option.")
         self.announce(turn, f"The GM renames {it.name}", thing.audience if thing and not public else "table")
         name = (
             unused_domain_name(world, self.name, it) if isinstance(it, Domain) else clean(self.name, "name")
@@ -217,7 +221,10 @@ class SetHex(Edit):
     terrain: str | None = None
     forest: bool | None = None
     route: Route | None = None
+    rock: str | None = None
     cleared: bool | None = None
+    station: str | None = None
+    """A unit to put there."""
     sight: str | None = None
     reveal_to: int | None = None
 
@@ -225,9 +232,15 @@ class SetHex(Edit):
         world, book = turn.state.world, turn.rules
         turn.require_gm("change the world")
         land = world.hexes.get(self.hex)
-        if land is None or self.terrain not in (None, *book.terrains):
+        if (
+            land is None
+            or self.terrain not in (None, *book.terrains)
+            or self.rock not in (None, *book.war.rocks)
+        ):
             raise Refusal(f"{self.hex} is off the map, or that is no terrain. /map shows what there is.")
-        plain: dict[str, Any] = self.model_dump(include={"terrain", "forest", "route"}, exclude_none=True)
+        plain: dict[str, Any] = self.model_dump(
+            include={"terrain", "forest", "route", "rock"}, exclude_none=True
+        )
         hidden: dict[str, Any] = self.model_dump(include={"cleared"}, exclude_none=True)
         if self.sight is not None:
             hidden["sight"] = (
@@ -243,6 +256,15 @@ class SetHex(Edit):
             known.resources, known.features = dict(land.resources), land.features.model_copy()
             turn.section(f"{domain.name} learns all about {self.hex}", audience=audience_of(domain))
             turn.say(survey_text(book, known))
+        if self.station:
+            thing = find_thing(world, self.station)
+            if not isinstance(thing.it, Unit):
+                raise Refusal(f"{thing.name} is not a unit. Only units stand on the map.")
+            self.announce(turn, f"The GM moves {thing.name} to {self.hex}", thing.audience)
+            unit = thing.it
+            unit.hex, unit.journey = self.hex, unit.journey if unit.journey and unit.journey.lots else None
+            if unit.journey:
+                turn_back(Commons(turn), thing.domain, unit)
         if not turn.report.sections:
             raise Refusal(NO_CHANGE)
 

@@ -6,7 +6,7 @@ from engine.core.effects import Task, procedure
 from engine.core.names import counted, listing
 from engine.core.questions import Option
 from engine.core.tables import RollOn
-from engine.domains.attempt import Attempt, Victim
+from engine.domains.attempt import Attempt, Victim, soldiers_of
 from engine.domains.crafting import describe_item, make_item
 from engine.domains.month import Month, closes
 from engine.domains.people import Fate, full_hits, harm
@@ -50,10 +50,17 @@ def ask_near_hex(plan: Plan) -> Iterator[Option]:
         survey = plan.own.survey(name)
         return (survey.resources is not None) + (survey.features is not None)
 
-    wanted = plan.picks.get("hex")
-    for name in sorted((name for name in sight.reach if wanted in (None, name)), key=known):
+    wanted, bodies = (
+        plan.picks.get("hex"),
+        [*plan.own.people, *(s for u in plan.own.units for s in u.soldiers)],
+    )
+    # A search party will go farther than anyone else.
+    lost_in = [body.lost_in for body in bodies if body.status == "lost" and sight.land(body.lost_in)]
+    for name in dict.fromkeys([*lost_in, *sorted(sight.reach, key=known)]):
+        if wanted not in (None, name):
+            continue
         about = f"{sight.describe_land(name)} · {survey_text(plan.book, plan.own.survey(name))}"
-        yield Option(name, name, detail=about)
+        yield Option(name, name, detail="Someone is lost there · " * (name in lost_in) + about)
 
 
 @asks("sought", "If they learn only one thing…", wording="for {}")
@@ -78,14 +85,10 @@ def ask_aim(plan: Plan) -> Iterator[Option]:
     yield Option("tm", "Treasure, then a map")
 
 
-def _place(attempt: Attempt) -> tuple[str, str]:
-    """The hex, and what the place is called when someone is lost in it."""
+def _place(attempt: Attempt) -> str:
+    """What the place is called when someone is lost in it."""
     picks = attempt.plan.picks
-    return (
-        (picks["dungeon"], f"the dungeon at {picks['dungeon']}")
-        if "dungeon" in picks
-        else (picks["hex"],) * 2
-    )
+    return f"the dungeon at {picks['dungeon']}" if "dungeon" in picks else attempt.scene
 
 
 def _survivors(attempt: Attempt) -> list[Person]:
@@ -93,7 +96,7 @@ def _survivors(attempt: Attempt) -> list[Person]:
 
 
 def _find_the_lost(attempt: Attempt) -> None:
-    place = _place(attempt)[1]
+    place = _place(attempt)
     soldiers = [
         (f"a soldier of {unit.name}", body) for unit in attempt.domain.units for body in unit.soldiers
     ]
@@ -160,7 +163,9 @@ def get_the_jump(attempt: Attempt, task: Task, bonus: int) -> None:
 
 
 def _party(attempt: Attempt) -> list[Victim]:
-    if not attempt.party:
+    if unit := attempt.domain.unit(attempt.order.lead):
+        attempt.party = [soldier for soldier in soldiers_of(attempt.rules, unit) if soldier.body.able]
+    else:
         attempt.party = [Victim(p.name, p, full_hits(attempt.rules, p)) for p in attempt.plan.team]
     return attempt.party
 
@@ -173,7 +178,7 @@ def each_suffers(attempt: Attempt, task: Task, table: str) -> list[Task]:
 @procedure
 def suffer(attempt: Attempt, task: Task, fate: Fate) -> None:
     victim = attempt.party[task.target or 0]
-    harm(victim.body, victim.full_hits, fate, attempt.month.number, attempt.mark.level, _place(attempt)[1])
+    harm(victim.body, victim.full_hits, fate, attempt.month.number, attempt.mark.level, _place(attempt))
 
 
 @procedure

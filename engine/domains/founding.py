@@ -62,7 +62,9 @@ def unused_domain_name(world: World, typed: str, own: Domain | None = None) -> s
     return name
 
 
-def found_domain(turn: Turn, name: str, rulers: list[int], seat: str | None = None) -> Domain:
+def found_domain(
+    turn: Turn, name: str, rulers: list[int], seat: str | None = None, shared: bool = False
+) -> Domain:
     book, world, start = turn.rules, turn.state.world, turn.rules.start
     if len(world.domains) >= MAX_DOMAINS:
         raise Refusal(f"The world is full: the limit is {MAX_DOMAINS} domains.")
@@ -72,13 +74,16 @@ def found_domain(turn: Turn, name: str, rulers: list[int], seat: str | None = No
     domain = Domain(id=world.last_domain, name=name, seat=seat or _free_heart(book, world), rulers=rulers)
     world.domains[domain.id] = domain
     _make_habitable(book, world, domain)
-    for key in start.sites:
+    for key in (key for key in start.sites if not (shared and key == "market")):
         raise_site(turn, domain, key, domain.seat, "founding")
     for each in start.people:
-        make_person(turn, domain, "founding", each.title, each.level, each.skills, each.wage)
+        make_person(turn, domain, "founding", each.title, each.level, each.skills, each.wage * (not shared))
+    domain.head, domain.shared = domain.people[0].id, shared
+    if shared:
+        # It brings its own treasury, people and Market, and nothing that would add to its upkeep.
+        return domain
     for unit in start.units:
         make_unit(turn, domain, "founding", unit)
-    domain.head = domain.people[0].id
     turn.section(f"{name}: the starting sheet", audience=audience_of(domain), quiet=True)
     for key, amount in {"gp": start.gp, "population": start.population, **start.stocks}.items():
         turn.add(changed(book, domain, key, amount, "to start with"))
@@ -92,10 +97,18 @@ def _rival_names(book: Book, world: World) -> Iterator[str]:
         yield unused(name, (domain.name for domain in world.domains.values()))
 
 
-def draw_world(turn: Turn, name: str, seed: int | None, rivals: int) -> World:
+def draw_world(turn: Turn, name: str, seed: int | None, rivals: int, settlement: str = "") -> World:
     """Make the map and the GM's domains. Players' domains that were there start afresh in it."""
     state, old = turn.state, turn.state.domains
-    kept = [(domain.name, domain.rulers) for domain in old.domains.values() if domain.rulers] if old else []
+    kept = (
+        [(domain.name, domain.rulers) for domain in old.domains.values() if domain.rulers or domain.shared]
+        if old
+        else []
+    )
+    shared = settlement or next(
+        (domain.name for domain in (old.domains.values() if old else ()) if domain.shared), ""
+    )
+    kept += [(settlement, [])] * bool(settlement)
     if not 0 <= rivals <= MAX_DOMAINS - len(kept):
         raise Refusal(f"A world can hold at most {MAX_DOMAINS} domains, the players' included.")
     world = state.domains = World(name=name, seed=turn.pick("world", range(10**9)) if seed is None else seed)
@@ -103,7 +116,7 @@ def draw_world(turn: Turn, name: str, seed: int | None, rivals: int) -> World:
         world.month, world.last_domain = old.month, old.last_domain
     _grow(turn.rules, world, max(len(kept) + rivals, LEAST_PLOTS))
     for domain_name, rulers in kept:
-        found_domain(turn, domain_name, rulers)
+        found_domain(turn, domain_name, rulers, shared=domain_name == shared)
     names = _rival_names(turn.rules, world)
     for _ in range(rivals):
         found_domain(turn, next(names), [])
@@ -138,6 +151,10 @@ class RemakeWorld(DomainCommand):
     def act(self, turn: Turn) -> None:
         turn.require_gm("make a world")
         old = turn.state.world
+        if any(domain.trouble for domain in old.domains.values() if domain.shared) or old.battles:
+            raise Refusal(
+                "Finish the battles, and let the settlement's Trouble pass or /gm set it to 0, first."
+            )
         if old.month > 1 or any(domain.rulers for domain in old.domains.values()):
             turn.confirm(
                 "This replaces the map and the GM's domains, and every player's domain starts afresh."
@@ -146,6 +163,13 @@ class RemakeWorld(DomainCommand):
         turn.section("The GM draws a new world", clean_reason(self.reason), "neutral")
         turn.say(f"{len(world.hexes)} hexes and {counted(len(world.domains), 'domain')}. /map shows them.")
         turn.report.show_board = True
+
+
+def _require_apart(world: World) -> None:
+    if any(domain.shared for domain in world.domains.values()):
+        raise Refusal(
+            "Here the players share the settlement's domain, and the GM rules the rest. /pilot add joins."
+        )
 
 
 def _enrol(turn: Turn, seat: int) -> None:
@@ -165,6 +189,8 @@ class FoundDomain(DomainCommand):
         world = turn.state.world
         if self.hex or self.seat is None or self.seat != turn.actor.seat:
             turn.require_gm("found a domain for someone else")
+        if self.seat is not None:
+            _require_apart(world)
         if not turn.actor.gm and world.ruled_by(self.seat):
             raise Refusal("You already rule a domain. /domain shows it, and the GM can give you another.")
         rulers = [] if self.seat is None else [self.seat]
@@ -187,6 +213,7 @@ class SetRuler(DomainCommand):
     def act(self, turn: Turn) -> None:
         turn.require_gm("choose who rules")
         domain = turn.state.world.domains[self.domain]
+        _require_apart(turn.state.world)
         if (self.seat in domain.rulers) == self.rules:
             raise Refusal(f"They {'already rule' if self.rules else 'do not rule'} {domain.name}.")
         if self.rules and len(domain.rulers) >= MAX_RULERS:

@@ -8,11 +8,13 @@ from engine.core.questions import Option, choose
 from engine.domains.crafting import describe_item
 from engine.domains.ordering import RulerCommand, audience_of
 from engine.domains.people import full_hits
+from engine.domains.reports import changed
 from engine.domains.roster import set_free, strike_off
 from engine.domains.rules import Turn
 from engine.domains.sight import Sight
 from engine.domains.state import Item, Person
 from engine.domains.training import kind_of, take_up, talent_name, talents
+from engine.domains.war.marching import turn_back
 
 VAULT = "vault"
 
@@ -140,11 +142,49 @@ def _abandon(turn: Turn, sight: Sight, key: str, _: str) -> str:
     return f"Abandoned: {project.order.text}"
 
 
+def _travellers(sight: Sight) -> Iterator[Option]:
+    for unit in sight.own.units:
+        if unit.journey and unit.journey.to != sight.own.id:
+            yield Option(
+                str(unit.id), unit.name, detail=f"At {unit.hex}. It turns for home with what it carries"
+            )
+
+
+def _recall(turn: Turn, sight: Sight, key: str, _: str) -> str:
+    unit = next(each for each in sight.own.units if str(each.id) == key)
+    turn_back(sight, sight.own, unit)
+    return f"{unit.name} turns for home"
+
+
+def _units_at_home(sight: Sight) -> Iterator[Option]:
+    for unit in sight.own.units:
+        away = "it must come home first" * bool(unit.fit and (unit.hex != sight.own.seat or unit.journey))
+        yield Option(
+            str(unit.id),
+            unit.name,
+            blocked=away,
+            warning=f"{unit.name} goes back to work, and its gear is lost.",
+        )
+
+
+def _disband(turn: Turn, sight: Sight, key: str, _: str) -> str:
+    unit = next(each for each in sight.own.units if str(each.id) == key)
+    sight.own.units.remove(unit)
+    turn.add(
+        changed(
+            sight.book, sight.own, "population", sum(s.status == "free" for s in unit.soldiers), "disbanded"
+        )
+    )
+    return f"{unit.name} is disbanded"
+
+
 AFFAIRS = {
     "item": Affair("Hand over an item", _items, _hand, _takers),
     "swap": Affair("Swap in a researched skill or feat", _swappable, _swap, _replaceable),
     "release": Affair("Release a prisoner", _prisoners, _release),
     "dismiss": Affair("Dismiss someone", _dismissable, _dismiss),
+    "recall": Affair("Recall a march or a convoy", _travellers, _recall),
+    "disband": Affair("Disband a unit", _units_at_home, _disband),
     "abandon": Affair("Abandon long work", _projects, _abandon),
 }
 

@@ -12,6 +12,7 @@ from engine.domains.people import MAX_LEVEL
 from engine.domains.rules import Position
 from engine.domains.state import Domain, World
 from engine.domains.training import kind_of
+from engine.domains.war.command import LIMITS
 
 MAX_HEXES = 10_000
 MAX_THINGS = 5_000
@@ -66,9 +67,19 @@ def _of_domain(world: World, domain: Domain) -> Iterator[str]:
     if not all(0 <= figure < MAX_FIGURE and figure * 2 % 1 == 0 for figure in figures):
         yield "has a figure that is negative, enormous or not in halves"
     places = {domain.seat, *domain.surveys, *(s.hex for s in domain.sites), *(u.hex for u in domain.units)}
+    places.update(
+        name for u in domain.units for name in (*u.patrolling, *(u.journey.route if u.journey else ()))
+    )
+    if domain.doctrine.withdraw_below not in LIMITS or any(len(unit.soldiers) > 100 for unit in domain.units):
+        yield "has a doctrine or a unit that Keeper would not make"
     if not places <= set(world.hexes):
         yield "names a hex that is not on the map"
-    others = {*domain.relations, *(p.sender for p in domain.proposals), *(p.home for p in domain.prisoners)}
+    others = {
+        *domain.relations,
+        *domain.besieged_by,
+        *(p.sender for p in domain.proposals),
+        *(p.home for p in domain.prisoners),
+    }
     if not others <= set(world.domains):
         yield "names a domain that does not exist"
     elif not all(world.domains[each.home].person(each.id) for each in domain.prisoners):
@@ -78,11 +89,17 @@ def _of_domain(world: World, domain: Domain) -> Iterator[str]:
 def _references(position: Position) -> Iterator[tuple[str, str]]:
     state, world = position.state, position.state.world
     for land in world.hexes.values():
-        yield from (("terrains", land.terrain), *(("resources", key) for key in land.resources))
+        yield from (
+            ("terrains", land.terrain),
+            ("rocks", land.rock),
+            *(("resources", key) for key in land.resources),
+        )
     yield from (("shams", key) for secrets in world.secrets.values() for key in secrets.shams.values())
     for domain in world.domains.values():
         yield from (("resources", key) for key in domain.stocks)
         yield from (("sites", site.kind) for site in domain.sites)
+        yield from (("gear", key) for unit in domain.units for key in unit.gear)
+        yield from (("resources", u.journey.cargo) for u in domain.units if u.journey and u.journey.lots)
         yield from (("traits", item.trait) for item in domain.every_item)
         deals = [
             *(each.trade for each in domain.relations.values()),

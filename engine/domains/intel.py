@@ -16,6 +16,7 @@ from engine.domains.plan import Plan, asks
 from engine.domains.roster import imprison, set_free, strike_off
 from engine.domains.rules import Book
 from engine.domains.state import Asset, Domain, Dossier, Edge, Person, Prisoner, Site, Unit
+from engine.domains.war.muster import unit_ac, unit_skill, unit_speed
 
 FACTS = {
     "p": "population",
@@ -82,12 +83,18 @@ def _about_site(book: Book, owner: Domain, site: Site, watch: int | None) -> dic
     }
 
 
-def _about_unit(unit: Unit) -> dict[str, str]:
+def _about_unit(book: Book, unit: Unit) -> dict[str, str]:
     fit = sum(soldier.able for soldier in unit.soldiers)
     return {
         "p": f"{counted(fit, 'soldier')} fit to fight, at {unit.hex}",
-        "s": f"attack {signed(unit.level + 5)}",
-        "a": f"speed {unit.speed}",
+        "s": f"drill {signed(unit_skill(book, unit))}",
+        "a": listing(
+            [
+                f"AC {unit_ac(book, unit)}",
+                f"speed {unit_speed(book, unit)}",
+                *(book.war.gear[key].name for key in unit.gear),
+            ]
+        ),
     }
 
 
@@ -103,7 +110,7 @@ def _file(
             Dossier(name=asset.name, owner=owner.id, what="site"),
         )
     else:
-        facts, dossier = _about_unit(asset), Dossier(name=asset.name, owner=owner.id, what="unit")
+        facts, dossier = _about_unit(book, asset), Dossier(name=asset.name, owner=owner.id, what="unit")
     facts |= {"l": str(asset.level), "o": listing(doing, most=4) or "none"}
     dossier = dossiers.setdefault(asset.id, dossier)
     for key in (picks["fact"] + picks["facts"])[:count]:

@@ -15,7 +15,7 @@ from engine.domains.hexes import read_hex
 from engine.domains.intel import note_names
 from engine.domains.roster import imprison, set_free, strike_off
 from engine.domains.rules import Position, Turn
-from engine.domains.state import Domain, Informant, Person, Secrets
+from engine.domains.state import Domain, Informant, Person, Secrets, Survey, Unit
 from engine.domains.things import Thing, find_thing
 
 MOST_ENTRIES = 100
@@ -26,7 +26,7 @@ Changer = Callable[[Turn, Thing, str], object]
 
 class Listing(NamedTuple):
     name: str
-    of: type[Domain] | type[Person]
+    of: type[Domain] | type[Person] | type[Unit]
     entries: Lister
     remove: Changer
     add: Changer | None = None
@@ -41,6 +41,10 @@ def _named(things: Any) -> Entries:
 
 def _person(thing: Thing) -> Person:
     return cast(Person, thing.it)
+
+
+def _unit(thing: Thing) -> Unit:
+    return cast(Unit, thing.it)
 
 
 def _secrets(position: Position, thing: Thing) -> Secrets:
@@ -92,6 +96,7 @@ def _add_site(turn: Turn, thing: Thing, typed: str) -> None:
     if name not in turn.state.world.hexes or len(thing.domain.sites) >= MAX_SITES:
         raise Refusal(f"{name} is off the map, or the domain already has {MAX_SITES} sites.")
     raise_site(turn, thing.domain, key, name, "gift")
+    turn.state.world.hexes[name].cleared = thing.domain.surveys.setdefault(name, Survey()).cleared = True
 
 
 def _remove_item(turn: Turn, thing: Thing, key: str) -> None:
@@ -139,7 +144,8 @@ def _relation(name: str, field: str, value: object, unset: object) -> Listing:
 def _tell_too(turn: Turn, other: Domain) -> None:
     section = turn.report.sections[-1]
     told = section.audience if isinstance(section.audience, list) else []
-    section.audience = list(dict.fromkeys([*told, *other.rulers])) or "gm"
+    public = other.shared or section.audience == "table"
+    section.audience = "table" if public else list(dict.fromkeys([*told, *other.rulers])) or "gm"
 
 
 def _trades(position: Position, thing: Thing) -> Entries:
@@ -182,7 +188,7 @@ def _afflict(turn: Turn, thing: Thing, key: str) -> None:
 def _cure(turn: Turn, thing: Thing, key: str) -> None:
     person = _person(thing)
     if key == "injured":
-        person.injury = 0
+        person.injury = person.worsened = 0
     elif key == "lost":
         person.status, person.lost_in = "free", ""
     else:
@@ -292,6 +298,16 @@ LISTS: dict[str, Listing] = {
             k: feat.name for k, feat in position.rules.feats.items() if k not in _person(t).feats
         },
     ),
+    "gear": Listing(
+        "Unit gear",
+        Unit,
+        lambda position, t: {key: position.rules.war.gear[key].name for key in _unit(t).gear},
+        lambda _, t, key: _unit(t).gear.remove(key),
+        lambda _, t, key: _unit(t).gear.append(key),
+        lambda position, t: {
+            k: gear.name for k, gear in position.rules.war.gear.items() if k not in _unit(t).gear
+        },
+    ),
     "shams": Listing(
         "False hire",
         Person,
@@ -308,7 +324,7 @@ def choices(position: Position, key: str, thing: Thing, adding: bool) -> Entries
     """What can be added or removed, or None where any words will do."""
     listing = LISTS[key]
     if not isinstance(thing.it, listing.of):
-        whose = "a domain" if listing.of is Domain else "a specialist"
+        whose = {Domain: "a domain", Person: "a specialist", Unit: "a unit"}[listing.of]
         raise Refusal(f"{listing.name} is a list of {whose}. Name one with the `of` option.")
     if adding and listing.add is None:
         raise Refusal(f"{listing.name} can only be removed from. Orders are what add to it.")
@@ -346,6 +362,8 @@ class RemoveDomain(Edit):
         world = turn.state.world
         gone = find_thing(world, f"d{self.domain}").domain
         self.announce(turn, f"{gone.name} is no more", "table")
+        if world.battles:
+            raise Refusal("The month is half resolved. Finish its battles first.")
         if gone.shared:
             raise Refusal("That domain is the settlement itself, so it cannot be removed.")
         turn.confirm(f"{gone.name} leaves the world with all that it has. Its prisoners go home.")
@@ -355,6 +373,7 @@ class RemoveDomain(Edit):
         world.secrets.pop(gone.id, None)
         for domain in world.domains.values():
             domain.relations.pop(gone.id, None)
+            domain.besieged_by = [key for key in domain.besieged_by if key != gone.id]
             domain.prisoners = [each for each in domain.prisoners if each.home != gone.id]
             domain.informants = [each for each in domain.informants if each.home != gone.id]
             domain.proposals = [each for each in domain.proposals if each.sender != gone.id]

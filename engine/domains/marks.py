@@ -1,6 +1,7 @@
 """The truth about what an order is up against: its target, its guards and the agents at home."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 from engine.domains.attempt import Attempt
@@ -86,9 +87,20 @@ def mark_of(month: Month, domain: Domain, asset: Asset) -> Mark:
     return mark
 
 
+AIMS: dict[str, Callable[[Attempt], str]] = {}
+
+
+def aims(function: Callable[[Attempt], str]) -> Callable[[Attempt], str]:
+    """Let an order name this function in place of `take_aim`."""
+    AIMS[function.__name__.removeprefix("aim_")] = function
+    return function
+
+
 def take_aim(attempt: Attempt) -> str:
     """Find the order's target and its true mark. Returns why not, if the target is not there."""
     month, plan, picks, rival = attempt.month, attempt.plan, attempt.plan.picks, attempt.rival
+    if plan.kind.aim:
+        return AIMS[plan.kind.aim](attempt)
     if "prisoner" in picks:
         prisoner = attempt.domain.prisoner(plan.number("prisoner"))
         assert prisoner is not None

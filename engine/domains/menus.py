@@ -50,6 +50,10 @@ def lead_problem(plan: Plan) -> str:
         return "whoever had it is gone"
     if plan.kind.by not in ("gm", role_of(plan.sight, lead)):
         return f"{lead.name} cannot take that order"
+    if isinstance(lead, Unit) and lead.journey and lead.journey.lots:
+        return f"{lead.name} is escorting a convoy, which /domain can recall"
+    if isinstance(lead, Unit) and not lead.fit and plan.kind.cost != "gear":
+        return f"{lead.name} has nobody fit to fight"
     return (unfit(plan.sight, lead) or untrained(plan, lead)) if isinstance(lead, Person) else ""
 
 
@@ -193,7 +197,9 @@ def leads(sight: Sight) -> Iterator[Option]:
                     unfit(sight, asset) or skill_list(sight.book, asset),
                 )
             else:
-                label, about = asset.name, "No order"
+                bound = asset.journey.route[-1:] if isinstance(asset, Unit) and asset.journey else []
+                where = f"At {asset.hex}{''.join(f', bound for {end}' for end in bound)}"
+                label, about = asset.name, where if isinstance(asset, Unit) else "No order"
             yield Option(str(asset.id), label, detail=f"✔ {'; '.join(doing)}" if doing else about)
 
 

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from engine.core.report import Line, Note
+from engine.core.report import Note
 from engine.domains.people import best_skill
+from engine.domains.record import Record
 from engine.domains.rules import Stage, Turn
 from engine.domains.state import Domain, Person, Secrets
 
@@ -25,30 +26,26 @@ def closes(stage: Stage) -> Callable[[S], S]:
     return register
 
 
-class Entry(NamedTuple):
-    """What one order came to."""
-
-    heading: str
-    told: list[Line]
-    secret: list[Line]
-
-
 class Month:
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
         self.world = turn.state.world
         self.book = turn.rules
         self.number = self.world.month
-        self.entries: dict[int, list[Entry]] = defaultdict(list)
-        self.news: dict[int, list[str]] = defaultdict(list)
-        self.confided: dict[int, list[Line]] = defaultdict(list)
-        self.public: list[str] = []
-        self.accounts: dict[int, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
-        """By domain, then by what changed, then by why."""
+        so_far, self.world.record = self.world.record or Record(), None
+        self.entries = defaultdict(list, so_far.entries)
+        self.news = defaultdict(list, so_far.news)
+        self.confided = defaultdict(list, so_far.confided)
+        self.public = so_far.public
+        self.accounts = defaultdict(dict, so_far.accounts)
         self.afterwards: list[Callable[[], None]] = []
         """Work that must wait for the effects of the stage's other orders."""
         self._arriving: list[tuple[Domain, str, float, str]] = []
         self._kept: dict[object, Any] = {}
+
+    def put_by(self) -> None:
+        """Save what there is to tell, until the battles have been fought."""
+        self.world.record = Record(**{key: getattr(self, key) for key in Record.model_fields})
 
     @property
     def domains(self) -> list[Domain]:
@@ -67,7 +64,7 @@ class Month:
     def change(self, domain: Domain, key: str, amount: float, why: str) -> None:
         if amount:
             domain.set_amount(key, domain.amount(key) + amount)
-            reasons = self.accounts[domain.id][key]
+            reasons = self.accounts[domain.id].setdefault(key, {})
             reasons[why] = reasons.get(why, 0) + amount
             domain.troubled |= key == "trouble" and amount > 0
 

@@ -17,7 +17,8 @@ LOCKED = "This month's orders are locked until it is resolved. The GM can unlock
 
 
 def audience_of(domain: Domain) -> Audience:
-    return list(domain.rulers) or "gm"
+    """The settlement's domain has no secrets from the table."""
+    return "table" if domain.shared else list(domain.rulers) or "gm"
 
 
 class RulerCommand(DomainCommand):
@@ -115,8 +116,9 @@ def write_order(turn: Turn, plan: Plan, words: dict[str, str], standing: bool = 
         picks=plan.picks,
         words=typed,
         helpers=sorted(plan.helpers),
-        standing=standing,
+        standing=standing or plan.kind.stands,
         text=menus.wording(plan),
+        given_in=plan.sight.month,
         lead_name=asset.name if (asset := plan.own.asset(plan.lead)) else "",
         awaiting="" if turn.actor.gm else menus.needs_leave(plan),
         cost=menus.reserve(plan),

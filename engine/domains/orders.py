@@ -17,6 +17,9 @@ class Order(Frozen):
     standing: bool = False
     text: str
     lead_name: str
+    given_in: int = 0
+    bought: bool = False
+    """It took a settlement action this month."""
     awaiting: str = ""
     """Why it needs the GM's leave, until that is given."""
     cost: dict[str, float] = {}
@@ -36,6 +39,8 @@ class Sheet(Frozen):
     orders: list[Order] = []
     ready: bool = False
     touched: bool = False
+    paid: int = 0
+    """How many settlement actions have been spent on new orders this month."""
     locked: bool = False
     """The month was resolved and undone, or its deadline has passed, so the orders cannot change."""
     ahead: "Sheet | None" = None

@@ -11,7 +11,8 @@ from engine.domains.orders import Order
 from engine.domains.people import best_skill
 from engine.domains.rules import Book, Check, OrderType
 from engine.domains.sight import Sight
-from engine.domains.state import Amounts, Domain, Edge, Person, Site
+from engine.domains.state import Amounts, Domain, Edge, Person, Site, Unit
+from engine.domains.war.muster import unit_skill
 
 
 @dataclass(slots=True)
@@ -62,6 +63,17 @@ class Plan:
         return found
 
     @property
+    def unit(self) -> Unit:
+        found = self.own.unit(self.lead)
+        assert found is not None
+        return found
+
+    @property
+    def unexplored_penalty(self) -> int:
+        unexplored = self.kind.aim == "clearing" and not self.own.survey(self.picks["hex"]).level
+        return self.book.war.unexplored_penalty * unexplored
+
+    @property
     def team(self) -> list[Person]:
         return [person for key in (self.lead, *self.helpers) if (person := self.own.person(key))]
 
@@ -99,6 +111,14 @@ class Plan:
         """All that the domain knows it adds to the die, before any aid."""
         roller = self.roller(check)
         found = [best_skill(self.book, roller, self.skills)] if roller else []
+        if unit := self.own.unit(self.lead):
+            found = [max([("drill", unit_skill(self.book, unit)), *found], key=lambda bonus: bonus[1])]
+            scouted = [
+                (e.why, e.amount)
+                for e in self.own.edges
+                if e.to == "clearing" and e.hex == self.picks.get("hex")
+            ]
+            found += scouted
         if "dungeon" in self.picks and (mapped := self.own.survey(self.picks["dungeon"]).mapped):
             found.append(("mapped floors", mapped * self.book.numbers.mapped_bonus))
         return [bonus for bonus in (*found, *self.edges(self.own.edges, roller)) if bonus[1]]

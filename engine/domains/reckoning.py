@@ -6,6 +6,7 @@ from engine.domains.month import Month
 from engine.domains.people import MAX_PEOPLE, full_hits, harm, hits_at, make_person
 from engine.domains.roster import strike_off
 from engine.domains.state import Body, Domain, Person
+from engine.domains.war.engagements import report_sightings
 
 MAX_POPULATION = 1_000_000
 
@@ -112,8 +113,14 @@ def _settle(month: Month, domain: Domain) -> None:
             domain, "population", min(growth, MAX_POPULATION - domain.population), "peace and plenty"
         )
     domain.troubled = False
+    domain.waylaid = {}
     for site in domain.sites:
         site.pace = 100
+    for unit in domain.units:
+        unit.patrolling = []
+    domain.units = [
+        unit for unit in domain.units if any(soldier.status != "dead" for soldier in unit.soldiers)
+    ]
     for edges in (domain.edges, month.secrets(domain).edges):
         edges[:] = [edge for edge in edges if edge.until is None or edge.until > month.number]
     for proposal in [each for each in domain.proposals if each.month < month.number]:
@@ -123,6 +130,7 @@ def _settle(month: Month, domain: Domain) -> None:
 
 
 def close_month(month: Month) -> None:
+    report_sightings(month)
     for domain in month.domains:
         if not domain.shared:
             month.change(domain, "gp", domain.population * month.book.numbers.head_tax, "head tax")

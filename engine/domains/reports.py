@@ -23,8 +23,16 @@ def _accounts(month: Month, domain: Domain) -> Iterator[Line]:
         reasons, name, after = changes[key], month.book.name_of(key), domain.amount(key)
         before = after - sum(reasons.values())
         if key != "gp":
-            whys = [f"{why} {signed(n)}" for why, n in reasons.items()] if len(reasons) > 1 else reasons
-            yield Changed(key, name, before, after, "neutral", domain.id, ", ".join(whys))
+            parts = ", ".join(f"{signed(n)} {why}" for why, n in reasons.items())
+            yield Changed(
+                key,
+                name,
+                before,
+                after,
+                "neutral",
+                domain.id,
+                f"from {parts}" if len(reasons) > 1 else "".join(reasons),
+            )
             continue
         for why, amount in reasons.items():
             yield Changed(key, name, int(before), int(before + amount), "neutral", domain.id, why)
@@ -58,4 +66,4 @@ def write(month: Month) -> None:
     report.sections.append(Section(f"The news of month {month.number}", quiet, news, "neutral"))
     for domain in month.domains:
         report.sections += _sections(month, domain)
-    report.month, report.show_board = month.number, True
+    report.show_board = True

@@ -13,10 +13,18 @@ from engine.domains.orders import Order, Sheet
 from engine.domains.plan import Plan, in_kind
 from engine.domains.rules import DomainCommand, Position, Stage, Turn
 from engine.domains.sight import Sight
-from engine.domains.state import Domain
+from engine.domains.state import Domain, World
 from engine.domains.steward import stewards_orders
+from engine.domains.war.engagements import fight_on
+from engine.domains.war.sieges import settle_sieges
 
 STAGES: tuple[Stage, ...] = get_args(Stage)
+BEFORE_BATTLES = STAGES.index("war") + 1
+
+
+def _called_off(plan: Plan, order: Order) -> bool:
+    """An attack or a raid that was left standing must not undo a peace that has been made since."""
+    return plan.kind.stage == "war" and plan.own.relation(plan.number("rival")).peace_in > order.given_in
 
 
 def _call_the_roll(attempt: Attempt) -> str:
@@ -28,8 +36,13 @@ def _call_the_roll(attempt: Attempt) -> str:
         "work there has stopped this month" if site and not site.pace else ""
     ):
         return reason
+    if _called_off(plan, attempt.order):
+        return "peace has been made since it was ordered"
     if attempt.order.awaiting and menus.needs_leave(plan):
         return "the GM had not given leave"
+    if unit := domain.unit(plan.lead):
+        # A new order ends a march.
+        unit.journey = None
     for person in plan.team:
         if not (plan.kind.intrudes and person.planted_in == plan.number("rival")):
             person.planted_in = None
@@ -49,6 +62,8 @@ def _roll(attempt: Attempt) -> list[Attempt]:
         return []
     unchecked = kind.by == "gm" and "dc" not in plan.picks and not attempt.order.results
     if kind.by != "gm" or unchecked:
+        waylaid = attempt.domain.waylaid.get(attempt.order.key, 0)
+        cost = {key: min(amount + waylaid, 0) if amount < 0 else amount for key, amount in cost.items()}
         attempt.gain(cost)
     if unchecked or not (kind.checks or kind.effects):
         attempt.say(f"Done. {menus.exchange_line(plan.sight, cost)}".strip())
@@ -57,7 +72,7 @@ def _roll(attempt: Attempt) -> list[Attempt]:
     if not stopped:
         attempt.queue(kind.effects)
         for key in plan.checks:
-            attempt.check(key)
+            (attempt.check_each if attempt.each else attempt.check)(key)
     return [*guards, attempt]
 
 
@@ -79,7 +94,7 @@ def _run_stage(month: Month, stage: Stage) -> None:
 def _still_stands(sight: Sight, order: Order) -> Order | None:
     plan = Plan.of(sight, order)
     plan.helpers = [person.id for person in plan.team if person.id != plan.lead]
-    if menus.impossible(plan):
+    if _called_off(plan, order) or menus.impossible(plan):
         return None
     renewed = {
         "helpers": plan.helpers,
@@ -87,7 +102,7 @@ def _still_stands(sight: Sight, order: Order) -> Order | None:
         "cost": menus.reserve(plan),
         "results": {},
     }
-    return order.model_copy(update=renewed)
+    return order.model_copy(update=renewed | {"bought": False})
 
 
 def _next_sheet(month: Month, domain: Domain) -> Sheet:
@@ -107,7 +122,11 @@ def _next_sheet(month: Month, domain: Domain) -> Sheet:
 
 def unready(position: Position) -> list[Domain]:
     sheets = ((domain, position.state.sheet(domain.id)) for domain in position.state.world.domains.values())
-    return [domain for domain, sheet in sheets if domain.rulers and not (sheet.ready or sheet.locked)]
+    return [
+        domain
+        for domain, sheet in sheets
+        if domain.rulers and not (sheet.ready or sheet.locked or domain.shared)
+    ]
 
 
 def awaiting_leave(position: Position) -> list[tuple[Domain, Order]]:
@@ -129,15 +148,45 @@ def warning_of(position: Position) -> str:
 
 
 def resolve_month(turn: Turn) -> None:
-    state, month = turn.state, Month(turn)
-    world = month.world
-    touched = any(state.sheet(domain.id).touched for domain in month.domains if domain.rulers)
+    """As far as the battles, and on to the end unless one of them waits on a commander."""
+    month = Month(turn)
     for domain in month.domains:
-        if not domain.rulers:
-            state.orders[domain.id] = stewards_orders(turn, domain.id)
-    for stage in STAGES:
+        domain.wrongs = []
+        if not domain.rulers and not domain.shared:
+            turn.state.orders[domain.id] = stewards_orders(turn, domain.id)
+    for stage in STAGES[:BEFORE_BATTLES]:
+        _run_stage(month, stage)
+    if any(battle.undecided for battle in month.world.battles):
+        turn.section(
+            f"Month {month.number} comes to battle", "The rest of the month waits on the commanders."
+        )
+        turn.report.show_board = True
+    _fight_and_finish(month)
+
+
+def resume_month(turn: Turn) -> None:
+    _fight_and_finish(Month(turn))
+
+
+def leave_to_doctrine(world: World) -> None:
+    """For the rest of each battle, but a stance that has been chosen still counts for its round."""
+    for side in (side for battle in world.battles for side in battle.sides):
+        side.commander = None
+
+
+def _fight_and_finish(month: Month) -> None:
+    state, world = month.turn.state, month.world
+    month.turn.report.month = month.number
+    fight_on(month)
+    if world.battles:
+        state.set_locked(True)
+        month.put_by()
+        return
+    settle_sieges(month)
+    for stage in STAGES[BEFORE_BATTLES:]:
         _run_stage(month, stage)
     reckoning.close_month(month)
+    touched = any(state.sheet(domain.id).touched for domain in month.domains if domain.rulers)
     world.month, world.idle = world.month + 1, 0 if touched else world.idle + 1
     state.orders = {domain.id: _next_sheet(month, domain) for domain in month.domains}
     reports.write(month)
@@ -153,6 +202,13 @@ class ResolveMonth(DomainCommand):
             raise Refusal(
                 "There is no domain yet. Players press Found a domain on /month, or use /gm domain."
             )
+        turn.state.require_month_due()
+        if world.battles:
+            if all(battle.undecided for battle in world.battles):
+                turn.confirm("Not every commander has chosen. The battles will be fought out by doctrine.")
+                leave_to_doctrine(world)
+            resume_month(turn)
+            return
         if warning := warning_of(turn):
             turn.confirm(warning)
         resolve_month(turn)
@@ -166,11 +222,12 @@ class CallTime(DomainCommand):
     def act(self, turn: Turn) -> None:
         turn.require_gm("call time")
         turn.section("The deadline has passed")
+        leave_to_doctrine(turn.state.world)
         if turn.dice.ask:
             turn.state.set_locked(True)
             turn.say("The orders are locked, and wait for the GM's dice.")
         else:
-            resolve_month(turn)
+            (resume_month if turn.state.world.battles else resolve_month)(turn)
 
 
 class ReopenOrders(DomainCommand):
@@ -180,6 +237,10 @@ class ReopenOrders(DomainCommand):
     def act(self, turn: Turn) -> None:
         turn.require_gm("reopen the orders")
         world = turn.state.world
+        if world.battles:
+            raise Refusal(
+                "The month is half resolved. Finish its battles, or /undo back to before it, first."
+            )
         if not turn.state.locked:
             raise Refusal("This month's orders are already open. To go back a month, use /undo first.")
         turn.confirm("Every ruler can change their orders again, and the whole month gets new dice.")

@@ -25,6 +25,10 @@ DC_RULES = {
     "party": "20 + the party's average level",
     "locate": "10 + the modifiers",
     "given": "set by the GM",
+    "armour": "the unit's AC",
+    "raid": "15 + the terrain's modifier",
+    "rock": "15 + the rock's modifier",
+    "tier": "10, 15 or 20, by the patient's tier",
 }
 
 
@@ -65,6 +69,31 @@ def _recruiting_page(book: Book) -> Section:
     return page("Recruiting modifiers (table)", f"Each is added to DC {book.numbers.locate_dc}.", facts)
 
 
+def _war_pages(book: Book) -> Iterator[Section]:
+    war = book.war
+
+    def ways(figures: tuple[int, int, int], mark: str = "") -> str:
+        return "/".join(f"{mark}{figure}" for figure in figures)
+
+    land = {
+        t.name: f"{ways(t.days)} days · patrol {ways(t.patrol, '×')} · raid DC {signed(t.raid)}"
+        for t in book.terrains.values()
+    }
+    land["Forest adds"] = (
+        f"{ways(war.forest_days)} days · patrol {ways(war.forest_patrol)} · raid DC {signed(war.raid_forest)}"
+    )
+    land["Sap DC"] = ", ".join(f"{rock.name} {signed(rock.dc)}" for rock in war.rocks.values())
+    yield page("Terrain (table)", "Three figures are for a road, a trail and the wild.", land)
+    patrols = {f"Speed {speed}": " · ".join(map(str, row)) for speed, row in war.patrols.items()}
+    yield page("Units to patrol a hex (table)", "At ×1, ×2, ×3 and ×4.", patrols)
+    kinds = {levy.name: book.amounts(levy.cost) for levy in war.levies.values()}
+    yield page(
+        "Units and gear (table)",
+        "",
+        kinds | {g.name: f"{book.amounts(g.cost)}. {g.text}" for g in war.gear.values()},
+    )
+
+
 def pages(book: Book) -> Iterator[Section]:
     """Every page of the rules. Each title ends with its kind, so that titles are distinct."""
     yield from (_order_page(book, kind) for kind in book.orders.values())
@@ -98,6 +127,7 @@ def pages(book: Book) -> Iterator[Section]:
         for level, row in enumerate(book.crafting, 1)
     }
     yield page("Crafting times and costs (table)", "", crafting)
+    yield from _war_pages(book)
     yield from tables_and_rulings(book)
 
 

@@ -1,5 +1,6 @@
 """The shape of `tables/domains`."""
 
+from fractions import Fraction
 from typing import Any, Literal
 
 from engine.core import turn
@@ -58,6 +59,7 @@ class Numbers(Frozen):
     unit_size: int
     unit_pay: int
     unit_food: float
+    settlers_worth: int
 
 
 class Treasure(Frozen):
@@ -164,6 +166,10 @@ class Terrain(Frozen):
     weight: int
     forest_percent: int
     offers: list[str]
+    days: tuple[int, int, int]
+    patrol: tuple[int, int, int]
+    raid: int
+    rocks: list[str]
 
 
 class Wilds(Frozen):
@@ -187,6 +193,52 @@ class ItemType(Frozen):
     base: str
 
 
+class Levy(Frozen):
+    name: str
+    gear: list[str]
+    cost: Amounts
+
+
+class Gear(Frozen):
+    name: str
+    text: str
+    cost: Amounts
+    arms: bool = False
+    skill: int = 0
+    ac: int = 0
+    speed: int = 0
+    siege: int = 0
+
+
+class War(Frozen):
+    days_per_month: int
+    most_lots: int
+    raid_dc: int
+    raid_forest: int
+    sap_dc: int
+    unexplored_penalty: int
+    restore_dcs: list[int]
+    patients: int
+    salves: float
+    worsening: int
+    bonus: int
+    cover: int
+    darkness: int
+    most_rounds: int
+    overwhelming: int
+    bombardments: int
+    monsters: int
+    command_skills: list[str]
+    high_ground: list[str]
+    damage_percent: dict[Grade, int]
+    forest_days: tuple[int, int, int]
+    forest_patrol: tuple[int, int, int]
+    patrols: dict[int, list[Fraction]]
+    rocks: dict[str, Modifier]
+    levies: dict[str, Levy]
+    gear: dict[str, Gear]
+
+
 class Outcome(Frozen):
     text: str
     effects: list[AnyEffect] = []
@@ -202,6 +254,7 @@ class Check(Frozen):
     hidden: Literal["", "dice", "all"] = ""
     only_with_gm: bool = False
     """A player answers for their own domain instead."""
+    only_if_guarded: bool = False
     failure: Outcome
     easy: Outcome
     moderate: Outcome
@@ -231,6 +284,10 @@ class OrderType(Frozen):
     per_resource: bool = False
     """Its lead can have one such order for each resource."""
     repeats: bool = True
+    stands: bool = False
+    """It is left standing unless the ruler says otherwise."""
+    aim: str = ""
+    """The function that finds what it is really up against, when the usual one will not do."""
     checks: list[str] = []
     reactions: list[str] = []
     """Checks that are rolled only when something calls for them."""
@@ -238,7 +295,10 @@ class OrderType(Frozen):
 
     @property
     def takes_helpers(self) -> bool:
-        return self.by == "person" and bool(self.checks or self.reactions)
+        """A unit's helpers are its officers."""
+        return (
+            bool(self.checks or self.reactions) if self.by == "person" else self.by == "unit" and self.trained
+        )
 
 
 class Book(Frozen):
@@ -256,6 +316,7 @@ class Book(Frozen):
     names: dict[Literal["given", "family", "ancestry", "domain_first", "domain_last"], list[str]]
     terrains: dict[str, Terrain]
     wilds: Wilds
+    war: War
     crafting: list[Enchantment]
     items: dict[str, ItemType]
     curses: list[str]
@@ -273,7 +334,7 @@ class Book(Frozen):
         return FIGURES.get(key) or self.resources[key].name
 
     def value(self, key: str) -> int:
-        return 1 if key == "gp" else self.resources[key].value
+        return 1 if key in FIGURES else self.resources[key].value
 
     def amounts(self, amounts: Amounts) -> str:
         """Such as `140 gp, 1½ Food`."""

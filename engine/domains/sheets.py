@@ -13,6 +13,7 @@ from engine.domains.rules import Position
 from engine.domains.sight import Commons, Sight
 from engine.domains.state import Edge, Person, Unit
 from engine.domains.training import talent_name
+from engine.domains.war.muster import troop_of
 
 
 def _group(heading: str, lines: Iterable[Line]) -> list[Line]:
@@ -27,7 +28,10 @@ def _joined(*parts: str) -> str:
 def treasury(sight: Sight) -> str:
     own = sight.own
     return _joined(
-        f"{number(own.gp)}\u00a0gp", f"Population\u00a0{own.population}", f"Trouble\u00a0{own.trouble}"
+        f"{number(own.gp)}\u00a0gp{' (the Credits)' * own.shared}",
+        f"Population\u00a0{own.population}",
+        f"Trouble\u00a0{own.trouble}",
+        f"⚠️ Besieged by {listing(map(sight.domain_name, own.besieged_by))}" * bool(own.besieged_by),
     )
 
 
@@ -53,7 +57,18 @@ def unit_text(sight: Sight, unit: Unit) -> str:
     states = [people.condition(soldier, full) for soldier in unit.soldiers]
     ailing = (f"{states.count(state)} {state}" for state in dict.fromkeys(states) if state)
     fit = sum(soldier.able for soldier in unit.soldiers)
-    return _joined(f"level {unit.level}", f"{fit} of {len(unit.soldiers)} fit", f"at {unit.hex}", *ailing)
+    troop, journey = troop_of(sight.book, sight.own, unit), unit.journey
+    bound = f", bound for {journey.route[-1]}" if journey and journey.route else ""
+    load = f" with {sight.book.amounts({journey.cargo: journey.lots})}" if journey and journey.lots else ""
+    return _joined(
+        f"level {unit.level}",
+        f"{fit} of {len(unit.soldiers)} fit",
+        *ailing,
+        f"at {unit.hex}{bound}{load}",
+        f"{troop.hits}\u00a0hits, {sum(each.damage for each in troop.fighters)}\u00a0damage",
+        f"AC\u00a0{troop.ac}, speed\u00a0{troop.speed}",
+        listing(sight.book.war.gear[key].name for key in unit.gear),
+    )
 
 
 def overview(sight: Sight) -> Section:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine.core.errors import Refusal
+from engine.domains.forces import Battle, Side
 from engine.domains.hexes import around, distance, place
 from engine.domains.rules import Position
 from engine.domains.state import Domain, Route
@@ -37,6 +38,7 @@ class Land(NamedTuple):
     terrain: str
     forest: bool
     route: Route
+    rock: str
 
 
 class Commons:
@@ -70,7 +72,7 @@ class Commons:
 
     def land(self, name: str) -> Land | None:
         found = self._world.hexes.get(name)
-        return Land(found.terrain, found.forest, found.route) if found else None
+        return Land(found.terrain, found.forest, found.route, found.rock) if found else None
 
     @property
     def hexes(self) -> list[str]:
@@ -94,6 +96,13 @@ class Sight(Commons):
             raise Refusal("That domain no longer exists.")
         self.own: Domain = self._world.domains[domain]
         self.sheet = position.state.sheet(domain)
+        self.ranges: dict[tuple[str, bool], dict[str, int]] = {}
+        """The marches that have been worked out, by where they start and whether that is besieged."""
+
+    @property
+    def battles(self) -> list[tuple[Battle, Side]]:
+        """Those that it commands a side in. Only the other side's stance is not for its eyes."""
+        return [(b, side) for b in self._world.battles for side in b.sides if side.commander == self.own.id]
 
     def rivals(self, only: str | None = None) -> Iterator[Neighbour]:
         """Nearest first. `only` spares a check of one pick from listing them all."""

@@ -10,7 +10,9 @@ from pydantic import Field
 
 from engine.core.errors import Refusal
 from engine.core.state import Game, Saved
+from engine.domains.forces import Battle, Doctrine
 from engine.domains.orders import BLANK, Order, Sheet
+from engine.domains.record import Record
 
 Status = Literal["free", "lost", "captive", "dead"]
 Route = Literal["wild", "trail", "road"]
@@ -31,6 +33,7 @@ class Hex(Saved):
     terrain: str
     forest: bool = False
     route: Route = "wild"
+    rock: str = "clay"
     level: int = 1
     resources: dict[str, int] = Field(default_factory=dict)
     """How many units of each it can yield in a month."""
@@ -53,6 +56,8 @@ class Body(Saved):
     status: Status = "free"
     injury: int = 0
     """The level of what maimed them."""
+    worsened: int = 0
+    """What bad treatment has added to the DC of tending it."""
     lost_in: str = ""
     hurt_in: int = 0
     """The last month in which they were hurt."""
@@ -109,6 +114,16 @@ class Site(Saved):
     """This month's output, in percent."""
 
 
+class Journey(Saved):
+    route: list[str]
+    """The hexes still to be entered."""
+    days: int = 0
+    """Already spent on the next of them."""
+    cargo: str = ""
+    lots: int = 0
+    to: int = 0
+
+
 class Unit(Saved):
     id: int
     name: str
@@ -118,6 +133,15 @@ class Unit(Saved):
     soldiers: list[Body]
     unpaid: int = 0
     raised_in: int = 0
+    gear: list[str] = Field(default_factory=lambda: ["weapons", "drill"])
+    journey: Journey | None = None
+    patrolling: list[str] = Field(default_factory=list)
+    fought_in: int = 0
+    driven_off_in: int = 0
+
+    @property
+    def fit(self) -> bool:
+        return any(soldier.able for soldier in self.soldiers)
 
 
 class Project(Saved):
@@ -186,6 +210,7 @@ class Relation(Saved):
     dispute: Literal["", "grievance", "war"] = ""
     trade: Terms | None = None
     snubbed_until: int = 0
+    peace_in: int = 0
 
 
 class Proposal(Saved):
@@ -194,6 +219,14 @@ class Proposal(Saved):
     terms: Terms | None = None
     """As the receiver would give and get."""
     month: int
+
+
+class Wrong(Saved):
+    """An attack that a domain suffered in the last month."""
+
+    kind: Literal["raid", "siege"]
+    by: int
+    worth: int = 0
 
 
 class Domain(Saved):
@@ -205,6 +238,8 @@ class Domain(Saved):
     """The seats that give its orders. With none, the GM does."""
     shared: bool = False
     """It is the Penance settlement, whose treasury and people it shares."""
+    lent_market: int | None = None
+    """The site that is the settlement's own Market."""
     head: int = 0
     """The person who rules it in the story."""
     gp: int = 0
@@ -226,6 +261,11 @@ class Domain(Saved):
     relations: dict[int, Relation] = Field(default_factory=dict)
     proposals: list[Proposal] = Field(default_factory=list)
     edges: list[Edge] = Field(default_factory=list)
+    doctrine: Doctrine = Field(default_factory=Doctrine)
+    besieged_by: list[int] = Field(default_factory=list)
+    waylaid: dict[str, int] = Field(default_factory=dict)
+    """How much of each order or agreement raiders have taken this month."""
+    wrongs: list[Wrong] = Field(default_factory=list)
 
     def amount(self, key: str) -> float:
         return getattr(self, key) if key in FIGURES else self.stocks.get(key, 0)
@@ -305,6 +345,9 @@ class World(Saved):
     domains: dict[int, Domain] = Field(default_factory=dict)
     secrets: dict[int, Secrets] = Field(default_factory=dict)
     last_domain: int = 0
+    battles: list[Battle] = Field(default_factory=list)
+    """Those that wait on a commander. While there are any, the month is half resolved."""
+    record: Record | None = None
 
     def ruled_by(self, seat: int | None) -> list[Domain]:
         return [domain for domain in self.domains.values() if seat in domain.rulers]
@@ -318,11 +361,20 @@ class Realm(Game):
     @property
     def world(self) -> World:
         if self.domains is None:
-            raise Refusal("This campaign does not play domains.")
+            raise Refusal(
+                "This campaign does not play domains. Its GM can turn them on with /campaign domains."
+            )
         return self.domains
+
+    def require_month_due(self) -> None:
+        """Refuse if something else must happen before the month is resolved."""
 
     def sheet(self, domain: int) -> Sheet:
         return self.orders.get(domain) or BLANK
+
+    @property
+    def mid_battle(self) -> bool:
+        return bool(self.domains and self.domains.battles)
 
     @property
     def locked(self) -> bool:

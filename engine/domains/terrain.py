@@ -81,6 +81,7 @@ def make_hex(book: Book, seed: int, name: str) -> Hex:
     land = Hex(
         terrain=terrain,
         forest=patch.chance("forest", book.terrains[terrain].forest_percent),
+        rock=patch.pick("rock", book.terrains[terrain].rocks),
         level=max(steps + luck.pick("level", (-1, 0, 0, 1, 3 * (steps > 1))), 1),
     )
     dungeon = name == _dungeon_of(seed, plot)

@@ -41,6 +41,8 @@ def closed(position: Position, key: str) -> str:
     action = position.rules.actions[key]
     if action.building and not has_building(position, action.building):
         return f"needs the {position.rules.buildings[action.building].name}"
+    if action.building in position.state.settlement.besieged:
+        return f"the siege has stopped the {action.building.replace('_', ' ').title()}"
     if key in position.state.this_phase.once_used:
         return "the settlement has already used it this phase"
     return ""
@@ -71,7 +73,7 @@ def out_of_actions(position: Position, pilot: Pilot) -> str:
     return "" if actions_left(position, pilot.seat) else f"{pilot.name}'s player has used all their actions."
 
 
-def _spend_turn(turn: Turn, pilot_id: int, expected: int | None) -> Pilot:
+def spend_action(turn: Turn, pilot_id: int, expected: int | None) -> Pilot:
     pilot = own_pilot(turn, pilot_id)
     require_actions(turn, pilot, expected)
     turn.forbid(out_of_actions(turn, pilot))
@@ -90,7 +92,7 @@ class Act(Command):
     """How many actions the player had when the button was drawn, so that a double click counts once."""
 
     def run(self, turn: Turn) -> None:
-        pilot = _spend_turn(turn, self.pilot, self.left)
+        pilot = spend_action(turn, self.pilot, self.left)
         action = turn.rules.actions.get(self.action)
         if action is None:
             raise Refusal("There is no such action.")
@@ -128,7 +130,7 @@ class Pass(Command):
     left: int | None = None
 
     def run(self, turn: Turn) -> None:
-        pilot = _spend_turn(turn, self.pilot, self.left)
+        pilot = spend_action(turn, self.pilot, self.left)
         turn.section(f"{pilot.name} passes")
         turn.say(f"{counted(actions_left(turn, pilot.seat) + 1, 'action')} given up.")
         turn.state.this_phase.actions_taken[pilot.seat] = turn.rules.numbers.actions_per_player
@@ -136,7 +138,7 @@ class Pass(Command):
 
 def close_actions(turn: Turn) -> list[Task]:
     turn.state.drop_prompts("actions")
-    return [later(check_debt), later(count_solvency), *end_step(Stage.CARE)]
+    return [later(check_debt), later(count_solvency), *end_step(turn.state.after_actions)]
 
 
 def sync_prompts(turn: Turn) -> None:

@@ -80,7 +80,9 @@ class Skip(Ruling):
             state.this_phase.reprieved |= blocker.kind == "collapse"
             turn.run(blocker.then)
             return
-        name = step_name(stage)
+        if state.mid_battle:
+            raise Refusal("The month is half resolved. Finish its battles from the board first.")
+        name = "the domains' month" if stage is Stage.MONTH else step_name(stage)
         turn.confirm(f"This skips what is left of {name}, with none of its rolls, costs or choices.")
         self.announce(turn, f"The GM skips {name}")
         state.begun = True
@@ -92,7 +94,7 @@ class Skip(Ruling):
             1: [later(share_spoils), *end_step(Stage.UPKEEP)],
             2: end_step(Stage.EVENT),
             3: end_step(Stage.ACTIONS),
-            4: close_actions(turn),
+            4: end_step(Stage.CARE) if stage is Stage.MONTH else close_actions(turn),
             5: end_step(Stage.OFFERS),
             6: [*step_checks(), later(next_phase), later(enter_stage, Stage.RETURN)],
         }
@@ -110,6 +112,8 @@ class Reopen(Ruling):
         turn.require_gm("reopen a step")
         if state.blocker and state.blocker.kind not in _STAGE_PROMPTS:
             raise Refusal(f"Settle “{state.blocker.title}” first, or pass over it with /gm skip.")
+        if state.mid_battle:
+            raise Refusal("The month is half resolved. Finish its battles from the board first.")
         if self.stage not in REOPENABLE or order.index(self.stage) >= order.index(state.stage):
             raise Refusal("This phase has not got past that yet. To return to an earlier phase, use /undo.")
         name = "the Salvage roll" if self.stage is Stage.SALVAGE else step_name(self.stage)

@@ -51,7 +51,7 @@ def gm_offers(position: Position) -> list[Offer]:
 @procedure
 def threaten_settlement(turn: Turn, task: Task) -> None:
     threat = turn.rules.threat
-    offer = _add_offer(turn, threat.name, threat.type, threat.difficulty)
+    offer = add_offer(turn, threat.name, threat.type, threat.difficulty)
     offer.terrain, offer.consequence, offer.needs_everyone = threat.terrain, threat.consequence, True
     loss = describe(threat.consequence, turn.rules)
     turn.say(f"will be offered in Step 6. Unless every able pilot flies it: {loss}.", threat.name)
@@ -61,7 +61,7 @@ def _enemies(position: Position) -> list[str]:
     return [key for key in position.rules.factions if key != position.state.settlement.faction]
 
 
-def _add_offer(turn: Turn, name: str, type_key: str, difficulty: str) -> Offer:
+def add_offer(turn: Turn, name: str, type_key: str, difficulty: str) -> Offer:
     """An offer with its difficulty's usual reward, any enemy and terrain, and no consequence."""
     rules, kind = turn.rules, turn.rules.mission_types[type_key]
     offer = Offer(
@@ -100,7 +100,7 @@ class GenerateOffers(Command):
             used = {offer.type for offer in turn.state.offers}
             key = turn.pick("offer type", [key for key in open_types if key not in used] or open_types)
             kind, difficulty = rules.mission_types[key], turn.pick("difficulty", pacing(turn).difficulties)
-            offer = _add_offer(turn, turn.pick("offer name", kind.titles), key, difficulty)
+            offer = add_offer(turn, turn.pick("offer name", kind.titles), key, difficulty)
             offer.reward += kind.bonus
             offer.consequence = kind.consequence if index == stakes_on else []
         OpenVote().run(turn)
@@ -129,7 +129,7 @@ class WriteOffer(Command):
             turn.forbid(f"{kind.name} {reason}. See /settlement for how close it is.")
         if len(gm_offers(turn)) >= rules.numbers.most_offers:
             raise Refusal(f"There are already {rules.numbers.most_offers} offers. Remove one first.")
-        offer = _add_offer(turn, clean(self.name, "mission's name"), self.type, self.difficulty)
+        offer = add_offer(turn, clean(self.name, "mission's name"), self.type, self.difficulty)
         offer.faction = self.faction or offer.faction
         details = self.model_dump(include={"terrain", "reward", "consequence", "crew"})
         AmendOffer(offer=offer.id, **details).run(turn)

@@ -203,6 +203,11 @@ class Rules(Frozen):
     difficulties: dict[str, Difficulty]
     mission_types: dict[str, MissionType]
     threat: Threat
+    reprisals: dict[Literal["raid", "siege"], Threat]
+    """The offers that an attack by another domain becomes. A name may hold `{}` for that domain."""
+    besieged: list[str]
+    """The kinds of building that a siege stops."""
+    besieged_without_portal: list[str]
     rulings: list[Ruling]
 
     def stat(self, key: str) -> Stat:

@@ -12,6 +12,7 @@ _STAGES: dict[Stage, tuple[int, str]] = {
     Stage.UPKEEP: (2, "income and upkeep"),
     Stage.EVENT: (3, "the settlement event"),
     Stage.ACTIONS: (4, "the players' actions"),
+    Stage.MONTH: (4, "resolving the domains' month"),
     Stage.CARE: (5, "pilot care"),
     Stage.BARGAINS: (5, "the answers to the Flesh Bargains"),
     Stage.OFFERS: (6, "the GM's mission offers"),

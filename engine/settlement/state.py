@@ -15,13 +15,14 @@ ItemKind = Literal["equipment", "relic", "supply"]
 
 
 class Stage(StrEnum):
-    """Where the table stands. Steps 1, 5 and 6 each have more than one stage."""
+    """Where the table stands. Some steps have several stages. Only a campaign with domains has a month."""
 
     RETURN = "return"
     SALVAGE = "salvage"
     UPKEEP = "upkeep"
     EVENT = "event"
     ACTIONS = "actions"
+    MONTH = "month"
     CARE = "care"
     BARGAINS = "bargains"
     OFFERS = "offers"
@@ -169,6 +170,8 @@ class Settlement(Saved):
     modifiers: list[Modifier] = Field(default_factory=list)
     tactics: list[str] = Field(default_factory=list)
     milestones: list[str] = Field(default_factory=list)
+    besieged: list[str] = Field(default_factory=list)
+    """The kinds of building that a siege has stopped."""
     debt_charged: int = 0
     """How many steps of the present debt have already cost Instability."""
     solvent_phases: int = 0
@@ -228,6 +231,10 @@ class Campaign(Game):
         if self.home is None:
             raise Refusal("This campaign plays domains, and has no settlement. /month shows where it stands.")
         return self.home
+
+    @property
+    def after_actions(self) -> Stage:
+        return Stage.CARE
 
     @property
     def moment(self) -> object:

@@ -60,7 +60,11 @@ def taint_immune(position: Position, pilot: Pilot) -> bool:
 
 def salvage_stat(position: Position) -> int:
     settlement = position.state.settlement
-    return settlement.salvage + sum(position.rules.buildings[key].salvage for key in settlement.buildings)
+    return settlement.salvage + sum(
+        position.rules.buildings[key].salvage
+        for key in settlement.buildings
+        if key not in settlement.besieged
+    )
 
 
 def has_building(position: Position, site: str) -> bool:

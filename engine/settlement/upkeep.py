@@ -35,14 +35,17 @@ def budget(position: Position) -> Budget:
     buildings = [rules.buildings[key] for key in settlement.buildings]
     income: Cost = {"credits": 0}
     earned: list[Line] = []
-    for building in buildings:
+    for key, building in zip(settlement.buildings, buildings, strict=True):
         gives = building.income
+        if rules.site(key) in settlement.besieged:
+            earned.append(Note(f"{building.name}: stopped by the siege"))
+            continue
         if building.territorial:
             gives = gives | {"credits": max(0, gives.get("credits", 0) + settlement.territory)}
         if gives:
             earned.append(Note(f"{building.name}: {cost_text(rules, gives) or 'nothing'}"))
-        for key, amount in gives.items():
-            income[key] = income.get(key, 0) + amount
+        for stat, amount in gives.items():
+            income[stat] = income.get(stat, 0) + amount
     for modifier in settlement.modifiers_of("income"):
         amount = max(modifier.amount, -income["credits"])
         income["credits"] += amount

@@ -1,0 +1,87 @@
+"""Where one rulebook's story becomes the other's: an envoy's visit, and an attack to be answered."""
+
+from typing import Literal
+
+from engine.campaign.state import Turn
+from engine.core.effects import Call, Task, procedure
+from engine.core.errors import Refusal
+from engine.core.names import NAME_LIMIT
+from engine.core.questions import open_prompt
+from engine.core.state import Prompt
+from engine.core.turn import Command
+from engine.domains.diplomacy import proposal_text
+from engine.domains.people import harm, hits_at
+from engine.domains.state import Domain, Pact, Proposal, Terms
+from engine.settlement.effects import Change
+from engine.settlement.offers import add_offer, gm_offers
+
+ENVOY = "Faction Envoy"
+
+
+def is_envoy(prompt: Prompt) -> bool:
+    return prompt.kind == "story" and prompt.title == ENVOY
+
+
+class OpenDiplomacy(Command):
+    """The envoy turns out to come from a domain, with a proposal that the players can answer for free."""
+
+    do: Literal["open_diplomacy"] = "open_diplomacy"
+    prompt: int
+    sender: int
+
+    def run(self, turn: Turn) -> None:
+        turn.require_gm("say who sent the envoy")
+        state, prompt = turn.state, open_prompt(turn, self.prompt, "story")
+        own, sender = state.shared, state.world.domains.get(self.sender)
+        if own is None or sender is None or sender is own or not is_envoy(prompt):
+            raise Refusal("Only a Faction Envoy from another domain can open diplomacy.")
+        relation = own.relation(sender.id)
+        pact: Pact = "peace" if relation.dispute else "trade" if relation.allied else "alliance"
+        book = turn.rules.domains
+        ware = max(sender.stocks, key=sender.stocks.__getitem__, default="food")
+        terms = (
+            Terms(give="gp", give_amount=book.value(ware), get=ware, get_amount=1)
+            if pact == "trade"
+            else None
+        )
+        proposal = Proposal(sender=sender.id, pact=pact, terms=terms, month=state.world.month)
+        own.proposals = [*(p for p in own.proposals if (p.sender, p.pact) != (sender.id, pact)), proposal]
+        relation.snubbed_until = 0
+        state.prompts.remove(prompt)
+        turn.section(f"The envoy is from {sender.name}")
+        turn.say(
+            f"They propose {proposal_text(book, proposal)}. Any player can answer in /order, at no action."
+        )
+
+
+@procedure
+def break_siege(turn: Turn, task: Task, besieger: int) -> None:
+    state, own = turn.state, turn.state.shared
+    enemy = state.world.domains.get(besieger)
+    if own is None or enemy is None:
+        return
+    own.besieged_by = [key for key in own.besieged_by if key != besieger]
+    for unit in (unit for unit in enemy.units if unit.hex == own.seat):
+        for soldier in (soldier for soldier in unit.soldiers if soldier.able):
+            harm(soldier, hits_at(turn.rules.domains, unit.level), "bloodied", state.world.month)
+        unit.hex = enemy.seat
+        state.orders[besieger] = state.sheet(besieger).without(str(unit.id))
+    turn.say(f"The army of {enemy.name} goes home bloodied.")
+
+
+def offer_reprisals(turn: Turn, own: Domain) -> None:
+    """The month's worst attack joins the GM's draft offers, where it can be changed or removed."""
+    wrongs, own.wrongs = [each for each in own.wrongs if each.by in turn.state.world.domains], []
+    if not wrongs or len(gm_offers(turn)) >= turn.rules.numbers.most_offers:
+        return
+    worst = max(wrongs, key=lambda wrong: (wrong.kind == "siege", wrong.worth))
+    threat, enemy = turn.rules.reprisals[worst.kind], turn.state.world.domains[worst.by]
+    offer = add_offer(turn, threat.name.format(enemy.name)[:NAME_LIMIT], threat.type, threat.difficulty)
+    offer.terrain, offer.consequence = threat.terrain, threat.consequence
+    if worst.kind == "siege":
+        prize = [Call(name=break_siege.__name__, args=(enemy.id,), text="the siege is broken")]
+        offer.reward = [*offer.reward, *prize]
+    elif worst.worth:
+        offer.reward = [*offer.reward, Change(stat="credits", by=worst.worth)]
+    turn.section("A mission suggests itself", audience="gm")
+    turn.say("will be among your offers in Step 6. /mission can change or remove it then.", offer.name)

@@ -1,0 +1,1 @@
+"""The Military section: units, their orders, and strategic combat."""

@@ -1,0 +1,64 @@
+"""Clearing a hex, and what happens to sites in one that only seemed cleared."""
+
+from collections.abc import Iterator
+
+from engine.core.effects import Task, procedure
+from engine.core.questions import Option
+from engine.domains.attempt import Attempt
+from engine.domains.difficulty import SHELTERS, Mark
+from engine.domains.exploration import survey_text
+from engine.domains.marks import aims
+from engine.domains.month import Month, closes
+from engine.domains.plan import Plan, asks
+from engine.domains.state import Survey
+from engine.domains.war.marching import full_patrols, in_range
+
+
+@asks("hex", "Which hex?", "no hex that needs clearing is within reach")
+def ask_wild_hex(plan: Plan) -> Iterator[Option]:
+    sight, wanted = plan.sight, plan.picks.get("hex")
+    near = in_range(plan, wanted)
+    wild = [
+        name
+        for name in sight.reach
+        if name in near and wanted in (None, name) and not plan.own.survey(name).cleared
+    ]
+    for name in sorted(wild, key=lambda name: not plan.own.survey(name).level):
+        yield Option(name, name, detail=survey_text(plan.book, plan.own.survey(name)))
+
+
+@aims
+def aim_clearing(attempt: Attempt) -> str:
+    unit, where = attempt.plan.unit, attempt.plan.picks["hex"]
+    land = attempt.month.world.hexes[where]
+    if unit.fought_in == attempt.month.number or land.features.lair:
+        return (
+            "its month went on a battle" if unit.fought_in == attempt.month.number else "it never got there"
+        )
+    attempt.mark = Mark(land.level, extra=attempt.plan.unexplored_penalty)
+    return "" if unit.hex == where else "it never got there"
+
+
+@procedure
+def pacify_hex(attempt: Attempt, task: Task, cleared: str) -> None:
+    where = attempt.plan.picks["hex"]
+    attempt.month.world.hexes[where].cleared |= cleared == "yes"
+    if cleared != "no":
+        attempt.domain.surveys.setdefault(where, Survey()).cleared = True
+    attempt.open_with(f"{where} is still infested." if cleared == "no" else f"{where} is cleared.")
+
+
+@procedure
+def find_hoard(attempt: Attempt, task: Task) -> None:
+    attempt.month.deliver(attempt.domain, "gp", attempt.parcel(attempt.mark.level), "treasure")
+
+
+@closes("venture")
+def _overrun(month: Month) -> None:
+    for domain in month.domains:
+        for site in [site for site in domain.sites if site.kind not in SHELTERS]:
+            if not month.world.hexes[site.hex].cleared and not full_patrols(month).get(site.hex):
+                domain.sites.remove(site)
+                domain.surveys.setdefault(site.hex, Survey()).cleared = False
+                month.tell(domain, f"Monsters have overrun the {site.name}. The hex was never truly cleared.")
+                month.public.append(f"The {site.name}, of {domain.name}, lies in ruins.")

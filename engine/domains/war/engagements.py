@@ -1,0 +1,323 @@
+"""Battles on the map: who fights whom, and what the fighting leaves behind."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from engine.core.names import counted, listing
+from engine.core.report import Audience
+from engine.domains import menus
+from engine.domains.forces import Battle, Doctrine, Side
+from engine.domains.intel import note_names
+from engine.domains.month import Month, closes
+from engine.domains.ordering import audience_of
+from engine.domains.people import harm
+from engine.domains.plan import Plan
+from engine.domains.roster import imprison
+from engine.domains.sight import Sight
+from engine.domains.state import Domain, Features, Journey, Person, Survey, Unit
+from engine.domains.war.battle import Round, verdict
+from engine.domains.war.marching import at_war, march_all
+from engine.domains.war.muster import plain_troop, troop_of, unit_skill
+from engine.domains.war.raiding import away_raiding
+from engine.domains.war.sieges import batter, order_of
+from engine.domains.war.travel import fastest
+
+MONSTERS = "monsters"
+
+
+class Force(NamedTuple):
+    domain: Domain
+    units: list[Unit]
+
+
+def _officers(month: Month, force: Force, where: str) -> list[Person]:
+    """Those who ride with its units, and at its Town everyone who has no errand abroad."""
+    domain, sheet = force.domain, month.turn.state.sheet(force.domain.id)
+    riding = [key for unit in force.units if (order := sheet.order(str(unit.id))) for key in order.helpers]
+    abroad = {key for o in sheet.orders if "rival" in o.picks or domain.unit(o.lead) for key in o.people}
+    home = [p for p in domain.people if where == domain.seat and p.id not in abroad and p.planted_in is None]
+    skills = set(month.book.war.command_skills)
+    return [
+        p for p in (*filter(None, map(domain.person, riding)), *home) if p.able and p.skills.keys() & skills
+    ]
+
+
+def _side(month: Month, forces: list[Force], where: str) -> Side:
+    book, state = month.book, month.turn.state
+    troops = [troop_of(book, force.domain, unit) for force in forces for unit in force.units]
+    officers = [(force.domain, person) for force in forces for person in _officers(month, force, where)]
+    skills = [month.true_skill(domain, person, book.war.command_skills) for domain, person in officers]
+    # The largest force commands, and a player's before the GM's.
+    chief = max(
+        forces, key=lambda f: (bool(f.domain.rulers), sum(t.hits for t in troops if t.owner == f.domain.id))
+    ).domain
+    present = chief.shared or state.sheet(chief.id).touched
+    return Side(
+        key=str(min(force.domain.id for force in forces)),
+        name=listing((force.domain.name for force in forces), most=3),
+        troops=troops,
+        attacking=any(order_of(month, force.domain, unit) for force in forces for unit in force.units),
+        skill=max(*skills, 0, *(unit_skill(book, unit) for force in forces for unit in force.units)),
+        led=any(skill > 0 for skill in skills),
+        walls=sum(site.hits for force in forces for site in force.domain.sites if site.hex == where),
+        patrolling=any(where in unit.patrolling for force in forces for unit in force.units),
+        cornered=any(force.domain.seat == where for force in forces),
+        doctrine=chief.doctrine.model_copy(),
+        commander=chief.id if chief.rulers and chief.doctrine.by_hand and present else None,
+        officers=[(domain.id, person.id) for domain, person in officers],
+    )
+
+
+def _join(month: Month, where: str, one: Side, other: Side, darkness: bool = False) -> Battle:
+    land, battle = month.world.hexes[where], Battle(where=where, sides=(one, other), darkness=darkness)
+    for side in battle.sides:
+        foe, side.first_hits = battle.facing(side), side.hits
+        if min(troop.speed for troop in side.troops) > min(troop.speed for troop in foe.troops):
+            side.attack_edges.append("speed")
+        if (
+            foe.attacking
+            and not side.attacking
+            and (land.terrain in month.book.war.high_ground or land.forest)
+        ):
+            side.defence_edges.append("position")
+        for troop in side.troops:
+            if troop.owner and (unit := month.world.domains[troop.owner].unit(troop.unit)):
+                unit.fought_in = month.number
+    return battle
+
+
+def _take_sides(forces: list[Force]) -> tuple[list[Force], list[Force]] | None:
+    """Two at war, each joined by its allies and its enemy's enemies, unless they are torn between them."""
+    pair = next(((a, b) for a in forces for b in forces if at_war(a.domain, b.domain)), None)
+    if pair is None:
+        return None
+    sides = [pair[0]], [pair[1]]
+    for force in (force for force in forces if all(force is not each for each in pair)):
+        domain = force.domain
+        leaning = [
+            ours
+            for ours, theirs in (sides, sides[::-1])
+            if (domain.relation(ours[0].domain.id).allied or at_war(domain, theirs[0].domain))
+            and not any(at_war(domain, each.domain) for each in ours)
+            and not any(domain.relation(each.domain.id).allied for each in theirs)
+        ]
+        if len(leaning) == 1:
+            leaning[0].append(force)
+    return sides
+
+
+def _stand_off(
+    month: Month, where: str, inside: list[Force], outside: list[Force], sides: tuple[Side, Side]
+) -> bool:
+    """A siege that is already laid, or is overwhelming, needs no battle unless someone offers one."""
+    town = next((force.domain for force in inside if force.domain.seat == where), None)
+    kinds = {
+        o.kind for f in (*inside, *outside) for unit in f.units if (o := order_of(month, f.domain, unit))
+    }
+    if town is None or kinds != {"siege"}:
+        return False
+    return bool(town.besieged_by) or sides[1].hits >= sides[0].hits * month.book.war.overwhelming
+
+
+def _field_battle(month: Month, where: str, forces: list[Force]) -> Battle | None:
+    camps = _take_sides(
+        month.by_lot(forces, lambda f: f"sides {month.number} {where} {f.domain.id}")
+        if forces[2:]
+        else forces
+    )
+    if camps is None:
+        return None
+    one, other = (_side(month, camp, where) for camp in camps)
+    if _stand_off(month, where, *camps, (one, other)) or _stand_off(
+        month, where, camps[1], camps[0], (other, one)
+    ):
+        return None
+    orders = [o for camp in camps for f in camp for unit in f.units if (o := order_of(month, f.domain, unit))]
+    darkness = bool(orders) and all(order.picks.get("hour") == "night" for order in orders)
+    one, other = sorted((one, other), key=lambda side: (not side.attacking, side.key))
+    return _join(month, where, one, other, darkness)
+
+
+def _lair_battle(month: Month, where: str, forces: list[Force]) -> Battle:
+    level, hunters = month.world.hexes[where].features.lair, _side(month, forces, where)
+    brood = plain_troop(month.book, "The brood", level, month.book.war.monsters)
+    monsters = Side(key=MONSTERS, name="The lair", troops=[brood], doctrine=Doctrine(withdraw_below=0))
+    hunters.attacking = True
+    return _join(month, where, hunters, monsters)
+
+
+def _send_the_clearers(month: Month) -> dict[int, str]:
+    """Clearing is rolled later in the month, but its units march, and meet any lair, now."""
+    sent = {}
+    for domain in month.domains:
+        sight = Sight(month.turn, domain.id)
+        for order in sight.sheet.orders:
+            if month.book.orders[order.kind].aim == "clearing" and not menus.impossible(
+                plan := Plan.of(sight, order)
+            ):
+                route = fastest(sight, plan.unit.hex, order.picks["hex"])
+                plan.unit.journey, sent[order.lead] = (
+                    Journey(route=route) if route else None,
+                    order.picks["hex"],
+                )
+    return sent
+
+
+def _forces_by_hex(month: Month) -> dict[str, list[Force]]:
+    found: dict[str, list[Force]] = defaultdict(list)
+    for domain in month.domains:
+        present = [unit for unit in domain.units if unit.fit and not away_raiding(month, domain, unit)]
+        for where in dict.fromkeys(unit.hex for unit in present):
+            found[where].append(Force(domain, [unit for unit in present if unit.hex == where]))
+    return found
+
+
+@closes("war")
+def _meet(month: Month) -> None:
+    clearing = _send_the_clearers(month)
+    march_all(month)
+    for where, forces in sorted(_forces_by_hex(month).items()):
+        battle = _field_battle(month, where, forces) if forces[1:] else None
+        hunting = [
+            Force(f.domain, units)
+            for f in forces
+            if (units := [u for u in f.units if clearing.get(u.id) == where])
+        ]
+        if battle is None and hunting and month.world.hexes[where].features.lair:
+            battle = _lair_battle(month, where, hunting)
+        month.world.battles += filter(None, [battle])
+
+
+def _domains(month: Month, side: Side) -> list[Domain]:
+    return [month.world.domains[key] for key in side.owners]
+
+
+def _units(month: Month, side: Side) -> list[tuple[Domain, Unit]]:
+    owned = [(month.world.domains[troop.owner], troop.unit) for troop in side.troops if troop.owner]
+    return [(domain, unit) for domain, key in owned if (unit := domain.unit(key))]
+
+
+def _audience(month: Month, battle: Battle) -> Audience:
+    audiences = [audience_of(domain) for side in battle.sides for domain in _domains(month, side)]
+    seats = [seat for each in audiences if isinstance(each, list) for seat in each]
+    return "table" if "table" in audiences else list(dict.fromkeys(seats)) or "gm"
+
+
+def _keep_losses(month: Month, battle: Battle, side: Side, walls_before: int) -> None:
+    for troop in side.troops:
+        unit = month.world.domains[troop.owner].unit(troop.unit) if troop.owner else None
+        for fighter in troop.fighters if unit else ():
+            if (
+                unit
+                and fighter.place < len(unit.soldiers)
+                and fighter.hits < unit.soldiers[fighter.place].hits
+            ):
+                unit.soldiers[fighter.place].hits, unit.soldiers[fighter.place].hurt_in = (
+                    fighter.hits,
+                    month.number,
+                )
+    damage = walls_before - side.walls
+    for domain in _domains(month, side):
+        for walls in [site for site in domain.sites if site.hex == battle.where and site.hits]:
+            taken = min(damage, walls.hits)
+            batter(month, domain, walls, taken, f"the engines of {battle.facing(side).name}")
+            damage -= taken
+
+
+def _lose_cargo(month: Month, domain: Domain, unit: Unit, to: Domain | None) -> None:
+    if (journey := unit.journey) and journey.lots and to:
+        month.change(to, journey.cargo, journey.lots, "convoy brought home" if to is domain else "plunder")
+    unit.journey = None
+
+
+def _aftermath(month: Month, battle: Battle, side: Side) -> None:
+    """The fallen of a beaten side die on the field. Other fallen are carried off, injured."""
+    foe = battle.facing(side)
+    beaten = side.ending in ("routed", "surrendered", "defeated") and foe.ending == "held"
+    victor, level = next(iter(_domains(month, foe)), None), max(troop.level for troop in foe.troops)
+    fell = {(troop.unit, each.place) for troop in side.troops for each in troop.fighters if not each.hits}
+    for domain, unit in _units(month, side):
+        fallen = [soldier for place, soldier in enumerate(unit.soldiers) if (unit.id, place) in fell]
+        for soldier in fallen:
+            harm(soldier, 0, "dead" if beaten else "injured", month.number, level)
+        if side.ending != "held":
+            _lose_cargo(month, domain, unit, victor if beaten else domain)
+            unit.hex, unit.patrolling, unit.driven_off_in = domain.seat, [], month.number
+        if side.ending == "surrendered" or all(soldier.status == "dead" for soldier in unit.soldiers):
+            domain.units.remove(unit)
+            month.change(
+                domain,
+                "population",
+                sum(each.status == "free" for each in unit.soldiers),
+                "disarmed soldiers",
+            )
+            month.tell(domain, f"{unit.name} is no more.")
+        elif fallen:
+            month.tell(
+                domain,
+                f"{unit.name} has {counted(len(fallen), 'soldier')} {'dead' if beaten else 'injured'}.",
+            )
+    for key, person_id in (
+        side.officers if beaten and victor and not side.cornered and side.ending != "routed" else ()
+    ):
+        home = month.world.domains[key]
+        if victor and (officer := home.person(person_id)) and officer.status == "free":
+            imprison(victor, home, officer, home.id)
+            for domain in (home, victor):
+                month.tell(domain, f"{officer.name} of {home.name} is a prisoner of {victor.name}.")
+
+
+def _end_lair(month: Month, battle: Battle) -> None:
+    hunters, monsters = battle.sides
+    land, treasure = month.world.hexes[battle.where], month.book.treasure
+    if hunters.ending == "held":
+        land.features.lair, owners = 0, _domains(month, hunters)
+        each = treasure.price(monsters.troops[0].level) // treasure.parcel_parts
+        hoard = each * month.turn.pick(
+            f"hoard {month.number} {battle.where}", range(1, treasure.parcel_die + 1)
+        )
+        for domain in owners:
+            month.change(domain, "gp", hoard // len(owners), "the lair's hoard")
+    for domain in _domains(month, hunters):
+        known = domain.surveys.setdefault(battle.where, Survey())
+        if known.features or land.features.lair:
+            known.features = (known.features or Features()).model_copy(update={"lair": land.features.lair})
+        month.tell(domain, f"At {battle.where}: {verdict(battle)}")
+
+
+def fight_on(month: Month) -> None:
+    """Every round that nobody has yet to choose for."""
+    for battle in list(month.world.battles):
+        while not battle.over and not battle.undecided:
+            walls = [side.walls for side in battle.sides]
+            purpose = f"{month.number}.{month.world.reopened} battle {battle.where}"
+            section = Round(month.turn, battle, purpose).fight()
+            section.audience = _audience(month, battle)
+            month.turn.report.sections.append(section)
+            for side, before in zip(battle.sides, walls, strict=True):
+                _keep_losses(month, battle, side, before)
+        if battle.over:
+            month.world.battles.remove(battle)
+            for side in battle.sides:
+                _aftermath(month, battle, side)
+            if battle.sides[1].key == MONSTERS:
+                _end_lair(month, battle)
+            else:
+                month.public.append(f"Battle at {battle.where}: {verdict(battle)}")
+
+
+def report_sightings(month: Month) -> None:
+    """Strangers under arms are plain to see from a site, a camp or a patrol."""
+    camped: dict[str, list[tuple[Domain, Unit]]] = defaultdict(list)
+    for owner in month.domains:
+        for unit in (unit for unit in owner.units if unit.fit):
+            camped[unit.hex].append((owner, unit))
+    for domain in month.domains:
+        watched = {s.hex for s in domain.sites} | {
+            name for u in domain.units if u.fit for name in (u.hex, *u.patrolling)
+        }
+        for owner, unit in (
+            each for name in sorted(watched) for each in camped.get(name, ()) if each[0] is not domain
+        ):
+            note_names(domain, owner, [unit])
+            month.tell(domain, f"{unit.name} of {owner.name} is at {unit.hex}.")

@@ -1,0 +1,104 @@
+"""A healer's month: ten patients, and a check for each."""
+
+from collections.abc import Iterator
+
+from engine.core.effects import Task, procedure
+from engine.core.names import counted
+from engine.core.questions import Option
+from engine.domains.attempt import Attempt, Victim, soldiers_of
+from engine.domains.difficulty import DCS, Mark
+from engine.domains.marks import aims
+from engine.domains.month import Month
+from engine.domains.people import full_hits
+from engine.domains.plan import Plan, asks, costs
+from engine.domains.state import Amounts
+
+EVERYONE, HOUSEHOLD = "all", "people"
+
+
+def _wards(plan: Plan, injured: bool) -> dict[str, tuple[str, list[Victim]]]:
+    """Each group's name and its patients, the worst hurt first."""
+    book, own = plan.book, plan.own
+    people = [Victim(p.name, p, full_hits(book, p), p.level) for p in own.people]
+    units = {str(unit.id): (unit.name, soldiers_of(book, unit, named=True)) for unit in own.units}
+    everyone = [*people, *(soldier for _, soldiers in units.values() for soldier in soldiers)]
+    groups = {EVERYONE: ("whoever is worst", everyone), HOUSEHOLD: ("the specialists", people), **units}
+
+    def ailing(group: list[Victim]) -> list[Victim]:
+        hurt = (
+            v
+            for v in group
+            if v.body.status == "free" and (v.body.injury if injured else v.body.hits < v.full_hits)
+        )
+        return sorted(hurt, key=lambda each: each.body.hits / each.full_hits)
+
+    return {key: (name, ailing(group)) for key, (name, group) in groups.items()}
+
+
+def _offer(plan: Plan, injured: bool) -> Iterator[Option]:
+    for key, (name, patients) in _wards(plan, injured).items():
+        yield Option(key, name, detail=f"{len(patients)} in need", blocked="nobody needs it" * (not patients))
+
+
+@asks("wounded", "Whom?")
+def ask_wounded(plan: Plan) -> Iterator[Option]:
+    return _offer(plan, injured=False)
+
+
+@asks("injured", "Whom?")
+def ask_injured(plan: Plan) -> Iterator[Option]:
+    return _offer(plan, injured=True)
+
+
+@costs
+def cost_of_salves(plan: Plan) -> Amounts:
+    return {"components": plan.book.war.salves}
+
+
+def _restore_dc(plan: Plan, mark: Mark) -> int:
+    return plan.book.war.restore_dcs[(mark.level - 1) // plan.book.numbers.levels_per_tier]
+
+
+DCS["tier"] = _restore_dc
+
+
+def _treated(month: Month) -> set[tuple[int, str]]:
+    return set()
+
+
+@aims
+def aim_patients(attempt: Attempt) -> str:
+    """Two healers share the work, and never treat one complaint twice."""
+    picks, treated = attempt.plan.picks, attempt.month.for_this_stage(_treated)
+    role = "injured" if "injured" in picks else "wounded"
+    waiting = [
+        each
+        for each in _wards(attempt.plan, role == "injured")[picks[role]][1]
+        if (id(each.body), role) not in treated
+    ]
+    attempt.party = waiting[: attempt.rules.war.patients]
+    treated.update((id(each.body), role) for each in attempt.party)
+    attempt.each = [
+        Mark(v.body.injury, extra=v.body.worsened) if role == "injured" else Mark(v.level)
+        for v in attempt.party
+    ]
+    if left := len(waiting) - len(attempt.party):
+        attempt.say(f"{counted(left, 'patient')} must wait for another month.")
+    return "" if waiting else "nobody needed it"
+
+
+@procedure
+def restore(attempt: Attempt, task: Task, parts: int) -> None:
+    patient = attempt.party[task.target or 0]
+    patient.body.hits = min(patient.body.hits + patient.full_hits // parts, patient.full_hits)
+
+
+@procedure
+def worsen(attempt: Attempt, task: Task) -> None:
+    attempt.party[task.target or 0].body.worsened += attempt.rules.war.worsening
+
+
+@procedure
+def mend_injury(attempt: Attempt, task: Task) -> None:
+    body = attempt.party[task.target or 0].body
+    body.injury = body.worsened = 0

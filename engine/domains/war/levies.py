@@ -1,0 +1,68 @@
+"""Raising and equipping units."""
+
+from collections.abc import Iterator
+
+from engine.core.effects import Task, procedure
+from engine.core.names import counted
+from engine.core.questions import Option
+from engine.domains.attempt import Attempt
+from engine.domains.people import hits_at, make_unit
+from engine.domains.plan import Plan, asks, costs, never
+from engine.domains.state import Amounts, Body
+
+MAX_UNITS = 50
+RECRUITS = "recruits"
+
+
+@asks("levy", "Of what kind?")
+def ask_levy(plan: Plan) -> Iterator[Option]:
+    full = f"a domain can have at most {MAX_UNITS} units" * (len(plan.own.units) >= MAX_UNITS)
+    for key, levy in plan.book.war.levies.items():
+        yield never(key, levy.name, full, "Armed and drilled" if levy.gear else "Farm tools, and no drill")
+
+
+@costs
+def cost_of_levy(plan: Plan) -> Amounts:
+    return plan.book.war.levies[plan.picks["levy"]].cost
+
+
+@procedure
+def raise_unit(attempt: Attempt, task: Task) -> None:
+    levy = attempt.rules.war.levies[attempt.plan.picks["levy"]]
+    unit = make_unit(attempt, attempt.domain, attempt.purpose, levy.name)
+    unit.gear, unit.raised_in = list(levy.gear), attempt.month.number
+    attempt.say(f"{unit.name} musters at {unit.hex}.")
+
+
+def _empty_places(plan: Plan) -> int:
+    """The lost are given up on."""
+    return plan.book.numbers.unit_size - sum(soldier.status == "free" for soldier in plan.unit.soldiers)
+
+
+@asks("gear", "With what?", "it has everything")
+def ask_gear(plan: Plan) -> Iterator[Option]:
+    unit = plan.unit
+    away = f"it must be at the Town, at {plan.own.seat}" * (unit.hex != plan.own.seat)
+    if places := _empty_places(plan):
+        yield never(RECRUITS, counted(places, "new soldier"), away, "In place of the dead and the lost")
+    for key, gear in plan.book.war.gear.items():
+        if key not in unit.gear:
+            yield never(key, gear.name, away, gear.text)
+
+
+@costs
+def cost_of_gear(plan: Plan) -> Amounts:
+    key = plan.picks["gear"]
+    return {"population": _empty_places(plan)} if key == RECRUITS else plan.book.war.gear[key].cost
+
+
+@procedure
+def equip(attempt: Attempt, task: Task) -> None:
+    plan, unit, key = attempt.plan, attempt.plan.unit, attempt.plan.picks["gear"]
+    if key == RECRUITS:
+        fresh = [Body(hits=hits_at(plan.book, unit.level)) for _ in range(_empty_places(plan))]
+        unit.soldiers = [*(soldier for soldier in unit.soldiers if soldier.status == "free"), *fresh]
+        attempt.say(f"{unit.name} is at full strength.")
+    else:
+        unit.gear.append(key)
+        attempt.say(plan.book.war.gear[key].text, plan.book.war.gear[key].name)

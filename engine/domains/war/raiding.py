@@ -1,0 +1,225 @@
+"""Raids on sites and on trade."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from engine.core.effects import Task, procedure
+from engine.core.questions import Option
+from engine.domains.attempt import Attempt
+from engine.domains.difficulty import DCS, Mark
+from engine.domains.diplomacy import aggrieve
+from engine.domains.economy import buying_price
+from engine.domains.hexes import distance
+from engine.domains.marks import aims, watch_over
+from engine.domains.month import Month, closes
+from engine.domains.plan import Plan, asks, never
+from engine.domains.sight import Commons
+from engine.domains.state import Domain, Journey, Unit, Wrong
+from engine.domains.war.marching import days_text, in_range, too_far
+from engine.domains.war.muster import unit_ac
+from engine.domains.war.travel import fastest, stretch
+
+FORTIFIED = "it is fortified, and the walls must come down first"
+
+
+def fortified(commons: Commons, owner: int) -> set[str]:
+    return {site.hex for site in commons.landmarks(owner) if site.kind == "fortification"}
+
+
+@asks("target", "Which site?")
+def ask_raidable_site(plan: Plan) -> Iterator[Option]:
+    walled = fortified(plan.sight, plan.number("rival"))
+    for site in plan.sight.landmarks(plan.number("rival")):
+        if plan.picks.get("target") in (None, str(site.id)):
+            yield never(site.id, site.name, FORTIFIED * (site.hex in walled) or too_far(plan, site.hex))
+
+
+@asks("place", "Where do they lie in wait?", wording="at {}")
+def ask_ambush(plan: Plan) -> Iterator[Option]:
+    sight, wanted = plan.sight, plan.picks.get("place")
+    walled = fortified(sight, plan.number("rival"))
+    markets = [site.hex for site in sight.landmarks(plan.number("rival")) if site.kind == "market"]
+
+    def nearness(name: str) -> int:
+        return min((distance(name, market) for market in markets), default=2)
+
+    near = {name: days for name, days in in_range(plan, wanted).items() if wanted in (None, name)}
+    for name in sorted(near.keys() - walled, key=lambda name: (nearness(name), near[name], name)):
+        traffic = "their market's traffic passes · " * (nearness(name) <= 1)
+        yield Option(name, name, detail=f"{traffic}{sight.describe_land(name)} · {days_text(near[name])}")
+
+
+def scene_of(plan: Plan) -> str:
+    sites = plan.sight.landmarks(plan.number("rival"))
+    return plan.picks.get("place") or next(site.hex for site in sites if site.id == plan.number("target"))
+
+
+def _raid_dc(plan: Plan, mark: Mark) -> int:
+    land, war = plan.sight.land(scene_of(plan)), plan.book.war
+    assert land is not None
+    return war.raid_dc + plan.book.terrains[land.terrain].raid + war.raid_forest * land.forest
+
+
+DCS.update(raid=_raid_dc, armour=lambda plan, mark: unit_ac(plan.book, plan.unit))
+
+
+@dataclass(slots=True)
+class Consignment:
+    """Goods that raiders could take, a unit at a time."""
+
+    resource: str
+    left: Callable[[], float]
+    take: Callable[[float], None]
+    escort: Unit | None = None
+
+
+def _from_stores(month: Month, owner: Domain, key: str) -> Consignment:
+    return Consignment(key, lambda: owner.amount(key), lambda n: month.change(owner, key, -n, "raided"))
+
+
+def _in_transit(
+    month: Month, owner: Domain, line: str, key: str, lots: int, bought: bool = False
+) -> Consignment:
+    """Goods that are due to move later this month. What is taken now is missing then."""
+
+    def left() -> float:
+        to_hand = (
+            lots * (owner.gp >= buying_price(month.book, key, lots)) if bought else int(owner.amount(key))
+        )
+        return min(lots - owner.waylaid.get(line, 0), to_hand)
+
+    def take(amount: float) -> None:
+        owner.waylaid[line] = owner.waylaid.get(line, 0) + int(amount)
+        month.change(owner, key, 0 if bought else -amount, "raided")
+
+    return Consignment(key, left, take)
+
+
+def _on_the_road(unit: Unit, journey: Journey) -> Consignment:
+    def take(amount: float) -> None:
+        journey.lots -= int(amount)
+        if not journey.lots:
+            unit.journey = None
+
+    return Consignment(journey.cargo, lambda: journey.lots, take, unit)
+
+
+def _traffic(month: Month, owner: Domain, where: str) -> Iterator[Consignment]:
+    commons, days = Commons(month.turn), month.book.war.days_per_month
+    for unit in owner.units:
+        journey = unit.journey or Journey(route=[])
+        ahead = stretch(commons, journey.route, journey.days + days, journey.lots)[0]
+        if journey.lots and where in (unit.hex, *ahead):
+            yield _on_the_road(unit, journey)
+    for order in month.turn.state.sheet(owner.id).orders:
+        market, other = owner.site(order.lead), month.world.domains.get(int(order.picks.get("rival", 0)))
+        if "resource" in order.picks and market and market.pace and distance(market.hex, where) <= 1:
+            key, lots = order.picks["resource"], int(order.picks["amount"])
+            yield _in_transit(month, owner, order.key, key, lots, bought=order.cost.get(key, 0) < 0)
+        elif (
+            "cargo" in order.picks
+            and other
+            and (escort := owner.unit(order.lead))
+            and escort.hex == owner.seat
+        ):
+            lots = int(order.picks["amount"])
+            if where in (
+                owner.seat,
+                *stretch(commons, fastest(commons, owner.seat, other.seat), days, lots)[0],
+            ):
+                setting_out = _in_transit(month, owner, order.key, order.picks["cargo"], lots)
+                setting_out.escort = escort
+                yield setting_out
+    for other_id, relation in owner.relations.items():
+        terms, partner = relation.trade, month.world.domains[other_id]
+        if (
+            terms
+            and terms.give != "gp"
+            and where in (owner.seat, *fastest(commons, owner.seat, partner.seat))
+        ):
+            yield _in_transit(month, owner, f"trade {other_id}", terms.give, terms.give_amount)
+
+
+@dataclass(slots=True)
+class Raid:
+    attempt: Attempt
+    goods: list[Consignment]
+    wanted: float = 0
+    haul: dict[str, float] = field(default_factory=dict)
+
+
+def _raids(month: Month) -> dict[str, Raid]:
+    return {}
+
+
+def away_raiding(month: Month, domain: Domain, unit: Unit) -> bool:
+    order = month.turn.state.sheet(domain.id).order(str(unit.id))
+    return order is not None and month.book.orders[order.kind].aim == "raiding"
+
+
+@aims
+def aim_raiding(attempt: Attempt) -> str:
+    month, them, plan = attempt.month, attempt.them, attempt.plan
+    where, site = scene_of(plan), them.site(plan.number("target"))
+    if site:
+        first = plan.book.sites[site.kind].makes
+        keys = sorted(them.stocks, key=lambda key: (key != first, -plan.book.value(key), key))
+        goods = [_from_stores(month, them, key) for key in keys]
+    else:
+        goods = sorted(_traffic(month, them, where), key=lambda each: -plan.book.value(each.resource))
+        if not any(each.left() for each in goods):
+            return f"nothing of {them.name}'s came through {where}"
+    friends = [
+        them,
+        *(month.world.domains[k] for k, r in them.relations.items() if r.allied and k != attempt.domain.id),
+    ]
+    guards = [
+        unit
+        for domain in friends
+        for unit in domain.units
+        if unit.fit and not away_raiding(month, domain, unit)
+        if where in unit.patrolling
+        or (unit.hex == where and domain is them)
+        or any(g.escort is unit for g in goods)
+    ]
+    levels = [unit.level for unit in guards]
+    if site and not levels and (watch := watch_over(month, them, site, attempt.domain)):
+        levels = [person.level for key in watch.people if (person := them.person(key))]
+    level = sum(levels) // len(levels) if levels else None
+    attempt.mark, attempt.scene = Mark(level or 1, guard=level), where
+    month.for_this_stage(_raids)[attempt.purpose] = Raid(attempt, goods)
+    return ""
+
+
+@procedure
+def carry_off(attempt: Attempt, task: Task, lots: int) -> None:
+    attempt.month.for_this_stage(_raids)[attempt.purpose].wanted = lots
+
+
+@closes("war")
+def _share_the_plunder(month: Month) -> None:
+    """A unit at a time and in turn, so that raiders who meet split what is there."""
+    raids = hungry = month.by_lot(
+        list(month.for_this_stage(_raids).values()), lambda raid: raid.attempt.purpose
+    )
+    while hungry := [raid for raid in hungry if raid.wanted and any(each.left() for each in raid.goods)]:
+        for raid in hungry:
+            if goods := next((each for each in raid.goods if each.left()), None):
+                amount = min(goods.left(), raid.wanted, 1)
+                goods.take(amount)
+                raid.wanted -= amount
+                raid.haul[goods.resource] = raid.haul.get(goods.resource, 0) + amount
+    for raid in raids:
+        attempt, haul = raid.attempt, month.book.amounts(raid.haul)
+        for key, amount in raid.haul.items():
+            month.deliver(attempt.domain, key, amount, "plunder")
+        raiders = f"{attempt.lead_name} of {attempt.domain.name}"
+        if haul or raid.wanted:
+            attempt.say(haul or "nothing, for there was nothing to carry off", "Taken")
+        month.tell(
+            attempt.them,
+            f"{raiders} raided {attempt.scene}, and took {haul or 'nothing'}.",
+        )
+        aggrieve(month, attempt.them, attempt.domain)
+        worth = int(sum(month.book.value(key) * amount for key, amount in raid.haul.items()))
+        attempt.them.wrongs.append(Wrong(kind="raid", by=attempt.domain.id, worth=worth))

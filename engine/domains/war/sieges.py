@@ -1,0 +1,164 @@
+"""Going to war, sapping walls, and shutting a Town in."""
+
+from collections.abc import Iterator
+
+from engine.core.effects import Task, procedure
+from engine.core.names import listing, signed
+from engine.core.questions import Option
+from engine.domains.attempt import Attempt
+from engine.domains.difficulty import DCS, Mark
+from engine.domains.diplomacy import between
+from engine.domains.economy import is_holding
+from engine.domains.marks import aims
+from engine.domains.month import Month
+from engine.domains.orders import Order
+from engine.domains.people import damage_bonus, damage_dice
+from engine.domains.plan import Plan, asks, never
+from engine.domains.rules import Modifier
+from engine.domains.state import Domain, Site, Unit, Wrong
+from engine.domains.war.marching import at_war, days_text, in_range, too_far
+from engine.domains.war.muster import troop_of
+
+
+@asks("place", "Where?", wording="at {}")
+def ask_battlefield(plan: Plan) -> Iterator[Option]:
+    sight, wanted = plan.sight, plan.picks.get("place")
+    named = {site.hex: f"Your {site.name}" for site in reversed(plan.own.sites)}
+    named |= {site.hex: f"Their {site.name}" for site in reversed(sight.landmarks(plan.number("rival")))}
+    near = {name: days for name, days in in_range(plan, wanted).items() if wanted in (None, name)}
+    for name in sorted(
+        near, key=lambda name: (not named.get(name, "").startswith("Their"), name not in named)
+    ):
+        yield Option(
+            name, name, detail=f"{named.get(name) or sight.describe_land(name)} · {days_text(near[name])}"
+        )
+
+
+@asks("hour", "When?")
+def ask_hour(plan: Plan) -> Iterator[Option]:
+    yield Option("day", "by day")
+    yield Option("night", "by night", detail=f"Darkness gives both sides {signed(plan.book.war.darkness)} AC")
+
+
+@asks("place", "Which Town?", wording="at {}")
+def ask_town(plan: Plan) -> Iterator[Option]:
+    if rival := plan.sight.neighbour(plan.number("rival")):
+        yield never(rival.seat, rival.seat, too_far(plan, rival.seat))
+
+
+@procedure
+def declare_war(attempt: Attempt, task: Task) -> None:
+    domain, them = attempt.domain, attempt.them
+    if not at_war(domain, them):
+        for relation in between(domain, them):
+            relation.dispute, relation.allied, relation.trade = "war", False, None
+        attempt.month.public.append("{} and {} are at war.".format(*sorted((domain.name, them.name))))
+
+
+def _rock(plan: Plan, where: str) -> Modifier:
+    land = plan.sight.land(where)
+    assert land is not None
+    return plan.book.war.rocks[land.rock]
+
+
+@asks("target", "Which walls?", "they have no fortification")
+def ask_fortification(plan: Plan) -> Iterator[Option]:
+    for site in plan.sight.landmarks(plan.number("rival")):
+        if site.kind == "fortification":
+            yield Option(str(site.id), site.name, detail=f"on {_rock(plan, site.hex).name}")
+
+
+def _sap_dc(plan: Plan, mark: Mark) -> int:
+    where = next(s.hex for s in plan.sight.landmarks(plan.number("rival")) if s.id == plan.number("target"))
+    return plan.book.war.sap_dc + _rock(plan, where).dc
+
+
+DCS["rock"] = _sap_dc
+
+
+@aims
+def aim_sapping(attempt: Attempt) -> str:
+    attempt.target = attempt.them.site(attempt.plan.number("target"))
+    attempt.scene = attempt.site.hex
+    return ""
+
+
+def batter(month: Month, owner: Domain, walls: Site, damage: int, by: str) -> bool:
+    """Returns whether they still stand."""
+    if any(site is walls for site in owner.sites) and damage:
+        walls.hits = max(walls.hits - damage, 0)
+        month.tell(owner, f"The {walls.name} took {damage} damage from {by}.")
+        if not walls.hits:
+            owner.sites.remove(walls)
+            month.public.append(f"The {walls.name}, of {owner.name}, lies in ruins.")
+    return walls.hits > 0
+
+
+@procedure
+def undermine(attempt: Attempt, task: Task, blow: str) -> None:
+    book, damage = attempt.rules, 0
+    for sapper in attempt.plan.team:
+        if blow == "normal":
+            attempt.add(
+                rolled := attempt.roll(
+                    damage_dice(book, sapper), f"damage {sapper.id}", f"{sapper.name}'s damage"
+                )
+            )
+        damage += rolled.total if blow == "normal" else book.numbers.damage_die + damage_bonus(book, sapper)
+
+    def bring_down() -> None:
+        stands = batter(
+            attempt.month, attempt.them, attempt.site, damage, f"the sappers of {attempt.domain.name}"
+        )
+        attempt.say(f"The walls take {damage} damage, and {'still stand' if stands else 'come down'}.")
+
+    attempt.month.afterwards.append(bring_down)
+
+
+def order_of(month: Month, domain: Domain, unit: Unit) -> Order | None:
+    """Its order to attack or besiege the hex that it is in."""
+    order = month.turn.state.sheet(domain.id).order(str(unit.id))
+    hostile = order and order.kind in ("attack", "siege") and order.picks["place"] == unit.hex
+    return order if hostile and unit.fit and unit.driven_off_in != month.number else None
+
+
+def _bombard(month: Month, domain: Domain, unit: Unit, them: Domain) -> None:
+    """Engines that meet no battle have the whole month to work."""
+    damage = troop_of(month.book, domain, unit).siege * month.book.war.bombardments
+    walls = next((site for site in them.sites if site.hex == unit.hex and site.hits), None)
+    if walls and damage and unit.fought_in != month.number:
+        stands = batter(month, them, walls, damage, f"the engines of {domain.name}")
+        month.tell(
+            domain,
+            f"{unit.name} dealt {damage} damage to the {walls.name}, which {'stands' if stands else 'fell'}.",
+        )
+
+
+def stopped_by_siege(month: Month, domain: Domain) -> list[Site]:
+    portal = any(site.kind == "portal" for site in domain.sites)
+    return [s for s in domain.sites if is_holding(month.book, s.kind) or (s.kind == "market" and not portal)]
+
+
+def settle_sieges(month: Month) -> None:
+    """Once the battles are over, a siege holds wherever its troops still do."""
+    besiegers: dict[int, set[int]] = {}
+    for domain in month.domains:
+        for unit in domain.units:
+            order = order_of(month, domain, unit)
+            them = month.world.domains.get(int(order.picks["rival"])) if order else None
+            if order and them and at_war(domain, them):
+                _bombard(month, domain, unit, them)
+                if order.kind == "siege":
+                    besiegers.setdefault(them.id, set()).add(domain.id)
+                elif unit.fought_in != month.number:
+                    month.tell(domain, f"{unit.name} found nobody of {them.name} to fight at {unit.hex}.")
+    for domain in month.domains:
+        before, domain.besieged_by = domain.besieged_by, sorted(besiegers.get(domain.id, ()))
+        if domain.besieged_by:
+            names = listing(month.world.domains[key].name for key in domain.besieged_by)
+            month.public.append(f"{domain.name} is {'still ' * bool(before)}besieged by {names}.")
+            domain.wrongs += [Wrong(kind="siege", by=key) for key in domain.besieged_by]
+            for site in stopped_by_siege(month, domain):
+                site.pace = 0
+        elif before:
+            month.public.append(f"The siege of {domain.name} is lifted.")

@@ -1,0 +1,67 @@
+"""Days across the map, the fastest routes, and how many units it takes to patrol a hex."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from heapq import heappop, heappush
+
+from engine.domains.hexes import around
+from engine.domains.rules import Book
+from engine.domains.sight import Commons, Land
+
+_COLUMNS = {"road": 0, "trail": 1, "wild": 2}
+
+
+def days_across(book: Book, land: Land) -> int:
+    column = _COLUMNS[land.route]
+    return book.terrains[land.terrain].days[column] + book.war.forest_days[column] * land.forest
+
+
+def units_to_patrol(book: Book, land: Land, speed: int) -> Fraction:
+    column, rows = _COLUMNS[land.route], book.war.patrols
+    multiplier = book.terrains[land.terrain].patrol[column] + book.war.forest_patrol[column] * land.forest
+    row = rows[max((least for least in rows if least <= speed), default=min(rows))]
+    return row[multiplier - 1] if multiplier <= len(row) else row[-1] * multiplier / len(row)
+
+
+def days_into(commons: Commons, name: str) -> int:
+    land = commons.land(name)
+    assert land is not None
+    return days_across(commons.book, land)
+
+
+def outward(commons: Commons, start: str, most_days: int | None = None) -> Iterator[tuple[str, int, str]]:
+    """Each hex with its days from the start and the hex before it, nearest first."""
+    frontier, seen = [(0, start, start)], {start}
+    while frontier:
+        days, name, before = heappop(frontier)
+        if most_days is not None and days > most_days:
+            return
+        yield name, days, before
+        # A hex costs the same from every side, so the first way found into it is the fastest.
+        for step in around(name)[1:]:
+            if step not in seen and (land := commons.land(step)):
+                seen.add(step)
+                heappush(frontier, (days + days_across(commons.book, land), step, name))
+
+
+def fastest(commons: Commons, start: str, end: str) -> list[str]:
+    """The hexes to enter, in order."""
+    came_from = {}
+    for name, _, before in outward(commons, start):
+        came_from[name] = before
+        if name == end:
+            break
+    route = [end]
+    while route[-1] != start:
+        route.append(came_from[route[-1]])
+    return route[-2::-1]
+
+
+def stretch(commons: Commons, route: list[str], days: int, lots: int = 1) -> tuple[list[str], int]:
+    """The hexes of a route that can be entered in this many days, and the days left over."""
+    for count, name in enumerate(route):
+        needed = days_into(commons, name) * lots
+        if needed > days:
+            return route[:count], days
+        days -= needed
+    return route, days
