@@ -10,6 +10,7 @@ from bot.campaigns.draft import Caller, Draft
 from bot.campaigns.service import Campaigns, Edit, Outcome
 from bot.store.store import Store
 from bot.views.results import announcement
+from bot.views.screen import Screen
 from engine.campaign.state import load_rulebooks
 from engine.settlement.autoplay import Autoplayer
 from engine.settlement.founding import Found, SetSheet
@@ -34,11 +35,11 @@ ITEMS = "10 Rifle, 10 Longsword, 10 Charm, 10 Coolant"
 _interactions = count(1)
 
 
-def _caller(seat: int | None) -> Caller:
+def caller(seat: int | None) -> Caller:
     return Caller(seat or 0, f"Player {seat}", datetime.now(UTC), next(_interactions))
 
 
-def _playing(request: Request) -> Edit:
+def playing(request: Request) -> Edit:
     return lambda draft: draft.play(request)
 
 
@@ -46,15 +47,20 @@ def _resuming(held: int) -> Edit:
     return lambda draft: draft.resume(held)
 
 
+def send(screen: Screen) -> None:
+    """All the work of sending it, short of the request itself."""
+    payload = screen.payload()
+    payload["view"].to_components()
+    for embed in payload["embeds"]:
+        embed.to_dict()
+
+
 async def _command(service: Campaigns, channel: int, seat: int | None, edit: Edit) -> Outcome:
     campaign = service.remembered(channel, by_channel=True) or await service.in_channel(channel)
     assert campaign is not None
-    outcome = await service.change(campaign, _caller(seat), edit)
+    outcome = await service.change(campaign, caller(seat), edit)
     for screen in announcement(outcome.campaign, [(outcome.report, outcome.seat)], ()):
-        payload = screen.payload()
-        payload["view"].to_components()
-        for embed in payload["embeds"]:
-            embed.to_dict()
+        send(screen)
     for owed in outcome.owed:
         service.store.writer.settle_soon(owed)
     return outcome
@@ -65,11 +71,11 @@ async def _found(service: Campaigns, channel: int) -> Outcome:
         for user in range(2, 2 + PLAYERS):
             draft.desk.seat_for(user, f"Player {user}")
 
-    await service.create(1, channel, _caller(1), Found(name="Ashen Rest"))
+    await service.create(1, channel, caller(1), Found(name="Ashen Rest"))
     outcome = await _command(service, channel, 1, seat_players)
     pilots = [AddPilot(name=f"Veteran {number}", seat=2 + number % PLAYERS) for number in range(8)]
     for command in (*pilots, SetSheet(buildings=BUILDINGS), GiveLoot(loot=ITEMS)):
-        outcome = await _command(service, channel, 1, _playing(Request(command=command)))
+        outcome = await _command(service, channel, 1, playing(Request(command=command)))
     return outcome
 
 
@@ -90,7 +96,7 @@ async def rate(campaigns: int, path: str, seconds: float) -> float:
                 outcome = await _command(service, channel, outcome.seat, _resuming(outcome.held.id))
             else:
                 actor, command = table.next_move(outcome.campaign)
-                outcome = await _command(service, channel, actor.seat, _playing(Request(command=command)))
+                outcome = await _command(service, channel, actor.seat, playing(Request(command=command)))
             done += 1
         return done
 

@@ -158,7 +158,7 @@ def _assets(sight: Sight) -> list[Option]:
     lead="Who spends the month on it",
     dc="Leave it out if there is no check",
     skill="Which of the lead's skills counts",
-    amounts="What it costs, and gains on a success. Such as: lose 50 gp, 2 stone",
+    amounts="What it costs, and gains on a success. Such as: 2 stone, lose 50 gp",
 )
 @app_commands.autocomplete(
     domain=any_domain,

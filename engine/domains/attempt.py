@@ -48,7 +48,7 @@ class Attempt(turn.Turn[Realm, Book]):
         self.shifts: list[Bonus] = []
         """Bonuses that its ruler does not know of, which move the DC instead of the roll."""
         self.thrown = False
-        """Its lead has been brainwashed, and will see that it fails."""
+        """One of its team has been brainwashed, and will see that it fails."""
         self.roller: Person | None = None
         self.party: list[Victim] = []
         self.each: list[Mark] = []
@@ -174,6 +174,8 @@ class Attempt(turn.Turn[Realm, Book]):
                 self.plan.bonuses(check) + self._aid(key, lines) + [("opening", carried)] * bool(carried)
             )
             shifts = self.shifts + self._own_secrets(roller)
+        if check.dc == "explorer":
+            shifts = [(why, -amount) for why, amount in self._own_secrets(self.plan.person)]
         rolled = self.roll(
             CHECK_DIE, key, label if self._one is None else self.party[self._one].name, bonuses
         )
@@ -181,7 +183,7 @@ class Attempt(turn.Turn[Realm, Book]):
         dc = base - sum(amount for _, amount in shifts)
         working = "".join(f", {signed(-amount)} {why}" for why, amount in shifts)
         if self.thrown:
-            dc, working = rolled.total + 1, ", but the lead is brainwashed and lets it fail"
+            dc, working = rolled.total + 1, ", but someone brainwashed lets it fail"
         grade = grade_of(rolled.total, dc, numbers.margin)
         rolled.outcome = grade.title()
         lines.append(rolled)

@@ -106,10 +106,24 @@ def _finish(month: Month, domain: Domain, project: Project) -> None:
     month.public.append(f"{domain.name} has finished a new {kind.name} at {where}.")
 
 
+def _hand_over(month: Month, domain: Domain, project: Project) -> None:
+    """Work that has lost its engineer waits for the month, and is then taken up by any who has no order."""
+    busy = {key for order in month.turn.state.sheet(domain.id).orders for key in order.people}
+    idle = (p for p in domain.people if p.able and p.id not in busy and not domain.project_of(p.id))
+    if heir := next((person for person in idle if "engineering" in person.skills), None):
+        project.order = project.order.model_copy(update={"lead": heir.id, "key": str(heir.id)})
+    outcome = f"{heir.name} takes it over" if heir else "It waits for one who has no order"
+    month.tell(domain, f"{project.order.text} had no engineer this month. {outcome}.")
+
+
 @closes("production")
 def _build_on(month: Month) -> None:
     for domain in month.domains:
         for project in rising(domain):
+            lead = domain.person(project.order.lead)
+            if month.book.sites[project.order.picks["site"]].engineer and not (lead and lead.able):
+                _hand_over(month, domain, project)
+                continue
             project.months_left -= 1
             if project.months_left > 0:
                 month.tell(domain, f"{project.order.text} has {counted(project.months_left, 'month')} to go.")

@@ -28,6 +28,8 @@ class Mark:
     fleeing: int = USUAL_SKILL
     extra: int = 0
     """Added to a DC set by level, and to the place's attack."""
+    wary: int = 0
+    """What its own domain knows that a botched attempt has added to the DC."""
     assumed: str = ""
 
 
@@ -65,21 +67,29 @@ def guess(plan: Plan) -> Mark:
         else 1
     )
     known = own.dossiers[target].level if target in own.dossiers else None
+    until, wary = own.dossiers[target].wary if target in own.dossiers and "target" in picks else (0, 0)
     shelters = [book.sites[s.kind].level for s in sites if s.hex == where and s.kind in SHELTERS]
     by_level = book.checks[plan.kind.checks[0]].dc in ("will", "level") if plan.kind.checks else False
     doubts = [f"level {usual}"] * (by_level and not known) + ["unguarded"] * plan.kind.intrudes
     return Mark(
-        known or usual, place=max(shelters, default=1), assumed=f"if {' and '.join(doubts)}" * bool(doubts)
+        known or usual,
+        place=max(shelters, default=usual if site_kind else 1),
+        wary=wary * (until >= sight.month) * plan.kind.intrudes,
+        assumed=f"if {' and '.join(doubts)}" * bool(doubts),
     )
 
 
 SHELTERS = ("town", "fortification")
 
 
-def _opposed(plan: Plan, mark: Mark, *skills: int | None) -> int:
-    """Against the best of those who resist, or failing anyone against the place."""
-    resisting = [skill for skill in skills if skill is not None]
-    return plan.book.numbers.opposed_dc + max(resisting) if resisting else plan.book.tier_dc(mark.place)
+def _opposed(plan: Plan, skill: int) -> int:
+    return plan.book.numbers.opposed_dc + skill
+
+
+def _sheltered(plan: Plan, mark: Mark, *skills: int | None) -> int:
+    """Against the place, or the best of those who resist if that is harder."""
+    resisting = (_opposed(plan, skill) for skill in skills if skill is not None)
+    return max(plan.book.tier_dc(mark.place), *resisting, 0)
 
 
 def _party(plan: Plan, mark: Mark) -> int:
@@ -89,11 +99,11 @@ def _party(plan: Plan, mark: Mark) -> int:
 DCS: dict[str, Callable[[Plan, Mark], int]] = {
     "will": lambda plan, mark: plan.book.numbers.will + mark.level if mark.will is None else mark.will,
     "level": lambda plan, mark: plan.book.tier_dc(mark.level) + mark.extra,
-    "guard": lambda plan, mark: _opposed(plan, mark, mark.guard),
-    "secrecy": lambda plan, mark: _opposed(plan, mark, mark.guard, mark.secrecy),
-    "hiding": lambda plan, mark: _opposed(plan, mark, mark.hiding),
-    "fleeing": lambda plan, mark: _opposed(plan, mark, mark.fleeing),
-    "explorer": lambda plan, mark: _opposed(plan, mark, best_skill(plan.book, plan.person, plan.skills)[1]),
+    "guard": lambda plan, mark: _sheltered(plan, mark, mark.guard),
+    "secrecy": lambda plan, mark: _sheltered(plan, mark, mark.guard, mark.secrecy),
+    "hiding": lambda plan, mark: _opposed(plan, mark.hiding),
+    "fleeing": lambda plan, mark: _opposed(plan, mark.fleeing),
+    "explorer": lambda plan, mark: _opposed(plan, best_skill(plan.book, plan.person, plan.skills)[1]),
     "party": _party,
     "given": lambda plan, mark: plan.number("dc"),
 }
@@ -101,7 +111,7 @@ DCS: dict[str, Callable[[Plan, Mark], int]] = {
 
 def odds_of(plan: Plan, check: Check, mark: Mark) -> dict[Grade, Fraction]:
     book, numbers = plan.book, plan.book.numbers
-    dc = DCS[check.dc](plan, mark)
+    dc = DCS[check.dc](plan, mark) + mark.wary
     if check.rolls == "attack":
         return grade_odds(dc - mark.level - mark.extra - numbers.attack_bonus, numbers.margin)
     roller = plan.roller(check)

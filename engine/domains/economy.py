@@ -32,10 +32,9 @@ def ask_batch(plan: Plan) -> Iterator[Option]:
     name, most = book.name_of(kind.makes), capacity(site, kind.batch)
     believed = plan.own.survey(site.hex).resources
     limit = believed.get(kind.makes, 0) if believed is not None and is_holding(book, site.kind) else most
-    for amount in range(1, most + 1):
-        yield Option(
-            str(amount), f"{amount} {name}", blocked=f"{site.hex} yields {limit} {name}" * (amount > limit)
-        )
+    for amount in range(1, kind.batch + 1):
+        blocked = "it is damaged" * (amount > most) or f"{site.hex} yields {limit} {name}" * (amount > limit)
+        yield Option(str(amount), f"{amount} {name}", blocked=blocked)
 
 
 @costs
@@ -67,7 +66,9 @@ def _make_one(month: Month, batch: Batch, drawn: Counter[tuple[str, str]]) -> No
     book, domain, where = month.book, batch.attempt.domain, (batch.site.hex, batch.makes)
     inputs = book.resources[batch.makes].inputs
     yields = month.world.hexes[batch.site.hex].resources.get(batch.makes, 0)
-    if is_holding(book, batch.site.kind) and drawn[where] >= yields:
+    if batch.made >= capacity(batch.site, book.sites[batch.site.kind].batch):
+        batch.short_of = "it is damaged"
+    elif is_holding(book, batch.site.kind) and drawn[where] >= yields:
         batch.short_of = f"{batch.site.hex} yields only {yields} a month, to all who work it"
         if (believed := domain.survey(batch.site.hex).resources) is not None:
             believed.pop(batch.makes, None)
@@ -166,8 +167,11 @@ def ask_ware(plan: Plan) -> Iterator[Option]:
 
 @asks("amount", "How many?")
 def ask_lots_bought(plan: Plan) -> Iterator[Option]:
-    for lots in range(1, plan.book.numbers.market_stock + 1):
-        yield Option(str(lots), f"{lots} {plan.book.name_of(plan.picks['resource'])}")
+    usual, name = plan.book.numbers.market_stock, plan.book.name_of(plan.picks["resource"])
+    for lots in range(1, usual + 1):
+        yield never(
+            lots, f"{lots} {name}", "the damaged market has not so many" * (lots > capacity(plan.site, usual))
+        )
 
 
 @costs

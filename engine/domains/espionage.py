@@ -1,7 +1,7 @@
 """Bodyguards, blades, bribes, sabotage and theft."""
 
-from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from engine.core.effects import Task, procedure
 from engine.core.report import Changed
@@ -19,7 +19,7 @@ def intrude(attempt: Attempt) -> tuple[list[Attempt], bool]:
     """Weigh the target's defences, and let its bodyguards answer. Says whether they stop the attempt."""
     month, them, target, spy = attempt.month, attempt.them, attempt.target, attempt.plan.person
     assert target is not None
-    attempt.thrown = spares(month, attempt.domain, spy.id, them)
+    attempt.thrown = any(spares(month, attempt.domain, person.id, them) for person in attempt.plan.team)
     attempt.shifts += [(e.why, e.amount) for e in them.edges if e.to == "intruders" and e.asset == target.id]
     if them.trouble:
         attempt.shifts.append(("their Trouble", min(them.trouble, month.book.numbers.most_trouble_bonus)))
@@ -94,6 +94,10 @@ def alert(attempt: Attempt, task: Task, bonus: int) -> None:
     attempt.them.edges.append(
         Edge(why="on guard", amount=-bonus, until=until, to="intruders", asset=victim.id)
     )
+    known = attempt.domain.dossiers.setdefault(
+        victim.id, Dossier(name=victim.name, owner=attempt.them.id, what="person")
+    )
+    known.wary = (until, bonus)
     attempt.month.tell(attempt.them, f"Someone tried to kill {victim.name}, who is unhurt and now on guard.")
 
 
@@ -191,36 +195,48 @@ def destroy_site(attempt: Attempt, task: Task) -> None:
         attempt.month.public.append(f"The {site.name}, of {them.name}, lies in ruins.")
 
 
-def pilfer(book: Book, stocks: Mapping[str, float], worth: int, first: str = "") -> dict[str, int]:
+def pilfer(book: Book, stocks: Mapping[str, float], worth: float, first: str = "") -> dict[str, int]:
     """The half units that make up to this worth: the wanted resource, then the dearest."""
-    taken, left = {}, 2 * worth
+    taken, left = {}, int(2 * worth)
     for key in sorted(stocks, key=lambda key: (key != first, -book.value(key), key)):
         if halves := min(int(stocks[key] * 2), left // book.value(key)):
             taken[key], left = halves, left - halves * book.value(key)
     return taken
 
 
-def _thefts(month: Month) -> dict[int, list[tuple[Attempt, dict[str, int]]]]:
-    return defaultdict(list)
+@dataclass(slots=True)
+class Theft:
+    attempt: Attempt
+    worth: int
+    haul: dict[str, float] = field(default_factory=dict)
+
+    def take_a_half(self) -> bool:
+        attempt, book = self.attempt, self.attempt.rules
+        left = self.worth - sum(book.value(key) * amount for key, amount in self.haul.items())
+        key = next(iter(pilfer(book, attempt.them.stocks, left, attempt.plan.picks["loot"])), None)
+        if key:
+            attempt.month.change(attempt.them, key, -0.5, "missing from the stores")
+            attempt.month.deliver(attempt.domain, key, 0.5, "stolen")
+            self.haul[key] = self.haul.get(key, 0) + 0.5
+        return key is not None
+
+
+def _thefts(month: Month) -> list[Theft]:
+    return []
 
 
 @procedure
 def steal(attempt: Attempt, task: Task, worth: int) -> None:
-    wanted = pilfer(attempt.rules, attempt.them.stocks, worth, attempt.plan.picks["loot"])
-    attempt.month.for_this_stage(_thefts)[attempt.them.id].append((attempt, wanted))
+    attempt.month.for_this_stage(_thefts).append(Theft(attempt, worth))
 
 
 @closes("espionage")
 def _share_the_loot(month: Month) -> None:
     """Half a unit at a time and in turn, so that thieves who meet split what is there."""
-    for thefts in month.for_this_stage(_thefts).values():
-        victim, thefts = thefts[0][0].them, month.by_lot(thefts, lambda theft: theft[0].purpose)
-        hauls: list[dict[str, float]] = [defaultdict(float) for _ in thefts]
-        for half in range(max(halves for _, wanted in thefts for halves in (0, *wanted.values()))):
-            for (attempt, wanted), haul in zip(thefts, hauls, strict=True):
-                for key in [key for key, halves in wanted.items() if half < halves and victim.amount(key)]:
-                    month.change(victim, key, -0.5, "missing from the stores")
-                    month.deliver(attempt.domain, key, 0.5, "stolen")
-                    haul[key] += 0.5
-        for (attempt, _), haul in zip(thefts, hauls, strict=True):
-            attempt.say(month.book.amounts(haul) or "nothing, for there was nothing to carry off", "Taken")
+    thefts = busy = month.by_lot(month.for_this_stage(_thefts), lambda theft: theft.attempt.purpose)
+    while busy:
+        busy = [theft for theft in busy if theft.take_a_half()]
+    for theft in thefts:
+        theft.attempt.say(
+            month.book.amounts(theft.haul) or "nothing, for there was nothing to carry off", "Taken"
+        )

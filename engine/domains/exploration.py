@@ -184,7 +184,7 @@ def suffer(attempt: Attempt, task: Task, fate: Fate) -> None:
 @procedure
 def wipe_out(attempt: Attempt, task: Task) -> None:
     for victim in _party(attempt):
-        harm(victim.body, victim.full_hits, "dead", attempt.month.number)
+        harm(victim.body, victim.full_hits, "dead", attempt.month.number, where=_place(attempt))
 
 
 def _last_words(attempt: Attempt) -> None:
@@ -200,9 +200,11 @@ def plunder(attempt: Attempt, task: Task, results: int) -> None:
     def come_home() -> None:
         known, looted = attempt.domain.surveys[where], False
         for aim in attempt.plan.picks["aim"][:results]:
-            if aim == "m" and known.mapped < features.floors and _survivors(attempt):
-                known.mapped += 1
-                attempt.say(f"Floor {known.mapped} is mapped.")
+            if aim == "m" and known.mapped < features.floors:
+                known.mapped += bool(_survivors(attempt))
+                attempt.say(
+                    f"Floor {known.mapped} is mapped." if _survivors(attempt) else "A map is lost with them."
+                )
             else:
                 attempt.month.deliver(attempt.domain, "gp", attempt.parcel(features.dungeon), "treasure")
                 looted = True

@@ -163,9 +163,9 @@ def false_intel(attempt: Attempt, task: Task) -> None:
         update={"gp": skewed(them.gp), "population": skewed(them.population), "stocks": stocks}
     )
     decoy = asset.model_copy(deep=True)
-    decoy.level = attempt.choose(
-        "level", [n for n in range(max(asset.level - 2, 1), asset.level + 3) if n != asset.level]
-    )
+    # Everyone can look up the level of a kind of site, so a lie leaves that alone.
+    levels = [n for n in range(max(asset.level - 2, 1), asset.level + 3) if n != asset.level]
+    decoy.level = asset.level if isinstance(asset, Site) else attempt.choose("level", levels)
     if isinstance(decoy, Person):
         unknown = [key for key in book.skills if key not in decoy.skills] or list(book.skills)
         decoy.skills = {attempt.choose("skill", unknown): rank for rank in decoy.skills.values()}
@@ -281,10 +281,13 @@ def convert(attempt: Attempt, task: Task) -> None:
     if prisoner.home != domain.id and len(domain.people) >= MAX_PEOPLE:
         attempt.say(f"But a domain can have only {MAX_PEOPLE} specialists, so they stay in the cells.")
         return
-    home = set_free(month.world, domain, prisoner)
+    home = month.world.domains[prisoner.home]
     month.secrets(home).shams.pop(person.id, None)
-    if home is not domain:
+    if home is domain:
+        set_free(month.world, domain, prisoner)
+    else:
         strike_off(month.world, home, person)
+        person.status = "free"
         month.tell(home, f"{person.name} has gone over to {domain.name}.")
         person.name = unused(person.name, (each.name for each in domain.people))
         person.hired_in, person.unpaid = month.number, 0
@@ -292,16 +295,20 @@ def convert(attempt: Attempt, task: Task) -> None:
         domain.dossiers.pop(person.id, None)
 
 
-def hear_from_agents(month: Month, domain: Domain) -> None:
-    sources: dict[int, list[str]] = {}
+def lose_informants(month: Month, domain: Domain) -> None:
     for informant in list(domain.informants):
         home = month.world.domains.get(informant.home)
         person = home.person(informant.id) if home else None
         if person is None or person.status != "free":
             domain.informants.remove(informant)
             month.tell(domain, f"Your informant {informant.name} has gone silent.")
-        else:
-            sources.setdefault(informant.home, []).append(informant.name)
+
+
+def hear_from_agents(month: Month, domain: Domain) -> None:
+    lose_informants(month, domain)
+    sources: dict[int, list[str]] = {}
+    for informant in domain.informants:
+        sources.setdefault(informant.home, []).append(informant.name)
     for person in domain.people:
         if person.planted_in in month.world.domains and person.status == "free":
             sources.setdefault(person.planted_in or 0, []).append(person.name)

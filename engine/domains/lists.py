@@ -182,7 +182,9 @@ def _afflict(turn: Turn, thing: Thing, key: str) -> None:
     if person.status == "captive" and key == "lost":
         raise Refusal(f"{person.name} is a prisoner. Remove them from their captor's Prisoners first.")
     full, month = people.full_hits(turn.rules, person), turn.state.world.month
-    people.harm(person, full, cast(people.Fate, key), month - 1, person.level, thing.domain.seat)
+    people.harm(
+        person, full, cast(people.Fate, key), month - 1, person.level, thing.domain.seat * (key == "lost")
+    )
 
 
 def _cure(turn: Turn, thing: Thing, key: str) -> None:

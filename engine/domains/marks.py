@@ -55,6 +55,7 @@ def watch_over(month: Month, domain: Domain, asset: Asset, against: Domain) -> O
         order
         for order in month.turn.state.sheet(domain.id).orders
         if month.book.orders[order.kind].stage == "guard" and order.picks.get("target") == str(asset.id)
+        if (lead := domain.person(order.lead)) and lead.able
     ]
     bought = {informant.id for informant in against.informants}
     guards = [

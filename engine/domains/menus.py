@@ -71,10 +71,18 @@ def reserve(plan: Plan) -> Amounts:
 
 
 def spare(plan: Plan, key: str) -> float:
-    """What the other orders leave, counting what earlier stages will add."""
+    """The least that the other orders leave at any time from this order's stage on."""
     stage, orders = _STAGES.index(plan.kind.stage), plan.book.orders
-    amounts = ((order.cost.get(key, 0), _STAGES.index(orders[order.kind].stage)) for order in plan.others)
-    return plan.own.amount(key) - sum(amount for amount, when in amounts if amount > 0 or when < stage)
+    amounts = [
+        (order.cost[key], _STAGES.index(orders[order.kind].stage))
+        for order in plan.others
+        if key in order.cost
+    ]
+    # A cost is paid in its own stage, and a gain arrives only when that stage ends.
+    return plan.own.amount(key) - max(
+        sum(amount for amount, when in amounts if when < now or (when == now and amount > 0))
+        for now in {stage, *(when for _, when in amounts if when > stage)}
+    )
 
 
 def shortage(plan: Plan) -> str:

@@ -133,7 +133,7 @@ def harm(body: Body, full: int, fate: Fate, month: int, level: int = 1, where: s
     body.hurt_in = month
     match fate:
         case "dead":
-            body.status, body.hits = "dead", 0
+            body.status, body.hits, body.lost_in = "dead", 0, where
         case "lost":
             body.status, body.lost_in = "lost", where
         case "unconscious":

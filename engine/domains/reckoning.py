@@ -132,6 +132,8 @@ def _settle(month: Month, domain: Domain) -> None:
 def close_month(month: Month) -> None:
     report_sightings(month)
     for domain in month.domains:
+        intel.lose_informants(month, domain)
+    for domain in month.domains:
         if not domain.shared:
             month.change(domain, "gp", domain.population * month.book.numbers.head_tax, "head tax")
         _mischief(month, domain)

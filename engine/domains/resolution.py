@@ -6,8 +6,9 @@ from engine.core.errors import Refusal
 from engine.core.names import clean_reason, counted, listing
 from engine.domains import menus, reckoning, reports
 from engine.domains.attempt import Attempt
+from engine.domains.crafting import places_for
 from engine.domains.espionage import intrude
-from engine.domains.marks import take_aim
+from engine.domains.marks import agents, take_aim
 from engine.domains.month import CLOSERS, Month
 from engine.domains.orders import Order, Sheet
 from engine.domains.plan import Plan, in_kind
@@ -36,6 +37,12 @@ def _call_the_roll(attempt: Attempt) -> str:
         "work there has stopped this month" if site and not site.pace else ""
     ):
         return reason
+    if (
+        "art" in plan.picks
+        and plan.kind.parcels
+        and not any(s.pace for s in places_for(plan.book, domain, plan.picks["art"]))
+    ):
+        return "work has stopped this month at the only place for it"
     if _called_off(plan, attempt.order):
         return "peace has been made since it was ordered"
     if attempt.order.awaiting and menus.needs_leave(plan):
@@ -77,6 +84,9 @@ def _roll(attempt: Attempt) -> list[Attempt]:
 
 
 def _run_stage(month: Month, stage: Stage) -> None:
+    if stage == "espionage":
+        # Counted now, before any spy arrives or leaves.
+        month.for_this_stage(agents)
     waiting = [
         each
         for domain in month.domains
@@ -84,7 +94,8 @@ def _run_stage(month: Month, stage: Stage) -> None:
         if month.book.orders[order.kind].stage == stage
         for each in _roll(Attempt(month, domain, order))
     ]
-    for attempt in waiting:
+    # Those who gather facts go first, so that they see the world as the stage found it.
+    for attempt in sorted(waiting, key=lambda attempt: "fact" not in attempt.plan.picks):
         attempt.take_effect()
     for close in CLOSERS[stage]:
         close(month)

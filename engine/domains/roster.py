@@ -4,10 +4,11 @@ from engine.domains.state import Domain, Person, Prisoner, World
 
 
 def strike_off(world: World, domain: Domain, person: Person) -> None:
-    """Their gear stays with the domain, except what is cursed, which goes with them."""
+    """The gear of someone who is at home stays with the domain, except what is cursed."""
     domain.people.remove(person)
-    domain.items += [item for item in person.items if not item.curse]
-    person.items = [item for item in person.items if item.curse]
+    if person.status in ("free", "dead") and not person.lost_in:
+        domain.items += [item for item in person.items if not item.curse]
+        person.items = [item for item in person.items if item.curse]
     if secrets := world.secrets.get(domain.id):
         secrets.shams.pop(person.id, None)
         secrets.spares.pop(person.id, None)

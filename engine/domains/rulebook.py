@@ -17,8 +17,8 @@ from engine.domains.rules import Book, Check, OrderType
 DC_RULES = {
     "will": "the target's Will",
     "level": "set by the level",
-    "guard": "10 + the guard's skill, or with no guard set by the level of the place",
-    "secrecy": "10 + the skill of the target or its guard, or with neither set by the level of the place",
+    "guard": "10 + the guard's skill, or set by the level of the place if that is higher",
+    "secrecy": "10 + the target's or guard's skill, or set by the level of the place if that is higher",
     "hiding": "10 + the spy's Stealth or Bluff",
     "fleeing": "10 + the spy's Athletics or Stealth",
     "explorer": "10 + the explorer's skill",
@@ -152,7 +152,7 @@ def order_odds(plan: Plan) -> list[Line]:
     keys = book.checks_of(plan.kind) if plan.checks or plan.kind.reactions else []
     for check in (book.checks[key] for key in keys if plan.kind.by != "gm" or "dc" in plan.picks):
         assumed = f" {mark.assumed}" * bool(mark.assumed)
-        lines += [Heading(f"{check.name}: DC {DCS[check.dc](plan, mark)}{assumed}")]
+        lines += [Heading(f"{check.name}: DC {DCS[check.dc](plan, mark) + mark.wary}{assumed}")]
         lines += _odds_lines(check, odds_of(plan, check, mark))
     return lines
 

@@ -32,10 +32,13 @@ def read_amounts(book: Book, text: str) -> Amounts:
     """From such as `50 gp, 1½ food and lose 2 stone`, or `Food +2`."""
     names = {book.name_of(key): key for key in ("gp", "population", "trouble", *book.resources)} | _ALIASES
     amounts: Amounts = {}
+    losing = False
     plain = text.lower().replace("−", "-").replace("–", "-")
     for part in filter(None, map(str.strip, re.split(r"(?<!\d),|,(?!\d)|[;\n&]|\band\b|\s\+\s", plain))):
-        losing = re.match(r"(lose|pay|spend|cost)s?\b", part)
-        found = _AMOUNT.fullmatch(re.sub(r"^(lose|pay|spend|cost|gain|get)s?\b", "", part).strip(" ."))
+        # A verb holds until the next one, as in `lose 50 gp and 2 stone`.
+        if verb := re.match(r"(lose|pay|spend|cost|(gain|get))s?\b", part):
+            losing = not verb[2]
+        found = _AMOUNT.fullmatch(part[verb.end() if verb else 0 :].rstrip(" .").strip())
         if found is None or bool(found["before"].strip()) == bool(found["after"].strip()):
             raise Refusal(f"I cannot read “{part[:40]}”. Write a list like: 50 gp, 1½ food, lose 2 stone.")
         whole, half = re.subn(r"\s?(½|1/2|[.,]5)$", "", found["figure"])
@@ -45,7 +48,9 @@ def read_amounts(book: Book, text: str) -> Amounts:
             raise Refusal(
                 f"“{part[:40]}” must be at most {MOST_AMOUNT:,}, and only resources come in halves."
             )
-        amounts[key] = amounts.get(key, 0) + (-amount if losing or found["sign"] == "-" else amount)
+        amounts[key] = amounts.get(key, 0) + (
+            -amount if found["sign"] == "-" or (losing and not found["sign"]) else amount
+        )
     if not amounts:
         raise Refusal("That list is empty. Write it like: 50 gp, 1½ food, lose 2 stone.")
     return amounts

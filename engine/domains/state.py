@@ -179,6 +179,8 @@ class Dossier(Saved):
     what: Literal["person", "site", "unit"]
     facts: dict[str, str] = Field(default_factory=dict)
     level: int | None = None
+    wary: tuple[int, int] = (0, 0)
+    """The month through which a botched attempt has put them on guard, and by how much."""
 
 
 class Edge(Saved):

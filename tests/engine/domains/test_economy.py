@@ -3,7 +3,7 @@ import pytest
 from engine.core.errors import Refusal
 from engine.domains.edits import SetFigure
 from engine.domains.steward import CallSteward
-from tests.engine.domains.realm import TAX, Realm, known_fault
+from tests.engine.domains.realm import TAX, Realm
 
 RESOURCES = [
     ("food", "Farm", 70, {"gp": 70}),
@@ -195,7 +195,6 @@ def test_a_calm_month_removes_trouble_and_a_fed_calm_domain_grows(r, population,
     assert (r.a.own.population, r.a.own.trouble) == after
 
 
-@known_fault("ask_batch drops amounts above a damaged site's batch, so the order counts as impossible")
 def test_a_standing_order_at_a_damaged_site_makes_what_it_can(r):
     r.order(r.a.farm, "collect", 4, standing=True)
     r.do(SetFigure(thing=r.key(r.a.farm), figure="damaged", value=1))
@@ -203,14 +202,12 @@ def test_a_standing_order_at_a_damaged_site_makes_what_it_can(r):
     assert (r.a.own.amount("food"), len(r.state.sheet(r.a.id).orders)) == (6, 1)
 
 
-@known_fault("ask_lots_bought ignores damage")
 def test_a_damaged_market_has_half_as_much_for_sale(r):
     r.a.market.damaged, r.a.own.gp = True, 5000
     with pytest.raises(Refusal):
         r.order(r.a.market, "buy", "food", 11)
 
 
-@known_fault("menus.spare charges a later sale without crediting the production that feeds it")
 def test_orders_that_can_all_be_paid_are_taken_in_any_sequence(r):
     r.a.own.stocks = {"food": 4.0, "lumber": 1.0}
     r.order(r.a.camp, "collect", 2)

@@ -5,7 +5,7 @@ import pytest
 from engine.core.errors import Refusal
 from engine.domains.household import Manage
 from engine.domains.scenes import GiveLeave
-from tests.engine.domains.realm import SUCCESS, Realm, at_each_edge, face, known_fault
+from tests.engine.domains.realm import SUCCESS, Realm, at_each_edge, face
 
 TOWN = 14
 
@@ -410,7 +410,6 @@ def in_turn(*rolls):
     return [roll for _, roll in sorted(rolls, key=lambda each: each[0].id)]
 
 
-@known_fault("agents() is first read after the orders of earlier domains have called their spies home")
 def test_counter_intel_finds_a_spy_who_leaves_in_the_same_stage_whoever_was_founded_first():
     def scene(r, hunter, master):
         master.spy.planted_in = hunter.id
@@ -422,7 +421,6 @@ def test_counter_intel_finds_a_spy_who_leaves_in_the_same_stage_whoever_was_foun
     assert either_way(scene) == ("captive", "captive")
 
 
-@known_fault("agents() is first read after the effects of earlier domains have planted their spies")
 def test_a_prisoner_cannot_name_a_spy_who_arrives_in_the_same_stage():
     def scene(r, hunter, master):
         r.give(hunter, "prisoners", r.b.spy)
@@ -434,7 +432,6 @@ def test_a_prisoner_cannot_name_a_spy_who_arrives_in_the_same_stage():
     assert either_way(scene) == ("free", "free")
 
 
-@known_fault("intel() reads its target after the effects of earlier domains")
 def test_intel_does_not_depend_on_who_was_founded_first():
     def scene(r, watcher, saboteur):
         r.order(watcher.spy, "gather_intel", r.b, r.b.farm, "a", "pl")
@@ -446,16 +443,14 @@ def test_intel_does_not_depend_on_who_was_founded_first():
     assert one == other
 
 
-@known_fault("only the lead is checked for brainwashing, though a helper may be the one who strikes")
 def test_a_brainwashed_helper_does_not_strike_their_captor(r):
     pacify(r, r.a.spy)
     r.a.scout.skills["stealth"] = 2
     send_assassin(r, r.a.scout, r.b.scout, helpers=[r.a.spy])
-    r.resolve(20, 20, 20, 20)
-    assert f"{r.a.spy.name}, Slay Target" not in r.told(r.a) or r.b.scout.hits == 15
+    r.resolve(20, 20)
+    assert "There is no way in" in r.told(r.a) and r.b.scout.hits == 15
 
 
-@known_fault("each thief's haul is chosen before the split, and is not made up from the rest")
 def test_thieves_who_meet_make_up_their_haul_from_what_is_left(r):
     r.b.own.stocks = {"ore": 1.0, "hides": 20.0}
     for side in (r.a, r.c):
@@ -464,7 +459,6 @@ def test_thieves_who_meet_make_up_their_haul_from_what_is_left(r):
     assert r.b.own.stocks == {"hides": 19}
 
 
-@known_fault("bribes are paid before informants who are gone are struck off")
 def test_a_dead_informant_is_not_paid(r):
     r.give(r.a, "informants", r.b.scout)
     r.a.own.informants[0].fee = 35
@@ -473,7 +467,6 @@ def test_a_dead_informant_is_not_paid(r):
     assert r.a.spent == 0
 
 
-@known_fault("watch_over takes guards from the sheet, even from an order that was not carried out")
 def test_a_watch_that_is_reported_as_not_kept_stops_nobody(r):
     r.b.scout.skills["perception"] = 5
     r.order(r.b.warden, "bodyguard", r.b.town, helpers=[r.b.scout])

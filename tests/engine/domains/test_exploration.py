@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.engine.domains.realm import SUCCESS, at_each_edge, face, known_fault
+from tests.engine.domains.realm import SUCCESS, at_each_edge, face
 
 WELL, DEAD, UNCONSCIOUS = ("free", 15, 0), ("dead", 0, 0), ("free", 0, 0)
 LOST, BLOODIED, SURGE, INJURED = ("lost", 15, 0), ("free", 7, 0), ("free", 12, 0), ("free", 15, 4)
@@ -135,14 +135,12 @@ def test_a_dungeon_that_was_only_a_rumour_costs_the_month(r):
     assert (r.a.own.survey(where).features, fate(r.a.scout)) == (None, WELL)
 
 
-@known_fault("plunder turns a map into treasure when nobody survives")
 def test_a_party_that_dies_while_mapping_sends_nothing_home(r):
     delve(r, "mm")
     r.resolve(face(12, 5), depths(5), seeded=True)
     assert r.a.spent == 0
 
 
-@known_fault("the Wilderness Response DC uses the skill that a false hire claims")
 def test_the_wild_is_not_fooled_by_a_fake_scout(r):
     r.edit(r.a.scout, "shams", "fake")
     explore(r)

@@ -10,9 +10,9 @@ from engine.domains.lists import LISTS, RemoveDomain, choices
 from engine.domains.ordering import CancelOrder, GiveOrder
 from engine.domains.resolution import ResolveMonth
 from engine.domains.scenes import EnterAction, SetResult, read_amounts
-from engine.domains.state import Person
+from engine.domains.state import Person, Unit
 from engine.domains.things import find_thing
-from tests.engine.domains.realm import RULES, SUCCESS, at_each_edge, face, known_fault
+from tests.engine.domains.realm import RULES, SUCCESS, at_each_edge, face
 
 
 @at_each_edge
@@ -112,7 +112,8 @@ def test_a_hidden_feature_is_told_only_to_the_domain_it_is_revealed_to(r):
 
 @pytest.mark.parametrize("key", [key for key, listing in LISTS.items() if listing.add])
 def test_what_is_added_to_a_list_can_be_removed_and_the_month_still_resolves(r, key):
-    owner = r.a.scout if LISTS[key].of is Person else r.a
+    r.edit(r.a, "units", "Pikes")
+    owner = {Person: r.a.scout, Unit: r.a.own.units[0]}.get(LISTS[key].of, r.a)
 
     def listed(adding=False):
         return choices(r.position, key, find_thing(r.world, r.key(owner)), adding)
@@ -184,7 +185,6 @@ def test_abandoned_work_refunds_nothing(r):
     assert (r.a.own.projects, r.a.spent) == ([], 150)
 
 
-@known_fault("strike_off sends gear to the vault from wherever its bearer is")
 def test_dismissing_someone_who_is_lost_does_not_bring_their_gear_home(r):
     bearing(r, r.a.scout)
     r.edit(r.a.scout, "conditions", "lost")
@@ -192,7 +192,6 @@ def test_dismissing_someone_who_is_lost_does_not_bring_their_gear_home(r):
     assert r.a.own.items == []
 
 
-@known_fault("_build_on never looks for the engineer")
 def test_work_that_needs_an_engineer_does_not_finish_without_one(r):
     r.order(r.a.engineer, "build", "smelter", r.a.own.seat)
     r.resolve()
@@ -211,10 +210,8 @@ def test_work_that_needs_an_engineer_does_not_finish_without_one(r):
         ("pay 20 gp and get 3 units of armor", {"gp": -20, "armour": 3}),
         ("2x herbs\n1 components\n1 weapon", {"herbs": 2, "components": 1, "weapons": 1}),
         ("10 people + 1 trouble", {"population": 10, "trouble": 1}),
-        pytest.param(".5 food", {"food": 0.5}, marks=known_fault("the leading point is stripped")),
-        pytest.param(
-            "lose 50 gp and 2 stone", {"gp": -50, "stone": -2}, marks=known_fault("the stone is gained")
-        ),
+        (".5 food", {"food": 0.5}),
+        ("lose 50 gp and 2 stone", {"gp": -50, "stone": -2}),
     ],
 )
 def test_amounts_are_read_as_people_type_them(typed, amounts):

@@ -13,7 +13,7 @@ from engine.domains.autoplay import AutoRuler
 from engine.domains.difficulty import guess, odds_of
 from engine.domains.plan import Plan
 from engine.domains.sheets import SHEETS
-from tests.engine.domains.realm import RULES, Realm, face, known_fault, text_of
+from tests.engine.domains.realm import RULES, Realm, face, text_of
 
 VALUES = {
     "gp": 1,
@@ -41,6 +41,8 @@ def worth(r, *sides):
 @pytest.mark.parametrize("seed", range(3))
 def test_random_play_stays_sound_and_the_report_explains_every_change(seed):
     r, ruler = Realm(upkeep=True, seed=b"%d" % seed), AutoRuler(seed, careful=False)
+    for side in r.sides:
+        side.own.doctrine.by_hand = False
     for _ in range(8):
         give_random_orders(r, ruler)
         books = holdings(r)
@@ -169,7 +171,6 @@ def test_false_information_has_the_shape_of_true_information(seed):
     assert shape(1) in (shape(face(13)), shape(face(13, 5)))
 
 
-@known_fault("false_intel always alters a site's level, which the rules pages give for every kind of site")
 def test_a_lie_does_not_contradict_what_everyone_knows():
     r = interrogate(0, 1, "farm", "l", "ps")
     assert r.a.own.dossiers[r.b.farm.id].level == 4
@@ -203,8 +204,8 @@ def alerted_target(r):
         pytest.param(lambda r: (r.a.ruler, "recruit", "heal", "master", 3, "nc"), id="recruit"),
         pytest.param(lambda r: (r.a.scout, "delve", r.wilds(r.a, dungeon=7), "tt"), id="delve"),
         known_hex,
-        pytest.param(outlying_farm, marks=known_fault("guess takes an unsheltered site for a level 1 place")),
-        pytest.param(alerted_target, marks=known_fault("guess forgets the alert that the ruler was told of")),
+        outlying_farm,
+        alerted_target,
     ],
 )
 def test_the_menus_odds_match_the_rolls_when_the_domain_knows_the_truth(scene):

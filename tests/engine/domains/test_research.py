@@ -4,7 +4,7 @@ from engine.core.errors import Refusal
 from engine.domains.household import Manage
 from engine.domains.scenes import SetResult
 from engine.domains.training import talent_key
-from tests.engine.domains.realm import at_each_edge, face, known_fault
+from tests.engine.domains.realm import at_each_edge, face
 
 MONTHS = (3, 4, 5, 6, 7, 12, 18, 24, 30, 36, 66, 96, 120, 150)
 COSTS = (315, 455, 595, 735, 875, 1365, 2275, 2975, 3675, 4375, 7875, 11375, 14875, 18375)
@@ -168,7 +168,6 @@ def test_retraining_swaps_only_for_what_is_open_to_them(r):
         assert r.a.engineer.skills == {new: 5}
 
 
-@known_fault("ask_art asks only that the place exists, though crafting there would be halted")
 def test_no_power_is_researched_in_a_workshop_that_has_stopped(r):
     r.order(r.b.spy, "sabotage", r.a, research_power(r))
     r.resolve(face(14), seeded=True)
