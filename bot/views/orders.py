@@ -229,7 +229,8 @@ def order_panel(campaign: Snapshot, sight: Sight, order: Order, page: int = 0) -
     cost = menus.cost_line(plan) if sound and plan.kind.by != "gm" else menus.exchange_line(sight, order.cost)
     embed = card(
         f"{who(sight, order)} · {order.text}",
-        plan.kind.text + _marks(sight, order),
+        plan.kind.text,
+        _marks(sight, order).removeprefix(" · "),
         *(Note(text, plan.kind.words[key]) for key, text in order.words.items()),
         Note(cost, "Cost") if cost else "",
         *(order_odds(plan) if sound else ()),

@@ -64,4 +64,4 @@ def stretch(commons: Commons, route: list[str], days: int, lots: int = 1) -> tup
         if needed > days:
             return route[:count], days
         days -= needed
-    return route, days
+    return list(route), days
