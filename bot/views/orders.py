@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import discord
+
 from bot.campaigns.snapshot import Snapshot
 from bot.views.battle import battle_panel
 from bot.views.embeds import card, pack
@@ -77,13 +79,13 @@ def _sheet_lines(sight: Sight) -> Iterator[Line]:
         )
 
 
-def _proposal_row(campaign: Snapshot, sight: Sight) -> tuple[list[Line], Row]:
+def _proposal_row(campaign: Snapshot, sight: Sight) -> tuple[list[discord.Embed], Row]:
     """The first that waits. Answering it brings up the next."""
     for each in sight.own.proposals:
         more = f" (and {len(sight.own.proposals) - 1} more)" * (len(sight.own.proposals) > 1)
         text = f"{sight.domain_name(each.sender)} proposes {proposal_text(sight.book, each)}."
         answer = (campaign, "o_answer", sight.own.id, each.sender, each.pact)
-        return [Heading(f"A proposal waits{more}"), Note(text)], [
+        return [card(f"A proposal waits{more}", text)], [
             button("Accept", route(*answer, 1), PRIMARY),
             button("Decline", route(*answer, 0)),
         ]
@@ -106,7 +108,7 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
         return battle_panel(campaign, sight)
     sheet, (proposal, answers) = sight.sheet, _proposal_row(campaign, sight)
     state = "🔒 locked" if sheet.locked else "✅ ready" if sheet.ready else "orders"
-    embed = card(f"{sight.own.name}, month {sight.month}: {state}", *proposal, *_sheet_lines(sight))
+    embed = card(f"{sight.own.name}, month {sight.month}: {state}", *_sheet_lines(sight))
     embed.description = f"{embed.description}\n{deadline_line(campaign)}".strip()
     looking = [
         button("Domain", route(campaign, "realm", domain)),
@@ -114,7 +116,7 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
     ]
     if sheet.locked or campaign.state.ending:
         return Screen([embed], [looking])
-    embeds, shortcuts = [embed], []
+    embeds, shortcuts = [embed, *proposal], []
     if order := sheet.order(latest):
         quote, kind = menus.quote(Plan.of(sight, order)), sight.book.orders[order.kind]
         embeds.append(
@@ -198,7 +200,9 @@ def ask_panel(campaign: Snapshot, plan: Plan, page: int = 0) -> Screen:
     assert ask is not None
     offered = menus.options(plan)
     possible = [option for option in offered if not option.blocked]
-    reasons = dict.fromkeys(f"{o.label}: {o.blocked}" for o in offered if o.blocked)
+    reasons: dict[str, list[str]] = {}
+    for option in (option for option in offered if option.blocked):
+        reasons.setdefault(option.blocked, []).append(option.label)
     lead = sight.own.asset(plan.lead)
     odds = odds_line(plan) if plan.kind.stage == "espionage" and "target" in plan.picks else ""
     embed = card(
@@ -209,7 +213,7 @@ def ask_panel(campaign: Snapshot, plan: Plan, page: int = 0) -> Screen:
         if plan.kind.cost or plan.kind.parcels
         else "",
         "" if offered else f"That cannot be ordered: {ask.none}.",
-        *_not_now([Note(reason) for reason in reasons][:6]),
+        *_not_now([Note(reason, listing(labels, most=4)) for reason, labels in reasons.items()][:5]),
     )
     address = (sight.own.id, plan.lead, plan.key, *plan.picks.values())
     choosing = option_menu(

@@ -54,7 +54,7 @@ def edge_text(sight: Sight, edge: Edge) -> str:
 
 def unit_text(sight: Sight, unit: Unit) -> str:
     full = people.hits_at(sight.book, unit.level)
-    states = [people.condition(soldier, full) for soldier in unit.soldiers]
+    states = [people.condition(soldier, full).replace(", ", " and ") for soldier in unit.soldiers]
     ailing = (f"{states.count(state)} {state}" for state in dict.fromkeys(states) if state)
     fit = sum(soldier.able for soldier in unit.soldiers)
     troop, journey = troop_of(sight.book, sight.own, unit), unit.journey

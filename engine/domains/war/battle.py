@@ -87,9 +87,7 @@ def strength(side: Side) -> str:
     standing = sum(len(troop.standing) for troop in side.troops)
     filled = -(-10 * side.hits // max(side.first_hits, 1))
     walls = f", walls {side.walls}" * bool(side.walls)
-    return (
-        f"{'▰' * filled}{'▱' * (10 - filled)} {side.hits}/{side.first_hits} hits, {standing} fighting{walls}"
-    )
+    return f"{'▰' * filled}{'▱' * (10 - filled)} {side.hits}/{side.first_hits}\u00a0hits, {standing}\u00a0fighting{walls}"
 
 
 class Round:
@@ -211,13 +209,13 @@ class Round:
     def fight(self) -> Section:
         battle = self.battle
         stances = {side.key: side.stance or by_doctrine(side) for side in battle.sides}
-        self.lines.append(
-            Note(" · ".join(f"{side.name}: {stances[side.key].title()}" for side in battle.sides))
-        )
+        self.lines += [Note(stances[side.key].title(), side.name) for side in battle.sides]
         self._contact(stances)
         if not self._decided():
+            self.lines.append(Heading("Blows"))
             self._land(*[self._swing(side) for side in battle.sides])
         if not self._decided():
+            self.lines.append(Heading("Morale"))
             self._morale()
         battle.round += 1
         spent = not self._decided() and battle.round >= self.war.most_rounds

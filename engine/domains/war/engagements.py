@@ -242,6 +242,8 @@ def _aftermath(month: Month, battle: Battle, side: Side) -> None:
             harm(soldier, 0, "dead" if beaten else "injured", month.number, level)
         if side.ending != "held":
             _lose_cargo(month, domain, unit, victor if beaten else domain)
+            if unit.hex != domain.seat and not (beaten and side.ending != "routed"):
+                month.tell(domain, f"{unit.name} was driven from {unit.hex}, and is back at {domain.seat}.")
             unit.hex, unit.patrolling, unit.driven_off_in = domain.seat, [], month.number
         if side.ending == "surrendered" or all(soldier.status == "dead" for soldier in unit.soldiers):
             domain.units.remove(unit)
