@@ -14,6 +14,7 @@ from engine.core.errors import NeedConfirmation, NeedDice, OutOfTurn, Overridabl
 from engine.core.report import Actor, Note, Report, Section
 from engine.core.turn import Override
 from engine.domains.orders import Sheet
+from engine.domains.resolution import ResolveMonth
 from engine.settlement.homecoming import Return
 from engine.settlement.roster import Leave
 
@@ -97,15 +98,23 @@ class Draft:
         except NeedConfirmation as need:
             self._hold(request, "confirmation", need.warning)
         except NeedDice as need:
+            if isinstance(request.command, ResolveMonth):
+                self._lock_orders()
             can_type = actor.seat is not None and desk.may_type_dice(actor)
             self._hold(request, "dice" if can_type else "gm_dice", str(need))
         except Overridable as refusal:
             self._hold(request, "override", str(refusal))
         else:
             self.kind = request.command.do
-            if not drafting and not isinstance(request.command, Founding | Leave):
+            if (not drafting or request.command.undoable_draft) and not isinstance(
+                request.command, Founding | Leave
+            ):
                 replaced = {key: orders.get(key, Sheet()) for key in changed_orders(orders, state.orders)}
                 replay = Replay(request=request, actor=actor, drawn=dice.keys, orders=replaced)
+                if drafting:
+                    replay.order_keys = [
+                        key for d, sheet in replaced.items() for key in sheet.differences(state.sheet(d))
+                    ]
                 self.undo = pack(replay, self.saved_state)
             self.set_state(state, self.saved_state if drafting else state.model_dump_json())
             stamp = stamp_of(state, desk)
@@ -117,6 +126,13 @@ class Draft:
             }
             if isinstance(request.command, Return):
                 desk.draft = None
+
+    def _lock_orders(self) -> None:
+        """Or a change of orders would move the faces typed so far to other rolls."""
+        if not self.state.locked:
+            self.state = self.state.model_copy()
+            self.state.lock_orders()
+            self.announce("The orders are locked", "The GM is rolling the month on real dice.")
 
     def _hold(self, request: Request, needs: Need, text: str) -> None:
         seat = self.seat or KEEPER

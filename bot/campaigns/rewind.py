@@ -28,11 +28,14 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
 
     draft.set_state(_restored(draft.state, last, reroll), last.state_before)
     if last.report.month and not reroll and not draft.state.mid_battle:
-        locked = "They stay as they were, and resolving again gives the same dice. /gm reopen unlocks them."
+        locked = (
+            f"They stay as they were, unless the GM unlocks them with /gm reopen. {last.dice_note}".strip()
+        )
         sections.append(Section(f"The orders for month {last.report.month} are locked", lines=[Note(locked)]))
-    desk.epoch += 1
-    desk.held.clear()
-    if actor.gm:
+    if not last.discreet:
+        desk.epoch += 1
+        desk.held.clear()
+    if actor.gm and not last.discreet:
         # Only the GM's undo gives a fresh deadline, so that a player's cannot buy time.
         desk.deadline = None
     # Leaving is not part of the game, so it outlasts an undo.
@@ -50,7 +53,7 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
         draft.play_as(last.replay.actor, again)
     draft.undoes = last.entry.revision
     draft.report.sections[:0] = sections
-    draft.report.show_board = True
+    draft.report.show_board = not last.discreet
     for subject in last.report.subjects:
         draft.report.concerns(subject)
 
@@ -59,11 +62,17 @@ def _restored(now: State, last: Undoable, reroll: bool) -> State:
     """Orders given since are kept. Those of a month that was resolved come back locked."""
     state = State.model_validate_json(last.state_before)
     orders = now.orders | last.replay.orders
+    for domain, was in last.replay.orders.items() if last.replay.order_keys is not None else ():
+        orders[domain] = now.sheet(domain)
+        for order_key in last.replay.order_keys or ():
+            order = was.order(order_key)
+            orders[domain] = orders[domain].with_order(order) if order else orders[domain].without(order_key)
     if last.report.month:
-        advanced = now.world.month > state.world.month and not reroll
+        advanced = now.world.month > state.world.month
         for key in state.world.domains:
             later = now.sheet(key)
             ahead = later if advanced and (later.touched or later.locked) else None
+            ahead = ahead.model_copy(update={"ready": False}) if ahead and reroll else ahead
             orders[key] = orders.get(key, later).model_copy(update={"locked": True, "ahead": ahead})
     state.orders = {
         key: sheet for key, sheet in orders.items() if state.domains and key in state.domains.domains

@@ -11,6 +11,7 @@ from engine.core.report import Actor, Report
 from engine.core.state import Saved
 from engine.domains.ordering import GiveOrder
 from engine.domains.orders import Sheet
+from engine.domains.rules import DomainCommand
 from engine.settlement.actions import Act, Pass
 from engine.settlement.rules import Rules
 
@@ -24,6 +25,8 @@ class Replay(Saved):
     """The keys of its dice."""
     orders: dict[int, Sheet] = {}
     """The sheets of orders that it replaced."""
+    order_keys: list[str] | None = None
+    """When set, only these orders are put back, so that a ruler's later changes to the rest are kept."""
 
 
 def pack(replay: Replay, state_before: str) -> bytes:
@@ -48,6 +51,18 @@ class Undoable:
     def handle(self) -> int:
         """What a button calls it."""
         return self.entry.interaction_id or self.entry.revision
+
+    @property
+    def discreet(self) -> bool:
+        """Whether it can be taken back without the table knowing."""
+        secret = all(section.audience != "table" for section in self.report.sections)
+        return secret and isinstance(self.replay.request.command, DomainCommand) and not self.report.month
+
+    @property
+    def dice_note(self) -> str:
+        if any(roll.typed for roll in self.report.rolls):
+            return "Its real dice are not kept, so type them again."
+        return "Doing it again gives the same dice, unless you order a reroll." * bool(self.report.rolls)
 
     def check(self, actor: Actor, rules: Rules) -> None:
         if actor.gm:

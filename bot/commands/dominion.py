@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.context import Context
-from bot.commands.lookups import Asking, find_option, suggests
+from bot.commands.lookups import Asking, find_option, suggests, worlds_of
 from engine.core.errors import Refusal
 from engine.core.questions import Option
 from engine.core.report import Actor
@@ -15,9 +15,7 @@ from engine.domains.state import Domain, World
 async def find_world(context: Context) -> World:
     """In a DM, that of the one domain campaign that the user sits in."""
     if context.found is None and context.reply.in_dm:
-        seated = await context.client.campaigns.seated_in(context.interaction.user.id)
-        playing = [each for each in seated if each.state.domains and each.row.channel_id]
-        running = [each for each in playing if not each.state.ending] or playing
+        running = await worlds_of(context.client.campaigns, context.interaction.user.id)
         if len(running) != 1:
             some = "You are in several domain campaigns. Use /me, or that campaign's channel."
             raise Refusal(some if running else "You are in no campaign that plays domains.")

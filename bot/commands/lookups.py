@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 import discord
 from discord import app_commands
 
+from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.context import Context, KeeperClient
 from bot.views.text import clip
@@ -25,6 +26,8 @@ Figure = app_commands.Range[int, -1_000_000, 1_000_000]
 Count = app_commands.Range[int, 0, 1_000_000]
 
 FACES_HELP = "Faces of real dice, in the order rolled, such as: 3 4"
+IN_ONE_WORLD = ("order", "domain", "map")
+"""The commands that, in a DM, are about the user's domain campaign."""
 PICKED = "#"
 """Starts the value of a picked suggestion, to tell its key from typed words."""
 log = logging.getLogger(__name__)
@@ -63,12 +66,23 @@ async def suggestions(
     return [_suggestion(each) for each in matches[:25]]
 
 
+async def worlds_of(campaigns: Campaigns, user: int) -> list[Snapshot]:
+    """The domain campaigns that a command in this user's DMs could be about."""
+    playing = [each for each in await campaigns.seated_in(user) if each.state.domains and each.row.channel_id]
+    return [each for each in playing if not each.state.ending] or playing
+
+
 def suggests(source: Callable[[Asking], Iterable[str | Option]]) -> Suggester:
     """An autocomplete callback over what `source` lists for the channel's campaign."""
 
     async def list_them(interaction: discord.Interaction[KeeperClient]) -> Iterable[str | Option]:
         campaigns = interaction.client.campaigns
         campaign = await campaigns.in_channel(interaction.channel_id or 0)
+        if (
+            interaction.guild_id is None
+            and len(worlds := await worlds_of(campaigns, interaction.user.id)) == 1
+        ):
+            campaign = worlds[0] if interaction.command and interaction.command.name in IN_ONE_WORLD else None
         actor = campaign.desk.actor(interaction.user.id) if campaign else ONLOOKER
         return source(
             Asking(campaign, campaign.rules if campaign else campaigns.rules, actor, interaction.namespace)

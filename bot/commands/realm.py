@@ -20,8 +20,8 @@ from engine.domains.atlas import Atlas
 from engine.domains.diplomacy import EndPact
 from engine.domains.hexes import read_hex
 from engine.domains.household import AFFAIRS, Manage
-from engine.domains.sheets import gazetteer
-from engine.domains.sight import Commons
+from engine.domains.sheets import gazetteer, rivals
+from engine.domains.sight import Commons, Sight
 
 Mode = Literal["pan", "look", "whole"]
 ASKERS_OWN = 0
@@ -39,10 +39,19 @@ async def domain(context: Context, name: Name | None = None) -> None:
     wanted, own = domain_in(campaign, name) if name else None, open_to(campaign, actor)
     if wanted is None or wanted in (each.id for each in own):
         await show_realm(context, wanted)
-    elif own:
-        await show_tab(context, own[0].id, "rivals")
     else:
-        await show_gazetteer(context)
+        await show_stranger(context, wanted)
+
+
+@on_click("stranger", "anyone", lasting=True)
+async def show_stranger(context: Context, domain: int, page: int = 0) -> None:
+    campaign, own = context.campaign, context.campaign.ruled_by(context.actor.seat)
+    known = (
+        rivals(Sight(campaign.realm, own[0].id), domain)
+        if own
+        else gazetteer(Commons(campaign.realm), domain)
+    )
+    await context.show(sheet_page(known, page, lambda to: route(campaign, "stranger", domain, to)))
 
 
 @on_click("gazetteer", "anyone", lasting=True)

@@ -91,6 +91,6 @@ async def attend_to(context: Context) -> None:
         if own and not campaign.state.blocker
         else board(campaign)
     )
-    if things[1:]:
+    if things[1:] or (things and campaign.state.domains and not own):
         screen.embeds = pack([card("Waiting for you", listing(things, most=8)), *screen.embeds])[-1]
     await context.reply.private(screen)

@@ -31,8 +31,7 @@ async def _last(context: Context) -> Undoable:
 @on_click("undo_more", lasting=True)
 async def preview(context: Context) -> None:
     campaign, last = context.campaign, await _last(context)
-    dice = "Doing it again gives the same dice, unless you order a reroll." if last.report.rolls else ""
-    question = card("Undo this?", byline(campaign, last.entry, last.report), dice)
+    question = card("Undo this?", byline(campaign, last.entry, last.report), last.dice_note)
     results = [first_page(with_name(campaign, section)) for section in visible(last.report, context.actor)]
     buttons = [button("Confirm", route(campaign, "undo", last.handle), DANGER)]
     if context.actor.gm and (last.report.rolls or last.entry.kind == "generate_offers"):
@@ -55,7 +54,10 @@ async def take_back(context: Context, handle: int, reroll: bool = False) -> None
             raise Refusal(MOVED)
         rewind.take_back(draft, last, reroll)
 
-    done = card("Rerolled" if reroll else "Undone", "The table has been told.")
+    done = card(
+        "Rerolled" if reroll else "Undone",
+        "Only those who knew of it have been told." if last.discreet else "The table has been told.",
+    )
     more = context.actor.gm and not reroll
     await context.change(
         edit,

@@ -240,5 +240,5 @@ async def result(
 
 
 @on_click("leave", "gm")
-async def give_leave(context: Context, domain: int, key: str, allowed: bool) -> None:
-    await context.play(GiveLeave(domain=domain, key=key, allowed=allowed), then=leave_panel)
+async def give_leave(context: Context, domain: int, key: str, digest: int, allowed: bool) -> None:
+    await context.play(GiveLeave(domain=domain, key=key, allowed=allowed, digest=digest), then=leave_panel)

@@ -15,6 +15,7 @@ from bot.views.letters import letter, secrets_for
 from bot.views.prompts import commanded, has_panel, prompts_for, seat_panel, signed_by
 from bot.views.results import announcement
 from bot.views.screen import PRIMARY, Screen, button, route
+from engine.core.report import Actor, Report
 
 LONGEST_RETRY_SECONDS = 6 * 3600
 MAX_ATTEMPTS = 40
@@ -99,14 +100,16 @@ class Courier(Background):
         user = campaign.desk.seats[seat].user
         if user is None:
             return
-        letters = await self._letters(campaign, rows)
+        viewer = campaign.desk.actor_at(seat)
+        told = await self._secrets(campaign, rows, viewer)
+        letters = [letter(campaign, report, at, viewer) for at, report in told.items()]
         # A letter has its own button for giving orders.
         asking = (
             prompts_for(campaign, seat)
             or commanded(campaign, seat)
             or (has_panel(campaign, seat) and not letters)
         )
-        screens = [*letters.values(), *([seat_panel(campaign, seat)] if asking else [])]
+        screens = [*letters, *([seat_panel(campaign, seat)] if asking else [])]
         # A DM that failed twice for any other reason also moves to the channel, so the table is not held up.
         if screens and campaign.desk.seats[seat].dms and max(row.attempts for row in rows) < 2:
             try:
@@ -116,30 +119,24 @@ class Courier(Background):
             except discord.HTTPException as error:
                 if error.code not in DMS_CLOSED:
                     raise
-        waiting = [
-            *(route(campaign, "letter", at) for at in letters),
-            *([route(campaign, "mine")] * bool(asking)),
-        ]
-        for part, custom_id in enumerate(waiting):
-            what = "Word" if part < len(letters) else "A choice"
+        # A word in the channel would show that this seat has some secret, unless everyone gets a report.
+        reports = [route(campaign, "letter", at) for at, report in told.items() if report.month]
+        question = [route(campaign, "mine")] * bool(asking)
+        for part, custom_id in enumerate([*reports, *question]):
+            what = "Word" if part < len(reports) else "A choice"
             embed = card(
                 f"{what} waits for {campaign.seat_name(seat)}", "Open it here. Only you will see it."
             )
             nudge = Screen([embed], [[button("Open", custom_id, PRIMARY)]], [user])
             await self._post(campaign.row.channel_id, nudge, rows, -1 - part)
 
-    async def _letters(self, campaign: Snapshot, rows: list[Owed]) -> dict[float, Screen]:
-        """What these revisions told the seat in secret, by the time of each."""
+    async def _secrets(self, campaign: Snapshot, rows: list[Owed], viewer: Actor) -> dict[float, Report]:
+        """The reports of these revisions that told the seat something in secret, by the time of each."""
         if campaign.state.domains is None:
             return {}
-        viewer = campaign.desk.actor_at(rows[0].seat)
         entries = await self._campaigns.store.journal.at(campaign.row.id, [row.revision for row in rows])
         reports = {entry.at: shared_report(entry.report) for entry in entries if not entry.undone}
-        return {
-            at: letter(campaign, each, at, viewer)
-            for at, each in reports.items()
-            if secrets_for(each, viewer)
-        }
+        return {at: report for at, report in reports.items() if secrets_for(report, viewer)}
 
     async def _dm_channel(self, user: int) -> int:
         channel = await self._outbox.dm_channel(user)

@@ -9,6 +9,7 @@ from bot.views.screen import PRIMARY, ROW_SIZE, Screen, button, paged, route
 from bot.views.status import deadline_line
 from bot.views.text import escape
 from engine.core.names import listing
+from engine.domains.resolution import awaiting_leave
 from engine.settlement.stages import next_up
 
 
@@ -23,7 +24,10 @@ def _title(campaign: Snapshot, wait: Wait) -> str:
 
 
 def waiting_on(campaign: Snapshot, seat: int | None) -> list[str]:
-    return [_title(campaign, wait) for wait in waits(campaign) if seat in wait.seats]
+    # Not one of the waits, since those can ping, and a ping would tell the table of a plot.
+    asked = seat in campaign.desk.gms and campaign.state.domains and awaiting_leave(campaign.realm)
+    things = [_title(campaign, wait) for wait in waits(campaign) if seat in wait.seats]
+    return [*things, "Your leave for an order, in /gm override"] if asked else things
 
 
 def agenda(campaigns: list[Snapshot], user: int, page: int, turn_to: Callable[[int], str]) -> Screen:

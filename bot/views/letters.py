@@ -2,9 +2,12 @@
 
 from bot.campaigns.snapshot import Snapshot
 from bot.views.embeds import card, pack, section_embeds
+from bot.views.realm import leave_panel
 from bot.views.results import with_name
 from bot.views.screen import PRIMARY, Screen, button, paged, route
+from bot.views.status import deadline_line
 from engine.core.report import Actor, Report, Section
+from engine.domains.resolution import awaiting_leave
 
 
 def secrets_for(report: Report, viewer: Actor) -> list[Section]:
@@ -12,16 +15,28 @@ def secrets_for(report: Report, viewer: Actor) -> list[Section]:
 
 
 def letter(campaign: Snapshot, report: Report, at: float, viewer: Actor, page: int = 0) -> Screen:
-    # A GM who also rules reads their own domain's report first.
-    sections = sorted(
-        secrets_for(report, viewer), key=lambda s: s.audience == "gm" or viewer.seat not in s.audience
+    state, sections, ruling = (
+        campaign.state,
+        secrets_for(report, viewer),
+        bool(campaign.ruled_by(viewer.seat)),
     )
-    if not campaign.ruled_by(viewer.seat):
-        sections = secrets_for(report, viewer)
+    if (
+        viewer.gm
+        and not report.month
+        and any(each.audience == "gm" for each in sections)
+        and awaiting_leave(campaign.realm)
+    ):
+        return leave_panel(campaign)
+    if ruling:
+        # A GM who also rules reads their own domain's report first.
+        sections.sort(key=lambda each: each.audience == "gm" or viewer.seat not in each.audience)
     embeds = [embed for section in sections for embed in section_embeds(with_name(campaign, section))]
-    messages = pack(embeds or [card("Nothing was written for you")])
-    shown, arrows = paged(messages, page, lambda to: route(campaign, "letter", at, to), size=1)
-    rules = bool(campaign.ruled_by(viewer.seat)) and not (
-        campaign.state.ending or campaign.state.locked or campaign.state.home
+    ordering = ruling and not (state.ending or state.locked or state.home)
+    if ordering and (deadline := deadline_line(campaign)):
+        embeds.insert(0, card(f"Orders for month {state.world.month}"))
+        embeds[0].description = deadline
+    nothing = card("Nothing was written for you", "/domain shows how things stand.")
+    shown, arrows = paged(
+        pack(embeds or [nothing]), page, lambda to: route(campaign, "letter", at, to), size=1
     )
-    return Screen(shown[0], [arrows, [button("Give orders", route(campaign, "orders"), PRIMARY)] * rules])
+    return Screen(shown[0], [arrows, [button("Give orders", route(campaign, "orders"), PRIMARY)] * ordering])

@@ -6,15 +6,17 @@ import discord
 
 from bot.campaigns.snapshot import Snapshot
 from bot.views.battle import battle_panel
-from bot.views.embeds import card, pack
+from bot.views.embeds import card, pack, section_embeds
 from bot.views.screen import (
     DANGER,
+    MENU_SIZE,
     PLAIN,
     PRIMARY,
     Row,
     Screen,
     button,
     choice,
+    option_choice,
     option_menu,
     paged,
     route,
@@ -23,7 +25,7 @@ from bot.views.screen import (
 from bot.views.status import deadline_line
 from engine.core.names import listing
 from engine.core.questions import Option
-from engine.core.report import Heading, Line, Note
+from engine.core.report import Heading, Line, Note, Section
 from engine.domains import menus
 from engine.domains.difficulty import odds_line
 from engine.domains.diplomacy import proposal_text
@@ -35,6 +37,8 @@ from engine.domains.sheets import stores, treasury
 from engine.domains.sight import Sight
 from engine.domains.state import Asset
 from engine.settlement.state import Stage
+
+SHEET_TEXT = 2500
 
 
 def _back(campaign: Snapshot, sight: Sight) -> Row:
@@ -101,6 +105,18 @@ def _order_buttons(campaign: Snapshot, sight: Sight, order: Order) -> Row:
     return [standing] * kind.repeats
 
 
+def _lead_options(sight: Sight) -> list[Option]:
+    """Those who take orders, then any order whose lead is not among them."""
+    leads = list(menus.leads(sight))
+    listed = {option.key for option in leads}
+    about = {True: "From the GM", False: "Whoever had it is gone"}
+    strays = (order for order in sight.sheet.orders if str(order.lead) not in listed)
+    return [
+        *leads,
+        *(Option(o.key, o.text, detail=about[sight.book.orders[o.kind].by == "gm"]) for o in strays),
+    ]
+
+
 def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "") -> Screen:
     """`latest` is the key of the order just given, which gets its quote and shortcuts."""
     sight = Sight(campaign.realm, domain)
@@ -108,14 +124,22 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
         return battle_panel(campaign, sight)
     sheet, (proposal, answers) = sight.sheet, _proposal_row(campaign, sight)
     state = "🔒 locked" if sheet.locked else "✅ ready" if sheet.ready else "orders"
-    embed = card(f"{sight.own.name}, month {sight.month}: {state}", *_sheet_lines(sight))
+    texts = section_embeds(
+        Section(f"{sight.own.name}, month {sight.month}: {state}", "", list(_sheet_lines(sight))), SHEET_TEXT
+    )
+    options = _lead_options(sight)
+    batches = [options[start : start + MENU_SIZE] for start in range(0, len(options), MENU_SIZE)] or [[]]
+    (page,), arrows = paged(
+        range(max(len(texts), len(batches))), page, lambda to: route(campaign, "o", domain, to), size=1
+    )
+    embed = texts[page % len(texts)]
     embed.description = f"{embed.description}\n{deadline_line(campaign)}".strip()
     looking = [
         button("Domain", route(campaign, "realm", domain)),
         button("Map", route(campaign, "map", domain)),
     ]
     if sheet.locked or campaign.state.ending:
-        return Screen([embed], [looking])
+        return Screen([embed], [arrows, looking])
     embeds, shortcuts = [embed, *proposal], []
     if order := sheet.order(latest):
         quote, kind = menus.quote(Plan.of(sight, order)), sight.book.orders[order.kind]
@@ -135,13 +159,8 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
             *_order_buttons(campaign, sight, order),
             button(detail, route(campaign, "o_lead", domain, order.key)),
         ]
-    unled = [
-        Option(o.key, o.text, detail="From the GM") for o in sheet.orders if sight.own.asset(o.lead) is None
-    ]
-    hint, turn_to = "Give or change an order for…", lambda to: route(campaign, "o", domain, to)
-    choosing = option_menu(
-        hint, [*menus.leads(sight), *unled], route(campaign, "o_lead", domain), page, turn_to
-    )
+    choices = [option_choice(option) for option in batches[page % len(batches)]]
+    choosing = [select("Give or change an order for…", route(campaign, "o_lead", domain), choices), arrows]
     ready = button(
         "Not ready" if sheet.ready else "Ready",
         route(campaign, "o_ready", domain, int(not sheet.ready)),

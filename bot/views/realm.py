@@ -97,7 +97,7 @@ def leave_panel(campaign: Snapshot) -> Screen:
         f"{order.awaiting}.",
         flavour=order.words.get("method", ""),
     )
-    answer = (campaign, "leave", domain.id, order.key)
+    answer = (campaign, "leave", domain.id, order.key, order.digest)
     return Screen(
         [embed], [[button("Allow", route(*answer, 1), PRIMARY), button("Refuse", route(*answer, 0))]]
     )

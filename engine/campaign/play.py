@@ -22,6 +22,8 @@ def _keep_up(before: Before | None, turn: Turn) -> None:
         for domain in world.domains.values():
             domain.rulers = [seat for seat in domain.rulers if seat in state.players]
         state.orders = {key: sheet for key, sheet in state.orders.items() if key in world.domains}
+        if state.locked:
+            state.lock_orders()
         if state.home is None and state.phase != world.month:
             state.phase = world.month
             state.rolls.clear()

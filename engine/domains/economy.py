@@ -77,7 +77,7 @@ def _make_one(month: Month, batch: Batch, drawn: Counter[tuple[str, str]]) -> No
         batch.short_of = f"there was too little {' and '.join(missing)}"
     else:
         for key, amount in inputs.items():
-            month.change(domain, key, -amount, "production")
+            month.change(domain, key, -amount, "used in production")
         drawn[where] += 1
         batch.made += 1
 
@@ -94,7 +94,7 @@ def _work_the_sites(month: Month) -> None:
     for batch in batches:
         attempt = batch.attempt
         output = batch.made * batch.site.pace // 50 / 2
-        month.deliver(attempt.domain, batch.makes, output, "production")
+        month.deliver(attempt.domain, batch.makes, output, "made")
         driven = f", {number(output - batch.made)} of it by forced labour" * (output > batch.made)
         short = f", because {batch.short_of}" * bool(batch.short_of)
         attempt.say(f"Made {number(output)} {month.book.name_of(batch.makes)}{driven}{short}.")

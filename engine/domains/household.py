@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from engine.core.names import counted
 from engine.core.questions import Option, choose
 from engine.domains.crafting import describe_item
-from engine.domains.ordering import RulerCommand, audience_of
+from engine.domains.ordering import RulerCommand, audience_of, require_open
 from engine.domains.people import full_hits
 from engine.domains.reports import changed
 from engine.domains.roster import set_free, strike_off
@@ -198,6 +198,8 @@ class Manage(RulerCommand):
     def rule(self, turn: Turn, sight: Sight) -> None:
         affair = AFFAIRS[self.affair]
         choose(turn, affair.first(sight), self.first, final=True)
+        for order in (order for order in sight.sheet.orders if self.first in map(str, order.people)):
+            require_open(turn, sight, order)
         if affair.second:
             choose(turn, affair.second(sight, self.first), self.second, final=True)
         turn.section("", audience=audience_of(sight.own))

@@ -107,6 +107,7 @@ def _remove_item(turn: Turn, thing: Thing, key: str) -> None:
 def _add_prisoner(turn: Turn, thing: Thing, key: str) -> None:
     home, person = _stranger(turn, key)
     imprison(thing.domain, home, person, home.id)
+    _tell_too(turn, home)
 
 
 def _add_informant(turn: Turn, thing: Thing, key: str) -> None:

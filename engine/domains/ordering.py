@@ -57,6 +57,11 @@ class SheetCommand(RulerCommand):
         raise NotImplementedError
 
 
+def _tell_the_ruler(turn: Turn) -> None:
+    """When it is the GM who has taken one of their orders away."""
+    turn.report.sections[-1].quiet = turn.report.on_behalf_of is None
+
+
 def find_order(sight: Sight, key: str) -> Order:
     order = sight.sheet.order(key)
     if order is None:
@@ -132,14 +137,28 @@ class GiveOrder(SheetCommand):
     picks: list[str] = []
     """One answer for each of the order's menus."""
     words: dict[str, str] = {}
-    helpers: list[int] = []
-    standing: bool = False
+    helpers: list[int] | None = None
+    standing: bool | None = None
+    """Left out, this and the helpers are kept from an order of the same kind that is being replaced."""
 
     def edit(self, turn: Turn, sight: Sight) -> tuple[Sheet, str]:
         plan = plan_from(sight, self.kind, self.lead, self.picks)
-        plan.helpers = self.helpers
-        require_open(turn, sight, sight.sheet.order(plan.order_key))
-        order = write_order(turn, plan, self.words, self.standing)
+        old = sight.sheet.order(plan.order_key)
+        require_open(turn, sight, old)
+        kept = old if old and old.kind == self.kind else None
+        free = (
+            {int(option.key) for option in menus.helpers_for(plan) if not option.blocked} if kept else set()
+        )
+        plan.helpers = (
+            [key for key in kept.helpers if key in free]
+            if kept and self.helpers is None
+            else self.helpers or []
+        )
+        order = write_order(
+            turn, plan, self.words, kept.standing if kept and self.standing is None else bool(self.standing)
+        )
+        if old:
+            _tell_the_ruler(turn)
         if order.awaiting:
             turn.section(
                 f"{sight.own.name} asks the GM's leave", order.words.get("method", ""), audience="gm"
@@ -185,6 +204,7 @@ class CancelOrder(SheetCommand):
     def edit(self, turn: Turn, sight: Sight) -> tuple[Sheet, str]:
         order = find_order(sight, self.key)
         require_open(turn, sight, order)
+        _tell_the_ruler(turn)
         return sight.sheet.without(self.key), f"Withdrawn: {who(sight, order)}, {order.text}"
 
 

@@ -1,6 +1,7 @@
 """Orders as they are saved. They are frozen, so campaigns in memory can share them."""
 
 from typing import Self
+from zlib import crc32
 
 from engine.core.tagged import Frozen
 from engine.domains.grades import Grade
@@ -28,6 +29,11 @@ class Order(Frozen):
     """By check, what the GM has set in place of a roll."""
 
     @property
+    def digest(self) -> int:
+        """Changes when what is ordered does, so that leave given for one order is not used for another."""
+        return crc32(repr((self.kind, self.picks, self.words)).encode())
+
+    @property
     def people(self) -> list[int]:
         teacher = self.picks.get("teacher", "")
         return [self.lead, *self.helpers, *([int(teacher)] if teacher.isdecimal() else [])]
@@ -48,6 +54,14 @@ class Sheet(Frozen):
 
     def order(self, key: str) -> Order | None:
         return next((order for order in self.orders if order.key == key), None)
+
+    def differences(self, other: "Sheet") -> list[str]:
+        keys = dict.fromkeys(order.key for order in (*self.orders, *other.orders))
+        return [key for key in keys if self.order(key) != other.order(key)]
+
+    def reopened(self) -> Self:
+        ahead = self.ahead and self.ahead.reopened()
+        return self.model_copy(update={"locked": False, "ready": False, "ahead": ahead})
 
     def without(self, key: str) -> Self:
         kept = [order for order in self.orders if order.key != key]

@@ -190,7 +190,7 @@ def _fight_and_finish(month: Month) -> None:
     month.turn.report.month = month.number
     fight_on(month)
     if world.battles:
-        state.set_locked(True)
+        state.lock_orders()
         month.put_by()
         return
     settle_sieges(month)
@@ -235,10 +235,15 @@ class CallTime(DomainCommand):
         turn.section("The deadline has passed")
         leave_to_doctrine(turn.state.world)
         if turn.dice.ask:
-            turn.state.set_locked(True)
+            turn.state.lock_orders()
             turn.say("The orders are locked, and wait for the GM's dice.")
         else:
             (resume_month if turn.state.world.battles else resolve_month)(turn)
+        if turn.state.world.idle >= turn.rules.numbers.idle_months and not any(
+            d.shared for d in turn.state.world.domains.values()
+        ):
+            turn.section("The clock has stopped")
+            turn.say("Nobody has touched their orders for months, so deadlines wait until someone does.")
 
 
 class ReopenOrders(DomainCommand):
@@ -255,7 +260,7 @@ class ReopenOrders(DomainCommand):
         if not turn.state.locked:
             raise Refusal("This month's orders are already open. To go back a month, use /undo first.")
         turn.confirm("Every ruler can change their orders again, and the whole month gets new dice.")
-        turn.state.set_locked(False)
+        turn.state.orders = {key: sheet.reopened() for key, sheet in turn.state.orders.items()}
         world.idle = 0
         world.reopened += 1
         turn.section(f"The GM reopens the orders for month {world.month}", clean_reason(self.reason))

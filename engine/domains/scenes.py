@@ -34,13 +34,18 @@ def read_amounts(book: Book, text: str) -> Amounts:
     amounts: Amounts = {}
     losing = False
     plain = text.lower().replace("−", "-").replace("–", "-")
-    for part in filter(None, map(str.strip, re.split(r"(?<!\d),|,(?!\d)|[;\n&]|\band\b|\s\+\s", plain))):
-        # A verb holds until the next one, as in `lose 50 gp and 2 stone`.
+    pieces = re.split(r"((?<!\d),|,(?!\d)|[;\n&]|\band\b|\s\+\s)", plain)
+    for joiner, part in zip(["", *pieces[1::2]], map(str.strip, pieces[::2]), strict=True):
+        if not part:
+            continue
         if verb := re.match(r"(lose|pay|spend|cost|(gain|get))s?\b", part):
             losing = not verb[2]
         found = _AMOUNT.fullmatch(part[verb.end() if verb else 0 :].rstrip(" .").strip())
         if found is None or bool(found["before"].strip()) == bool(found["after"].strip()):
             raise Refusal(f"I cannot read “{part[:40]}”. Write a list like: 50 gp, 1½ food, lose 2 stone.")
+        # A loss carries over an `and`, but after a comma people mean it both ways.
+        if losing and not (verb or found["sign"] or joiner in ("and", "&")):
+            raise Refusal(f"Is “{part[:40]}” lost or gained? Put lose or gain before it.")
         whole, half = re.subn(r"\s?(½|1/2|[.,]5)$", "", found["figure"])
         amount = int(whole.replace(",", "") or 0) + half / 2 if len(whole) < 12 else MOST_AMOUNT + 1
         key = names[match((found["before"] + found["after"]).strip(" :"), names, str, "resource")]
@@ -65,7 +70,7 @@ class EnterAction(SheetCommand):
     amounts: str = ""
     """What it takes whatever happens, and what it gains on a success."""
 
-    despite_lock = True
+    despite_lock = undoable_draft = True
 
     def edit(self, turn: Turn, sight: Sight) -> tuple[Sheet, str]:
         turn.require_gm("enter an action that is not on the list")
@@ -75,6 +80,8 @@ class EnterAction(SheetCommand):
         plan, lead = Plan(sight, "other", self.lead, picks), sight.own.person(self.lead)
         if reason := menus.lead_problem(plan) or (lead and menus.engaged(plan, lead)):
             raise Refusal(f"That cannot be ordered: {reason}.")
+        if self.lead and (replaced := sight.sheet.order(plan.order_key)):
+            turn.confirm(f"This replaces the order that {who(sight, replaced)} has: {replaced.text}.")
         unled = next(key for n in count(1) if sight.sheet.order(key := f"x{n}") is None)
         order = Order(
             key=plan.order_key if self.lead else unled,
@@ -98,14 +105,15 @@ class GiveLeave(SheetCommand):
     do: Literal["give_leave"] = "give_leave"
     key: str
     allowed: bool
+    digest: int | None = None
 
-    despite_lock = True
+    despite_lock = undoable_draft = True
 
     def edit(self, turn: Turn, sight: Sight) -> tuple[Sheet, str]:
         turn.require_gm("give leave")
         order = find_order(sight, self.key)
-        if not order.awaiting:
-            raise Refusal("That order is no longer waiting for your leave.")
+        if not order.awaiting or self.digest not in (None, order.digest):
+            raise Refusal("That order has changed, or no longer needs leave. /gm override shows what waits.")
         turn.report.sections[-1].quiet, turn.report.on_behalf_of = False, None
         turn.say(order.text, who(sight, order))
         if not self.allowed:
@@ -126,6 +134,8 @@ class SetResult(DomainCommand):
     key: str
     check: str | None = None
     grade: Grade | None
+
+    undoable_draft = True
 
     @property
     def drafting(self) -> bool:

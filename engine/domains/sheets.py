@@ -161,16 +161,18 @@ def _common_knowledge(commons: Commons, key: int) -> Iterator[Line]:
     yield Note(", ".join(site.name for site in commons.landmarks(key)), "Sites")
 
 
-def gazetteer(commons: Commons) -> Section:
+def gazetteer(commons: Commons, only: int | None = None) -> Section:
     """What anyone may read, onlookers too."""
-    lines = [line for key in commons.domain_ids for line in _common_knowledge(commons, key)]
+    lines = [
+        line for key in commons.domain_ids if only in (None, key) for line in _common_knowledge(commons, key)
+    ]
     return Section("The domains", "" if lines else "None has been founded yet.", lines, "neutral")
 
 
-def rivals(sight: Sight) -> Section:
+def rivals(sight: Sight, only: int | None = None) -> Section:
     own = sight.own
     lines: list[Line] = []
-    for rival in sight.rivals():
+    for rival in sight.rivals(None if only is None else str(only)):
         relation = own.relation(rival.id)
         standing = _joined(
             f"{distance(own.seat, rival.seat)} hexes away",

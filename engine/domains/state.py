@@ -382,7 +382,8 @@ class Realm(Game):
     def locked(self) -> bool:
         return any(sheet.locked for sheet in self.orders.values())
 
-    def set_locked(self, locked: bool) -> None:
-        """Unlocking drops what was ordered ahead, since the month may now go differently."""
-        changes = {"locked": locked} | ({} if locked else {"ahead": None, "ready": False})
-        self.orders = {key: self.sheet(key).model_copy(update=changes) for key in self.world.domains}
+    def lock_orders(self) -> None:
+        sheets = {key: self.sheet(key) for key in self.world.domains}
+        self.orders = {
+            key: s if s.locked else s.model_copy(update={"locked": True}) for key, s in sheets.items()
+        }

@@ -124,7 +124,10 @@ def settlement_sheet(position: Position) -> Section:
     ]
     lines: list[Line] = [Note(" · ".join(row)) for row in figures if row]
     lines.append(Note(f"{accounts.income['credits']} Credits in, {accounts.upkeep} out", "Each phase"))
-    built = [Note(summary(rules, rules.buildings[k]), rules.buildings[k].name) for k in settlement.buildings]
+    built = [
+        Note("stopped by the siege" if rules.site(key) in settlement.besieged else summary(rules, building), building.name)
+        for key, building in ((key, rules.buildings[key]) for key in settlement.buildings)
+    ]
     built += [Note(f"opens in phase {p}", rules.buildings[k].name) for k, p in settlement.rising.items()]
     lines += _group("Buildings", built or [Note("None yet.")])
     roster = [roster_line(position, pilot) for pilot in settlement.pilots]

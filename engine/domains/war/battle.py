@@ -87,7 +87,8 @@ def strength(side: Side) -> str:
     standing = sum(len(troop.standing) for troop in side.troops)
     filled = -(-10 * side.hits // max(side.first_hits, 1))
     walls = f", walls {side.walls}" * bool(side.walls)
-    return f"{'▰' * filled}{'▱' * (10 - filled)} {side.hits}/{side.first_hits}\u00a0hits, {standing}\u00a0fighting{walls}"
+    bar = "▰" * filled + "▱" * (10 - filled)
+    return f"{bar} {side.hits}/{side.first_hits}\u00a0hits, {standing}\u00a0fighting{walls}"
 
 
 class Round:

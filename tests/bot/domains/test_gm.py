@@ -63,7 +63,6 @@ async def test_an_order_without_leave_is_void_and_the_gm_is_warned_first(server)
     assert "had not given leave" in text(server.ada.dm) and "Assassin" not in text(server.ben.dm)
 
 
-@pytest.mark.xfail(strict=True, reason="Allow names only the lead, so it allows whatever they have by then")
 async def test_leave_is_given_only_to_the_order_that_the_gm_read(server):
     await begin(server, rulers=3)
     await give(server.ada, "Spy", "Assassinate", "Brack")
@@ -73,7 +72,6 @@ async def test_leave_is_given_only_to_the_order_that_the_gm_read(server):
     assert (await orders(server, "Aldmark"))[0].awaiting
 
 
-@pytest.mark.xfail(strict=True, reason="The DM has no button, and names /gm, which a DM does not have")
 async def test_the_gm_can_answer_a_request_for_leave_from_its_dm(server):
     await begin(server)
     await give(server.ada, "Spy", "Assassinate", "Brack")
@@ -84,7 +82,7 @@ async def test_an_unlisted_action_pays_and_gains_and_only_the_gm_can_change_it(s
     gm, ada = server.gm, server.ada
     await begin(server)
     scout = await person_of(server, "Aldmark", "scout")
-    action = {"action": "Dredge the ford", "dc": -20, "skill": "Nature", "amounts": "lose 50 gp, 2 ore"}
+    action = {"action": "Dredge the ford", "dc": -20, "skill": "Nature", "amounts": "2 ore, lose 50 gp"}
     await gm.slash("gm order", domain="Aldmark", lead=scout.name, **action)
     assert "Dredge the ford" in text(ada.dm)
     panel = await ada.pick(LEADS, scout.name, on=await ada.slash("order"))
@@ -95,7 +93,6 @@ async def test_an_unlisted_action_pays_and_gains_and_only_the_gm_can_change_it(s
     assert "−50" in text(ada.dm) and (await domain(server, "Aldmark")).stocks["ore"] == 2
 
 
-@pytest.mark.xfail(strict=True, reason="The menu lists only sites that take orders, so nobody can reach it")
 async def test_an_unlisted_action_led_by_the_town_can_be_withdrawn(server):
     gm = server.gm
     await begin(server)
@@ -105,7 +102,6 @@ async def test_an_unlisted_action_led_by_the_town_can_be_withdrawn(server):
     assert any(town in label or "Hold a fair" in label for label in choices)
 
 
-@pytest.mark.xfail(strict=True, reason="/gm order replaces the lead's order, and tells nobody that it did")
 async def test_an_unlisted_action_does_not_silently_replace_an_order(server):
     await begin(server)
     await give(server.ada, "Spy", "Theft", "Brack")
@@ -114,7 +110,6 @@ async def test_an_unlisted_action_does_not_silently_replace_an_order(server):
     assert "Theft" in said(result)
 
 
-@pytest.mark.xfail(strict=True, reason="A change to a sheet is quiet, even when the GM makes it for a ruler")
 async def test_a_ruler_is_told_when_the_gm_withdraws_their_order(server):
     gm = server.gm
     await begin(server)
@@ -123,7 +118,6 @@ async def test_a_ruler_is_told_when_the_gm_withdraws_their_order(server):
     assert "Theft" in text(server.ada.dm)
 
 
-@pytest.mark.xfail(strict=True, reason="/undo passes over /gm order, and offers the whole month before it")
 async def test_undo_after_a_mistyped_action_does_not_offer_the_last_month_without_a_word(server):
     await begin(server)
     await resolve(server)
@@ -150,7 +144,6 @@ async def test_a_set_result_replaces_the_roll_and_fixes_the_order(server):
     )
 
 
-@pytest.mark.xfail(strict=True, reason="Dismissing the lead voids an order that only the GM may change")
 async def test_a_ruler_cannot_escape_a_set_result_by_dismissing_its_lead(server):
     ada = server.ada
     await begin(server)
@@ -266,7 +259,6 @@ async def test_a_mistaken_edit_says_what_is_wrong(server):
         assert cause in said(await server.gm.slash(command, **options)), options
 
 
-@pytest.mark.xfail(strict=True, reason="Only the captor's ruler is told")
 async def test_a_ruler_is_told_when_the_gm_makes_their_specialist_a_prisoner(server):
     await begin(server)
     spy = await person_of(server, "Brack", "spy")

@@ -138,7 +138,6 @@ async def test_a_hundred_specialists_can_all_be_reached_and_reported_on(crowded)
     check_all(crowded)
 
 
-@pytest.mark.xfail(strict=True, reason="The sheet is cut at one embed, and its pages turn only the menu")
 async def test_a_long_sheet_of_orders_can_be_read_to_its_total(crowded):
     ada = crowded.ada
     await ada.click("Ask the steward", await ada.slash("order"))

@@ -59,7 +59,6 @@ async def test_orders_and_sheets_open_in_a_dm(server):
     assert "no campaign" in said(await server.onlooker.member.user.slash("order"))
 
 
-@pytest.mark.xfail(strict=True, reason="Suggestions look for the channel's campaign, and a DM has none")
 async def test_domains_are_suggested_in_a_dm(server):
     await begin(server)
     assert "Brack" in [
@@ -67,7 +66,6 @@ async def test_domains_are_suggested_in_a_dm(server):
     ]
 
 
-@pytest.mark.xfail(strict=True, reason="It opens the first page of all rivals, whichever was named")
 @pytest.mark.parametrize("asker", ["ada", "onlooker"])
 async def test_naming_a_domain_shows_that_domain(server, asker):
     await begin(server, rulers=1, rivals=60)
@@ -86,7 +84,6 @@ async def test_dismissing_asks_first(server):
     assert not (await domain(server, "Aldmark")).person(spy.id)
 
 
-@pytest.mark.xfail(strict=True, reason="Any order whose lead is gone is labelled as the GM's")
 async def test_the_order_of_someone_dismissed_is_not_called_the_gms(server):
     ada = server.ada
     await begin(server)
@@ -98,7 +95,6 @@ async def test_the_order_of_someone_dismissed_is_not_called_the_gms(server):
     assert "From the GM" not in repr((await ada.slash("order")).response.components)
 
 
-@pytest.mark.xfail(strict=True, reason="Change starts a new order, without its helpers or its standing")
 async def test_changing_a_standing_orders_amount_leaves_it_standing(server):
     await begin(server)
     await server.ada.click("Repeat monthly", await give(server.ada, "Farm", "1 Food"))

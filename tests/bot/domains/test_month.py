@@ -92,7 +92,6 @@ async def test_an_undone_report_can_no_longer_be_opened(server):
     assert "Aldmark, month 1" in report and "Collect" not in report
 
 
-@pytest.mark.xfail(strict=True, reason="Next month's orders are dropped with no word to the GM or the ruler")
 @pytest.mark.parametrize("way", ["reroll", "reopen"])
 async def test_a_ruler_is_told_when_their_next_months_orders_are_dropped(server, way):
     gm, ada = server.gm, server.ada
@@ -157,7 +156,6 @@ async def test_an_abandoned_campaign_stops_resolving_until_someone_gives_an_orde
     assert (await world(server)).month == 5
 
 
-@pytest.mark.xfail(strict=True, reason="After three idle months the clock stops, and the GM is not told")
 async def test_the_gm_is_told_when_an_abandoned_campaign_waits_for_them(server):
     await begin(server)
     await server.gm.slash("deadline set", length="1h")
@@ -167,7 +165,6 @@ async def test_the_gm_is_told_when_an_abandoned_campaign_waits_for_them(server):
     assert str(server.gm.id) in told or "clock" in told or "waits for the gm" in told
 
 
-@pytest.mark.xfail(strict=True, reason="The report is the month's only DM, and it has no deadline line")
 async def test_the_report_says_when_the_next_orders_are_due(server):
     await begin(server)
     await server.gm.slash("deadline set", length="4h")
@@ -199,9 +196,6 @@ async def test_the_gm_types_a_months_dice_in_private(server):
     assert "🎲" not in text(*server.public, server.ada.dm)
 
 
-@pytest.mark.xfail(
-    strict=True, reason="Typed faces are forgotten, though the table is promised the same dice"
-)
 async def test_undoing_a_month_of_typed_dice_keeps_its_promise(server):
     await begin(server, rulers=1)
     await give(server.ada, "Scout", "Explore a Hex")
@@ -252,7 +246,6 @@ async def test_a_deadline_locks_the_orders_for_the_gms_dice(server):
     assert "Explore a Hex" in text(ada.dm)
 
 
-@pytest.mark.xfail(strict=True, reason="Orders stay open while the GM types, so faces slide to other rolls")
 async def test_a_face_typed_for_one_roll_is_never_used_for_another(server):
     gm = server.gm
     await begin(server)

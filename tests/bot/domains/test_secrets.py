@@ -246,7 +246,6 @@ async def test_secret_orders_and_edits_make_no_sound_in_the_channel(server):
     assert heard(server, server.ben) == before and len(await orders(server, "Aldmark")) == 2
 
 
-@pytest.mark.xfail(strict=True, reason="Any undo posts the board and sends each unready ruler their orders")
 async def test_undoing_a_secret_edit_is_as_silent_as_making_it(server):
     await begin(server)
     await server.gm.slash("gm set", of="A1", stat="Lair level", value=9)
@@ -255,7 +254,6 @@ async def test_undoing_a_secret_edit_is_as_silent_as_making_it(server):
     assert heard(server, server.ada, server.ben) == before
 
 
-@pytest.mark.xfail(strict=True, reason="Any undo makes every ruler's open menus out of date")
 async def test_undoing_a_rivals_secret_change_does_not_interrupt_an_order(server):
     ada = server.ada
     await begin(server)
@@ -265,7 +263,6 @@ async def test_undoing_a_rivals_secret_change_does_not_interrupt_an_order(server
     assert "Ordered" in said(await ada.pick("", "1 Food", on=halfway)) and await orders(server, "Aldmark")
 
 
-@pytest.mark.xfail(strict=True, reason="Between months, a GM with no DMs is pinged only when leave is asked")
 async def test_the_channel_cannot_tell_that_someone_has_asked_leave_for_a_plot(server):
     await begin(server)
     await server.gm.slash("dms", on=False)
@@ -274,7 +271,6 @@ async def test_the_channel_cannot_tell_that_someone_has_asked_leave_for_a_plot(s
     assert heard(server) == before
 
 
-@pytest.mark.xfail(strict=True, reason="The GM's answer pings the plotter by name in the channel")
 async def test_the_channel_cannot_tell_whose_plot_the_gm_has_allowed(server):
     await begin(server)
     await server.ada.slash("dms", on=False)

@@ -91,6 +91,11 @@ def test_a_figure_that_is_out_of_range_unchanged_or_unknown_is_refused(r, figure
         r.do(SetFigure(thing=r.key(r.a.scout), figure=figure, value=value))
 
 
+def test_an_amount_after_a_loss_and_a_comma_is_ambiguous(r):
+    with pytest.raises(Refusal, match="“2 stone” lost or gained"):
+        r.do(Grant(thing=r.key(r.a), amounts="lose 50 gp, 2 stone"))
+
+
 def test_a_grant_adds_and_takes_but_never_below_nothing(r):
     r.do(Grant(thing=r.key(r.a), amounts="50 gp, 1½ food, lose 2 stone"))
     assert (r.a.own.gp, r.a.own.stocks) == (550, {"food": 5.5, "lumber": 4})
