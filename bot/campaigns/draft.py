@@ -132,7 +132,6 @@ class Draft:
         if not self.state.locked:
             self.state = self.state.model_copy()
             self.state.lock_orders()
-            self.announce("The orders are locked", "The GM is rolling the month on real dice.")
 
     def _hold(self, request: Request, needs: Need, text: str) -> None:
         seat = self.seat or KEEPER

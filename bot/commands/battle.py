@@ -23,7 +23,8 @@ from engine.core.report import Section
 from engine.domains.forces import Battle, Stance
 from engine.domains.sight import Sight
 from engine.domains.war.command import ChooseFront, ChooseStance, SetDoctrine
-from engine.domains.war.skirmish import EXAMPLE, estimate, fight_out, muster_lines, read_side
+from engine.domains.war.skirmish import estimate, fight_out, muster_lines
+from engine.domains.war.typed_forces import EXAMPLE, read_side
 
 AS_TYPED = "The forces, as typed"
 

@@ -1,5 +1,6 @@
 """Building and repairing."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
@@ -72,14 +73,21 @@ def ask_site_kind(plan: Plan) -> Iterator[Option]:
 def ask_plot(plan: Plan) -> Iterator[Option]:
     sight, key = plan.sight, plan.picks["site"]
     kind = plan.book.sites[key]
-    for name in sight.reach:
+    drawn = Counter(site.hex for site in plan.own.sites if site.kind == key)
+    # A holding is best put where others of its kind are not already taking the yield.
+    for name in sorted(sight.reach, key=drawn.__getitem__):
         survey, land = plan.own.survey(name), sight.land(name)
         yields = (survey.resources or {}).get(kind.makes, 0)
         if kind.route and land:
             if ROUTES.index(land.route) < ROUTES.index(kind.route):
                 yield Option(name, name, detail=sight.describe_land(name))
         elif survey.cleared and (yields or not is_holding(plan.book, key)):
-            about = f"yields {yields} a month" if is_holding(plan.book, key) else sight.describe_land(name)
+            left = max(yields - drawn[name] * kind.batch, 0)
+            about = (
+                f"yields {yields} a month, {left} of it untapped"
+                if is_holding(plan.book, key)
+                else sight.describe_land(name)
+            )
             yield Option(name, name, detail=about)
 
 

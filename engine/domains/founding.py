@@ -46,6 +46,10 @@ def _make_habitable(book: Book, world: World, domain: Domain) -> None:
         if land := world.hexes.get(name):
             land.cleared, land.features.lair = True, 0
             domain.surveys[name] = Survey(cleared=True)
+    ring = [name for name in around(domain.seat)[1:] if name in world.hexes]
+    for key, least in book.start.nearby.items():
+        if all(world.hexes[name].resources.get(key, 0) < least for name in ring):
+            world.hexes[Luck(world.seed, domain.seat).pick(key, ring)].resources[key] = least
     domain.surveys[domain.seat] = Survey(
         level=1, resources=dict(home.resources), features=Features(), cleared=True
     )

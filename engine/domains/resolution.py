@@ -62,6 +62,9 @@ def _roll(attempt: Attempt) -> list[Attempt]:
     if reason := _call_the_roll(attempt):
         attempt.say(f"Not carried out: {reason}.")
         return []
+    if (waylaid := attempt.domain.waylaid.get(attempt.order.key)) and not kind.partial:
+        attempt.say(f"Raiders took {waylaid} of it, which had been paid for.")
+        plan.picks = plan.picks | {"amount": str(plan.number("amount") - waylaid)}
     cost = attempt.order.cost if kind.by == "gm" else {} if kind.partial else plan.cost
     if kind.parcels:
         cost = in_kind(plan.book, kind.paid_in, attempt.parcel(plan.parcel_level, kind.parcels))
@@ -69,8 +72,6 @@ def _roll(attempt: Attempt) -> list[Attempt]:
         return []
     unchecked = kind.by == "gm" and "dc" not in plan.picks and not attempt.order.results
     if kind.by != "gm" or unchecked:
-        waylaid = attempt.domain.waylaid.get(attempt.order.key, 0)
-        cost = {key: min(amount + waylaid, 0) if amount < 0 else amount for key, amount in cost.items()}
         attempt.gain(cost)
     if unchecked or not (kind.checks or kind.effects):
         attempt.say(f"Done. {menus.exchange_line(plan.sight, cost)}".strip())

@@ -88,6 +88,7 @@ class Start(Frozen):
     stocks: Amounts
     sites: list[str]
     land: dict[str, int]
+    nearby: dict[str, int]
     units: list[str]
     people: list[Retainer]
 

@@ -136,6 +136,9 @@ class Unit(Saved):
     gear: list[str] = Field(default_factory=lambda: ["weapons", "drill"])
     journey: Journey | None = None
     patrolling: list[str] = Field(default_factory=list)
+    moved_in: int = 0
+    raided_in: int = 0
+    """The last month that it spent raiding away from its hex."""
     fought_in: int = 0
     driven_off_in: int = 0
 

@@ -34,9 +34,16 @@ def _wanted(sight: Sight) -> Iterator[tuple[Plan, float]]:
     needs["food"] += book.numbers.unit_food * len(own.units)
     markets = [site for site in own.sites if site.kind == "market"]
     demand = book.numbers.market_lots * len(markets)
-    for idle in sorted(makes.keys() - busy, key=lambda each: (-book.value(makes[each]), each)):
+
+    def urgency(site: int) -> tuple[bool, int, bool, int]:
+        """Food comes last, once it is known how much the rest will eat."""
+        product = makes[site]
+        return product == "food", -book.value(product), not needs[product], site
+
+    for idle in sorted(makes.keys() - busy, key=urgency):
         plan, product = Plan(sight, "collect", idle), makes[idle]
-        room = KEPT.get(product, 0) + needs[product] + demand - own.amount(product)
+        planned = sum(order.cost.get(product, 0) for order in sight.sheet.orders)
+        room = KEPT.get(product, 0) + needs[product] + demand - (own.amount(product) - planned)
         if "gp" in book.resources[product].inputs:
             room = min(room, menus.spare(plan, "gp") // book.resources[product].inputs["gp"])
         yield plan, room

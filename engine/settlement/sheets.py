@@ -125,7 +125,10 @@ def settlement_sheet(position: Position) -> Section:
     lines: list[Line] = [Note(" · ".join(row)) for row in figures if row]
     lines.append(Note(f"{accounts.income['credits']} Credits in, {accounts.upkeep} out", "Each phase"))
     built = [
-        Note("stopped by the siege" if rules.site(key) in settlement.besieged else summary(rules, building), building.name)
+        Note(
+            "stopped by the siege" if rules.site(key) in settlement.besieged else summary(rules, building),
+            building.name,
+        )
         for key, building in ((key, rules.buildings[key]) for key in settlement.buildings)
     ]
     built += [Note(f"opens in phase {p}", rules.buildings[k].name) for k, p in settlement.rising.items()]

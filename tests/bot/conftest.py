@@ -2,6 +2,7 @@ import logging
 import random
 
 import pytest
+from simcord.env import Env
 
 from bot.app import create_bot
 from tests.bot.server import Server
@@ -32,3 +33,9 @@ async def server(simcord_env, database_url, caplog, request):
     # Handlers answer their own faults, so the log is the only place where one shows.
     faults = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
     assert not faults or request.node.get_closest_marker("faulty")
+
+
+@pytest.fixture(autouse=True)
+def brisk_simulator(monkeypatch):
+    """simcord checks only every 50 ms whether the bot is idle, and has no option to check sooner."""
+    monkeypatch.setitem(Env._settle_internal.__kwdefaults__, "idle", 0.002)

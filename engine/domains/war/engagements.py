@@ -10,7 +10,7 @@ from engine.domains.forces import Battle, Doctrine, Side
 from engine.domains.intel import note_names
 from engine.domains.month import Month, closes
 from engine.domains.ordering import audience_of
-from engine.domains.people import harm
+from engine.domains.people import best_skill, harm
 from engine.domains.plan import Plan
 from engine.domains.roster import imprison
 from engine.domains.sight import Sight
@@ -18,7 +18,6 @@ from engine.domains.state import Domain, Features, Journey, Person, Survey, Unit
 from engine.domains.war.battle import Round, verdict
 from engine.domains.war.marching import at_war, march_all
 from engine.domains.war.muster import plain_troop, troop_of, unit_skill
-from engine.domains.war.raiding import away_raiding
 from engine.domains.war.sieges import batter, order_of
 from engine.domains.war.travel import fastest
 
@@ -34,7 +33,12 @@ def _officers(month: Month, force: Force, where: str) -> list[Person]:
     """Those who ride with its units, and at its Town everyone who has no errand abroad."""
     domain, sheet = force.domain, month.turn.state.sheet(force.domain.id)
     riding = [key for unit in force.units if (order := sheet.order(str(unit.id))) for key in order.helpers]
-    abroad = {key for o in sheet.orders if "rival" in o.picks or domain.unit(o.lead) for key in o.people}
+    abroad = {
+        key
+        for o in sheet.orders
+        if o.picks.keys() & {"rival", "hex", "dungeon"} or domain.unit(o.lead)
+        for key in o.people
+    }
     home = [p for p in domain.people if where == domain.seat and p.id not in abroad and p.planted_in is None]
     skills = set(month.book.war.command_skills)
     return [
@@ -46,7 +50,7 @@ def _side(month: Month, forces: list[Force], where: str) -> Side:
     book, state = month.book, month.turn.state
     troops = [troop_of(book, force.domain, unit) for force in forces for unit in force.units]
     officers = [(force.domain, person) for force in forces for person in _officers(month, force, where)]
-    skills = [month.true_skill(domain, person, book.war.command_skills) for domain, person in officers]
+    skills = [best_skill(book, person, book.war.command_skills)[1] for _, person in officers]
     # The largest force commands, and a player's before the GM's.
     chief = max(
         forces, key=lambda f: (bool(f.domain.rulers), sum(t.hits for t in troops if t.owner == f.domain.id))
@@ -54,7 +58,7 @@ def _side(month: Month, forces: list[Force], where: str) -> Side:
     present = chief.shared or state.sheet(chief.id).touched
     return Side(
         key=str(min(force.domain.id for force in forces)),
-        name=listing((force.domain.name for force in forces), most=3),
+        name=listing(sorted(force.domain.name for force in forces), most=3),
         troops=troops,
         attacking=any(order_of(month, force.domain, unit) for force in forces for unit in force.units),
         skill=max(*skills, 0, *(unit_skill(book, unit) for force in forces for unit in force.units)),
@@ -86,9 +90,20 @@ def _join(month: Month, where: str, one: Side, other: Side, darkness: bool = Fal
     return battle
 
 
-def _take_sides(forces: list[Force]) -> tuple[list[Force], list[Force]] | None:
+def _hostile(month: Month, one: Force, other: Force) -> bool:
+    """At war, or one has come here to attack an ally of the other."""
+
+    def defends(guard: Domain, attacker: Force) -> bool:
+        orders = filter(None, (order_of(month, attacker.domain, unit) for unit in attacker.units))
+        friendly = guard is attacker.domain or guard.relation(attacker.domain.id).allied
+        return not friendly and any(guard.relation(int(order.picks["rival"])).allied for order in orders)
+
+    return at_war(one.domain, other.domain) or defends(one.domain, other) or defends(other.domain, one)
+
+
+def _take_sides(month: Month, forces: list[Force]) -> tuple[list[Force], list[Force]] | None:
     """Two at war, each joined by its allies and its enemy's enemies, unless they are torn between them."""
-    pair = next(((a, b) for a in forces for b in forces if at_war(a.domain, b.domain)), None)
+    pair = next(((a, b) for a in forces for b in forces if _hostile(month, a, b)), None)
     if pair is None:
         return None
     sides = [pair[0]], [pair[1]]
@@ -116,14 +131,17 @@ def _stand_off(
     }
     if town is None or kinds != {"siege"}:
         return False
-    return bool(town.besieged_by) or sides[1].hits >= sides[0].hits * month.book.war.overwhelming
+    relieved = any(unit.moved_in == month.number for force in inside for unit in force.units)
+    laid = any(force.domain.id in town.besieged_by for force in outside) and not relieved
+    return laid or sides[1].hits >= sides[0].hits * month.book.war.overwhelming
 
 
 def _field_battle(month: Month, where: str, forces: list[Force]) -> Battle | None:
     camps = _take_sides(
+        month,
         month.by_lot(forces, lambda f: f"sides {month.number} {where} {f.domain.id}")
         if forces[2:]
-        else forces
+        else forces,
     )
     if camps is None:
         return None
@@ -166,13 +184,18 @@ def _send_the_clearers(month: Month) -> dict[int, str]:
 def _forces_by_hex(month: Month) -> dict[str, list[Force]]:
     found: dict[str, list[Force]] = defaultdict(list)
     for domain in month.domains:
-        present = [unit for unit in domain.units if unit.fit and not away_raiding(month, domain, unit)]
+        present = [unit for unit in domain.units if unit.fit and unit.raided_in != month.number]
         for where in dict.fromkeys(unit.hex for unit in present):
             found[where].append(Force(domain, [unit for unit in present if unit.hex == where]))
     return found
 
 
 @closes("war")
+def _meet_at_last(month: Month) -> None:
+    """After the sappers' damage has landed."""
+    month.afterwards.append(lambda: _meet(month))
+
+
 def _meet(month: Month) -> None:
     clearing = _send_the_clearers(month)
     march_all(month)
@@ -233,8 +256,11 @@ def _lose_cargo(month: Month, domain: Domain, unit: Unit, to: Domain | None) -> 
 def _aftermath(month: Month, battle: Battle, side: Side) -> None:
     """The fallen of a beaten side die on the field. Other fallen are carried off, injured."""
     foe = battle.facing(side)
-    beaten = side.ending in ("routed", "surrendered", "defeated") and foe.ending == "held"
-    victor, level = next(iter(_domains(month, foe)), None), max(troop.level for troop in foe.troops)
+    beaten = side.ending in ("routed", "surrendered", "defeated")
+    victor, level = (
+        next(iter(_domains(month, foe) if foe.ending == "held" else ()), None),
+        max(troop.level for troop in foe.troops),
+    )
     fell = {(troop.unit, each.place) for troop in side.troops for each in troop.fighters if not each.hits}
     for domain, unit in _units(month, side):
         fallen = [soldier for place, soldier in enumerate(unit.soldiers) if (unit.id, place) in fell]

@@ -114,24 +114,33 @@ def ask_wider_beat(plan: Plan) -> Iterator[Option]:
                 yield Option(".".join(names), f"and {listing(names)}")
 
 
+def _settled_patrols(month: Month) -> dict[str, list[int]]:
+    return _full_patrols(month)
+
+
 @procedure
 def patrol(attempt: Attempt, task: Task) -> None:
-    plan, unit = attempt.plan, attempt.plan.unit
-    unit.hex = plan.picks["place"]
-    unit.patrolling = [unit.hex, *filter(None, plan.picks["also"].strip(ALONE).split("."))]
+    """Those already on their hex take it up first, and can stop those who are on the way to theirs."""
+    month, plan, unit, place = attempt.month, attempt.plan, attempt.plan.unit, attempt.plan.picks["place"]
+    beat = [place, *filter(None, plan.picks["also"].strip(ALONE).split("."))]
+    unit.patrolling = beat if unit.hex == place else []
+
+    def go_there() -> None:
+        settled = month.for_this_stage(_settled_patrols)
+        for name in fastest(plan.sight, unit.hex, place):
+            if barrier := barred_by(month, settled, attempt.domain, name):
+                attempt.say(f"A patrol of {barrier.name} stopped it at {name}.")
+                return
+            unit.hex, unit.moved_in = name, month.number
+        unit.patrolling = beat
+        month.afterwards.append(report)
 
     def report() -> None:
-        thin = [
-            name
-            for name in unit.patrolling
-            if attempt.domain.id not in full_patrols(attempt.month).get(name, ())
-        ]
-        short = f" It is too thin to close the hex, which needs {_needed(plan, unit.hex)} such units." * bool(
-            thin
-        )
-        attempt.say(f"It patrols {listing(unit.patrolling)}.{short}")
+        thin = attempt.domain.id not in full_patrols(month).get(place, ())
+        short = f" It is too thin to close the hex, which needs {_needed(plan, place)} such units." * thin
+        attempt.say(f"It patrols {listing(beat)}.{short}")
 
-    attempt.month.afterwards.append(report)
+    month.afterwards.append(go_there)
 
 
 def _full_patrols(month: Month) -> dict[str, list[int]]:
@@ -157,11 +166,18 @@ def at_war(one: Domain, other: Domain) -> bool:
     return one.relation(other.id).dispute == "war"
 
 
-def _barred_by(month: Month, domain: Domain, name: str, convoy: bool) -> Domain | None:
-    others = [month.world.domains[key] for key in full_patrols(month).get(name, ()) if key != domain.id]
+def barred_by(
+    month: Month, patrols: dict[str, list[int]], domain: Domain, name: str, convoy: bool = False
+) -> Domain | None:
+    """Only an enemy stops a convoy, or keeps a unit from its own Town."""
+    others = [month.world.domains[key] for key in patrols.get(name, ()) if key != domain.id]
     strangers = [other for other in others if not domain.relation(other.id).allied]
     enemies = [other for other in strangers if at_war(domain, other)]
-    return next(iter(enemies or ([] if convoy else strangers)), None)
+    return next(iter(enemies or ([] if convoy or name == domain.seat else strangers)), None)
+
+
+def _intrusions(month: Month) -> set[tuple[int, str]]:
+    return set()
 
 
 def travel_on(month: Month, domain: Domain, unit: Unit) -> bool:
@@ -171,17 +187,15 @@ def travel_on(month: Month, domain: Domain, unit: Unit) -> bool:
     days = journey.days + month.book.war.days_per_month
     steps, journey.days = stretch(Commons(month.turn), journey.route, days, journey.lots or 1)
     for name in steps:
-        if barrier := _barred_by(month, domain, name, convoy=bool(journey.lots)):
+        if barrier := barred_by(month, full_patrols(month), domain, name, convoy=bool(journey.lots)):
             if at_war(domain, barrier) and not journey.lots:
-                unit.hex = name
-                # A patrol that covers several hexes gathers where the enemy is.
-                for other in (other for other in barrier.units if name in other.patrolling):
-                    other.hex = name
+                unit.hex, unit.moved_in = name, month.number
+                month.for_this_stage(_intrusions).add((barrier.id, name))
             month.tell(domain, f"A patrol of {barrier.name} stopped {unit.name} at {name}.")
             month.tell(barrier, f"Your patrol at {name} stopped {unit.name} of {domain.name}.")
             journey.days, unit.journey = 0, journey if journey.lots else None
             return False
-        unit.hex = journey.route.pop(0)
+        unit.hex, unit.moved_in = journey.route.pop(0), month.number
     if journey.route:
         left = (
             sum(days_into(Commons(month.turn), name) for name in journey.route) * (journey.lots or 1)
@@ -201,6 +215,12 @@ def march_all(month: Month) -> None:
         for unit in domain.units:
             if unit.journey and not unit.journey.lots and unit.fit:
                 travel_on(month, domain, unit)
+    # A patrol that covers several hexes gathers where an enemy is, and can meet only one.
+    intrusions = month.for_this_stage(_intrusions)
+    for domain in month.domains if intrusions else ():
+        for unit in domain.units:
+            if met := [name for name in unit.patrolling if (domain.id, name) in intrusions]:
+                unit.hex = met[0]
 
 
 def _road_days(plan: Plan, seat: str) -> int:
@@ -279,5 +299,12 @@ def _unload(month: Month, domain: Domain, unit: Unit, journey: Journey) -> None:
 def _move_convoys(month: Month) -> None:
     for domain in month.domains:
         for unit in domain.units:
-            if (journey := unit.journey) and journey.lots and unit.fit and travel_on(month, domain, unit):
+            shut = bool(domain.besieged_by) and unit.hex == domain.seat
+            if (
+                (journey := unit.journey)
+                and journey.lots
+                and unit.fit
+                and not shut
+                and travel_on(month, domain, unit)
+            ):
                 _unload(month, domain, unit, journey)

@@ -13,22 +13,24 @@ from engine.domains.hexes import distance
 from engine.domains.marks import aims, watch_over
 from engine.domains.month import Month, closes
 from engine.domains.plan import Plan, asks, never
-from engine.domains.sight import Commons
+from engine.domains.sight import Commons, Sight
 from engine.domains.state import Domain, Journey, Unit, Wrong
-from engine.domains.war.marching import days_text, in_range, too_far
+from engine.domains.war.marching import barred_by, days_text, full_patrols, in_range, too_far, turn_back
 from engine.domains.war.muster import unit_ac
 from engine.domains.war.travel import fastest, stretch
 
 FORTIFIED = "it is fortified, and the walls must come down first"
 
 
-def fortified(commons: Commons, owner: int) -> set[str]:
-    return {site.hex for site in commons.landmarks(owner) if site.kind == "fortification"}
+def fortified(sight: Sight) -> set[str]:
+    """By anyone but the raiders themselves."""
+    others = (key for key in sight.domain_ids if key != sight.own.id)
+    return {site.hex for key in others for site in sight.landmarks(key) if site.kind == "fortification"}
 
 
 @asks("target", "Which site?")
 def ask_raidable_site(plan: Plan) -> Iterator[Option]:
-    walled = fortified(plan.sight, plan.number("rival"))
+    walled = fortified(plan.sight)
     for site in plan.sight.landmarks(plan.number("rival")):
         if plan.picks.get("target") in (None, str(site.id)):
             yield never(site.id, site.name, FORTIFIED * (site.hex in walled) or too_far(plan, site.hex))
@@ -37,7 +39,7 @@ def ask_raidable_site(plan: Plan) -> Iterator[Option]:
 @asks("place", "Where do they lie in wait?", wording="at {}")
 def ask_ambush(plan: Plan) -> Iterator[Option]:
     sight, wanted = plan.sight, plan.picks.get("place")
-    walled = fortified(sight, plan.number("rival"))
+    walled = fortified(sight)
     markets = [site.hex for site in sight.landmarks(plan.number("rival")) if site.kind == "market"]
 
     def nearness(name: str) -> int:
@@ -82,24 +84,24 @@ def _in_transit(
 ) -> Consignment:
     """Goods that are due to move later this month. What is taken now is missing then."""
 
+    price = buying_price(month.book, key, 1)
+
     def left() -> float:
-        to_hand = (
-            lots * (owner.gp >= buying_price(month.book, key, lots)) if bought else int(owner.amount(key))
-        )
-        return min(lots - owner.waylaid.get(line, 0), to_hand)
+        to_hand = owner.gp // price if bought else int(owner.amount(key))
+        return max(min(lots - owner.waylaid.get(line, 0), to_hand), 0)
 
     def take(amount: float) -> None:
         owner.waylaid[line] = owner.waylaid.get(line, 0) + int(amount)
-        month.change(owner, key, 0 if bought else -amount, "raided")
+        month.change(owner, "gp" if bought else key, -price if bought else -amount, "raided")
 
     return Consignment(key, left, take)
 
 
-def _on_the_road(unit: Unit, journey: Journey) -> Consignment:
+def _on_the_road(commons: Commons, owner: Domain, unit: Unit, journey: Journey) -> Consignment:
     def take(amount: float) -> None:
         journey.lots -= int(amount)
         if not journey.lots:
-            unit.journey = None
+            turn_back(commons, owner, unit)
 
     return Consignment(journey.cargo, lambda: journey.lots, take, unit)
 
@@ -110,7 +112,7 @@ def _traffic(month: Month, owner: Domain, where: str) -> Iterator[Consignment]:
         journey = unit.journey or Journey(route=[])
         ahead = stretch(commons, journey.route, journey.days + days, journey.lots)[0]
         if journey.lots and where in (unit.hex, *ahead):
-            yield _on_the_road(unit, journey)
+            yield _on_the_road(commons, owner, unit, journey)
     for order in month.turn.state.sheet(owner.id).orders:
         market, other = owner.site(order.lead), month.world.domains.get(int(order.picks.get("rival", 0)))
         if "resource" in order.picks and market and market.pace and distance(market.hex, where) <= 1:
@@ -152,7 +154,7 @@ def _raids(month: Month) -> dict[str, Raid]:
     return {}
 
 
-def away_raiding(month: Month, domain: Domain, unit: Unit) -> bool:
+def _out_raiding(month: Month, domain: Domain, unit: Unit) -> bool:
     order = month.turn.state.sheet(domain.id).order(str(unit.id))
     return order is not None and month.book.orders[order.kind].aim == "raiding"
 
@@ -161,6 +163,12 @@ def away_raiding(month: Month, domain: Domain, unit: Unit) -> bool:
 def aim_raiding(attempt: Attempt) -> str:
     month, them, plan = attempt.month, attempt.them, attempt.plan
     where, site = scene_of(plan), them.site(plan.number("target"))
+    for name in fastest(plan.sight, plan.unit.hex, where)[:-1]:
+        if barrier := barred_by(month, full_patrols(month), attempt.domain, name):
+            month.tell(
+                barrier, f"Your patrol at {name} turned back {plan.unit.name} of {attempt.domain.name}."
+            )
+            return f"a patrol of {barrier.name} barred the way at {name}"
     if site:
         first = plan.book.sites[site.kind].makes
         keys = sorted(them.stocks, key=lambda key: (key != first, -plan.book.value(key), key))
@@ -177,7 +185,7 @@ def aim_raiding(attempt: Attempt) -> str:
         unit
         for domain in friends
         for unit in domain.units
-        if unit.fit and not away_raiding(month, domain, unit)
+        if unit.fit and not _out_raiding(month, domain, unit)
         if where in unit.patrolling
         or (unit.hex == where and domain is them)
         or any(g.escort is unit for g in goods)
@@ -187,6 +195,7 @@ def aim_raiding(attempt: Attempt) -> str:
         levels = [person.level for key in watch.people if (person := them.person(key))]
     level = sum(levels) // len(levels) if levels else None
     attempt.mark, attempt.scene = Mark(level or 1, guard=level), where
+    plan.unit.raided_in = month.number * (where != plan.unit.hex)
     month.for_this_stage(_raids)[attempt.purpose] = Raid(attempt, goods)
     return ""
 

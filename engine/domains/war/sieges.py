@@ -1,5 +1,6 @@
 """Going to war, sapping walls, and shutting a Town in."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from engine.core.effects import Task, procedure
@@ -139,9 +140,13 @@ def stopped_by_siege(month: Month, domain: Domain) -> list[Site]:
     return [s for s in domain.sites if is_holding(month.book, s.kind) or (s.kind == "market" and not portal)]
 
 
+def _hits(unit: Unit) -> int:
+    return sum(soldier.hits for soldier in unit.soldiers if soldier.able)
+
+
 def settle_sieges(month: Month) -> None:
     """Once the battles are over, a siege holds wherever its troops still do."""
-    besiegers: dict[int, set[int]] = {}
+    besiegers: dict[int, Counter[int]] = {}
     for domain in month.domains:
         for unit in domain.units:
             order = order_of(month, domain, unit)
@@ -149,11 +154,15 @@ def settle_sieges(month: Month) -> None:
             if order and them and at_war(domain, them):
                 _bombard(month, domain, unit, them)
                 if order.kind == "siege":
-                    besiegers.setdefault(them.id, set()).add(domain.id)
+                    besiegers.setdefault(them.id, Counter())[domain.id] += _hits(unit)
                 elif unit.fought_in != month.number:
                     month.tell(domain, f"{unit.name} found nobody of {them.name} to fight at {unit.hex}.")
     for domain in month.domains:
-        before, domain.besieged_by = domain.besieged_by, sorted(besiegers.get(domain.id, ()))
+        before, armies = domain.besieged_by, besiegers.get(domain.id, Counter())
+        # A hex has one battle a month, so a garrison may still be standing that nobody has fought.
+        garrison = sum(_hits(unit) for unit in domain.units if unit.hex == domain.seat)
+        holds = armies.keys() & set(before) or sum(armies.values()) >= garrison * month.book.war.overwhelming
+        domain.besieged_by = sorted(armies) if holds else []
         if domain.besieged_by:
             names = listing(month.world.domains[key].name for key in domain.besieged_by)
             month.public.append(f"{domain.name} is {'still ' * bool(before)}besieged by {names}.")

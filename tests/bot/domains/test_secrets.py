@@ -114,13 +114,16 @@ class Tour:
 
     async def _finish(self, result, label):
         while not result.modal and not sheet_is_shown(result) and menus(result):
+            assert "Withdraw" not in labels(result.response), "an earlier order was left on the sheet"
             options = menus(result)[0]["options"]
             option = next((o for o in options if o["label"] == label), None) or self.luck.choice(options)
             result = await self.note(
                 await press(self.person, result.response, menus(result)[0], option["value"])
             )
             label = None
-        for button in () if result.modal else ("Helpers and odds", "Details", "Withdraw"):
+        for button in (
+            () if result.modal else ("Helpers and odds", "Officers and odds", "Details", "Withdraw")
+        ):
             if button in labels(result.response):
                 result = await self.note(await self.person.click(button, result))
 
@@ -201,12 +204,13 @@ async def test_a_rival_who_presses_anothers_open_button_reads_nothing_of_theirs(
     await begin(server)
     close_dms(server, server.ada)
     await server.gm.slash("gm give", of="Aldmark", loot="123 gp")
-    nudge = server.latest
-    assert "123" not in text(nudge)
+    await resolve(server)
+    nudge = next(message for message in server.public if "Open" in labels(message))
+    assert "623" not in text(nudge)
     for person in (server.ben, server.onlooker):
         result = await person.click("Open", nudge)
-        assert result.response.ephemeral and "That did not happen" in said(result)
-    assert "500 → 623" in said(await server.ada.click("Open", nudge))
+        assert result.response.ephemeral and "Aldmark" not in said(result)
+    assert "623 → 923" in said(await server.ada.click("Open", nudge))
 
 
 @pytest.mark.parametrize("command", ["order", "map"])

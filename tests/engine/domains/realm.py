@@ -35,10 +35,6 @@ def face(dc, by=0, modifier=5):
     return dc + by - modifier
 
 
-def known_fault(reason):
-    return pytest.mark.xfail(strict=True, reason=reason)
-
-
 def text_of(sections):
     return "\n".join(str(part) for s in sections for part in (s.title, s.flavour, *s.lines))
 

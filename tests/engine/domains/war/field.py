@@ -8,7 +8,7 @@ from engine.domains.forces import Battle
 from engine.domains.rules import Turn
 from engine.domains.war.battle import Round
 from engine.domains.war.command import ChooseStance
-from engine.domains.war.skirmish import read_side
+from engine.domains.war.typed_forces import read_side
 from tests.engine.domains.realm import RULES, Realm
 
 BOOK = RULES.domains

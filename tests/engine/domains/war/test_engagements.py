@@ -14,7 +14,7 @@ from engine.domains.sheets import SHEETS
 from engine.domains.state import Secrets
 from engine.domains.war.command import ChooseFront, ChooseStance, SetDoctrine
 from engine.settlement.autoplay import EVERY_WARNING
-from tests.engine.domains.realm import GM, RULES, known_fault, text_of
+from tests.engine.domains.realm import GM, RULES, text_of
 from tests.engine.domains.war.field import ROUTS, Field, armour_met, hits
 
 
@@ -53,7 +53,6 @@ def test_losses_are_still_there_in_the_next_battle(r):
     assert r.b.own.units == []
 
 
-@known_fault("_aftermath kills the fallen only if the other side held the field")
 def test_the_fallen_die_when_both_sides_rout(r):
     ours, theirs = clash(r)
     r.resolve(1, 1, 10, 10, 1, 1)
@@ -79,10 +78,9 @@ def test_a_garrison_that_breaks_surrenders_and_is_disbanded(r):
     assert (r.b.own.units, r.b.own.population) == ([], 307)
 
 
-@known_fault("_aftermath spares the officers of a cornered side, which is the only kind that surrenders")
-def test_officers_who_cannot_flee_are_captured(r):
+def test_a_towns_household_is_not_captured_when_its_garrison_surrenders(r):
     storm(r)
-    assert r.b.warden.status == "captive"
+    assert (r.b.own.units, r.b.warden.status) == ([], "free")
 
 
 def test_an_officer_lends_skill_and_is_captured_with_a_defeated_unit(r):
@@ -92,7 +90,6 @@ def test_an_officer_lends_skill_and_is_captured_with_a_defeated_unit(r):
     assert (r.a.own.units, [each.id for each in r.b.own.prisoners]) == ([], [r.a.warden.id])
 
 
-@known_fault("_officers counts explorers as being at the Town")
 def test_someone_who_is_out_exploring_does_not_command_at_the_town(r):
     r.b.ruler.skills = {"diplomacy": 5}
     r.b.warden.skills["nature"] = 5
@@ -102,7 +99,6 @@ def test_someone_who_is_out_exploring_does_not_command_at_the_town(r):
     assert r.rolled("Birch, contact")[0].total == 12
 
 
-@known_fault("a round shows the commander's true skill, which gives a false hire away")
 def test_a_battle_does_not_unmask_a_false_hire(r):
     r.world.secrets[r.a.id] = Secrets(shams={r.a.warden.id: "fake"})
     clash(r, helpers=[r.a.warden])

@@ -9,7 +9,6 @@ from engine.domains.household import Manage
 from engine.domains.sight import Land
 from engine.domains.war.muster import troop_of
 from engine.domains.war.travel import days_across, units_to_patrol
-from tests.engine.domains.realm import known_fault
 from tests.engine.domains.war.field import BOOK, FOOD, hits
 
 ROUTES = ("road", "trail", "wild")
@@ -178,7 +177,6 @@ def test_a_patrol_has_two_more_at_contact(r):
     assert [roll.total for roll in r.rolled("contact")[:2]] == [12, 14]
 
 
-@known_fault("the Patrol order puts a unit in its hex without travelling, so no patrol can stop it")
 def test_a_patrol_order_does_not_slip_through_a_closed_hex(r):
     r.order(r.unit(r.b), "patrol", "D3", "-", standing=True)
     r.resolve()
@@ -187,7 +185,6 @@ def test_a_patrol_order_does_not_slip_through_a_closed_hex(r):
     assert unit.hex == "D2"
 
 
-@known_fault("travel_on moves a wide patrol to whichever enemy it handles last, and the other is not fought")
 def test_which_enemy_a_wide_patrol_meets_does_not_depend_on_who_was_founded_first(r):
     def battlefields(r):
         r.order(r.unit(r.b, gear=HORSED), "patrol", "D4", "D3")

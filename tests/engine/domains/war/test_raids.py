@@ -6,7 +6,7 @@ from engine.core.errors import Refusal
 from engine.domains.diplomacy import conclude
 from engine.domains.scenes import SetResult
 from engine.domains.state import Terms
-from tests.engine.domains.realm import at_each_edge, face, known_fault
+from tests.engine.domains.realm import at_each_edge, face
 from tests.engine.domains.war.field import DRILL, FOOD, fate, hits
 
 HARD = 20
@@ -58,7 +58,7 @@ def test_who_guards_a_site(r, guard):
     if guard == "bodyguard":
         r.order(r.b.warden, "bodyguard", r.b.farm)
     elif guard == "patrol":
-        r.order(r.unit(r.b), "patrol", "D4", "D5")
+        r.order(r.unit(r.b), "patrol", "D6", "D5")
     else:
         r.order(r.unit(r.c), "patrol", "E5", "D5")
     if guard == "allied patrol":
@@ -77,7 +77,6 @@ def test_a_fortified_hex_cannot_be_raided(r):
         r.order(unit, "raid_route", r.b, "D5")
 
 
-@known_fault("fortified() looks only at the walls of the domain that is named")
 def test_a_hex_that_an_ally_has_fortified_cannot_be_raided(r):
     r.ally(r.b, r.c)
     r.build(r.c, "fortification", "D5")
@@ -115,7 +114,6 @@ def test_market_traffic_passes_only_within_one_hex(r):
     assert ore(r) == [0, 4, 0]
 
 
-@known_fault("a purchase is raided before the siege stops it, so the goods are never paid for")
 def test_a_market_that_a_siege_has_shut_yields_no_goods_from_nowhere(r):
     r.order(r.unit(r.a), "siege", r.b, "D5")
     r.resolve()
@@ -151,7 +149,6 @@ def test_a_raid_on_a_convoy_meets_its_escort(r, under_way):
     assert (ore(r), hits(unit)) == ([0, 2, 3], 300)
 
 
-@known_fault("_on_the_road ends the journey of an emptied convoy, and leaves its escort where it stood")
 def test_an_escort_that_has_lost_everything_comes_home(r):
     escort = convoy(r, 3)
     r.resolve()
@@ -161,7 +158,6 @@ def test_an_escort_that_has_lost_everything_comes_home(r):
     assert escort.hex == "D1"
 
 
-@known_fault("raiders never travel, so a patrol on their way does not stop them")
 def test_raiders_do_not_pass_a_ring_of_full_patrols(r):
     for name in ("D4", "D6", "C5", "C6", "E5", "E6"):
         r.order(r.unit(r.b), "patrol", name, "-")
@@ -170,9 +166,6 @@ def test_raiders_do_not_pass_a_ring_of_full_patrols(r):
     assert r.a.own.amount("food") == FOOD - 0.5
 
 
-@known_fault(
-    "away_raiding hides a unit from battle even when its raid is in its own hex and comes to nothing"
-)
 def test_an_empty_ambush_does_not_put_a_unit_out_of_reach(r):
     r.order(r.unit(r.b, "D3"), "raid_route", r.a, "D3", standing=True)
     r.order(r.unit(r.a), "attack", r.b, "D3", "day")

@@ -6,7 +6,7 @@ from engine.core.errors import Refusal
 from engine.domains.diplomacy import conclude
 from engine.domains.ordering import CancelOrder
 from engine.domains.state import Terms
-from tests.engine.domains.realm import at_each_edge, face, known_fault
+from tests.engine.domains.realm import at_each_edge, face
 from tests.engine.domains.war.field import FOOD, armour_met, fate
 
 ENGINES = ("weapons", "drill", "engines")
@@ -46,7 +46,6 @@ def test_every_sapper_adds_damage_and_walls_with_no_hits_are_gone(r):
     assert walls not in r.b.own.sites
 
 
-@known_fault("battles are drawn up before the sappers' damage lands, and keep the walls as they were")
 def test_walls_that_sappers_have_brought_down_give_no_cover(r):
     walls = r.build(r.b, "fortification", "D4")
     walls.hits = 5
@@ -91,7 +90,6 @@ def test_a_siege_stops_agreements_and_convoys_until_it_is_withdrawn(r):
     assert (r.b.own.besieged_by, r.b.own.stocks) == ([], {"food": FOOD, "ore": 1, "stone": 1})
 
 
-@known_fault("_move_convoys does not ask whether a convoy's own Town is shut in")
 def test_a_loaded_convoy_does_not_leave_a_besieged_town(r):
     r.land(terrain="hills")
     r.b.own.stocks["ore"] = 4.0
@@ -150,7 +148,6 @@ def test_what_engines_do_in_battle_stays_on_the_walls(r, gear, left):
     assert (armour_met(r.rolled("Ash, attack")[0]), walls.hits, r.b.own.besieged_by) == (20, left, [])
 
 
-@known_fault("a hex has one battle a month, and settle_sieges counts a besieger who was left out of it")
 def test_besiegers_who_are_at_war_with_each_other_must_still_beat_the_garrison(r):
     r.war(r.a, r.c)
     r.unit(r.b, level=20)
@@ -160,7 +157,6 @@ def test_besiegers_who_are_at_war_with_each_other_must_still_beat_the_garrison(r
     assert r.b.own.besieged_by == []
 
 
-@known_fault("_take_sides needs the Town's own units in the hex before its allies will fight")
 def test_an_allys_garrison_defends_a_town(r):
     r.ally(r.b, r.c)
     r.unit(r.c, "D5", level=20)
@@ -169,7 +165,6 @@ def test_an_allys_garrison_defends_a_town(r):
     assert r.b.own.besieged_by == []
 
 
-@known_fault("_stand_off treats whoever is in the hex of a besieged Town as already shut in")
 def test_an_army_that_marches_home_to_a_siege_fights_it(r):
     relief = r.unit(r.b, "D8", level=20)
     besiege(r)
@@ -179,7 +174,6 @@ def test_an_army_that_marches_home_to_a_siege_fights_it(r):
     assert r.b.own.besieged_by == []
 
 
-@known_fault("_stand_off asks whether anyone had laid a siege, and not whether these besiegers had")
 def test_a_weak_newcomer_does_not_inherit_a_siege(r):
     r.unit(r.b, level=8)
     (first,) = besiege(r, level=30)

@@ -5,8 +5,9 @@ import re
 import pytest
 
 from engine.core.errors import Refusal
-from engine.domains.war.skirmish import estimate, read_side
-from tests.engine.domains.realm import known_fault, text_of
+from engine.domains.war.skirmish import estimate
+from engine.domains.war.typed_forces import read_side
+from tests.engine.domains.realm import text_of
 from tests.engine.domains.war.field import BOOK, typed
 
 CLEAN = "30 spearmen level 2, 5 knights level 4 ac 20, skill 5, fortify"
@@ -47,10 +48,6 @@ def test_other_ways_of_writing_it(text):
     assert army(text) == army(CLEAN)
 
 
-def misread(reason, *cases):
-    return [pytest.param(*case, marks=known_fault(reason)) for case in cases]
-
-
 @pytest.mark.parametrize(
     ("text", "meant"),
     [
@@ -62,46 +59,28 @@ def misread(reason, *cases):
         ("1,000 spearmen", "100 units"),
         ("30 spearmen 18 ac 20 hits", "30 spearmen ac 18 hits 20"),
         ("30 spearmen, withdraw at 50 %", "30 spearmen, withdraw at 50%"),
-        *misread(
-            "_FIGURE takes the count before “level” for the level",
-            ("30 level 2 spearmen", "30 spearmen level 2"),
-            ("5 level 4 knights", "5 knights level 4"),
-            ("spearmen: 30 level 2", "30 spearmen level 2"),
-        ),
-        *misread(
-            "an order that _TRAIT does not match becomes soldiers",
-            ("30 spearmen, 2 advantages", "30 spearmen, advantage 2"),
-            ("30 spearmen, advantage", "30 spearmen, advantage 1"),
-            ("30 spearmen, 60 walls", "30 spearmen, walls 60"),
-            ("30 spearmen, fortified", "30 spearmen, fortify"),
-            ("30 spearmen, manouvre", "30 spearmen, manoeuvre"),
-            ("30 spearmen, in cover", "30 spearmen, cover"),
-            ("30 spearmen, on patrol", "30 spearmen, patrol"),
-            ("30 spearmen, never withdraw", "30 spearmen"),
-            ("30 spearmen, darkness", "30 spearmen"),
-            ("30 spearmen, (fortify)", "30 spearmen, fortify"),
-        ),
-        *misread(
-            "an order with no comma before it becomes part of the name",
-            ("30 spearmen level 2 fortify", "30 spearmen level 2, fortify"),
-            ("30 spearmen (cornered)", "30 spearmen, cornered"),
-        ),
-        *misread(
-            "a number in words becomes part of the name",
-            ("thirty spearmen", "30 spearmen"),
-            ("two units of spearmen", "20 spearmen"),
-            ("30 spearmen level two", "30 spearmen level 2"),
-            ("a dragon level 10", "1 dragon level 10"),
-        ),
-        *misread(
-            "what comes before the first colon is taken for the side's name",
-            ("skill: 5, 30 spearmen", "30 spearmen, skill 5"),
-            ("spearmen level: 2", "spearmen level 2"),
-        ),
-        *misread(
-            "figures before any force become a unit of their own",
-            ("level 2, 30 spearmen", "30 spearmen level 2"),
-        ),
+        ("30 level 2 spearmen", "30 spearmen level 2"),
+        ("5 level 4 knights", "5 knights level 4"),
+        ("spearmen: 30 level 2", "30 spearmen level 2"),
+        ("30 spearmen, 2 advantages", "30 spearmen, advantage 2"),
+        ("30 spearmen, advantage", "30 spearmen, advantage 1"),
+        ("30 spearmen, 60 walls", "30 spearmen, walls 60"),
+        ("30 spearmen, fortified", "30 spearmen, fortify"),
+        ("30 spearmen, manouvre", "30 spearmen, manoeuvre"),
+        ("30 spearmen, in cover", "30 spearmen, cover"),
+        ("30 spearmen, on patrol", "30 spearmen, patrol"),
+        ("30 spearmen, never withdraw", "30 spearmen"),
+        ("30 spearmen, darkness", "30 spearmen"),
+        ("30 spearmen, (fortify)", "30 spearmen, fortify"),
+        ("30 spearmen level 2 fortify", "30 spearmen level 2, fortify"),
+        ("30 spearmen (cornered)", "30 spearmen, cornered"),
+        ("thirty spearmen", "30 spearmen"),
+        ("two units of spearmen", "20 spearmen"),
+        ("30 spearmen level two", "30 spearmen level 2"),
+        ("a dragon level 10", "1 dragon level 10"),
+        ("skill: 5, 30 spearmen", "30 spearmen, skill 5"),
+        ("spearmen level: 2", "spearmen level 2"),
+        ("level 2, 30 spearmen", "30 spearmen level 2"),
     ],
 )
 def test_a_force_is_read_as_meant_or_refused(text, meant):
