@@ -19,7 +19,7 @@ ENVOY = "Faction Envoy"
 
 
 def is_envoy(prompt: Prompt) -> bool:
-    return prompt.kind == "story" and prompt.title == ENVOY
+    return prompt.kind == "story" and prompt.title.startswith(ENVOY)
 
 
 class OpenDiplomacy(Command):
@@ -76,7 +76,9 @@ def offer_reprisals(turn: Turn, own: Domain) -> None:
         return
     worst = max(wrongs, key=lambda wrong: (wrong.kind == "siege", wrong.worth))
     threat, enemy = turn.rules.reprisals[worst.kind], turn.state.world.domains[worst.by]
-    offer = add_offer(turn, threat.name.format(enemy.name)[:NAME_LIMIT], threat.type, threat.difficulty)
+    offer = add_offer(
+        turn, threat.name.replace("{}", enemy.name)[:NAME_LIMIT], threat.type, threat.difficulty
+    )
     offer.terrain, offer.consequence = threat.terrain, threat.consequence
     if worst.kind == "siege":
         prize = [Call(name=break_siege.__name__, args=(enemy.id,), text="the siege is broken")]

@@ -37,6 +37,7 @@ def catalogues(rules: Rules) -> dict[str, Container[str]]:
         **{name: getattr(rules, name) for name in named},
         "stats": rules.stats | rules.pilot_stats,
         "measures": {*MEASURES, *rules.buildings, *rules.stats},
+        "costs": rules.stats,
         "procedures": PROCEDURES,
         "bonuses": BONUSES,
         "menus": MENUS,

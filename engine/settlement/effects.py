@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from engine.core.effects import Amount, AnyEffect, Effect, Task, describe, tasks
-from engine.core.names import number, signed
+from engine.core.names import listing, number, signed
 from engine.core.notation import pretty
 from engine.core.odds import spread
 from engine.core.questions import Option, question
@@ -12,7 +12,7 @@ from engine.core.state import Prompt
 from engine.settlement.costs import option_for
 from engine.settlement.rules import Choice, Position, Rules, Turn
 from engine.settlement.state import Injury, Item, ItemKind, Modifier, Severity
-from engine.settlement.stats import change, change_pilot, meets
+from engine.settlement.stats import change, change_pilot, measure_name, meets
 
 PLACES: dict[ItemKind, str] = {"equipment": "equipment pool", "relic": "vault", "supply": "stores"}
 
@@ -91,19 +91,42 @@ class RandomPilot(Effect):
 
 
 class If(Effect):
+    """Tests the settlement's stats, its buildings (1 for one that it has) and the counts in `MEASURES`."""
+
     do: Literal["if"] = "if"
-    at_least: dict[str, int]
-    effects: list[AnyEffect]
+    at_least: dict[str, int] = {}
+    below: dict[str, int] = {}
+    effects: list[AnyEffect] = []
+    otherwise: list[AnyEffect] = []
+    silent: bool = False
+    """The condition goes without saying, so it is left out of descriptions and reports."""
 
     def apply(self, turn: Turn, task: Task) -> list[Task]:
-        effects = self.effects if meets(turn, self.at_least) else []
-        return tasks(effects, task.subject, task.target, task.source)
+        holds = meets(turn, self.at_least) and not any(meets(turn, {key: n}) for key, n in self.below.items())
+        if not self.silent:
+            turn.say("yes" if holds else "no", f"With {self._condition(turn.rules)}")
+        return tasks(self.effects if holds else self.otherwise, task.subject, task.target, task.source)
+
+    def _condition(self, rules: Rules) -> str:
+        def worded(key: str, figure: int, having: str, counting: str) -> str:
+            name = measure_name(rules, key)
+            return (
+                f"{having} {name}" if key in rules.buildings else f"{name} {counting.format(number(figure))}"
+            )
+
+        above = (worded(key, n, "the", "{} or more") for key, n in self.at_least.items())
+        return listing([*above, *(worded(key, n, "no", "under {}") for key, n in self.below.items())])
 
     def describe(self, rules: Rules) -> str:
-        return describe(self.effects, rules)
+        then, otherwise = describe(self.effects, rules), describe(self.otherwise, rules)
+        if self.silent:
+            return then
+        return f"with {self._condition(rules)}: {then or 'nothing'}" + f" (otherwise {otherwise})" * bool(
+            otherwise
+        )
 
     def references(self) -> Iterator[tuple[str, str]]:
-        return (("measures", key) for key in self.at_least)
+        return (("measures", key) for key in (*self.at_least, *self.below))
 
 
 class Grant(Effect):
@@ -279,7 +302,10 @@ class Vote(Effect):
         )
 
     def describe(self, rules: Rules) -> str:
-        return "a vote"
+        return f"a vote ({listing((choice.label for choice in self.choices), 'or', most=4)})"
+
+    def references(self) -> Iterator[tuple[str, str]]:
+        return (("costs", key) for choice in self.choices for key in choice.cost)
 
 
 @question("choice")

@@ -10,6 +10,7 @@ from engine.core.state import Prompt
 from engine.core.tables import RollOn
 from engine.core.turn import Command
 from engine.settlement.buildings import demolish, summary
+from engine.settlement.omens import recall_omens
 from engine.settlement.progress import end_step
 from engine.settlement.rules import Position, Turn
 from engine.settlement.stages import require_stage
@@ -22,7 +23,7 @@ class Event(Command):
 
     def run(self, turn: Turn) -> None:
         require_stage(turn, Stage.EVENT)
-        turn.run([Task(RollOn(table="event")), *end_step(Stage.ACTIONS)])
+        turn.run([Task(RollOn(table="event")), later(recall_omens), *end_step(Stage.ACTIONS)])
 
 
 @procedure

@@ -19,7 +19,10 @@ def problems(position: Position, seats: Collection[int]) -> Iterator[str]:
     sizes = {
         "pilots": (settlement.pilots, MAX_PILOTS),
         "players": (state.players, MAX_PLAYERS),
-        **{name: (getattr(settlement, name), MAX_THINGS) for name in ("items", "graves", "modifiers")},
+        **{
+            name: (getattr(settlement, name), MAX_THINGS)
+            for name in ("items", "graves", "modifiers", "omens")
+        },
         "prompts": (state.prompts, MAX_THINGS),
         "offers": (state.offers, 2 * rules.numbers.most_offers),
     }
@@ -72,6 +75,8 @@ def _references(position: Position) -> Iterator[tuple[str, str]]:
             ("factions", offer.faction),
         )
     waiting = [task.effect for prompt in state.prompts for task in prompt.then]
-    for effect in effects_in([state.offers, state.mission, state.this_phase, state.prompts, waiting]):
+    for effect in effects_in(
+        [state.offers, state.mission, state.this_phase, state.prompts, waiting, settlement.omens]
+    ):
         # An item that has left the tables is still handed over, as a plain supply.
         yield from (reference for reference in effect.references() if reference[0] != "items")

@@ -8,6 +8,7 @@ from engine.core.report import Heading, Line, Note, Section
 from engine.settlement.buildings import summary
 from engine.settlement.effects import PLACES
 from engine.settlement.gear import deck_size
+from engine.settlement.omens import Later
 from engine.settlement.progress import pacing
 from engine.settlement.rules import Position
 from engine.settlement.state import Fate, Item, Pilot
@@ -143,6 +144,8 @@ def settlement_sheet(position: Position) -> Section:
         Note(rules.factions[k].tactic, f"Against {rules.factions[k].name}") for k in settlement.tactics
     ]
     lines += _group("In force", in_force)
+    coming = [Note(f"phase {o.due}", o.effect.name) for o in settlement.omens if isinstance(o.effect, Later)]
+    lines += _group("Still to come", coming)
     lines += _group("Open stories", [Note(prompt.title) for prompt in state.prompts_of("story")])
     lines += _group("Milestones", _milestone_lines(position))
     flown = counted(settlement.missions, "mission")

@@ -126,6 +126,14 @@ class Modifier(Saved):
     """The next return, its use, or the end of this phase number."""
 
 
+class Omen(Saved):
+    """Something that an earlier event has left to come."""
+
+    due: int
+    effect: AnyEffect
+    subject: int | None = None
+
+
 class Offer(Saved):
     id: int
     name: str
@@ -168,6 +176,7 @@ class Settlement(Saved):
     graves: list[Grave] = Field(default_factory=list)
     items: list[Item] = Field(default_factory=list)
     modifiers: list[Modifier] = Field(default_factory=list)
+    omens: list[Omen] = Field(default_factory=list)
     tactics: list[str] = Field(default_factory=list)
     milestones: list[str] = Field(default_factory=list)
     besieged: list[str] = Field(default_factory=list)

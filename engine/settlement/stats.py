@@ -79,6 +79,16 @@ def _hardened_pilots(position: Position) -> int:
 MEASURES: dict[str, tuple[str, Callable[[Position], int]]] = {
     "buildings": ("buildings", lambda position: len(position.state.settlement.buildings)),
     "hardened_pilots": ("Grit {hardened_grit} pilots", _hardened_pilots),
+    "pilots": ("pilots", lambda position: len(position.state.settlement.active)),
+    "injured_pilots": (
+        "injured pilots",
+        lambda p: sum(bool(each.injuries) for each in p.state.settlement.active),
+    ),
+    "tainted_pilots": (
+        "tainted pilots",
+        lambda p: sum(bool(each.taint) for each in p.state.settlement.active),
+    ),
+    "graves": ("graves", lambda position: len(position.state.settlement.graves)),
     "memorials": ("memorials", lambda position: sum(g.honoured for g in position.state.settlement.graves)),
 }
 

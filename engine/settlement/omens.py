@@ -1,0 +1,95 @@
+"""Effects that reach past the moment: what returns in a later phase, a run of income, a mission to come."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import Field
+
+from engine.core.effects import AnyEffect, Effect, Task, describe, later, procedure, tasks
+from engine.core.names import counted, signed
+from engine.core.report import Tone
+from engine.settlement.offers import add_offer, gm_offers
+from engine.settlement.rules import Rules, Turn
+from engine.settlement.state import Modifier, Omen
+
+MAX_OMENS = 50
+
+
+class Later(Effect):
+    """Comes back after the event of a later phase, with its own title."""
+
+    do: Literal["later"] = "later"
+    phases: int = Field(default=1, ge=1, le=100)
+    name: str
+    flavour: str = ""
+    tone: Tone | None = None
+    effects: list[AnyEffect]
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        omens, due = turn.state.settlement.omens, turn.state.phase + self.phases
+        if len(omens) >= MAX_OMENS:
+            turn.say(f"is dropped, because {MAX_OMENS} things are already still to come.", self.name)
+            return
+        omens.append(Omen(due=due, effect=self, subject=task.subject))
+        turn.say(f"comes in phase {due}.", self.name)
+
+    def describe(self, rules: Rules) -> str:
+        what = describe(self.effects, rules) or "nothing"
+        return f"after {counted(self.phases, 'phase')}, {self.name} ({what})"
+
+
+@procedure
+def recall_omens(turn: Turn, task: Task) -> Iterator[Task]:
+    """One at a time, since a vote on the first can hold up the next."""
+    omens = turn.state.settlement.omens
+    omen = next((omen for omen in omens if omen.due <= turn.state.phase), None)
+    if omen and isinstance(effect := omen.effect, Later):
+        omens.remove(omen)
+        turn.section(f"It comes back: {effect.name}", effect.flavour, effect.tone)
+        yield from tasks(effect.effects, omen.subject, source=f"later {effect.name}")
+        yield later(recall_omens)
+
+
+class Income(Effect):
+    """More Credits of income for some phases, or less."""
+
+    do: Literal["income"] = "income"
+    name: str
+    amount: int
+    phases: int = Field(default=3, ge=1, le=100)
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        last = turn.state.phase + self.phases
+        text = f"{signed(self.amount)} Credits of income through phase {last}"
+        turn.state.settlement.modifiers.append(
+            Modifier(name=self.name, text=text, stat="income", amount=self.amount, until=last)
+        )
+        turn.say(text, self.name)
+
+    def describe(self, rules: Rules) -> str:
+        return f"{signed(self.amount)} Credits of income for {counted(self.phases, 'phase')}"
+
+
+class OfferMission(Effect):
+    """A mission among this phase's offers, with its difficulty's usual reward and any `bonus`."""
+
+    do: Literal["mission"] = "mission"
+    name: str
+    type: str = "objective"
+    difficulty: str = "medium"
+    bonus: list[AnyEffect] = []
+    consequence: list[AnyEffect] = []
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        if len(gm_offers(turn)) >= turn.rules.numbers.most_offers or turn.state.mission:
+            turn.say("cannot be offered, because this phase's offers are full.", self.name)
+            return
+        offer = add_offer(turn, self.name, self.type, self.difficulty)
+        offer.reward, offer.consequence = [*offer.reward, *self.bonus], self.consequence
+        turn.say("will be among the missions on offer in Step 6.", self.name)
+
+    def describe(self, rules: Rules) -> str:
+        return f"a mission on offer, {self.name}"
+
+    def references(self) -> Iterator[tuple[str, str]]:
+        yield from (("mission_types", self.type), ("difficulties", self.difficulty))
