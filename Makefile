@@ -23,7 +23,7 @@ bench: .venv/run.ready
 	@$(BIN)/python -m benchmarks
 
 docs: .venv/run.ready
-	$(BIN)/python docs/make_rulings.py
+	$(BIN)/python docs/generate.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

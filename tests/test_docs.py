@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 from bot.commands.tree import ANYWHERE, IN_SERVERS
-from docs import make_rulings
+from docs import generate
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
@@ -14,7 +14,7 @@ COMMANDS = {
 
 
 def test_the_rulings_pages_are_current():
-    for path, text in make_rulings.pages().items():
+    for path, text in generate.pages().items():
         assert path.read_text("utf-8") == text, "run make docs"
 
 

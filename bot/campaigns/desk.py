@@ -64,6 +64,8 @@ class Desk(Saved):
     deadline: Deadline | None = None
     rerolls: dict[str, int] = Field(default_factory=dict)
     """How often the GM has had each die rerolled, by its key."""
+    shelved: list[str] = Field(default_factory=list)
+    """The digests of the packs that are stored for it, oldest first."""
     draft: MissionReport | None = None
     held: dict[int, Held] = Field(default_factory=dict)
     """At most one for each seat."""

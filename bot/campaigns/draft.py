@@ -15,9 +15,12 @@ from engine.core.report import Actor, Note, Report, Section
 from engine.core.turn import Override
 from engine.domains.orders import Sheet
 from engine.domains.resolution import ResolveMonth
+from engine.packs.commands import FoundWithPack
+from engine.packs.library import rules_for
 from engine.settlement.homecoming import Return
 from engine.settlement.roster import Leave
 
+MAX_SHELVED = 40
 OUT_OF_DATE = "That button is out of date: the table has moved on since. Nothing has changed."
 
 
@@ -77,6 +80,21 @@ class Draft:
             return
         self.play_as(self.actor, request)
 
+    def shelve(self, digest: str, text: str) -> None:
+        """Put a pack's text where a command can find it, without adding it to the rules."""
+        self.state = self.state.model_copy(update={"shelf": self.state.shelf | {digest: text}})
+
+    def tidy_shelf(self) -> dict[str, str]:
+        """Returns the texts to store, and an empty one for each old and unused pack that must make room."""
+        shelf, shelved = self.state.shelf, self.desk.shelved
+        changes = {digest: text for digest, text in shelf.items() if digest not in shelved}
+        if changes:
+            unused = [digest for digest in shelved if all(pack.digest != digest for pack in self.state.packs)]
+            changes |= dict.fromkeys(unused[: max(len(shelf) - MAX_SHELVED, 0)], "")
+            self.state.shelf = {digest: text for digest, text in shelf.items() if changes.get(digest) != ""}
+            self.desk.shelved = [digest for digest in (*shelved, *changes) if changes.get(digest) != ""]
+        return changes
+
     def set_state(self, state: State, saved: str) -> None:
         if (state.phase, state.stage) != (self.state.phase, self.state.stage):
             # A report belongs to the return that it was drafted for.
@@ -88,13 +106,13 @@ class Draft:
         drafting, orders = priced(self.state, request.command).drafting, self.state.orders
         # A draft order only reads the world, so it can share it.
         state = self.state.model_copy() if drafting else State.model_validate_json(self.saved_state)
-        state.orders = dict(orders)
+        state.orders, state.shelf = dict(orders), self.state.shelf
         ask = request.real_dice or desk.ask_for_dice
         dice = Dice(before.row.seed, request.faces, ask, request.roll_rest, desk.rerolls)
         today = self.caller.now.date().isoformat()
         self.seat = actor.seat
         try:
-            self.report = play(state, request.command, dice, before.rules, actor, request.accepted, today)
+            self.report = play(state, request.command, dice, rules_for(state), actor, request.accepted, today)
         except NeedConfirmation as need:
             self._hold(request, "confirmation", need.warning)
         except NeedDice as need:
@@ -107,7 +125,7 @@ class Draft:
         else:
             self.kind = request.command.do
             if (not drafting or request.command.undoable_draft) and not isinstance(
-                request.command, Founding | Leave
+                request.command, Founding | FoundWithPack | Leave
             ):
                 replaced = {key: orders.get(key, Sheet()) for key in changed_orders(orders, state.orders)}
                 replay = Replay(request=request, actor=actor, drawn=dice.keys, orders=replaced)

@@ -17,11 +17,16 @@ from bot.store.rows import Entry
 from engine.campaign.integrity import first_problem, tidy_names
 from engine.campaign.state import Position, Rulebooks, State
 from engine.core.errors import Refusal
-from engine.core.names import tidy
+from engine.core.names import NAME_LIMIT, tidy
 from engine.core.report import Report
 from engine.core.state import Saved
 from engine.domains.orders import Sheet
 from engine.domains.state import World
+from engine.packs.checking import check
+from engine.packs.commands import MAX_PACKS
+from engine.packs.document import check_size as check_pack_size
+from engine.packs.library import digest_of, rules_for
+from engine.packs.problems import BadPack
 from engine.settlement.homecoming import MissionReport
 from engine.settlement.state import Settlement
 
@@ -64,6 +69,8 @@ class Export(Saved):
     settlement: Settlement | None
     domains: World | None = None
     orders: dict[int, Sheet] = {}
+    packs: dict[str, str] = Field(default={}, max_length=MAX_PACKS)
+    """The text of each of the game's packs, by its digest."""
     game: dict[str, Any]
     """The rest of the state."""
     seats: dict[SeatNumber, SavedSeat] = Field(max_length=MAX_SEATS)
@@ -82,6 +89,7 @@ def write(campaign: Snapshot, log: list[Entry], by: int, limit: int) -> tuple[by
         settlement=campaign.state.home,
         domains=campaign.state.domains,
         orders=campaign.state.orders,
+        packs={pack.digest: campaign.state.shelf[pack.digest] for pack in campaign.state.packs},
         game=campaign.state.model_dump(mode="json", exclude={"home", "domains"}),
         seats={number: SavedSeat(name=seat.name, gm=seat.gm) for number, seat in desk.seats.items()},
         exported_by=by,
@@ -159,7 +167,25 @@ def _document(data: bytes) -> dict[str, Any]:
     return document
 
 
-def read(data: bytes, rules: Rulebooks) -> Imported:
+def _rules_of(state: State, texts: dict[str, str]) -> Rulebooks:
+    """Its packs are checked as if they were being added, since nothing says where the file has been."""
+    if len(state.packs) > MAX_PACKS or any(pack.digest not in texts for pack in state.packs):
+        raise damaged("it names too many packs, or one that it does not hold")
+    state.shelf = {pack.digest: texts[pack.digest] for pack in state.packs}
+    try:
+        stack = tuple(texts[pack.digest] for pack in state.packs)
+        for n, (pack, text) in enumerate(zip(state.packs, stack, strict=True)):
+            check_pack_size(len(text))
+            if digest_of(text) != pack.digest or not 0 < len(pack.name) <= NAME_LIMIT:
+                raise damaged(f"its pack “{pack.name[:NAME_LIMIT]}” has been altered")
+            check(text, stack[:n])
+        return rules_for(state)
+    except (BadPack, ValidationError) as error:
+        cause = error.problems[0] if isinstance(error, BadPack) else "another one needs what was removed"
+        raise damaged(f"one of its packs is refused ({cause})") from None
+
+
+def read(data: bytes) -> Imported:
     try:
         export = Export.model_validate(_document(data))
         state = State.model_validate(export.game | {key: getattr(export, key) for key in APART})
@@ -172,7 +198,7 @@ def read(data: bytes, rules: Rulebooks) -> Imported:
     except (ValueError, RecursionError):
         raise damaged("it holds broken characters or is nested too deeply") from None
     tidy_names(state)
-    if cause := first_problem(Position(state, rules), export.seats):
+    if cause := first_problem(Position(state, _rules_of(state, export.packs)), export.seats):
         raise damaged(cause)
     named: set[int | None] = {export.exported_by}
     for entry in export.log:

@@ -61,6 +61,9 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
 def _restored(now: State, last: Undoable, reroll: bool) -> State:
     """Orders given since are kept. Those of a month that was resolved come back locked."""
     state = State.model_validate_json(last.state_before)
+    state.shelf = now.shelf
+    if any(pack.digest not in now.shelf for pack in state.packs):
+        raise Refusal("That is too many changes of pack ago to undo. /pack add can bring the old rules back.")
     orders = now.orders | last.replay.orders
     for domain, was in last.replay.orders.items() if last.replay.order_keys is not None else ():
         orders[domain] = now.sheet(domain)

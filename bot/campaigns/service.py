@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import sys
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ from engine.core.errors import OutOfTurn, Refusal
 from engine.core.report import Report
 from engine.domains.founding import FoundWorld
 from engine.domains.orders import Sheet
+from engine.packs.commands import FoundWithPack
 from engine.settlement.founding import blank
 
 CACHED_CAMPAIGNS = 256
@@ -90,10 +92,16 @@ class Campaigns:
         row = await self.store.campaign(head[0])
         if row is None:
             return None
-        campaign = Snapshot.parse(row, self.rules)
-        if campaign.state.domains:
-            campaign.load_orders(await self.store.orders(row.id))
-        return self._remember(campaign)
+        state, desk = State.model_validate_json(row.state), Desk.model_validate_json(row.desk)
+        if state.domains:
+            sheets = await self.store.orders(row.id)
+            state.orders = {domain: Sheet.model_validate_json(sheet) for domain, sheet in sheets.items()}
+        if desk.shelved:
+            # Campaigns that use one pack then share one copy of it, and of the rules that it comes to.
+            state.shelf = {
+                digest: sys.intern(text) for digest, text in (await self.store.packs(row.id)).items()
+            }
+        return self._remember(Snapshot(row, state, desk))
 
     def _remember(self, campaign: Snapshot) -> Snapshot:
         self._cache[campaign.row.id] = campaign
@@ -103,7 +111,9 @@ class Campaigns:
             self._channels.pop(self._cache.popitem(last=False)[1].row.channel_id, None)
         return campaign
 
-    async def create(self, guild_id: int, channel_id: int, caller: Caller, founding: Founding) -> Outcome:
+    async def create(
+        self, guild_id: int, channel_id: int, caller: Caller, founding: Founding | FoundWithPack
+    ) -> Outcome:
         state = State(settlement=None if isinstance(founding, FoundWorld) else blank(self.rules).settlement)
         start = Imported(state, Desk(seats={1: Seat(user=None, name="")}), 1, [])
         return await self.adopt(guild_id, channel_id, caller, start, Request(command=founding))
@@ -129,7 +139,7 @@ class Campaigns:
 
         history = [entry._replace(campaign_id=key) for entry in campaign.log]
         try:
-            return await self._attempt(Snapshot(row, state, desk, self.rules), caller, begin, history)
+            return await self._attempt(Snapshot(row, state, desk), caller, begin, history)
         except Conflict:
             await self._check_not_applied(caller)
             raise Refusal(OCCUPIED) from None
@@ -187,10 +197,11 @@ class Campaigns:
             raise OutOfTurn(OUT_OF_DATE)
         draft, now = Draft(before, caller), caller.now.timestamp()
         edit(draft)
+        packs = draft.tidy_shelf()
         row = before.row._replace(
             revision=before.row.revision + 1, channel_id=draft.channel_id, state=draft.saved_state
         )
-        after = Snapshot(row, draft.state, draft.desk, self.rules)
+        after = Snapshot(row, draft.state, draft.desk)
         wake_at = keep_time(after, now)
         row = after.row = row._replace(desk=draft.desk.model_dump_json(), wake_at=wake_at)
         phase = min(before.state.phase, draft.state.phase)
@@ -209,6 +220,7 @@ class Campaigns:
             orders=_order_rows(
                 row.id, {} if history is not None else before.state.orders, draft.state.orders
             ),
+            packs=packs,
             same_state=row.state is before.row.state,
         )
         await self.store.writer.commit(change)

@@ -7,11 +7,11 @@ from pydantic import TypeAdapter
 
 from bot.campaigns.desk import Desk
 from bot.store.rows import CampaignRow, Entry
-from engine.campaign.state import Position, Rulebooks, State
+from engine.campaign.state import Position, State
 from engine.core.report import Actor, Report
 from engine.domains import rules as domain_rules
-from engine.domains.orders import Sheet
 from engine.domains.state import Domain
+from engine.packs.library import rules_for
 from engine.settlement.state import Stage
 
 REPORTS = TypeAdapter(Report)
@@ -26,17 +26,10 @@ def stamp_of(state: State, desk: Desk) -> str:
 class Snapshot(Position):
     """Shared between readers, so nothing may change it. A `Draft` has copies to change."""
 
-    def __init__(self, row: CampaignRow, state: State, desk: Desk, rules: Rulebooks) -> None:
-        super().__init__(state, rules)
+    def __init__(self, row: CampaignRow, state: State, desk: Desk) -> None:
+        super().__init__(state, rules_for(state))
         self.row = row
         self.desk = desk
-
-    @classmethod
-    def parse(cls, row: CampaignRow, rules: Rulebooks) -> "Snapshot":
-        return cls(row, State.model_validate_json(row.state), Desk.model_validate_json(row.desk), rules)
-
-    def load_orders(self, saved: dict[int, str]) -> None:
-        self.state.orders = {domain: Sheet.model_validate_json(sheet) for domain, sheet in saved.items()}
 
     @cached_property
     def realm(self) -> domain_rules.Position:

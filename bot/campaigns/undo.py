@@ -72,5 +72,8 @@ class Undoable:
             raise Refusal("You can undo only your own action, while nothing has followed it. Ask the GM.")
         if self.report.rolls:
             raise Refusal("That action rolled dice, so only the GM can undo it.")
-        if isinstance(command, Act) and rules.actions[command.action].menu == "chapel_bargains":
+        if (
+            isinstance(command, Act)
+            and getattr(rules.actions.get(command.action), "menu", "") == "chapel_bargains"
+        ):
             raise Refusal("A Flesh Bargain is permanent, so only the GM can undo it.")

@@ -96,7 +96,7 @@ async def action(
         if dice and options:
             raise Refusal(f"Say what {rule.name} is for with the target option, then give the dice.")
         await _pick(context, actor, key)
-    elif rule.menu == "scrap_lots" and target.strip().isdecimal():
+    elif rule.takes_amount and target.strip().isdecimal():
         await context.play(Act(pilot=actor.id, action=key, target=_amount(target)), dice)
     else:
         chosen = find_option(target, options, f"choice for {rule.name}")

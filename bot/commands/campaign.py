@@ -1,5 +1,7 @@
 """/campaign: creating a campaign, setting it up and ending it."""
 
+from typing import Literal
+
 import discord
 from discord import app_commands
 
@@ -18,6 +20,8 @@ from engine.campaign.state import Books
 from engine.core.errors import Refusal
 from engine.core.names import listing
 from engine.domains.founding import FoundWorld
+from engine.packs.commands import FoundWithPack
+from engine.packs.library import HUNDRED
 from engine.settlement.founding import BeginAtMission, Found, SetSheet
 from engine.settlement.progress import EndCampaign
 
@@ -45,13 +49,14 @@ def require_may_post(allowed: discord.Permissions, in_thread: bool) -> None:
         raise Refusal(f"Keeper cannot post in that channel. Give it {missing} there, then try again.")
 
 
-def _founding(books: str, settlement: Found) -> Founding:
+def _founding(books: str, events: str, settlement: Found) -> Founding | FoundWithPack:
     if books == "domains":
         return FoundWorld(name=settlement.name)
-    return FoundBoth(founding=settlement) if books == "both" else settlement
+    founding = FoundBoth(founding=settlement) if books == "both" else settlement
+    return FoundWithPack(founding=founding, pack=HUNDRED) if events == "hundred" else founding
 
 
-async def _found(context: Context, founding: Founding) -> None:
+async def _found(context: Context, founding: Founding | FoundWithPack) -> None:
     place = require_may_start(context)
     await context.present(await context.client.campaigns.create(*place, context.caller, founding))
 
@@ -60,6 +65,7 @@ async def _found(context: Context, founding: Founding) -> None:
 @app_commands.describe(
     name="The name of the settlement, or of the world",
     rules="What it plays: a Penance settlement unless you choose otherwise",
+    events="The printed table of twelve, or a hundred different events",
     credits="Starting Credits",
     scrap="Starting Scrap",
     population="Starting population",
@@ -79,15 +85,16 @@ async def create(
     salvage: Count | None = None,
     missions: Count | None = None,
     rules: Books = "settlement",
+    events: Literal["printed", "hundred"] = "printed",
 ) -> None:
     given = zip(SHEET_FIGURES, (credits, scrap, population, salvage, missions), strict=True)
     figures = {key: value for key, value in given if value is not None}
     key = key_of(faction, context.rules.playable, "faction") if faction else None
-    if rules == "domains" and (figures or key):
+    if rules == "domains" and (figures or key or events != "printed"):
         raise Refusal("Those options are a settlement's. Leave them out, and change any domain with /gm set.")
     await _found(
         context,
-        _founding(rules, Found(name=name, faction=key, figures=figures)),
+        _founding(rules, events, Found(name=name, faction=key, figures=figures)),
     )
 
 
@@ -105,12 +112,18 @@ async def ask_to_start(context: Context) -> None:
             choice("A settlement that is also a domain", "both"),
         ],
     )
+    tables = [
+        choice("The printed twelve", "printed", chosen=True),
+        choice("A hundred different events", "hundred"),
+    ]
+    events = menu_field("events", "A settlement's events", tables)
     await context.reply.form(
         form(
             "Start a campaign",
             route(None, "start"),
             name,
             books,
+            events,
             menu_field("faction", "A settlement's faction", factions),
         )
     )
@@ -121,7 +134,7 @@ async def start(context: Context) -> None:
     name, faction = context.fields["name"], context.fields["faction"] or None
     await _found(
         context,
-        _founding(context.fields["rules"], Found(name=name, faction=faction)),
+        _founding(context.fields["rules"], context.fields["events"], Found(name=name, faction=faction)),
     )
 
 

@@ -14,7 +14,7 @@ from bot.commands.campaign import group, require_may_post, require_may_start
 from bot.commands.clicks import on_click
 from bot.commands.context import Context, KeeperClient
 from bot.commands.guard import answered
-from bot.commands.lookups import Name, campaign_options, find_option, suggestions
+from bot.commands.lookups import Name, campaign_options, download, find_option, suggestions
 from bot.store.journal import Filter
 from bot.store.rows import CampaignRow
 from bot.views.board import board
@@ -25,7 +25,6 @@ from bot.views.prompts import prompt_panel
 from bot.views.screen import DANGER, Screen, button, route
 from engine.campaign.integrity import try_a_month
 from engine.campaign.sheets import closing_sheets
-from engine.campaign.state import Rulebooks
 from engine.core.errors import Refusal
 from engine.core.questions import Option
 from engine.core.report import Actor
@@ -58,10 +57,10 @@ async def _confirm_with_export(context: Context, title: str, text: str, custom_i
     await context.show(Screen([embed], [[button("Confirm", custom_id, DANGER)]], files=files))
 
 
-def _read(data: bytes, rules: Rulebooks) -> portable.Imported:
+def _read(data: bytes) -> portable.Imported:
     """Also draws every screen once, since a file can be well formed and still make no sense."""
-    imported = portable.read(data, rules)
-    trial = Snapshot(CampaignRow(0, 0, 0, 0, b"", "", ""), imported.state, imported.desk, rules)
+    imported = portable.read(data)
+    trial = Snapshot(CampaignRow(0, 0, 0, 0, b"", "", ""), imported.state, imported.desk)
     try:
         board(trial)
         for prompt in trial.state.prompts:
@@ -90,11 +89,7 @@ async def import_(context: Context, file: discord.Attachment) -> None:
     if context.found:
         raise Refusal(OCCUPIED)
     portable.check_size(file.size)
-    try:
-        data = await file.read()
-    except discord.HTTPException:
-        raise Refusal("Discord would not hand that file over. Upload it again.") from None
-    imported = await asyncio.to_thread(_read, data, context.rules)
+    imported = await asyncio.to_thread(_read, await download(file))
     outcome = await context.client.campaigns.adopt(*place, context.caller, imported)
     text = (
         "Players press Claim a seat on the board, and hear nothing until they do. The dice have a new seed."

@@ -210,3 +210,10 @@ def read_number(text: str, label: str) -> int | None:
     if not re.fullmatch(r"[-+]? ?(\d{1,9}|\d{1,3}([,'\s]\d{3}){1,2})", plain):
         raise Refusal(f"{label} must be a whole number, such as 3, but is “{text.strip()[:20]}”.")
     return int(re.sub(r"[,'\s]", "", plain))
+
+
+async def download(file: discord.Attachment) -> bytes:
+    try:
+        return await file.read()
+    except discord.HTTPException:
+        raise Refusal("Discord would not hand that file over. Upload it again.") from None

@@ -35,10 +35,7 @@ async def forecast(context: Context, build: Name | None = None) -> None:
     )
     try:
         async with context.client.workshop.place(campaign.row.id), jobs.worker("chart") as draw:
-            futures = {
-                name: await jobs.futures(plan.state.model_dump_json(exclude={"domains"}))
-                for name, plan in plans.items()
-            }
+            futures = {name: await jobs.futures(plan.state, campaign.state) for name, plan in plans.items()}
             picture = await draw(forecast_chart(futures))
     except Refusal as refusal:
         await context.reply.update(Screen([accounts, card("No chart this time", str(refusal))]))

@@ -10,7 +10,7 @@ from bot.commands.context import Context
 from bot.commands.guard import answered, start_button
 from bot.commands.lookups import Name, Named, any_pilot, key_of, pilot_named, suggests
 from bot.views.board import board_rows
-from bot.views.embeds import card, first_page
+from bot.views.embeds import card, first_page, pack, section_embeds
 from bot.views.help import help_card
 from bot.views.screen import Screen, choice, route, select
 from engine.campaign.state import Rulebooks
@@ -24,6 +24,8 @@ from engine.settlement import rulebook as settlement
 from engine.settlement.effects import describe_with_odds
 from engine.settlement.founding import sample
 from engine.settlement.rules import Position
+
+MOST_MESSAGES = 10
 
 
 def _position(campaign: Position | None, rules: Rulebooks) -> Position:
@@ -94,6 +96,12 @@ async def show_rule(context: Context, title: str) -> None:
     await context.reply.private(Screen([first_page(match(title, every, _title, "rule"))]))
 
 
+async def _show_whole(context: Context, sheet: Section) -> None:
+    """A long table takes several messages."""
+    for embeds in pack(section_embeds(sheet))[:MOST_MESSAGES]:
+        await context.reply.private(Screen(embeds))
+
+
 @app_commands.command(description="The exact odds of any table or check, with this campaign's modifiers")
 @app_commands.describe(
     table="Which table or check",
@@ -126,7 +134,7 @@ async def odds(
         subject = pilot_named(context, pilot).id if pilot else next(own, None)
         subject = subject if "grit" in context.rules.tables[key].bonus else None
         sheet = odds_sheet(position, key, subject, describe_with_odds)
-    await context.show(Screen([first_page(sheet)]))
+    await _show_whole(context, sheet)
 
 
 @app_commands.command(name="help", description="What to do now, and the commands for your role")

@@ -20,6 +20,7 @@ from bot.commands import (
     month,
     orders,
     outlook,
+    packs,
     pilots,
     prompts,
     realm,
@@ -61,6 +62,7 @@ IN_SERVERS: list[AnyCommand] = [
     deadlines.group,
     pilots.dms,
     gm.group,
+    packs.group,
 ]
 ANYWHERE: list[AnyCommand] = [
     steps.salvage,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import sqlalchemy as sa
 
 from bot.store.rows import Change
-from bot.store.schema import campaigns, dm_channels, journal, outbox, seats
+from bot.store.schema import campaigns, dm_channels, journal, outbox, packs, seats
 
 UNDO_DEPTH = 250
 PRUNE_EVERY = 50
@@ -25,6 +25,11 @@ def amendments(change: Change) -> Iterator[sa.Executable]:
         yield seats.delete().where(seats.c.campaign_id == row.id)
         if change.users:
             yield seats.insert().values([{"campaign_id": row.id, "user_id": user} for user in change.users])
+    for digest, text in (change.packs or {}).items():
+        if text:
+            yield packs.insert().values(campaign_id=row.id, digest=digest, text=text)
+        else:
+            yield packs.delete().where(packs.c.campaign_id == row.id, packs.c.digest == digest)
     if change.moved:
         yield campaigns.update().where(campaigns.c.id == row.id).values(channel_id=row.channel_id)
     if change.undoes is not None:

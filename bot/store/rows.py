@@ -1,6 +1,6 @@
 """The rows that cross the store's boundary."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 CHANNEL = 0
@@ -84,3 +84,5 @@ class Change(NamedTuple):
     orders: Sequence[OrdersRow] = ()
     """Only those that have changed."""
     same_state: bool = False
+    packs: Mapping[str, str] | None = None
+    """Texts to store by digest, with an empty one for each that is to go."""

@@ -81,6 +81,15 @@ orders = sa.Table(
     sa.Column("sheet", sa.Text, nullable=False),
 )
 
+# Each pack's text, by its digest. One that has been removed stays a while, so that undo can bring it back.
+packs = sa.Table(
+    "packs",
+    metadata,
+    _campaign_key(),
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("text", sa.Text, nullable=False),
+)
+
 # Which campaigns a user sits in. The desk is the record; this is its index.
 seats = sa.Table(
     "seats",

@@ -9,7 +9,7 @@ from bot.store.database import migrate, open_engine, read
 from bot.store.journal import Journal
 from bot.store.outbox import Outbox
 from bot.store.rows import CampaignRow
-from bot.store.schema import campaigns, orders, seats
+from bot.store.schema import campaigns, orders, packs, seats
 from bot.store.writer import Writer
 
 _HEAD = sa.select(campaigns.c.id, campaigns.c.revision)
@@ -48,6 +48,10 @@ class Store:
         """Read after the campaign. If they are newer than it, its revision is stale and will be found out."""
         rows = await read(self.engine, orders.select().where(orders.c.campaign_id == campaign_id))
         return {row.domain: row.sheet for row in rows}
+
+    async def packs(self, campaign_id: int) -> dict[str, str]:
+        rows = await read(self.engine, packs.select().where(packs.c.campaign_id == campaign_id))
+        return {row.digest: row.text for row in rows}
 
     async def campaigns_of(self, user_id: int, guild_id: int | None = None) -> list[int]:
         query = (

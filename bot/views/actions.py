@@ -77,7 +77,7 @@ def target_panel(campaign: Snapshot, pilot: Pilot, key: str, page: int = 0) -> S
         page,
         lambda to: route(campaign, "act", pilot.id, left, key, to),
     )
-    if action.menu == "scrap_lots" and len(options) < campaign.state.settlement.scrap:
+    if action.takes_amount and len(options) < campaign.state.settlement.scrap:
         arrows.append(button("Another amount", route(campaign, "amount", pilot.id, left, key)))
     return Screen([embed], [menu, [button("Back", route(campaign, "actions", pilot.id)), *arrows]])
 

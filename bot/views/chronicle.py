@@ -45,6 +45,10 @@ def chronicle(campaign: Snapshot, viewer: Actor, entries: list[Entry]) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip() + "\n"
 
 
+def plain_name(text: str) -> str:
+    """Safe in a file's name on any system."""
+    return "-".join(re.findall("[a-z0-9]+", fold(text)))[:60] or "campaign"
+
+
 def file_name(campaign: Snapshot, what: str, ending: str) -> str:
-    stem = "-".join(re.findall("[a-z0-9]+", fold(campaign.state.name))) or "campaign"
-    return f"{stem[:60]}-{what}.{ending}"
+    return f"{plain_name(campaign.state.name)}-{what}.{ending}"

@@ -87,7 +87,7 @@ def card(title: str, *lines: Line | str, flavour: str = "", tone: Tone = "neutra
 
 
 def refusal_card(reason: str) -> discord.Embed:
-    return card("That did not happen", reason, tone="bad")
+    return card("That did not happen", *reason.splitlines(), tone="bad")
 
 
 def first_page(section: Section) -> discord.Embed:

@@ -61,6 +61,7 @@ _GM = {
     "/undo": "take back anything, or order a reroll",
     "/gm": "change any sheet, skip or reopen a step, override a rule, act for the absent",
     "/deadline": "keep play by post moving",
+    "/pack": "house rules, from a menu, a spreadsheet or a file",
     "/campaign": "set up, export, move, archive or end it",
 }
 
@@ -80,7 +81,7 @@ _DOMAIN_GM = {
     "/order": "read or give any domain's orders",
     "/gm order, /gm result": "enter an action of your own, or a scene's result",
     "/gm world, /gm domain, /gm hex, /gm set": "make the world, and change any of it",
-    **{key: _GM[key] for key in ("/undo", "/deadline", "/campaign")},
+    **{key: _GM[key] for key in ("/undo", "/deadline", "/pack", "/campaign")},
 }
 
 

@@ -1,5 +1,6 @@
 """The forecast and the history: their words, and what their charts show."""
 
+from collections.abc import Sequence
 from statistics import quantiles
 from typing import Any
 
@@ -46,7 +47,7 @@ def accounts_card(plans: dict[str, Position]) -> discord.Embed:
     )
 
 
-def _series(name: str, paths: list[list[int]]) -> dict[str, Any]:
+def banded(name: str, paths: Sequence[Sequence[float]]) -> dict[str, Any]:
     deciles = [quantiles(values, n=10, method="inclusive") for values in zip(*paths, strict=True)]
     return {
         "name": name,
@@ -59,7 +60,7 @@ def forecast_chart(futures: dict[str, list[Future]]) -> dict[str, Any]:
     panels = [
         {
             "title": key.title(),
-            "series": [_series(n, [getattr(f, key) for f in each]) for n, each in futures.items()],
+            "series": [banded(n, [getattr(f, key) for f in each]) for n, each in futures.items()],
         }
         for key in ("credits", "population")
     ]
@@ -74,7 +75,7 @@ def forecast_card(futures: dict[str, list[Future]]) -> discord.Embed:
             f"{label} {percent(sum(getattr(f, key) for f in each) / len(each))}"
             for label, key in risks.items()
         )
-        ending = _series(name, [future.credits[-1:] for future in each])
+        ending = banded(name, [future.credits[-1:] for future in each])
         middle, low, high = (number(round(v[0])) for v in (ending["line"], *ending["band"]))
         lines += [
             Heading(name),

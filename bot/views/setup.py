@@ -39,7 +39,12 @@ def _table_rows(campaign: Snapshot, *extras: Control) -> list[Row]:
     )
     return [
         select("Dice", route(campaign, "dice"), dice),
-        [*extras, joining, button("Done", route(campaign, "board"), PRIMARY)],
+        [
+            *extras,
+            joining,
+            button("House rules", route(campaign, "packs")),
+            button("Done", route(campaign, "board"), PRIMARY),
+        ],
     ]
 
 
@@ -61,6 +66,7 @@ def setup_panel(campaign: Snapshot) -> Screen:
         Note(str(settlement.missions), "Missions flown"),
         Note(listing((pilot.name for pilot in settlement.pilots), most=12) or "none yet", "Pilots"),
         _who_joins(campaign),
+        "House rules has the pack of a hundred events, and switches such as actions per player.",
         "Moving in from paper? /gm sets every other figure, and pilots' stats, injuries and gear.",
         flavour=SAVED,
     )

@@ -15,11 +15,13 @@ def main() -> None:
 
         sys.stdout.buffer.write(draw(json.load(sys.stdin.buffer)))
         return
-    from engine.settlement.content import load_rules
+    from engine.campaign.state import PackRef
+    from engine.packs.library import rules_under
     from engine.settlement.forecast import live_out
 
     job = json.load(sys.stdin.buffer)
-    futures = [live_out(job["state"], load_rules(), f"future {n}".encode()) for n in range(*job["numbers"])]
+    rules = rules_under([PackRef(**pack) for pack in job["packs"]], job["shelf"])
+    futures = [live_out(job["state"], rules, f"future {n}".encode()) for n in range(*job["numbers"])]
     json.dump([asdict(future) for future in futures], sys.stdout)
 
 

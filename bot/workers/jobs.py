@@ -6,9 +6,12 @@ import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any
 
+from engine.campaign.state import State
 from engine.core.errors import Refusal
 from engine.settlement.forecast import FUTURES, Future
+from engine.settlement.state import Campaign
 
 MAX_WAITING = 8
 MAX_SECONDS = 180
@@ -39,15 +42,20 @@ async def worker(job: str) -> AsyncIterator[Ask]:
             await process.wait()
 
 
-async def _futures(state: str, first: int, last: int) -> list[Future]:
+async def _futures(job: dict[str, Any], first: int, last: int) -> list[Future]:
     async with worker("futures") as ask:
-        return [Future(**each) for each in json.loads(await ask({"state": state, "numbers": [first, last]}))]
+        return [Future(**each) for each in json.loads(await ask(job | {"numbers": [first, last]}))]
 
 
-async def futures(state: str) -> list[Future]:
+async def futures(state: Campaign, ruled_as: State) -> list[Future]:
     """Every state gets the same numbered seeds, so that a comparison shows the plan and not the luck."""
+    job = {
+        "state": state.model_dump_json(include=set(Campaign.model_fields)),
+        "packs": [pack.model_dump() for pack in ruled_as.packs],
+        "shelf": {pack.digest: ruled_as.shelf[pack.digest] for pack in ruled_as.packs},
+    }
     half = FUTURES // 2
-    early, late = await asyncio.gather(_futures(state, 0, half), _futures(state, half, FUTURES))
+    early, late = await asyncio.gather(_futures(job, 0, half), _futures(job, half, FUTURES))
     return early + late
 
 

@@ -4,12 +4,15 @@ from collections.abc import Collection
 
 from engine.campaign.state import Position, State
 from engine.core import turn
+from engine.core.content import effects_in
 from engine.core.dice import Dice
 from engine.core.names import tidy
 from engine.core.report import Actor
 from engine.domains import integrity as domains
+from engine.domains.content import catalogues as domain_catalogues
 from engine.domains.resolution import leave_to_doctrine, resolve_month, resume_month
 from engine.settlement import integrity as settlement
+from engine.settlement.content import catalogues
 
 
 def tidy_names(state: State) -> None:
@@ -25,7 +28,7 @@ def tidy_names(state: State) -> None:
                 asset.name = tidy(asset.name)
 
 
-def first_problem(position: Position, seats: Collection[int]) -> str:
+def first_problem(position: Position, seats: Collection[int] | None) -> str:
     state = position.state
     if state.home is None and (state.domains is None or state.prompts or state.phase != state.domains.month):
         return "it has no settlement, and no world that could stand without one"
@@ -35,6 +38,25 @@ def first_problem(position: Position, seats: Collection[int]) -> str:
     if state.domains and not found:
         found = next(domains.problems(turn.Position(state, position.rules.domains), seats), "")
     return found
+
+
+def still_needed(position: Position) -> bool:
+    """Whether the state owns or names anything that these rules do not define."""
+    state, rules = position.state, position.rules
+    if home := state.home:
+        known = catalogues(rules)
+        promised = effects_in([state.offers, state.mission, state.this_phase, state.prompts, home.omens])
+        items = [*(item.key for item in home.items), *(key for pilot in home.pilots for key in pilot.loans)]
+        named = [
+            *settlement.references(position),
+            *(("items", key) for key in items),
+            *(r for e in promised for r in e.references()),
+        ]
+        if any(key and key not in known[kind] for kind, key in named):
+            return True
+    known = domain_catalogues(rules.domains)
+    realm = turn.Position(state, rules.domains)
+    return bool(state.domains) and any(key not in known[kind] for kind, key in domains.references(realm))
 
 
 def try_a_month(position: Position) -> None:

@@ -3,8 +3,11 @@
 from functools import cache
 from typing import Literal
 
+from pydantic import Field
+
 from engine.core import turn
 from engine.core.errors import OutOfTurn
+from engine.core.state import Saved
 from engine.domains.content import load_book
 from engine.domains.rules import Book
 from engine.domains.state import Domain, Realm
@@ -15,7 +18,18 @@ from engine.settlement.state import Campaign, Stage
 Books = Literal["settlement", "domains", "both"]
 
 
+class PackRef(Saved):
+    name: str
+    digest: str
+    removed: bool = False
+    """It is kept only to define what is still owned or under way."""
+
+
 class State(Campaign, Realm):
+    packs: list[PackRef] = Field(default_factory=list)
+    shelf: dict[str, str] = Field(default_factory=dict, exclude=True)
+    """The text of each pack that the campaign has had, by its digest. They are stored apart."""
+
     @property
     def name(self) -> str:
         return self.home.name if self.home else self.world.name

@@ -101,6 +101,12 @@ def parse(notation: str) -> Node:
     return _Parser(" ".join(notation.lower().translate(_SPELLINGS).split())).whole()
 
 
+def count_dice(notation: str) -> int:
+    parser = _Parser(" ".join(notation.lower().translate(_SPELLINGS).split()))
+    parser.whole()
+    return parser.dice
+
+
 def pretty(notation: str) -> str:
     return notation.replace("*", "×").replace("-", "−")
 

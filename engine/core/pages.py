@@ -1,5 +1,6 @@
 """The pages that every rulebook has: a table, its odds, and a ruling."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
@@ -13,6 +14,7 @@ from engine.core.tables import BONUSES, Row, Table
 from engine.core.tagged import Frozen
 from engine.core.turn import Position
 
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
 Describer = Callable[[Iterable[Effect], Any], str]
 
 
@@ -22,7 +24,9 @@ class Ruling(Frozen):
     """May hold the name of one of its rulebook's `numbers` in braces."""
 
     def lines(self, numbers: Frozen) -> list[str]:
-        return self.text.format_map(vars(numbers)).splitlines()
+        return PLACEHOLDER.sub(
+            lambda found: str(vars(numbers).get(found[1], found[0])), self.text
+        ).splitlines()
 
 
 def _outcome(row: Row, effects: str) -> str:

@@ -45,9 +45,14 @@ class Table(Frozen):
 
     @model_validator(mode="after")
     def rows_touch(self) -> Self:
+        faults = [f"row {row.range} runs backwards" for row in self.rows if row.high < row.low]
         for above, below in pairwise(self.rows):
-            if below.low != above.high + 1 or below.high < below.low:
-                raise ValueError(f"rows {above.range} and {below.range} leave a gap or overlap")
+            if below.low <= above.high or above.range.endswith("+"):
+                faults.append(f"rows {above.range} and {below.range} overlap")
+            elif below.low > above.high + 1:
+                faults.append(f"rows {above.range} and {below.range} leave a gap")
+        if faults:
+            raise ValueError("; ".join(faults))
         return self
 
     def row_for(self, total: int) -> Row:

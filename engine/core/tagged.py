@@ -1,8 +1,13 @@
 """Models that are saved with a `do` tag and read back as the right subclass."""
 
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
+
+Count = Annotated[int, Field(ge=0)]
+Positive = Annotated[int, Field(ge=1)]
+Few = Annotated[int, Field(ge=1, le=100)]
+"""For what sets the length of a menu or a loop."""
 
 
 class Frozen(BaseModel):

@@ -8,7 +8,7 @@ from engine.core.dice import Bonus
 from engine.core.effects import Effect, Task, tasks
 from engine.core.names import signed
 from engine.core.report import Line, Note, Rolled
-from engine.domains.difficulty import DCS, Mark
+from engine.domains.difficulty import Mark, dc_of
 from engine.domains.grades import CHECK_DIE, Grade, grade_of
 from engine.domains.month import Month
 from engine.domains.ordering import who
@@ -179,7 +179,7 @@ class Attempt(turn.Turn[Realm, Book]):
         rolled = self.roll(
             CHECK_DIE, key, label if self._one is None else self.party[self._one].name, bonuses
         )
-        base = DCS[check.dc](self.plan, self.mark)
+        base = dc_of(self.plan, check, self.mark)
         dc = base - sum(amount for _, amount in shifts)
         working = "".join(f", {signed(-amount)} {why}" for why, amount in shifts)
         if self.thrown:

@@ -1,6 +1,6 @@
 """Loading `tables/domains` and checking that everything it names exists."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -17,11 +17,11 @@ from engine.domains.rules import Book
 @cache
 def load_book(folder: Path = TABLES / "domains") -> Book:
     book = Book.model_validate(read_tables(folder))
-    check_references(_references(book), catalogues(book))
+    check_references(references(book), catalogues(book))
     return book
 
 
-def catalogues(book: Book) -> dict[str, Container[str]]:
+def catalogues(book: Book) -> dict[str, Collection[str]]:
     named = (
         "tables",
         "resources",
@@ -40,21 +40,22 @@ def catalogues(book: Book) -> dict[str, Container[str]]:
         "traits": {*TRAITS, *book.skills},
         "rarities": book.recruiting.rarities,
         "procedures": PROCEDURES,
+        "bonuses": (),
         "asks": ASKS,
         "aims": AIMS,
         "gear": book.war.gear,
         "rocks": book.war.rocks,
         "costs": COSTS,
-        "dcs": DCS,
+        "dcs": {"fixed", *DCS},
     }
 
 
-def _references(book: Book) -> Iterator[tuple[str, str]]:
+def references(book: Book) -> Iterator[tuple[str, str]]:
     for effect in effects_in(book):
         yield from effect.references()
     for kind in book.orders.values():
         yield from (("skills", key) for key in kind.skills)
-        yield from (("asks", key) for key in kind.asks)
+        yield from (*(("asks", key) for key in kind.asks), *(("amounts", key) for key in kind.price))
         yield from (("checks", key) for key in (*kind.checks, *kind.reactions))
         yield from (("costs", kind.cost), ("aims", kind.aim), ("amounts", kind.paid_in))
     for check in book.checks.values():
@@ -70,3 +71,14 @@ def _references(book: Book) -> Iterator[tuple[str, str]]:
     yield from (("gear", key) for levy in book.war.levies.values() for key in levy.gear)
     yield from (("traits", each.trait) for each in book.items.values())
     yield from (("sites", key) for key in book.start.sites)
+    yield from (("traits", each.trait) for each in book.feats.values())
+    yield from (("resources", each.base) for each in book.items.values())
+    yield from (("amounts", key) for each in book.war.levies.values() for key in each.cost)
+    yield from (("amounts", key) for each in book.war.gear.values() for key in each.cost)
+    start, defences = book.start, [key for _, keys in book.defences for key in keys]
+    yield from (
+        ("resources", key) for key in (*start.stocks, *start.land, *start.nearby, book.wilds.forest_offers)
+    )
+    yield from (("skills", key) for key in (*defences, *book.war.command_skills))
+    yield from (("skills", key) for each in start.people for key in each.skills)
+    yield from (("bonuses", table.bonus) for table in book.tables.values())

@@ -109,9 +109,13 @@ DCS: dict[str, Callable[[Plan, Mark], int]] = {
 }
 
 
+def dc_of(plan: Plan, check: Check, mark: Mark) -> int:
+    return (check.fixed_dc if check.dc == "fixed" else DCS[check.dc](plan, mark)) + mark.wary
+
+
 def odds_of(plan: Plan, check: Check, mark: Mark) -> dict[Grade, Fraction]:
     book, numbers = plan.book, plan.book.numbers
-    dc = DCS[check.dc](plan, mark) + mark.wary
+    dc = dc_of(plan, check, mark)
     if check.rolls == "attack":
         return grade_odds(dc - mark.level - mark.extra - numbers.attack_bonus, numbers.margin)
     roller = plan.roller(check)

@@ -177,8 +177,9 @@ def each_suffers(attempt: Attempt, task: Task, table: str) -> list[Task]:
 
 @procedure
 def suffer(attempt: Attempt, task: Task, fate: Fate) -> None:
-    victim = attempt.party[task.target or 0]
-    harm(victim.body, victim.full_hits, fate, attempt.month.number, attempt.mark.level, _place(attempt))
+    """With nobody singled out, it falls on the first of the party."""
+    for victim in (attempt.party or _party(attempt))[task.target or 0 :][:1]:
+        harm(victim.body, victim.full_hits, fate, attempt.month.number, attempt.mark.level, _place(attempt))
 
 
 @procedure

@@ -20,7 +20,7 @@ MAX_FIGURE = 10**12
 _PLAIN = re.compile(r"[\w./+-]{1,24}", re.ASCII)
 
 
-def problems(position: Position, seats: Collection[int]) -> Iterator[str]:
+def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]:
     """Each way in which the world could not have come from play under these rules."""
     state, world = position.state, position.state.world
     if len(world.domains) > MAX_DOMAINS or not 0 < len(world.hexes) <= MAX_HEXES:
@@ -35,7 +35,7 @@ def problems(position: Position, seats: Collection[int]) -> Iterator[str]:
         if (
             key != domain.id
             or not 0 < key <= world.last_domain
-            or not set(domain.rulers) <= set(state.players) <= set(seats)
+            or not set(domain.rulers) <= set(state.players) <= set(seats or state.players)
         ):
             yield f"{domain.name[:NAME_LIMIT]} has the wrong id, or a ruler who has no seat"
         yield from (f"{domain.name[:NAME_LIMIT]} {problem}" for problem in _of_domain(world, domain))
@@ -45,7 +45,7 @@ def problems(position: Position, seats: Collection[int]) -> Iterator[str]:
     if not all(_PLAIN.fullmatch(key) for order in orders for key in (order.key, *order.picks.values())):
         yield "an order names something in a way that Keeper never does"
     known = catalogues(position.rules)
-    for kind, name in _references(position):
+    for kind, name in references(position):
         if name not in known[kind]:
             yield f"it names “{name[:40]}”, which is not among this Keeper's {kind}"
 
@@ -86,7 +86,7 @@ def _of_domain(world: World, domain: Domain) -> Iterator[str]:
         yield "holds a prisoner who does not exist"
 
 
-def _references(position: Position) -> Iterator[tuple[str, str]]:
+def references(position: Position) -> Iterator[tuple[str, str]]:
     state, world = position.state, position.state.world
     for land in world.hexes.values():
         yield from (

@@ -132,7 +132,7 @@ class Plan:
     @property
     def cost(self) -> Amounts:
         """What is fixed in advance. What it gains is negative."""
-        return COSTS[self.kind.cost](self) if self.kind.cost else {}
+        return COSTS[self.kind.cost](self) if self.kind.cost else self.kind.price
 
     @property
     def parcel_level(self) -> int:

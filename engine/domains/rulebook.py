@@ -8,7 +8,7 @@ from engine.core.names import counted, listing, number, signed
 from engine.core.pages import chance_label, page, table_lines, tables_and_rulings
 from engine.core.report import Heading, Line, Note, Section, Tone
 from engine.domains.building import purpose_of
-from engine.domains.difficulty import DCS, guess, odds_of
+from engine.domains.difficulty import dc_of, guess, odds_of
 from engine.domains.economy import buying_price, selling_price
 from engine.domains.grades import CHECK_DIE, GRADES, Grade, grade_odds, grade_of
 from engine.domains.plan import Plan
@@ -36,7 +36,7 @@ def _check_lines(book: Book, key: str) -> Iterator[Line]:
     check = book.checks[key]
     attack = f", attacking at its level + {book.numbers.attack_bonus}" * (check.rolls == "attack")
     yield Heading(check.name)
-    yield Note(DC_RULES.get(check.dc, check.dc) + attack, "DC")
+    yield Note(DC_RULES.get(check.dc, str(check.fixed_dc)) + attack, "DC")
     for grade in GRADES:
         yield Note(check.outcome(grade).text, grade.title())
     named = (
@@ -51,6 +51,7 @@ def _order_page(book: Book, kind: OrderType) -> Section:
     facts = {
         "Needs" if kind.trained else "Uses": skills,
         "Costs": f"{counted(kind.parcels, 'treasure parcel')} of the level" * bool(kind.parcels),
+        "Price": book.amounts(kind.price),
         "Helpers": f"up to {book.numbers.most_helpers}" * kind.takes_helpers,
     }
     checks = (line for key in book.checks_of(kind) for line in _check_lines(book, key))
@@ -141,7 +142,7 @@ def check_odds(book: Book, key: str, dc: int, modifier: int) -> Section:
     check = book.checks[key]
     lines = list(_odds_lines(check, grade_odds(dc - modifier, book.numbers.margin)))
     roll = f"1d20 {signed(modifier)[0]} {abs(modifier)} against DC {number(dc)}"
-    about = f"For {roll}. In play the DC is {DC_RULES.get(check.dc, check.dc)}."
+    about = f"For {roll}. In play the DC is {DC_RULES.get(check.dc, str(check.fixed_dc))}."
     return Section(f"Odds: {check.name}", about, lines, "neutral")
 
 
@@ -152,7 +153,7 @@ def order_odds(plan: Plan) -> list[Line]:
     keys = book.checks_of(plan.kind) if plan.checks or plan.kind.reactions else []
     for check in (book.checks[key] for key in keys if plan.kind.by != "gm" or "dc" in plan.picks):
         assumed = f" {mark.assumed}" * bool(mark.assumed)
-        lines += [Heading(f"{check.name}: DC {DCS[check.dc](plan, mark) + mark.wary}{assumed}")]
+        lines += [Heading(f"{check.name}: DC {dc_of(plan, check, mark)}{assumed}")]
         lines += _odds_lines(check, odds_of(plan, check, mark))
     return lines
 

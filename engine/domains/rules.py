@@ -1,73 +1,79 @@
 """The shape of `tables/domains`."""
 
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from engine.core import turn
 from engine.core.effects import AnyEffect
 from engine.core.names import number
 from engine.core.pages import Ruling
 from engine.core.tables import Table
-from engine.core.tagged import Frozen
-from engine.domains.grades import Grade
+from engine.core.tagged import Count, Few, Frozen, Positive
+from engine.domains.grades import GRADES, Grade
 from engine.domains.state import FIGURES, Amounts, Realm, Route
 
 Stage = Literal["diplomacy", "guard", "espionage", "war", "production", "trade", "venture"]
 
 
+Halves = Annotated[float, Field(ge=0, multiple_of=0.5)]
+Stock = dict[str, Halves]
+
+
 class Numbers(Frozen):
-    margin: int
-    aid_dc: int
-    aid_bonus: int
-    most_helpers: int
-    attack_bonus: int
-    opposed_dc: int
-    dungeon_response_dc: int
-    locate_dc: int
-    tier_dc: int
-    tier_dc_step: int
-    tier_dc_levels: int
-    levels_per_tier: int
-    will: int
-    ac: int
-    hits: int
-    hits_per_level: int
-    damage_die: int
-    damage: int
-    slots: int
-    levels_per_slot: int
-    levels_per_skill_point: int
-    levels_per_item_bonus: int
-    injury_penalty: int
-    recovery_parts: int
-    head_tax: int
-    growth_percent: int
-    most_growth: int
-    market_lots: int
-    market_stock: int
-    sell_percent: int
-    buy_percent: int
-    repair_percent: int
-    most_trouble_bonus: int
-    unpaid_months: int
-    snub_months: int
-    idle_months: int
-    bribe: int
-    retainer: int
-    reach: int
-    mapped_bonus: int
-    unit_size: int
-    unit_pay: int
-    unit_food: float
-    settlers_worth: int
+    margin: Positive
+    aid_dc: Count
+    aid_bonus: Count
+    most_helpers: Annotated[int, Field(ge=1, le=4)]
+    attack_bonus: Count
+    opposed_dc: Count
+    dungeon_response_dc: Count
+    locate_dc: Count
+    tier_dc: Count
+    tier_dc_step: Count
+    tier_dc_levels: Positive
+    levels_per_tier: Annotated[int, Field(ge=10, le=30)]
+    will: Count
+    ac: Count
+    hits: Count
+    hits_per_level: Positive
+    damage_die: Positive
+    damage: Count
+    slots: Count
+    levels_per_slot: Positive
+    levels_per_skill_point: Positive
+    levels_per_item_bonus: Positive
+    injury_penalty: Count
+    recovery_parts: Positive
+    head_tax: Count
+    growth_percent: Count
+    most_growth: Count
+    market_lots: Few
+    market_stock: Few
+    sell_percent: Count
+    buy_percent: Count
+    repair_percent: Count
+    most_trouble_bonus: Count
+    unpaid_months: Positive
+    snub_months: Count
+    idle_months: Positive
+    bribe: Count
+    retainer: Count
+    reach: Annotated[int, Field(ge=1, le=6)]
+    mapped_bonus: Count
+    unit_size: Few
+    unit_pay: Count
+    unit_food: Halves
+    settlers_worth: Positive
 
 
 class Treasure(Frozen):
-    prices: list[int]
-    repeat_levels: int
-    repeat_factor: int
-    parcel_die: int
-    parcel_parts: int
+    prices: list[Positive] = Field(min_length=5)
+    repeat_levels: Annotated[int, Field(ge=1, le=5)]
+    repeat_factor: Annotated[int, Field(ge=1, le=10)]
+    parcel_die: Positive
+    parcel_parts: Positive
 
     def price(self, level: int) -> int:
         if level <= len(self.prices):
@@ -77,15 +83,15 @@ class Treasure(Frozen):
 
 class Retainer(Frozen):
     title: str
-    level: int
+    level: Annotated[int, Field(ge=1, le=30)]
     skills: dict[str, int]
-    wage: int
+    wage: Count
 
 
 class Start(Frozen):
-    gp: int
-    population: int
-    stocks: Amounts
+    gp: Count
+    population: Count
+    stocks: Stock
     sites: list[str]
     land: dict[str, int]
     nearby: dict[str, int]
@@ -95,9 +101,9 @@ class Start(Frozen):
 
 class Resource(Frozen):
     name: str
-    value: int
-    level: int
-    inputs: Amounts
+    value: Positive
+    level: Positive
+    inputs: Stock
     weight: str
 
 
@@ -105,15 +111,15 @@ class SiteType(Frozen):
     name: str
     text: str = ""
     makes: str = ""
-    batch: int = 0
-    level: int = 1
-    workers: int = 0
-    hits: int = 0
+    batch: Annotated[int, Field(ge=0, le=100)] = 0
+    level: Annotated[int, Field(ge=1, le=30)] = 1
+    workers: Count = 0
+    hits: Count = 0
     route: Route | None = None
     """Set for what improves a hex, and is no site once it is done."""
-    months: int = 0
+    months: Count = 0
     engineer: bool = False
-    cost: Amounts = {}
+    cost: Stock = {}
 
 
 class Skill(Frozen):
@@ -164,27 +170,27 @@ class Sham(Frozen):
 
 class Terrain(Frozen):
     name: str
-    weight: int
-    forest_percent: int
+    weight: Few
+    forest_percent: Count
     offers: list[str]
-    days: tuple[int, int, int]
-    patrol: tuple[int, int, int]
+    days: tuple[Positive, Positive, Positive]
+    patrol: tuple[Positive, Positive, Positive]
     raid: int
     rocks: list[str]
 
 
 class Wilds(Frozen):
     forest_offers: str
-    most_yield: int
-    lair_percent: int
-    sight_percent: int
-    most_floors: int
+    most_yield: Few
+    lair_percent: Count
+    sight_percent: Count
+    most_floors: Few
     sights: list[str]
 
 
 class Enchantment(Frozen):
-    months: int
-    components: int
+    months: Positive
+    components: Count
     powers: str = ""
 
 
@@ -197,13 +203,13 @@ class ItemType(Frozen):
 class Levy(Frozen):
     name: str
     gear: list[str]
-    cost: Amounts
+    cost: Stock
 
 
 class Gear(Frozen):
     name: str
     text: str
-    cost: Amounts
+    cost: Stock
     arms: bool = False
     skill: int = 0
     ac: int = 0
@@ -212,29 +218,29 @@ class Gear(Frozen):
 
 
 class War(Frozen):
-    days_per_month: int
-    most_lots: int
-    raid_dc: int
+    days_per_month: Positive
+    most_lots: Few
+    raid_dc: Count
     raid_forest: int
-    sap_dc: int
-    unexplored_penalty: int
-    restore_dcs: list[int]
-    patients: int
-    salves: float
-    worsening: int
-    bonus: int
-    cover: int
-    darkness: int
-    most_rounds: int
-    overwhelming: int
-    bombardments: int
-    monsters: int
+    sap_dc: Count
+    unexplored_penalty: Count
+    restore_dcs: list[int] = Field(min_length=3)
+    patients: Few
+    salves: Halves
+    worsening: Count
+    bonus: Count
+    cover: Count
+    darkness: Count
+    most_rounds: Few
+    overwhelming: Count
+    bombardments: Count
+    monsters: Few
     command_skills: list[str]
     high_ground: list[str]
-    damage_percent: dict[Grade, int]
-    forest_days: tuple[int, int, int]
-    forest_patrol: tuple[int, int, int]
-    patrols: dict[int, list[Fraction]]
+    damage_percent: dict[Grade, Count]
+    forest_days: tuple[Count, Count, Count]
+    forest_patrol: tuple[Count, Count, Count]
+    patrols: dict[int, Annotated[list[Annotated[Fraction, Field(gt=0)]], Field(min_length=1)]]
     rocks: dict[str, Modifier]
     levies: dict[str, Levy]
     gear: dict[str, Gear]
@@ -250,7 +256,8 @@ class Outcome(Frozen):
 
 class Check(Frozen):
     name: str
-    dc: str
+    dc: str = "fixed"
+    fixed_dc: int = 10
     rolls: Literal["lead", "best", "worst", "attack"] = "lead"
     hidden: Literal["", "dice", "all"] = ""
     only_with_gm: bool = False
@@ -268,8 +275,8 @@ class Check(Frozen):
 
 class OrderType(Frozen):
     name: str
-    family: str
-    stage: Stage
+    family: str = "House rules"
+    stage: Stage = "venture"
     text: str
     by: Literal["person", "producer", "market", "unit", "gm"] = "person"
     skills: list[str] = []
@@ -278,9 +285,11 @@ class OrderType(Frozen):
     asks: list[str] = []
     words: dict[str, str] = {}
     cost: str = ""
+    price: Stock = {}
+    """A fixed cost, for an order that has no `cost` worked out from its picks."""
     partial: bool = False
     """It does what the stores allow, so its effects take the cost themselves."""
-    parcels: int = 0
+    parcels: Annotated[int, Field(ge=0, le=10)] = 0
     paid_in: str = "gp"
     per_resource: bool = False
     """Its lead can have one such order for each resource."""
@@ -345,7 +354,7 @@ class Book(Frozen):
         """Every check that an order can come to."""
         found = [*kind.checks, *kind.reactions]
         for key in found:
-            rows = (self.checks[key].failure, self.checks[key].moderate, self.checks[key].hard)
+            rows = map(self.checks[key].outcome, GRADES)
             found += dict.fromkeys(row.then for row in rows if row.then and row.then not in found)
         return found
 

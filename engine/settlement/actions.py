@@ -97,7 +97,7 @@ class Act(Command):
         if action is None:
             raise Refusal("There is no such action.")
         options = list(targets(turn, pilot, self.action))
-        if action.menu == "scrap_lots" and re.fullmatch(r"[1-9][0-9]{0,9}", self.target):
+        if action.takes_amount and re.fullmatch(r"[1-9][0-9]{0,9}", self.target):
             options.append(scrap_sale(turn, int(self.target), turn.rules.numbers.market_scrap_price))
         shut = closed(turn, self.action)
         if not options:

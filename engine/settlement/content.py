@@ -1,8 +1,10 @@
 """Loading `tables/settlement` and checking that everything it names exists."""
 
-from collections.abc import Container, Iterator
+from collections import ChainMap
+from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from engine.core.content import TABLES, check_references, effects_in, read_tables
 from engine.core.effects import PROCEDURES
@@ -17,11 +19,11 @@ FOLDER = TABLES / "settlement"
 @cache
 def load_rules(folder: Path = FOLDER) -> Rules:
     rules = Rules.model_validate(read_tables(folder))
-    check_references(_references(rules), catalogues(rules))
+    check_references(references(rules), catalogues(rules))
     return rules
 
 
-def catalogues(rules: Rules) -> dict[str, Container[str]]:
+def catalogues(rules: Rules) -> dict[str, Collection[str]]:
     """The keys that exist, for each kind of thing that a table or a saved state can name."""
     named = (
         "tables",
@@ -36,7 +38,7 @@ def catalogues(rules: Rules) -> dict[str, Container[str]]:
     return {
         **{name: getattr(rules, name) for name in named},
         "stats": rules.stats | rules.pilot_stats,
-        "measures": {*MEASURES, *rules.buildings, *rules.stats},
+        "measures": ChainMap[str, Any](MEASURES, rules.buildings, rules.stats),
         "costs": rules.stats,
         "procedures": PROCEDURES,
         "bonuses": BONUSES,
@@ -44,15 +46,28 @@ def catalogues(rules: Rules) -> dict[str, Container[str]]:
     }
 
 
-def _references(rules: Rules) -> Iterator[tuple[str, str]]:
-    for effect in effects_in(rules):
+def references(rules: Rules) -> Iterator[tuple[str, str]]:
+    for effect in effects_in([part for name, part in rules if name != "domains"]):
         yield from effect.references()
     for building in rules.buildings.values():
         yield from (("buildings", building.needs), ("factions", building.faction))
         yield "milestones", building.milestone
-        yield from (("stats", key) for key in (*building.cost, *building.income))
+        yield from (("costs", key) for key in (*building.cost, *building.income))
     for action in rules.actions.values():
         yield from (("buildings", action.building), ("menus", action.menu))
+    tolls = [bargain.toll for bargain in rules.bargains.values() if bargain.toll]
+    for priced in (
+        rules.actions.values(),
+        rules.items.values(),
+        rules.refinements.values(),
+        rules.desperate_measures,
+        rules.fates,
+        tolls,
+    ):
+        yield from (("costs", key) for each in priced for key in each.cost)
+    for threat in (rules.threat, *rules.reprisals.values()):
+        yield from (("mission_types", threat.type), ("difficulties", threat.difficulty))
+    yield from (("buildings", key) for key in rules.start.buildings)
     yield from (("bonuses", table.bonus) for table in rules.tables.values())
     yield from (("factions", bargain.faction) for bargain in rules.bargains.values())
     yield from (("milestones", kind.milestone) for kind in rules.mission_types.values())

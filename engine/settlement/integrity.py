@@ -13,8 +13,11 @@ from engine.settlement.state import Pilot, Settlement, Stage
 MAX_THINGS = 5000
 
 
-def problems(position: Position, seats: Collection[int]) -> Iterator[str]:
-    """Each way in which the state could not have come from play under these rules."""
+def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]:
+    """Each way in which the state could not have come from play under these rules.
+
+    `seats` is given for a state that was read from a file.
+    """
     state, settlement, rules = position.state, position.state.settlement, position.rules
     sizes = {
         "pilots": (settlement.pilots, MAX_PILOTS),
@@ -34,13 +37,13 @@ def problems(position: Position, seats: Collection[int]) -> Iterator[str]:
         stats = rules.stats if sheet is settlement else rules.pilot_stats
         if not 0 < len(sheet.name) <= NAME_LIMIT:
             yield f"the name “{sheet.name[:NAME_LIMIT]}” is empty or too long"
-        if missing := sorted(set(stats) - sheet.model_fields_set):
+        if seats is not None and (missing := sorted(set(stats) - sheet.model_fields_set)):
             yield f"{sheet.name}'s sheet has no {missing[0]}"
         for key, stat in stats.items():
             if not stat.min <= getattr(sheet, key) <= stat.max:
                 yield f"{sheet.name}'s {stat.name} is {getattr(sheet, key)}, outside {stat.min} to {stat.max}"
     known = catalogues(rules)
-    for kind, key in _references(position):
+    for kind, key in references(position):
         if key not in known[kind]:
             yield f"it names “{key[:40]}”, which is not among this Keeper's {kind.replace('_', ' ')}"
     people = [pilot.id for pilot in settlement.pilots] + [grave.id for grave in settlement.graves]
@@ -51,7 +54,7 @@ def problems(position: Position, seats: Collection[int]) -> Iterator[str]:
         yield "an item is held by a pilot who does not exist"
     named = {*state.players, *(pilot.seat for pilot in settlement.pilots)}
     named |= {seat for prompt in state.prompts for seat in (prompt.seat, *prompt.votes) if seat is not None}
-    if not named <= set(seats):
+    if seats is not None and not named <= set(seats):
         yield "it names a seat that is not in its list of seats"
     if not 0 <= state.phase < 10**6 or not 0 <= state.last_id < 10**9:
         yield "its phase or its last id is out of range"
@@ -59,7 +62,7 @@ def problems(position: Position, seats: Collection[int]) -> Iterator[str]:
         yield "it is choosing a crew but has no mission"
 
 
-def _references(position: Position) -> Iterator[tuple[str, str]]:
+def references(position: Position) -> Iterator[tuple[str, str]]:
     state, settlement = position.state, position.state.settlement
     yield from (("buildings", key) for key in (*settlement.buildings, *settlement.rising))
     yield from (("milestones", key) for key in settlement.milestones)

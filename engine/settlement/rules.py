@@ -1,16 +1,18 @@
 """The shape of the data in `tables/settlement`."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from engine.core import turn
 from engine.core.effects import AnyEffect
 from engine.core.pages import Ruling
 from engine.core.report import Tone
 from engine.core.tables import Table
-from engine.core.tagged import Frozen
+from engine.core.tagged import Count, Frozen, Positive
 from engine.settlement.state import Campaign, ItemKind, Severity
 
-Cost = dict[str, int]
+Cost = dict[str, Count]
 """Amounts of settlement stats."""
 
 
@@ -22,37 +24,37 @@ class Start(Frozen):
 
 
 class Numbers(Frozen):
-    actions_per_player: int
-    base_upkeep: int
-    upkeep_per_block: int
-    population_block: int
-    upkeep_per_pilot: int
-    food_saves: int
-    debt_step: int
-    debt_limit: int
-    building_sale_percent: int
-    collapse_at: int
-    market_markup: int
-    market_scrap_price: int
-    merchant_markup: int
-    merchant_scrap_price: int
-    repair_percent: int
-    cards_per_field_repair: int
-    days_per_thread: int
-    days_per_phase: int
-    near_death_cards: int
-    taint_brink: int
-    veteran_missions: int
-    bargain_grit: int
-    hardened_grit: int
-    base_deck: int
-    smallest_deck: int
-    largest_deck: int
-    minimum_crew: int
-    fewest_offers: int
-    most_offers: int
-    lost_income_phases: int
-    conscript_hp: int
+    actions_per_player: Annotated[int, Field(ge=1, le=20)]
+    base_upkeep: Count
+    upkeep_per_block: Count
+    population_block: Positive
+    upkeep_per_pilot: Count
+    food_saves: Count
+    debt_step: Positive
+    debt_limit: Count
+    building_sale_percent: Count
+    collapse_at: Positive
+    market_markup: Count
+    market_scrap_price: Count
+    merchant_markup: Count
+    merchant_scrap_price: Count
+    repair_percent: Count
+    cards_per_field_repair: Positive
+    days_per_thread: Count
+    days_per_phase: Positive
+    near_death_cards: Count
+    taint_brink: Count
+    veteran_missions: Count
+    bargain_grit: Count
+    hardened_grit: Count
+    base_deck: Count
+    smallest_deck: Count
+    largest_deck: Count
+    minimum_crew: Annotated[int, Field(ge=1, le=20)]
+    fewest_offers: Annotated[int, Field(ge=1, le=10)]
+    most_offers: Annotated[int, Field(ge=1, le=10)]
+    lost_income_phases: Positive
+    conscript_hp: Count
     severe_injury_sp: int
     permanent_injury_rolls: int
 
@@ -71,14 +73,14 @@ class Building(Frozen):
     name: str
     cost: Cost
     text: str = ""
-    time: int = 0
+    time: Count = 0
     site: str = ""
     needs: str = ""
     milestone: str = ""
     faction: str = ""
     income: Cost = {}
     territorial: bool = False
-    upkeep: int = 0
+    upkeep: Count = 0
     salvage: int = 0
 
 
@@ -86,10 +88,10 @@ class ItemType(Frozen):
     name: str
     kind: ItemKind = "supply"
     text: str = ""
-    cards: int = 0
+    cards: Count = 0
     cost: Cost = {}
     on_loan: bool = False
-    worth: int = 0
+    worth: Count = 0
     use: list[AnyEffect] = []
 
 
@@ -106,12 +108,17 @@ class Action(Frozen):
     bond: bool = False
     once_a_phase: bool = False
 
+    @property
+    def takes_amount(self) -> bool:
+        """Whether any number can be typed in place of one from its menu."""
+        return self.menu == "scrap_lots"
+
 
 class Refinement(Frozen):
     name: str
-    energy: int
+    energy: Count
     taint: int
-    days: int
+    days: Count
     cost: Cost = {}
 
 
@@ -124,7 +131,7 @@ class Choice(Frozen):
 
 class Faction(Frozen):
     name: str
-    tactic: str
+    tactic: str = "Nothing is known of how they fight."
     playable: bool = True
 
 
@@ -150,9 +157,9 @@ class Milestone(Frozen):
 
 class Pacing(Frozen):
     name: str
-    from_mission: int
+    from_mission: Count
     text: str
-    difficulties: list[str]
+    difficulties: list[str] = Field(min_length=1)
 
 
 class Difficulty(Frozen):
@@ -162,11 +169,11 @@ class Difficulty(Frozen):
 
 class MissionType(Frozen):
     name: str
-    titles: list[str]
-    consequence: list[AnyEffect]
+    titles: list[str] = Field(min_length=1)
+    consequence: list[AnyEffect] = []
     bonus: list[AnyEffect] = []
     milestone: str = ""
-    crew: int | None = None
+    crew: Positive | None = None
     terrain: str = ""
 
 

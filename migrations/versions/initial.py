@@ -1,4 +1,4 @@
-"""Create the campaigns, their journal, the outbox, the orders, the seats and the DM channels."""
+"""Create the campaigns, their journal, the outbox, the orders, the packs, the seats and the DM channels."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -63,6 +63,12 @@ def upgrade() -> None:
         _campaign_key(),
         sa.Column("domain", sa.Integer, primary_key=True),
         sa.Column("sheet", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "packs",
+        _campaign_key(),
+        sa.Column("digest", sa.Text, primary_key=True),
+        sa.Column("text", sa.Text, nullable=False),
     )
     op.create_table(
         "seats", _campaign_key(), sa.Column("user_id", sa.BigInteger, primary_key=True, index=True)

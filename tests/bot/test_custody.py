@@ -137,7 +137,7 @@ async def test_two_hundred_phases_fit_an_upload_and_gzip_is_used_when_they_would
     plain, ending = portable.write(table.campaign, log, 1, 10 * 2**20)
     assert ending == "json"
     packed, ending = portable.write(table.campaign, log, 1, len(plain) - 1)
-    assert ending == "json.gz" and len(portable.read(packed, service.rules).log) == len(log)
+    assert ending == "json.gz" and len(portable.read(packed).log) == len(log)
 
 
 async def test_moving(server):

@@ -129,7 +129,7 @@ async def check_round_trip(table, channel):
     service, campaign = table.service, table.campaign
     log = await service.store.journal.all(campaign.row.id, Filter())
     data, _ = portable.write(campaign, log, 1, 10**8)
-    copy = (await service.adopt(1, channel, caller(1), portable.read(data, RULES))).campaign
+    copy = (await service.adopt(1, channel, caller(1), portable.read(data))).campaign
     copied = await service.store.journal.all(copy.row.id, Filter())
     assert copy.state == campaign.state and copy.row.seed != campaign.row.seed
     assert [entry[4:] for entry in copied] == [entry[4:] for entry in log]

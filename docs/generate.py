@@ -1,9 +1,11 @@
-"""Writes the rulings pages from the tables, so that they say what /rules says. Run it with `make docs`."""
+"""Writes the rulings pages and the pack schema from the tables and the models. Run it with `make docs`."""
 
+import json
 from pathlib import Path
 
 from engine.domains.content import load_book
 from engine.domains.rules import Book
+from engine.packs.schema import schema
 from engine.settlement.content import load_rules
 from engine.settlement.rules import Rules
 
@@ -27,6 +29,7 @@ def _page(rules: Rules | Book, **names: str) -> str:
 def pages() -> dict[Path, str]:
     here = Path(__file__).parent
     return {
+        here / "pack.schema.json": json.dumps(schema(), indent=1, ensure_ascii=False) + "\n",
         here / "rulings.md": _page(
             load_rules(),
             title="Rulings",

@@ -1,0 +1,233 @@
+"""Checking a pack against the rules that it would be laid over. The bot and `keeper check` both use this."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain, islice
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from engine.campaign.autoplay import simulate
+from engine.campaign.state import Books, Rulebooks, load_rulebooks
+from engine.core.effects import Effect
+from engine.core.errors import Refusal
+from engine.core.pages import PLACEHOLDER
+from engine.core.turn import Position
+from engine.domains import content as domains
+from engine.domains import rulebook as domain_pages
+from engine.packs import fitting, rolling
+from engine.packs.document import Document, parse
+from engine.packs.library import compiled
+from engine.packs.merging import built_in, stacked
+from engine.packs.problems import BadPack, Path, Problem, nearest, place_of, refuse, walk
+from engine.packs.schema import About, field_names
+from engine.settlement import content as settlement
+from engine.settlement import rulebook as settlement_pages
+from engine.settlement.founding import sample
+
+CLOSED = (("stats",), ("pilot_stats",), ("refinements",), ("domains", "resources"), ("domains", "terrains"))
+"""Lists whose entries a pack can change, but not add to."""
+MAY_BE_EMPTY = ("buildings", "units", "aliases", "gear", "asks", "checks", "skills", "args", "besieged")
+TRIAL_PHASES, TRIAL_COMMANDS = 3, 300
+MOST_PROBLEMS = 100
+
+
+def _model_problem(error: ErrorDetails) -> tuple[Path, str]:
+    # A union's members add their own names to the way, which are no part of the file.
+    path = tuple(
+        step for step in error["loc"] if isinstance(step, int) or not ("[" in step or step in ("int", "str"))
+    )
+    given, message = error["input"], error["msg"].removeprefix("Value error, ")
+    if error["type"] == "extra_forbidden":
+        return path, f"Keeper knows no “{path[-1]}” here.{nearest(str(path[-1]), field_names() - {path[-1]})}"
+    if error["type"] == "missing":
+        return path[:-1], f"it needs a “{path[-1]}”"
+    if message.startswith("`do` must be"):
+        do = str(given.get("do", ""))
+        return (
+            path,
+            f"there is no effect “{do}”.{nearest(do, Effect.kinds)}" if do else "an effect needs a “do”",
+        )
+    shown = f", but is “{str(given)[:40]}”" * (
+        error["type"] != "value_error" and not isinstance(given, dict | list)
+    )
+    return path, f"{message[0].lower()}{message[1:].replace('nput should', 't should')}{shown}"
+
+
+def _model_problems(error: ValidationError) -> Iterator[tuple[Path, str]]:
+    found = [(_model_problem(each), each["type"]) for each in error.errors()]
+    # An amount is a number or dice. When it is neither, what is wrong with the dice says more.
+    dice = {path for (path, _), kind in found if kind == "value_error"}
+    return (problem for problem, kind in found if kind == "value_error" or problem[0] not in dice)
+
+
+def _is_new(merged: Document, path: Path) -> bool:
+    """Whether it is in an entry that a pack has touched."""
+    entry = path[: 3 if path[0] == "domains" else 2]
+    return isinstance(entry[-1], int) or _entry(merged, entry) is not _entry(built_in(), entry)
+
+
+def _unknown_names(merged: Document, rules: Rulebooks) -> Iterator[tuple[Path, str]]:
+    books = (
+        (settlement.references(rules), settlement.catalogues(rules), False),
+        (domains.references(rules.domains), domains.catalogues(rules.domains), True),
+    )
+    for references, known, in_domains in books:
+        for kind, key in dict.fromkeys(references):
+            if key and kind != "procedures" and key not in known[kind]:
+                named = (
+                    path
+                    for path, value in walk(merged)
+                    if path and key in (value, path[-1]) and _is_new(merged, path)
+                )
+                place = next((path for path in named if (path[0] == "domains") == in_domains), ())
+                yield place, f"“{key}” is not among the {kind.replace('_', ' ')}.{nearest(key, known[kind])}"
+
+
+def unknown_names_in(rules: Rulebooks) -> bool:
+    return any(_unknown_names({}, rules))
+
+
+def _entry(document: Document, path: Path) -> object:
+    found: object = document
+    for step in path:
+        found = found.get(step) if isinstance(found, dict) else None
+    return found
+
+
+def _out_of_shape(pack: Document) -> Iterator[tuple[Path, str]]:
+    for closed in CLOSED:
+        entries, usual = _entry(pack, closed), _entry(built_in(), closed)
+        assert isinstance(usual, dict)
+        for key in entries.keys() - usual.keys() if isinstance(entries, dict) else ():
+            yield (*closed, key), f"a pack can change these, but cannot add one.{nearest(key, usual)}"
+    for path, value in walk(pack):
+        usual = _entry(built_in(), path)
+        of_effects = isinstance(usual, list) and any(
+            isinstance(each, dict) and "do" in each for each in usual
+        )
+        if (
+            value == []
+            and (usual or path[-1] in ("titles", "difficulties"))
+            and not of_effects
+            and path[-1] not in MAY_BE_EMPTY
+        ):
+            yield path, "this list cannot be empty"
+
+
+def _inconsistent(rules: Rulebooks) -> Iterator[tuple[Path, str]]:
+    numbers, start = rules.numbers, rules.start
+    for low, high in (("fewest_offers", "most_offers"), ("smallest_deck", "largest_deck")):
+        if getattr(numbers, low) > getattr(numbers, high):
+            yield ("numbers",), f"{low} is more than {high}"
+    for sheet, stats in (("settlement", rules.stats), ("pilot", rules.pilot_stats)):
+        values = getattr(start, sheet)
+        for key, stat in stats.items():
+            if not -(10**9) <= stat.min <= values.get(key, 0) <= stat.max <= 10**9:
+                yield (
+                    ("start", sheet, key),
+                    f"{stat.name} starts at {values.get(key, 0)}, outside {stat.min} to {stat.max}",
+                )
+        for key in values.keys() - stats.keys():
+            yield ("start", sheet, key), f"there is no such figure.{nearest(key, stats)}"
+    if start.faction not in rules.playable:
+        yield ("start", "faction"), f"that is not a playable faction.{nearest(start.faction, rules.playable)}"
+    if (
+        rules.actions["rest"].menu
+        or rules.actions["rest"].building
+        or any(rules.actions["rest"].cost.values())
+    ):
+        yield ("actions", "rest"), "Rest must stay free and always open, since a deadline chooses it"
+    if rules.pacing[0].from_mission > 1:
+        yield ("pacing",), "the first stage must begin at mission 1"
+    for key, building in rules.buildings.items():
+        needs = [key]
+        while needs[-1] and len(needs) == len(set(needs)):
+            needs.append(rules.buildings[needs[-1]].needs)
+        if needs[-1]:
+            yield ("buildings", key, "needs"), f"{building.name} needs itself, in the end"
+    for key, action in rules.actions.items():
+        usual = load_rulebooks().actions.get(key)
+        if action.menu in ("chapel_bargains", "severed_threads") and (
+            not usual or usual.menu != action.menu or not action.building
+        ):
+            yield ("actions", key, "menu"), f"{action.menu} works only in the action that it was made for"
+    for prefix, book in (((), rules), (("domains",), rules.domains)):
+        for n, ruling in enumerate(book.rulings):
+            for name in (name for name in PLACEHOLDER.findall(ruling.text) if name not in vars(book.numbers)):
+                yield (
+                    (*prefix, "rulings", n),
+                    f"{{{name}}} is not among the numbers.{nearest(name, vars(book.numbers))}",
+                )
+
+
+def _problems(merged: Document, rules: Rulebooks) -> Iterator[Iterator[tuple[Path, str]]]:
+    """In rounds, each of which relies on the one before having found nothing."""
+    home = rules.model_copy(update={"domains": None})
+    books = ((home, rules.tables, ()), (rules.domains, rules.domains.tables, ("domains",)))
+    yield chain(
+        _unknown_names(merged, rules),
+        fitting.misplaced_effects(rules),
+        *(rolling.bad_dice(*each) for each in books),
+    )
+    yield chain(
+        _inconsistent(rules),
+        *(rolling.too_much(*each) for each in books),
+        fitting.effects_without_a_pilot(rules),
+        fitting.unworkable_orders(rules.domains),
+    )
+
+
+def _try_it(pack: Document, rules: Rulebooks) -> None:
+    """A last net: draw every page and play a little, so that what would break a campaign breaks here."""
+    played: list[Books] = ["settlement", "domains"] if "domains" in pack else ["settlement"]
+    try:
+        list(settlement_pages.pages(Position(sample(rules), rules)))
+        list(domain_pages.pages(rules.domains))
+        for books in played:
+            # A simulated player who is refused has met a house rule, which is no fault of the pack.
+            with suppress(Refusal):
+                list(islice(simulate(rules, 1, TRIAL_PHASES, books), TRIAL_COMMANDS))
+    except (
+        LookupError,
+        ArithmeticError,
+        AssertionError,
+        StopIteration,
+        RuntimeError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise refuse(
+            f"A trial campaign could not be played under it ({type(error).__name__}: {error})."
+        ) from None
+
+
+def _refused(document: Document, problems: Iterator[tuple[Path, str]]) -> list[Problem]:
+    found = islice(problems, MOST_PROBLEMS)
+    return [
+        Problem(place_of(document, path), cause if cause[-1] in ".?" else f"{cause}.")
+        for path, cause in found
+    ]
+
+
+@lru_cache(maxsize=16)
+def check(text: str, beneath: tuple[str, ...] = ()) -> Rulebooks:
+    """The rules with this pack laid over those beneath it, or `BadPack`."""
+    pack = parse(text)
+    if not pack.keys() - {"pack"}:
+        raise refuse("It changes nothing. Start from /pack export, or from the guide's examples.")
+    merged = stacked([*map(parse, beneath), pack])
+    problems = list(_out_of_shape(pack))
+    try:
+        About.model_validate({"pack": pack.get("pack", {})})
+        rules = compiled((*beneath, text))
+    except ValidationError as error:
+        problems += _model_problems(error)
+    if problems:
+        raise BadPack(_refused(merged, iter(problems)))
+    for round_ in _problems(merged, rules):
+        if found := _refused(merged, round_):
+            raise BadPack(found)
+    _try_it(pack, rules)
+    return rules

@@ -1,0 +1,216 @@
+"""Adding and removing a campaign's packs, and the common switches."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+import tomli_w
+from pydantic import ValidationError
+
+from engine.campaign.integrity import first_problem, still_needed
+from engine.campaign.joining import Founding
+from engine.campaign.state import PackRef, Position, Rulebooks, State, Turn
+from engine.core.errors import Refusal
+from engine.core.names import clean, fold, number
+from engine.core.turn import Command
+from engine.packs.checking import check, unknown_names_in
+from engine.packs.document import parse
+from engine.packs.library import digest_of, rules_under, supplied
+from engine.packs.merging import merge
+from engine.packs.preview import changes
+from engine.packs.problems import BadPack
+from engine.settlement.founding import SetSheet
+
+MAX_PACKS = 20
+SWITCHES_NAME = "Switches"
+
+
+def in_force(state: State, without: str = "") -> tuple[str, ...]:
+    packs = (pack for pack in state.packs if not pack.removed and fold(pack.name) != fold(without))
+    return tuple(state.shelf[pack.digest] for pack in packs)
+
+
+def beneath(state: State, name: str) -> tuple[str, ...]:
+    """What a pack of this name is laid over. A new version takes the place of the old one."""
+    texts = []
+    for pack in (pack for pack in state.packs if not pack.removed):
+        if fold(pack.name) in (fold(name), fold(SWITCHES_NAME)):
+            break
+        texts.append(state.shelf[pack.digest])
+    return tuple(texts)
+
+
+def _workable(state: State, packs: list[PackRef]) -> Rulebooks | None:
+    try:
+        rules = rules_under(packs, state.shelf)
+    except ValidationError:
+        return None
+    return None if unknown_names_in(rules) or still_needed(Position(state, rules)) else rules
+
+
+def _switch_to(turn: Any, packs: list[PackRef], culprit: str) -> None:
+    """A removed pack stays on as a source of definitions, for as long as anything names one of them."""
+    state, before = turn.state, turn.rules
+    for pack in [pack for pack in packs if pack.removed]:
+        fewer = [each for each in packs if each is not pack]
+        packs = fewer if _workable(state, fewer) else packs
+    rules = _workable(state, packs)
+    if rules is None:
+        raise Refusal(f"Another pack builds on {culprit}, and would break. Remove or change that one first.")
+    if len(packs) > MAX_PACKS:
+        raise Refusal(f"A campaign can have {MAX_PACKS} packs, counting removed ones that it still uses.")
+    state.packs, turn.rules = packs, rules
+    if state.home and state.home.name and not state.begun:
+        starts = rules.start.settlement
+        SetSheet(figures={k: n for k, n in starts.items() if before.start.settlement.get(k) != n}).apply(turn)
+    if (state.home is None or state.home.name) and (problem := first_problem(Position(state, rules), None)):
+        raise Refusal(f"Under those rules {problem}. Change that with /gm first.")
+
+
+def _install(turn: Turn, name: str, text: str, ask: bool) -> None:
+    state = turn.state
+    check(text, beneath(state, name))
+    new, before = PackRef(name=name, digest=digest_of(text)), in_force(state)
+    if new in state.packs:
+        raise Refusal(f"The campaign already has {name}, just as it is in that file.")
+    state.shelf = state.shelf | {new.digest: text}
+    packs = [each for each in state.packs if not (each.removed and each.digest == new.digest)]
+    active = [fold(each.name) if not each.removed else "" for each in packs]
+    # The switches stay on top, since they were set by someone who could see the result.
+    at = next(
+        (active.index(each) for each in (fold(name), fold(SWITCHES_NAME)) if each in active), len(packs)
+    )
+    replacing = fold(name) in active
+    if replacing:
+        packs[at] = packs[at].model_copy(update={"removed": True})
+    packs.insert(at + replacing, new)
+    turn.section(f"House rules: {name}", parse(text).get("pack", {}).get("text", ""), "neutral")
+    _switch_to(turn, packs, f"the old {name}")
+    for n in range(len(in_force(state))):
+        try:
+            check(in_force(state)[n], in_force(state)[:n])
+        except BadPack as bad:
+            raise Refusal(f"That would break a pack that is laid over it. {bad.problems[0]}") from None
+    lines = changes(before, in_force(state), turn.rules)
+    if ask:
+        turn.confirm(
+            "\n".join(
+                [f"{name} would {'replace its earlier version, and ' * replacing}make these changes:", *lines]
+            )
+        )
+    for line in lines:
+        turn.say(line)
+
+
+class AddPack(Command):
+    do: Literal["add_pack"] = "add_pack"
+    name: str
+    digest: str
+    """Of a text that is on the campaign's shelf, or that comes with Keeper."""
+    ask: bool = True
+
+    def run(self, turn: Turn) -> None:
+        turn.require_gm("add a pack")
+        text = turn.state.shelf.get(self.digest) or next(
+            (t for t in supplied().values() if digest_of(t) == self.digest), None
+        )
+        if text is None:
+            raise Refusal("That file is no longer to hand. Upload it again.")
+        name = clean(self.name, "pack's name")
+        if fold(name) == fold(SWITCHES_NAME):
+            raise Refusal(
+                f"{SWITCHES_NAME} is the name of the pack that /pack switches keeps. Give this one another."
+            )
+        _install(turn, name, text, self.ask)
+
+
+def add_supplied(name: str, ask: bool = True) -> AddPack:
+    return AddPack(name=name, digest=digest_of(supplied()[name]), ask=ask)
+
+
+class RemovePack(Command):
+    do: Literal["remove_pack"] = "remove_pack"
+    name: str
+
+    def run(self, turn: Turn) -> None:
+        turn.require_gm("remove a pack")
+        packs = turn.state.packs
+        if all(pack.name != self.name or pack.removed for pack in packs):
+            raise Refusal("The campaign has no such pack. /pack list shows those that it has.")
+        turn.section(f"House rules removed: {self.name}", tone="neutral")
+        _switch_to(
+            turn,
+            [p.model_copy(update={"removed": True}) if p.name == self.name else p for p in packs],
+            self.name,
+        )
+        turn.say("What it added is no longer on offer. What is already owned, or under way, stays.")
+
+
+class Switch(NamedTuple):
+    name: str
+    path: tuple[str, ...]
+
+    def value(self, rules: Rulebooks) -> int:
+        found: Any = rules
+        for key in self.path:
+            found = found.get(key, 0) if isinstance(found, dict) else getattr(found, key)
+        return int(found)
+
+
+SWITCHES = {
+    "actions": Switch("Actions for each player", ("numbers", "actions_per_player")),
+    "debt": Switch("Debt limit", ("numbers", "debt_limit")),
+    "collapse": Switch("Instability that brings collapse", ("numbers", "collapse_at")),
+    "upkeep": Switch("Base upkeep", ("numbers", "base_upkeep")),
+    "pilot_upkeep": Switch("Upkeep for each pilot", ("numbers", "upkeep_per_pilot")),
+    "credits": Switch("Starting Credits", ("start", "settlement", "credits")),
+    "scrap": Switch("Starting Scrap", ("start", "settlement", "scrap")),
+    "population": Switch("Starting population", ("start", "settlement", "population")),
+    "morale": Switch("A new pilot's Morale", ("start", "pilot", "morale")),
+    "gp": Switch("A new domain's gp", ("domains", "start", "gp")),
+    "people": Switch("A new domain's population", ("domains", "start", "population")),
+    "tax": Switch("Head tax", ("domains", "numbers", "head_tax")),
+    "market": Switch("Units that a Market buys", ("domains", "numbers", "market_lots")),
+}
+
+
+def switches_of(state: State) -> Iterator[tuple[str, Switch]]:
+    return ((k, s) for k, s in SWITCHES.items() if (state.domains if s.path[0] == "domains" else state.home))
+
+
+class SetSwitch(Command):
+    do: Literal["set_switch"] = "set_switch"
+    key: str
+    value: int
+
+    def run(self, turn: Turn) -> None:
+        turn.require_gm("change a house rule")
+        state, switch = turn.state, SWITCHES[self.key]
+        was = switch.value(turn.rules)
+        if was == self.value:
+            raise Refusal(f"{switch.name} is already {number(was)}.")
+        change: Any = self.value
+        for key in reversed(switch.path):
+            change = {key: change}
+        kept = [
+            parse(state.shelf[p.digest]) for p in state.packs if p.name == SWITCHES_NAME and not p.removed
+        ]
+        try:
+            _install(turn, SWITCHES_NAME, tomli_w.dumps(merge(kept[0] if kept else {}, change)), ask=False)
+        except BadPack as bad:
+            raise Refusal(f"{switch.name} cannot be {number(self.value)}: {bad.problems[0].cause}") from None
+        told = turn.report.sections[-1]
+        told.title, told.lines = (
+            "A house rule changes",
+            [line for line in told.lines if line.kind == "changed"],
+        )
+        turn.say(f"{number(was)} → {number(self.value)}", switch.name)
+
+
+class FoundWithPack(Command):
+    do: Literal["found_with_pack"] = "found_with_pack"
+    founding: Founding
+    pack: str
+
+    def run(self, turn: Turn) -> None:
+        self.founding.run(turn)
+        add_supplied(self.pack, ask=False).run(turn)

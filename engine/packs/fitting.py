@@ -1,0 +1,214 @@
+"""Whether each effect, menu and cost of a pack is used somewhere that it can work.
+
+A pack can run nothing of its own. It may name a piece of Keeper's rules only where the built-in tables
+show that it is safe: anywhere for a few, and otherwise in an entry like one that already uses it.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+
+from pydantic import BaseModel
+
+from engine.campaign.state import Rulebooks, load_rulebooks
+from engine.core.content import effects_in
+from engine.core.effects import Call, Effect
+from engine.core.names import listing
+from engine.core.tables import RollOn
+from engine.domains.plan import ASKS
+from engine.domains.rules import Book, OrderType
+from engine.packs.problems import Path, nearest
+from engine.settlement.effects import Change, EachPilot, Heal, Injure, Mutate, RandomPilot, Vote
+
+Found = Iterator[tuple[Path, str]]
+ANYWHERE = {
+    "settlement": (
+        *("check_debt", "conscript", "lose_building", "meet_merchant", "offer_recruit"),
+        *("repeat_upkeep", "threaten_settlement", "hasten_recovery"),
+    ),
+    "domains": ("suffer", "sham", "each_suffers", "trouble", "exposed"),
+}
+ONLY_IN_THEIR_ORDERS = ("propose", "agree", "reward")
+NO_PILOT = (
+    ("tables", "event"),
+    ("tables", "salvage"),
+    ("desperate_measures",),
+    ("difficulties",),
+    ("mission_types",),
+)
+
+
+def placed(value: object, path: Path = ()) -> Iterator[tuple[Path, Effect]]:
+    if isinstance(value, Effect):
+        yield path, value
+    parts = (
+        dict(value)
+        if isinstance(value, BaseModel)
+        else dict(enumerate(value))
+        if isinstance(value, list)
+        else value
+    )
+    for key, part in parts.items() if isinstance(parts, dict) else ():
+        if isinstance(part, BaseModel | list | dict):
+            yield from placed(part, (*path, key))
+
+
+def _book_of(path: Path) -> str:
+    return "domains" if path[0] == "domains" else "settlement"
+
+
+@cache
+def built_in_calls() -> dict[tuple[str, str], list[tuple[Path, Call]]]:
+    calls: dict[tuple[str, str], list[tuple[Path, Call]]] = {}
+    for path, effect in placed(load_rulebooks()):
+        if isinstance(effect, Call):
+            calls.setdefault((_book_of(path), effect.name), []).append((path, effect))
+    return calls
+
+
+def _bad_arguments(call: Call, examples: list[Call], rules: Rulebooks) -> str:
+    if len(call.args) != len(examples[0].args):
+        return f"{call.name} takes {len(examples[0].args)} args, like {list(examples[0].args)}"
+    for n, given in enumerate(call.args):
+        usual = list(dict.fromkeys(example.args[n] for example in examples))
+        if isinstance(usual[0], int):
+            least = min(1, *(int(each) for each in usual))
+            if not isinstance(given, int) or not least <= given <= 10_000:
+                return f"{call.name} takes a whole number from {least} to 10,000"
+        elif given not in (rules.domains.tables if call.name == "each_suffers" else usual):
+            return f"{call.name} takes {listing(map(str, usual), 'or')}"
+    return ""
+
+
+def _bad_call(path: Path, call: Call, rules: Rulebooks) -> str:
+    book = _book_of(path)
+    uses = built_in_calls().get((book, call.name))
+    if uses is None:
+        known = (name for each, name in built_in_calls() if each == book)
+        return f"there is no call named “{call.name}”.{nearest(call.name, known)}".rstrip(".")
+    # A domain order's calls are checked with its menus, further down.
+    anywhere = call.name in ANYWHERE[book] or path[:2] in (("domains", "orders"), ("domains", "checks"))
+    if not anywhere and all(where[:2] != path[:2] for where, _ in uses):
+        free = listing(ANYWHERE[book], "or")
+        return f"{call.name} works only where the built-in rules use it. Here you can call {free}"
+    return _bad_arguments(call, [example for _, example in uses], rules)
+
+
+def _bad_vote(vote: Vote) -> str:
+    keys = [choice.key for choice in vote.choices]
+    if not 2 <= len(keys) <= 25 or len(set(keys)) < len(keys):
+        return "a vote needs from 2 to 25 choices, each with its own key"
+    if all(any(choice.cost.values()) for choice in vote.choices):
+        return "a vote needs one choice with no cost, or a poor settlement could never go on"
+    return f"its default is not one of its choices.{nearest(vote.default or '', keys)}".rstrip(".") * (
+        vote.default not in (None, *keys)
+    )
+
+
+def misplaced_effects(rules: Rulebooks) -> Found:
+    for path, effect in placed(rules):
+        home = type(effect).__module__.split(".")[1]
+        if home not in ("core", _book_of(path)):
+            yield path, f"“{effect.do}” is an effect of the {home} rules, and does not work here"
+        elif (
+            cause := _bad_call(path, effect, rules)
+            if isinstance(effect, Call)
+            else _bad_vote(effect)
+            if isinstance(effect, Vote)
+            else ""
+        ):
+            yield path, cause
+
+
+def _needs_a_pilot(effect: Effect, rules: Rulebooks) -> bool:
+    pilots = isinstance(effect, Change) and effect.stat in rules.pilot_stats
+    return (
+        pilots
+        or isinstance(effect, Injure | Heal | Mutate)
+        or (isinstance(effect, Call) and effect.name == "hasten_recovery")
+    )
+
+
+def effects_without_a_pilot(rules: Rulebooks) -> Found:
+    """They would silently do nothing."""
+    waiting: list[Path] = list(NO_PILOT)
+    for start in waiting:
+        part = getattr(rules, str(start[0]))
+        wrapped: Path = ("",)
+        for path, effect in placed(part[start[1]] if start[1:] else part, start):
+            if path[: len(wrapped)] == wrapped:
+                continue
+            if isinstance(effect, EachPilot | RandomPilot):
+                wrapped = path
+            elif isinstance(effect, RollOn) and ("tables", effect.table) not in waiting:
+                waiting.append(("tables", effect.table))
+            elif _needs_a_pilot(effect, rules):
+                yield (
+                    path,
+                    "this needs a pilot, and none is named. Put it inside each_pilot or random_pilot",
+                )
+
+
+def _pieces(book: Book, kind: OrderType) -> set[tuple[str, str]]:
+    """The pieces of Keeper's own rules that an order relies on."""
+    checks = [book.checks[key] for key in book.checks_of(kind)]
+    calls = {("call", effect.name) for effect in effects_in([kind, checks]) if isinstance(effect, Call)}
+    return calls | {("dc", check.dc) for check in checks} | {("cost", kind.cost), ("aim", kind.aim)}
+
+
+def _like(kind: OrderType, model: OrderType) -> bool:
+    same = all(
+        getattr(kind, key) == getattr(model, key)
+        for key in ("by", "aim", "stage", "reactions", "partial", "per_resource")
+    )
+    return (
+        same
+        and set(model.asks) <= set(kind.asks)
+        and set(model.words) <= set(kind.words)
+        and kind.intrudes >= model.intrudes
+    )
+
+
+def _free(piece: tuple[str, str]) -> bool:
+    return (
+        not piece[1] or piece == ("dc", "fixed") or (piece[0] == "call" and piece[1] in ANYWHERE["domains"])
+    )
+
+
+def unworkable_orders(book: Book) -> Found:
+    usual = load_rulebooks().domains
+    for key, kind in book.orders.items():
+        path: Path = ("domains", "orders", key)
+        roles = [ASKS[name].role for name in kind.asks]
+        if len(set(roles)) < len(roles) or len(roles) > 5 or len(kind.words) > 5:
+            yield (*path, "asks"), "an order has at most five menus, and no two may ask the same thing"
+        if (
+            (kind.by == "gm") != (key == "other")
+            or (kind.parcels and kind.by != "person")
+            or (kind.intrudes and "rival" not in roles)
+        ):
+            rule = "only `other` is by the GM, only a person pays in parcels"
+            yield path, f"{rule}, and only an order with a rival intrudes"
+        for n, name in enumerate(kind.asks):
+            models = [model for model in usual.orders.values() if name in model.asks and model.by == kind.by]
+            if (
+                not any(set(m.asks[: m.asks.index(name)]) <= set(kind.asks[:n]) for m in models)
+                and name != "rival"
+            ):
+                example = next(model for model in usual.orders.values() if name in model.asks)
+                yield (
+                    (*path, "asks"),
+                    f'{name} needs by = "{example.by}" and the menus that come before it in {example.asks}',
+                )
+        for piece in sorted(piece for piece in _pieces(book, kind) if not _free(piece)):
+            models = [
+                m
+                for k, m in usual.orders.items()
+                if piece in _pieces(usual, m) and (k == key or piece[1] not in ONLY_IN_THEIR_ORDERS)
+            ]
+            if not any(_like(kind, model) for model in models):
+                like = (
+                    f"an order like {models[0].name}: the same by, stage and asks"
+                    if models
+                    else "the order that it was made for"
+                )
+                yield path, f"its {piece[0]} “{piece[1]}” works only in {like}"

@@ -1,0 +1,85 @@
+"""What a pack changes, in words."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from engine.campaign.state import Rulebooks
+from engine.core.content import effects_in
+from engine.core.names import counted, listing
+from engine.core.tables import RollOn
+from engine.packs.document import Document, parse
+from engine.packs.merging import MERGED_BY, WHOLE, stacked
+
+SHOWN = 20
+_ENTRY = {
+    "actions": "action",
+    "buildings": "building",
+    "items": "item",
+    "tables": "table",
+    "orders": "domain order",
+}
+
+
+def _short(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{amount} {key}" for key, amount in value.items())[:60] or "nothing"
+    return (
+        f"{len(value)} {'entry' if len(value) == 1 else 'entries'}"
+        if isinstance(value, list)
+        else str(value)[:60]
+    )
+
+
+def _words(key: str) -> str:
+    return key.replace("_", " ")
+
+
+def _rows(name: str, before: list[Document], after: list[Document]) -> str:
+    new = [
+        row
+        for row in after
+        if all(
+            row | {"range": ""} != old | {"range": ""} or (len(after) == len(before) and row != old)
+            for old in before
+        )
+    ]
+    named = listing((f"{row['range']} {row.get('name', '')}".strip() for row in new), most=5)
+    return f"Changes {len(new)} of the {counted(len(after), 'row')} of {name}" + f": {named}" * bool(named)
+
+
+def _differences(before: Any, after: Any, path: tuple[str, ...], names: tuple[str, ...]) -> Iterator[str]:
+    key, where = path[-1], " › ".join(names)
+    if before is after or before == after:
+        return
+    if key == "rows" and before:
+        yield _rows(names[-2], before, after)
+    elif key in MERGED_BY and isinstance(before, list):
+        old = {each[MERGED_BY[key]].casefold(): each for each in before}
+        for each in (each for each in after if each not in before):
+            title = each[MERGED_BY[key]]
+            yield f"{'Changes' if title.casefold() in old else 'Adds to'} {_words(key)}: {title}"
+    elif isinstance(after, dict) and before is None and "name" in after:
+        yield f"Adds {_ENTRY.get(path[-2], _words(path[-2]).removesuffix('s'))} {after['name']}"
+    elif isinstance(after, dict) and key not in WHOLE:
+        for name, part in after.items():
+            label = part.get("name", name) if isinstance(part, dict) else name
+            yield from _differences(
+                (before or {}).get(name), part, (*path, name), (*names, _words(str(label)))
+            )
+    elif isinstance(after, list) or len(str(after)) > 40:
+        yield f"Changes {where}"
+    else:
+        was = "none" if before is None else _short(before)
+        yield f"{where[0].upper()}{where[1:]}: {was} → {_short(after)}"
+
+
+def changes(before: tuple[str, ...], after: tuple[str, ...], rules: Rulebooks) -> list[str]:
+    """From one stack of packs to another, whose rules these are."""
+    old, new = (stacked([parse(text) for text in texts]) for texts in (before, after))
+    lines = [line for key in new for line in _differences(old[key], new[key], (key,), (_words(key),))]
+    rolled = {effect.table for effect in effects_in(rules) if isinstance(effect, RollOn)}
+    idle = [rules.tables[key].name for key in new["tables"] if key not in old["tables"] and key not in rolled]
+    hint = "To replace a table instead, name it with the table option."
+    notes = [f"Nothing rolls on {listing(idle, 'or', most=5)} yet. {hint}"] * bool(idle)
+    more = [f"… and {counted(len(lines) - SHOWN, 'more change')}"] * (len(lines) > SHOWN)
+    return [*(lines[:SHOWN] or ["It changes nothing that is in force now."]), *more, *notes]
