@@ -1,34 +1,19 @@
-import tomllib
 from copy import copy
 from functools import cache
 
 import pytest
 
-from engine.core.content import TABLES, check_references, effects_in, read_tables
-from engine.settlement.content import _references, catalogues
+from engine.core.content import effects_in
+from engine.packs.checking import check
+from engine.packs.library import supplied
 from engine.settlement.effects import If, Vote
 from engine.settlement.events import Event
 from engine.settlement.flow import MoveOn
-from engine.settlement.rules import Rules
 from engine.settlement.state import Campaign
 from engine.settlement.upkeep import Upkeep
 from tests.engine.table import QUIET_DAYS, RULES, Table
 
-
-@cache
-def hundred_rules():
-    raw = read_tables(TABLES / "settlement")
-    pack = tomllib.loads((TABLES / "packs" / "hundred_events.toml").read_text("utf-8"))
-    del pack["pack"]
-    for key, entries in pack.items():
-        for name, entry in entries.items():
-            raw[key][name] = raw[key].get(name, {}) | entry
-    rules = Rules.model_validate(raw)
-    check_references(_references(rules), catalogues(rules))
-    return rules
-
-
-HUNDRED = hundred_rules()
+HUNDRED = check(supplied()["A Hundred Events"])
 ROWS = HUNDRED.tables["event"].rows
 # The printed table has a face on which nothing happens, so that what returns can be seen by itself.
 WAITING = HUNDRED.model_copy(update={"tables": HUNDRED.tables | {"event": RULES.tables["event"]}})
