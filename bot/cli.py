@@ -102,7 +102,7 @@ def check(
     from engine.packs.preview import changes
 
     texts = _packs([*(over or ()), file], table)
-    for line in ("The pack is good.", *changes(texts[:-1], texts, compiled(texts))):
+    for line in ("The pack is good.", *changes(texts[:-1], texts)):
         _say(line)
 
 

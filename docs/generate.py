@@ -12,8 +12,8 @@ from engine.settlement.rules import Rules
 OPENING = """# {title}
 
 Keeper plays {what} as printed. These rulings only fill the gaps, and `/rules` shows them in
-Discord. A GM can overrule any result with [`/gm`]({guide}). A host can change the figures for every
-campaign in `tables/{folder}/`. This page is made from `rulings.toml` there, by `make docs`.
+Discord. A GM can overrule any result with [`/gm`]({guide}), and change any
+ruling or figure with a [pack](packs.md). `make docs` writes this page from `tables/{folder}/rulings.toml`.
 """
 
 

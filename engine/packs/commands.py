@@ -90,7 +90,7 @@ def _install(turn: Turn, name: str, text: str, ask: bool) -> None:
             check(in_force(state)[n], in_force(state)[:n])
         except BadPack as bad:
             raise Refusal(f"That would break a pack that is laid over it. {bad.problems[0]}") from None
-    lines = changes(before, in_force(state), turn.rules)
+    lines = changes(before, in_force(state))
     if ask:
         turn.confirm(
             "\n".join(

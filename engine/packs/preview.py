@@ -8,7 +8,8 @@ from engine.core.content import effects_in
 from engine.core.names import counted, listing
 from engine.core.tables import RollOn
 from engine.packs.document import Document, parse
-from engine.packs.merging import MERGED_BY, WHOLE, stacked
+from engine.packs.library import compiled
+from engine.packs.merging import MERGED_BY, WHOLE
 
 SHOWN = 20
 _ENTRY = {
@@ -49,7 +50,7 @@ def _rows(name: str, before: list[Document], after: list[Document]) -> str:
 
 def _differences(before: Any, after: Any, path: tuple[str, ...], names: tuple[str, ...]) -> Iterator[str]:
     key, where = path[-1], " › ".join(names)
-    if before is after or before == after:
+    if before == after:
         return
     if key == "rows" and before:
         yield _rows(names[-2], before, after)
@@ -73,9 +74,10 @@ def _differences(before: Any, after: Any, path: tuple[str, ...], names: tuple[st
         yield f"{where[0].upper()}{where[1:]}: {was} → {_short(after)}"
 
 
-def changes(before: tuple[str, ...], after: tuple[str, ...], rules: Rulebooks) -> list[str]:
-    """From one stack of packs to another, whose rules these are."""
-    old, new = (stacked([parse(text) for text in texts]) for texts in (before, after))
+def changes(before: tuple[str, ...], after: tuple[str, ...]) -> list[str]:
+    """From one stack of packs to another. A default that is only spelled out is no change."""
+    rules = compiled(after)
+    old, new = compiled(before).model_dump(), rules.model_dump()
     lines = [line for key in new for line in _differences(old[key], new[key], (key,), (_words(key),))]
     rolled = {effect.table for effect in effects_in(rules) if isinstance(effect, RollOn)}
     idle = [rules.tables[key].name for key in new["tables"] if key not in old["tables"] and key not in rolled]

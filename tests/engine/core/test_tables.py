@@ -15,7 +15,7 @@ def test_a_total_past_either_end_takes_the_end_row(total, row):
 
 @pytest.mark.parametrize("ranges", [("1-2", "4-6"), ("1-3", "3-6"), ("1-3", "4-2")])
 def test_rows_must_touch(ranges):
-    with pytest.raises(ValidationError, match="leave a gap|overlap|runs backwards"):
+    with pytest.raises(ValidationError, match=r"leave a gap|overlap|runs backwards"):
         table(*ranges)
 
 
