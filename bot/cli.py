@@ -98,7 +98,6 @@ def check(
     over: Annotated[list[str] | None, typer.Option(help="A pack that it builds on. Can be repeated.")] = None,
 ) -> None:
     """Check a pack as /pack add would, and say what it changes."""
-    from engine.packs.library import compiled
     from engine.packs.preview import changes
 
     texts = _packs([*(over or ()), file], table)

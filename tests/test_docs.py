@@ -20,7 +20,8 @@ def test_the_rulings_pages_are_current():
 
 def test_the_guides_name_every_command():
     guides = "".join(
-        (ROOT / "docs" / name).read_text("utf-8") for name in ("players.md", "gm.md", "domains.md", "war.md")
+        (ROOT / "docs" / name).read_text("utf-8")
+        for name in ("players.md", "gm.md", "domains.md", "war.md", "packs.md")
     )
     assert [name for name in COMMANDS if f"`/{name}" not in guides] == []
 

@@ -33,7 +33,7 @@ def packs_panel(campaign: Snapshot, viewer: Actor) -> Screen:
     ]
     removals = [choice(pack.name, pack.digest) for pack in active]
     rows = [
-        select("Add a pack that comes with Keeper…", route(campaign, "pack_add"), offers),
+        select("Add one of Keeper's own…", route(campaign, "pack_add"), offers),
         select("Remove a pack…", route(campaign, "pack_remove"), removals),
         [button("Switches", route(campaign, "switches"))],
     ]

@@ -15,6 +15,7 @@ from engine.core.tagged import Frozen
 from engine.core.turn import Position
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
+LONG_TABLE = 30
 Describer = Callable[[Iterable[Effect], Any], str]
 
 
@@ -43,16 +44,17 @@ def odds_sheet(
     table = position.rules.tables[key]
     bonuses = BONUSES[table.bonus](position, subject) if table.bonus else ()
     roll = " ".join([pretty(table.dice), *(f"{signed(n)[0]} {name} {abs(n)}" for name, n in bonuses)])
+    brief = len(table.rows) > LONG_TABLE and all(row.name for row in table.rows)
     lines: list[Line] = [
         Note(
-            f"{row.range.replace('-', '–')} → {_outcome(row, describer(row.effects, position.rules))}",
+            f"{row.range.replace('-', '–')} → "
+            + (row.name if brief else _outcome(row, describer(row.effects, position.rules))),
             chance_label(chance),
         )
         for row, chance in row_odds(position, table, subject)
     ]
-    return Section(
-        f"Odds: {position.state.label(table.name, subject)}", f"Rolled with {roll}.", lines, "neutral"
-    )
+    how = f"Rolled with {roll}." + " /rules has what each does." * brief
+    return Section(f"Odds: {position.state.label(table.name, subject)}", how, lines, "neutral")
 
 
 def table_lines(rules: Any, table: Table) -> Iterator[Line]:

@@ -45,6 +45,8 @@ _NAMING = (
     "key",
     "default",
 )
+_WORDS = ("name", "title", "dice", "key", "default", *TEXT_LIMITS)
+"""Elsewhere, digits in quotation marks are a number."""
 _RANGE = re.compile(r"([0-9]{1,6})(?: ?(?:[-–—−‐‑]|to|\.\.) ?([0-9]{1,6})| ?(\+|or more|and up))?", re.I)
 
 
@@ -99,6 +101,8 @@ def _spelled_plainly(value: Any, path: Path, problems: list[tuple[Path, str]]) -
         return read_range(str(value)) or str(value)
     if not isinstance(value, str):
         return value
+    if name not in _WORDS and re.fullmatch(r"[-+]?[0-9]{1,99}", value.strip()):
+        return int(value)
     if name in _NAMING and (path[0] != "domains" or name in ("do", "tone", "table")):
         return _key(value)
     return "\n".join(map(tidy, value.strip().splitlines())) if "rulings" in path else tidy(value)

@@ -21,7 +21,8 @@ def read_file(data: bytes, file_name: str, beneath: tuple[str, ...] = (), table:
     if file.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise refuse("That is a workbook. Save or download its sheet as “CSV UTF-8”, and use that.")
     text, stem = decode(data), tidy(re.sub(r"\.(toml|csv)$", "", file.stem, flags=re.I).replace("_", " "))
-    ending = file.suffix.lower()
+    # What comes along when an example is copied from a page or a chat.
+    text, ending = re.sub(r"(?m)^```\w*$", "", text).replace("\xa0", " "), file.suffix.lower()
     # Notepad adds .txt to whatever it saves.
     if ending in (".csv", ".tsv") or (ending != ".toml" and not _TOML_LINE.search(text)):
         text = tomli_w.dumps(read_table(text, compiled(beneath), stem, table))

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from engine.campaign.state import Rulebooks
 from engine.core.content import effects_in
 from engine.core.names import counted, listing
 from engine.core.tables import RollOn
-from engine.packs.document import Document, parse
+from engine.packs.document import Document
 from engine.packs.library import compiled
 from engine.packs.merging import MERGED_BY, WHOLE
 
@@ -84,4 +83,5 @@ def changes(before: tuple[str, ...], after: tuple[str, ...]) -> list[str]:
     hint = "To replace a table instead, name it with the table option."
     notes = [f"Nothing rolls on {listing(idle, 'or', most=5)} yet. {hint}"] * bool(idle)
     more = [f"… and {counted(len(lines) - SHOWN, 'more change')}"] * (len(lines) > SHOWN)
-    return [*(lines[:SHOWN] or ["It changes nothing that is in force now."]), *more, *notes]
+    shown = [f"• {line}" for line in lines[:SHOWN]]
+    return [*(shown or ["It changes nothing that is in force now."]), *more, *notes]

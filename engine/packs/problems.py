@@ -58,7 +58,7 @@ def place_of(document: Any, path: Path) -> str:
         if isinstance(step, int):
             label = (
                 next((document[key] for key in ("range", "key", "title") if key in document), None)
-                if isinstance(document, dict)
+                if isinstance(document, dict) and "do" not in document
                 else None
             )
             words = words.removesuffix(str(before)).rstrip("., ")

@@ -24,7 +24,7 @@ COLUMNS = {
     "flavour": ("flavour", "flavor", "description", "text", "flavour text", "flavor text"),
     "effects": ("effects", "effect", "rewards", "reward"),
     "tone": ("tone",),
-    "": ("notes", "note", "comments", "comment"),
+    "": ("notes", "note", "comments", "comment", "remarks"),
 }
 _HEADINGS = {heading: column for column, headings in COLUMNS.items() for heading in headings}
 _DICE_HEADING = re.compile(

@@ -48,3 +48,21 @@ async def test_run_says_briefly_what_to_put_right(tmp_path, settings, advice):
     async with keeper_process(sys.executable, tmp_path, **settings) as (_, process):
         output = (await process.communicate())[0].decode()
     assert process.returncode == 1 and advice in output and "Traceback" not in output
+
+
+@pytest.mark.parametrize("rules", ["domains", "both"])
+def test_simulate_plays_the_other_rulebook(rules):
+    result = simulate("--phases", "3", "--rules", rules)
+    assert result.exit_code == 0 and "news of month 2" in result.output
+
+
+def test_simulate_compares_a_house_rule_over_many_runs_and_plots_it(tmp_path):
+    (tmp_path / "dear.toml").write_text("[numbers]\nbase_upkeep = 5000")
+    chart = tmp_path / "chart.png"
+    result = simulate(
+        "--phases", "4", "--runs", "6", "--pack", str(tmp_path / "dear.toml"), "--plot", str(chart)
+    )
+    debt = next(line for line in result.stdout.splitlines() if line.startswith("Ever in debt")).split()
+    assert debt[-1] == "100%" != debt[-2] and "Playing" in result.stderr
+    assert chart.read_bytes().startswith(b"\x89PNG")
+    assert "No such file" in simulate("--pack", str(tmp_path / "none.toml")).output
