@@ -122,8 +122,8 @@ def depart(turn: Turn, task: Task, fate: Fate) -> list[Task]:
 
 @procedure
 def offer_recruit(turn: Turn, task: Task) -> None:
-    text = "A trained pilot is among the refugees. Any player may take them on."
-    turn.ask("recruit", "A skilled refugee", text=text, asks="anyone")
+    text = "A trained pilot asks for a place here. Any player may take them on."
+    turn.ask("recruit", "A skilled newcomer", text=text, asks="anyone")
 
 
 @question("recruit")
