@@ -40,7 +40,8 @@ async def forecast(context: Context, build: Name | None = None) -> None:
     except Refusal as refusal:
         await context.reply.update(Screen([accounts, card("No chart this time", str(refusal))]))
     else:
-        await context.reply.update(Screen([accounts, forecast_card(futures)], files={CHART: picture}))
+        outlook = forecast_card(futures, joined=bool(campaign.state.domains))
+        await context.reply.update(Screen([accounts, outlook], files={CHART: picture}))
 
 
 @app_commands.command(description="A chart of the settlement's fortunes, phase by phase")

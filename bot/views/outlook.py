@@ -20,6 +20,9 @@ ASSUMPTIONS = (
     "is hurt. Offers are generated, and the table takes the one with a consequence. Actions are not used, "
     "the merchant is sent away, and a bankrupt table takes the Dark Bargain. It uses its own dice."
 )
+SETTLEMENT_ALONE = (
+    "This covers the settlement alone: no domain orders or wages, and only a mission ends a siege."
+)
 
 
 def accounts_card(plans: dict[str, Position]) -> discord.Embed:
@@ -67,8 +70,8 @@ def forecast_chart(futures: dict[str, list[Future]]) -> dict[str, Any]:
     return {"x": list(range(PHASES + 1)), "x_label": "Phases from now", "panels": panels}
 
 
-def forecast_card(futures: dict[str, list[Future]]) -> discord.Embed:
-    lines: list[Line | str] = []
+def forecast_card(futures: dict[str, list[Future]], joined: bool) -> discord.Embed:
+    lines: list[Line | str] = [SETTLEMENT_ALONE] * joined
     for name, each in futures.items():
         risks = {"Debt": "debt", "Bankruptcy": "bankrupt", "Collapse": "collapsed"}
         chances = (

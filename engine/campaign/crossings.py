@@ -3,7 +3,7 @@
 from typing import Literal
 
 from engine.campaign.state import Turn
-from engine.core.effects import Call, Task, procedure
+from engine.core.effects import Call
 from engine.core.errors import Refusal
 from engine.core.names import NAME_LIMIT
 from engine.core.questions import open_prompt
@@ -13,6 +13,7 @@ from engine.domains.diplomacy import proposal_text
 from engine.domains.people import harm, hits_at
 from engine.domains.state import Domain, Pact, Proposal, Terms
 from engine.settlement.effects import Change
+from engine.settlement.homecoming import break_siege
 from engine.settlement.offers import add_offer, gm_offers
 
 ENVOY = "Faction Envoy"
@@ -54,19 +55,19 @@ class OpenDiplomacy(Command):
         )
 
 
-@procedure
-def break_siege(turn: Turn, task: Task, besieger: int) -> None:
-    state, own = turn.state, turn.state.shared
-    enemy = state.world.domains.get(besieger)
-    if own is None or enemy is None:
-        return
-    own.besieged_by = [key for key in own.besieged_by if key != besieger]
-    for unit in (unit for unit in enemy.units if unit.hex == own.seat):
-        for soldier in (soldier for soldier in unit.soldiers if soldier.able):
-            harm(soldier, hits_at(turn.rules.domains, unit.level), "bloodied", state.world.month)
-        unit.hex = enemy.seat
-        state.orders[besieger] = state.sheet(besieger).without(str(unit.id))
-    turn.say(f"The army of {enemy.name} goes home bloodied.")
+def rout_besiegers(turn: Turn, own: Domain) -> None:
+    """Once a mission has broken the siege."""
+    state = turn.state
+    besiegers, own.besieged_by, state.this_phase.siege_broken = own.besieged_by, [], False
+    if besiegers:
+        turn.section("The siege is broken", tone="good")
+    for enemy in (state.world.domains[key] for key in besiegers):
+        for unit in (unit for unit in enemy.units if unit.hex == own.seat):
+            for soldier in (soldier for soldier in unit.soldiers if soldier.able):
+                harm(soldier, hits_at(turn.rules.domains, unit.level), "bloodied", state.world.month)
+            unit.hex = enemy.seat
+            state.orders[enemy.id] = state.sheet(enemy.id).without(str(unit.id))
+        turn.say(f"The army of {enemy.name} goes home bloodied.")
 
 
 def offer_reprisals(turn: Turn, own: Domain) -> None:
@@ -81,7 +82,7 @@ def offer_reprisals(turn: Turn, own: Domain) -> None:
     )
     offer.terrain, offer.consequence = threat.terrain, threat.consequence
     if worst.kind == "siege":
-        prize = [Call(name=break_siege.__name__, args=(enemy.id,), text="the siege is broken")]
+        prize = [Call(name=break_siege.__name__, text="the siege is broken")]
         offer.reward = [*offer.reward, *prize]
     elif worst.worth:
         offer.reward = [*offer.reward, Change(stat="credits", by=worst.worth)]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from engine.campaign.crossings import offer_reprisals
+from engine.campaign.crossings import offer_reprisals, rout_besiegers
 from engine.campaign.state import Position, State, Turn
 from engine.core.effects import later
 from engine.core.errors import Refusal
@@ -171,6 +171,8 @@ def keep_joined(turn: Turn, before: Before | None) -> None:
     if before and before.domain == domain.id:
         _share_figures(turn, domain, before)
     _share_market(turn, domain)
+    if state.this_phase.siege_broken:
+        rout_besiegers(turn, domain)
     portal = any(site.kind == "portal" for site in domain.sites)
     stopped = [*rules.besieged, *([] if portal else rules.besieged_without_portal)]
     settlement.besieged = stopped if domain.besieged_by else []

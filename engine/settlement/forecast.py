@@ -10,7 +10,7 @@ from engine.core.turn import Command
 from engine.settlement.autoplay import EVERY_WARNING, GM
 from engine.settlement.buildings import construction, open_finished
 from engine.settlement.embark import Embark, able
-from engine.settlement.flow import ONE_PRESS, MoveOn, sync_prompts
+from engine.settlement.flow import ONE_PRESS, MoveOn, Skip, sync_prompts
 from engine.settlement.homecoming import Return, uneventful
 from engine.settlement.offers import GenerateOffers
 from engine.settlement.progress import collapse_cause
@@ -98,6 +98,9 @@ def _next_command(turn: Turn) -> Command:
             pilot.deploy = "fly"
         turn.overriding = True
         return Embark()
+    if state.stage is Stage.MONTH:
+        # The domains are no part of a forecast.
+        return Skip()
     return GenerateOffers() if state.stage is Stage.OFFERS else ONE_PRESS.get(state.stage) or MoveOn()
 
 

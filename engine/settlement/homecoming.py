@@ -197,6 +197,13 @@ class Salvage(Command):
 
 
 @procedure
+def break_siege(turn: Turn, task: Task) -> None:
+    """Only the settlement's side of it, since a forecast plays this with no domains."""
+    turn.state.settlement.besieged = []
+    turn.state.this_phase.siege_broken = True
+
+
+@procedure
 def share_spoils(turn: Turn, task: Task) -> Iterator[Task]:
     spoils, turn.state.this_phase.spoils = turn.state.this_phase.spoils, []
     if spoils:

@@ -215,6 +215,8 @@ class ThisPhase(Saved):
     debt_found: bool = False
     measure_taken: bool = False
     reprieved: bool = False
+    siege_broken: bool = False
+    """A mission has broken the siege, and the besiegers have yet to be sent home."""
     actions_taken: dict[int, int] = Field(default_factory=dict)
     once_used: list[str] = Field(default_factory=list)
     spoils: list[AnyEffect] = Field(default_factory=list)

@@ -10,6 +10,7 @@ from tests.bot.domains.marches import (
     confirmed,
     domain,
     export,
+    give,
     press,
     shown,
     undo,
@@ -196,3 +197,27 @@ async def test_a_battle_asks_for_no_stance_once_the_campaign_has_ended(server):
     await come_to_battle(server)
     await confirmed(server.gm, await server.gm.slash("campaign end"))
     assert "Fortify" not in labels(shown(await server.ada.slash("battle")))
+
+
+async def forecast_is_charted(server):
+    forecast = await server.ada.slash("forecast")
+    assert "covers the settlement alone" in said(forecast) and forecast.response.attachments
+
+
+@pytest.mark.simcord(settle_timeout=120)
+async def test_the_forecast_is_charted_while_the_month_waits(server):
+    await join(server)
+    await server.reach("month")
+    await forecast_is_charted(server)
+
+
+@pytest.mark.simcord(settle_timeout=120)
+async def test_the_forecast_is_charted_while_a_mission_could_break_a_siege(server):
+    gm, rival = server.gm, await join(server)
+    await gm.slash("gm hex", hex=(await domain(server, HOME)).seat, unit=rival.units[0].name)
+    await give(gm, rival.units[0].name, "Siege", on=await gm.slash("order", domain=rival.name))
+    await server.reach("month")
+    await resolve(server)
+    await server.reach("vote")
+    assert "the siege is broken" in text(server.latest)
+    await forecast_is_charted(server)

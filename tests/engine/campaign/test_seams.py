@@ -33,14 +33,12 @@ def skip_the_month(j):
     j.reach(Stage.ACTIONS)
 
 
-@pytest.mark.xfail(strict=True, reason="the forecast has no move for the month's stage")
 def test_the_forecast_runs_while_the_month_waits():
     j = Joined()
     j.reach(Stage.MONTH)
     assert all(len(future.credits) == PHASES + 1 for future in futures(j))
 
 
-@pytest.mark.xfail(strict=True, reason="break_siege needs the domains, which the forecast leaves out")
 def test_the_forecast_runs_while_a_mission_could_break_a_siege():
     j = Joined()
     j.besiege()
@@ -78,7 +76,6 @@ def test_correcting_the_missions_flown_in_set_up_keeps_the_month_with_the_phase(
     assert (state.phase, state.world.month, state.after_actions) == (3, 3, Stage.MONTH)
 
 
-@pytest.mark.xfail(strict=True, reason="the reward sends home only the first besieger")
 def test_the_mission_that_breaks_a_siege_breaks_all_of_it():
     j = Joined()
     j.do(FoundDomain(name="Corve"))
