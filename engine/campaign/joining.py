@@ -28,6 +28,11 @@ SHARED = {"gp": "credits", "population": "population", "trouble": "instability"}
 """What each of the domain's figures is on the settlement's sheet."""
 
 
+def _month_due(state: State) -> int:
+    """The month that orders are for, by the settlement's calendar."""
+    return max(state.phase + (step_of(state.stage) > step_of(Stage.ACTIONS)), 1)
+
+
 class TurnOnDomains(Command):
     do: Literal["turn_on_domains"] = "turn_on_domains"
     seed: int | None = None
@@ -44,7 +49,7 @@ class TurnOnDomains(Command):
             )
         realm = turn.under(turn.rules.domains)
         world = draw_world(realm, settlement.name, self.seed, self.rivals, settlement.name)
-        world.month = max(state.phase + (step_of(state.stage) > step_of(Stage.ACTIONS)), 1)
+        world.month = _month_due(state)
         turn.section(f"{settlement.name} looks beyond its walls", tone="good")
         turn.say(
             "It is now a domain that the players share. Its Credits are its gp, and its people are the same."
@@ -181,6 +186,16 @@ def keep_joined(turn: Turn, before: Before | None) -> None:
         turn.run(end_step(Stage.CARE))
 
 
+def _keep_calendar(state: State) -> None:
+    world, due = state.world, _month_due(state)
+    if not state.begun:
+        world.month = due
+    elif world.month < due and not state.ending:
+        # The table has gone past the month without resolving it.
+        world.month = due
+        state.orders = {key: sheet.carried_over() for key, sheet in state.orders.items()}
+
+
 def mirror_settlement(state: State) -> None:
     """Last of all, since the settlement's own steps may still have changed its sheet."""
     if domain := state.shared:
@@ -191,7 +206,7 @@ def mirror_settlement(state: State) -> None:
             list(state.players),
         )
         domain.name = state.world.name = settlement.name
-        state.world.month = max(state.world.month, state.phase)
+        _keep_calendar(state)
 
 
 Founding = Found | FoundWorld | FoundBoth

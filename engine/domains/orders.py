@@ -63,6 +63,10 @@ class Sheet(Frozen):
         ahead = self.ahead and self.ahead.reopened()
         return self.model_copy(update={"locked": False, "ready": False, "ahead": ahead})
 
+    def carried_over(self) -> "Sheet":
+        """The next month's sheet, when this month is skipped."""
+        return self.ahead or Sheet(orders=[each.model_copy(update={"bought": False}) for each in self.orders])
+
     def without(self, key: str) -> Self:
         kept = [order for order in self.orders if order.key != key]
         return self.model_copy(update={"orders": kept, "touched": True})

@@ -47,7 +47,6 @@ def test_the_forecast_runs_while_a_mission_could_break_a_siege():
     assert all(len(future.credits) == PHASES + 1 for future in futures(j))
 
 
-@pytest.mark.xfail(strict=True, reason="a skipped month keeps its sheet's count of actions paid")
 def test_an_action_from_a_skipped_month_does_not_pay_for_the_next_months_order():
     j = Joined()
     j.order(j.site("farm"), "collect", 1)
@@ -57,7 +56,6 @@ def test_an_action_from_a_skipped_month_does_not_pay_for_the_next_months_order()
     assert (j.state.world.month, actions_left(j.position, 2)) == (2, 1)
 
 
-@pytest.mark.xfail(strict=True, reason="a skipped month leaves its lock on the next month's orders")
 def test_skipping_a_locked_month_leaves_the_next_one_open():
     j = Joined()
     j.reach(Stage.MONTH)
@@ -67,7 +65,6 @@ def test_skipping_a_locked_month_leaves_the_next_one_open():
     assert (j.state.world.month, j.state.locked) == (2, False)
 
 
-@pytest.mark.xfail(strict=True, reason="the month follows the phase up but never down")
 def test_correcting_the_missions_flown_in_set_up_keeps_the_month_with_the_phase():
     state = State(settlement=blank(RULES).settlement)
     corrections = [SetSheet(figures={"missions": flown}) for flown in (12, 2)]
