@@ -10,7 +10,7 @@ from engine.core.errors import Refusal
 from engine.core.report import Actor
 from engine.core.turn import Command, Override
 from engine.domains.building import raise_site
-from engine.domains.founding import FoundWorld, draw_world
+from engine.domains.founding import FoundWorld, draw_world, unused_domain_name
 from engine.domains.ordering import GiveOrder, plan_from
 from engine.domains.orders import Order, Sheet
 from engine.domains.sight import Sight
@@ -205,7 +205,9 @@ def mirror_settlement(state: State) -> None:
             settlement.population,
             list(state.players),
         )
-        domain.name = state.world.name = settlement.name
+        if domain.name != settlement.name:
+            domain.name = unused_domain_name(state.world, settlement.name, domain)
+        state.world.name = settlement.name
         _keep_calendar(state)
 
 

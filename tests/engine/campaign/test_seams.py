@@ -104,7 +104,6 @@ def test_a_new_world_does_not_swallow_the_actions_spent_on_orders():
     assert actions_left(j.position, 2) + j.state.sheet(j.state.shared.id).paid == 2
 
 
-@pytest.mark.xfail(strict=True, reason="the settlement's name is copied to its domain unchecked")
 def test_the_settlement_cannot_take_a_rivals_name():
     j = Joined()
     with pytest.raises(Refusal, match="already"):
