@@ -88,7 +88,6 @@ def test_the_mission_that_breaks_a_siege_breaks_all_of_it():
     assert j.home.besieged == []
 
 
-@pytest.mark.xfail(strict=True, reason="removing a war leaves besieged_by as it was")
 def test_the_gm_lifts_a_siege_by_ending_the_war():
     j = Joined()
     j.besiege()
