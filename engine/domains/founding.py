@@ -10,6 +10,7 @@ from engine.core.names import clean, clean_reason, counted, fold
 from engine.domains.building import raise_site
 from engine.domains.hexes import around, distance, line
 from engine.domains.ordering import audience_of
+from engine.domains.orders import Sheet
 from engine.domains.people import make_person, make_unit, unused
 from engine.domains.reports import changed
 from engine.domains.rules import Book, DomainCommand, Turn
@@ -166,6 +167,10 @@ class RemakeWorld(DomainCommand):
         world = draw_world(turn, old.name, self.seed, self.rivals)
         turn.section("The GM draws a new world", clean_reason(self.reason), "neutral")
         turn.say(f"{len(world.hexes)} hexes and {counted(len(world.domains), 'domain')}. /map shows them.")
+        paid = sum(turn.state.sheet(key).paid for key in old.domains)
+        for domain in (domain for domain in world.domains.values() if domain.shared and paid):
+            turn.state.orders[domain.id] = Sheet(paid=paid)
+            turn.say(f"The actions spent this month still pay for {counted(paid, 'new order')}.")
         turn.report.show_board = True
 
 

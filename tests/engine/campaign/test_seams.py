@@ -95,7 +95,6 @@ def test_the_gm_lifts_a_siege_by_ending_the_war():
     assert j.home.besieged == []
 
 
-@pytest.mark.xfail(strict=True, reason="a new world drops the orders but keeps the actions spent")
 def test_a_new_world_does_not_swallow_the_actions_spent_on_orders():
     j = Joined()
     j.order(j.site("farm"), "collect", 1)
