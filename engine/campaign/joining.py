@@ -146,10 +146,15 @@ class Before(NamedTuple):
 
 def _share_figures(turn: Turn, domain: Domain, before: Before) -> None:
     moved = {stat: int(domain.amount(key)) - before.figures[key] for key, stat in SHARED.items()}
+    settlement = turn.state.settlement
+    # Trouble that passes takes away only the Instability that is still its own.
+    counted = min(settlement.from_trouble + max(moved["instability"], 0), domain.trouble)
+    moved["instability"] = counted - settlement.from_trouble
     if any(moved.values()):
         turn.section(f"{turn.state.settlement.name}'s sheet", tone="neutral")
     for stat, by in moved.items():
         change(turn, stat, by, "Trouble" if stat == "instability" else "the domain")
+    settlement.from_trouble = counted
 
 
 def _share_market(turn: Turn, domain: Domain) -> None:

@@ -18,6 +18,8 @@ def change(turn: Turn, key: str, by: int, why: str = "", chosen: bool = False) -
     _move(turn, settlement, key, stat, stat.name, by, why, "neutral" if chosen else stat.more)
     if key == "credits" and settlement.credits >= 0:
         settlement.debt_charged = 0
+    if key == "instability":
+        settlement.from_trouble = min(settlement.from_trouble, settlement.instability)
 
 
 def change_pilot(turn: Turn, pilot: Pilot, key: str, by: int, why: str = "") -> None:

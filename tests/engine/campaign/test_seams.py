@@ -108,7 +108,6 @@ def test_the_settlement_cannot_take_a_rivals_name():
         j.do(SetSheet(name=j.rival.name))
 
 
-@pytest.mark.xfail(strict=True, reason="passing Trouble is subtracted even if it has already been removed")
 def test_trouble_that_has_already_left_the_sheet_does_not_cancel_a_debts_instability():
     j = Joined()
     j.do(Grant(thing=f"d{j.own.id}", amounts="1 trouble"))
