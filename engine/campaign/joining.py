@@ -151,7 +151,8 @@ def _share_figures(turn: Turn, domain: Domain, before: Before) -> None:
     counted = min(settlement.from_trouble + max(moved["instability"], 0), domain.trouble)
     moved["instability"] = counted - settlement.from_trouble
     if any(moved.values()):
-        turn.section(f"{turn.state.settlement.name}'s sheet", tone="neutral")
+        same = "The domain's gp are these Credits, so this is the same money and not a second payment."
+        turn.section(f"Carried over to {settlement.name}'s sheet", same * bool(moved["credits"]), "neutral")
     for stat, by in moved.items():
         change(turn, stat, by, "Trouble" if stat == "instability" else "the domain")
     settlement.from_trouble = counted
