@@ -16,7 +16,7 @@ REROLL = "The GM orders a reroll"
 def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
     """Restore the state from before a change. With `reroll`, play it again at once on new dice."""
     desk, actor, request = draft.desk, draft.actor, last.replay.request
-    last.check(actor, draft.before.rules)
+    last.check(actor, draft.before)
     unrolled = [held.text for held in desk.rolls_for_gm]
     if unrolled and not actor.gm:
         raise Refusal("A roll that followed your action is waiting for the GM's dice. Ask the GM.")

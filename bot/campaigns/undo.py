@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.campaigns.desk import Request
 from bot.campaigns.snapshot import REPORTS
 from bot.store.rows import Entry
+from engine.campaign.state import Position
 from engine.core.errors import Refusal
 from engine.core.report import Actor, Report
 from engine.core.state import Saved
@@ -13,7 +14,6 @@ from engine.domains.ordering import GiveOrder
 from engine.domains.orders import Sheet
 from engine.domains.rules import DomainCommand
 from engine.settlement.actions import Act, Pass
-from engine.settlement.rules import Rules
 
 
 class Replay(Saved):
@@ -64,16 +64,18 @@ class Undoable:
             return "Its real dice are not kept, so type them again."
         return "Doing it again gives the same dice, unless you order a reroll." * bool(self.report.rolls)
 
-    def check(self, actor: Actor, rules: Rules) -> None:
+    def check(self, actor: Actor, position: Position) -> None:
         if actor.gm:
             return
         command = self.replay.request.command
         if self.entry.seat != actor.seat or not isinstance(command, Act | Pass | GiveOrder):
             raise Refusal("You can undo only your own action, while nothing has followed it. Ask the GM.")
+        if position.state.locked:
+            raise Refusal("This month's orders are locked, so only the GM can undo what led to them.")
         if self.report.rolls:
             raise Refusal("That action rolled dice, so only the GM can undo it.")
         if (
             isinstance(command, Act)
-            and getattr(rules.actions.get(command.action), "menu", "") == "chapel_bargains"
+            and getattr(position.rules.actions.get(command.action), "menu", "") == "chapel_bargains"
         ):
             raise Refusal("A Flesh Bargain is permanent, so only the GM can undo it.")

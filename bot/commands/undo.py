@@ -24,7 +24,7 @@ async def _last(context: Context) -> Undoable:
             "Only the GM can undo here. You can change any order in /order until the month is resolved."
         )
     last = Undoable.of(await context.client.campaigns.store.journal.last_undoable(context.campaign.row.id))
-    last.check(context.actor, context.rules)
+    last.check(context.actor, context.campaign)
     return last
 
 

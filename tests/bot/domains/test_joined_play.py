@@ -150,7 +150,6 @@ async def test_an_order_that_the_gm_allows_still_takes_the_players_action(server
     assert (len(await home_orders(server)), await actions_taken(server)) == (1, 1)
 
 
-@pytest.mark.xfail(strict=True, reason="a player's undo does not look at the lock on the orders")
 async def test_a_player_cannot_take_back_an_order_whose_result_they_have_seen(server):
     ada = server.ada
     await join(server, players=1)
