@@ -129,7 +129,8 @@ class Draft:
             ):
                 replaced = {key: orders.get(key, Sheet()) for key in changed_orders(orders, state.orders)}
                 replay = Replay(request=request, actor=actor, drawn=dice.keys, orders=replaced)
-                if drafting:
+                # Also an order that takes an action, although that is more than a draft.
+                if request.command.drafting:
                     replay.order_keys = [
                         key for d, sheet in replaced.items() for key in sheet.differences(state.sheet(d))
                     ]

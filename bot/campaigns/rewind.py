@@ -66,7 +66,7 @@ def _restored(now: State, last: Undoable, reroll: bool) -> State:
         raise Refusal("That is too many changes of pack ago to undo. /pack add can bring the old rules back.")
     orders = now.orders | last.replay.orders
     for domain, was in last.replay.orders.items() if last.replay.order_keys is not None else ():
-        orders[domain] = now.sheet(domain)
+        orders[domain] = now.sheet(domain).model_copy(update={"paid": was.paid})
         for order_key in last.replay.order_keys or ():
             order = was.order(order_key)
             orders[domain] = orders[domain].with_order(order) if order else orders[domain].without(order_key)

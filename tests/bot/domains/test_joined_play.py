@@ -162,7 +162,6 @@ async def test_a_player_cannot_take_back_an_order_whose_result_they_have_seen(se
     assert len(await home_orders(server)) == 1
 
 
-@pytest.mark.xfail(strict=True, reason="undoing a bought order puts back the whole shared sheet")
 async def test_undoing_an_order_keeps_what_another_player_has_changed_since(server):
     ada, ben = server.ada, server.ben
     await join(server)
@@ -171,6 +170,8 @@ async def test_undoing_an_order_keeps_what_another_player_has_changed_since(serv
     await ben.click("Repeat monthly", bens)
     await confirmed(ada, await ada.slash("undo"))
     assert [order.standing for order in await home_orders(server)] == [True]
+    state = await state_of(server)
+    assert (state.sheet(state.shared.id).paid, await actions_taken(server)) == (1, 1)
 
 
 @pytest.mark.xfail(strict=True, reason="the phase board has no My report button")
