@@ -15,7 +15,10 @@ def _readers(draft: Draft) -> set[int]:
     report, desk = draft.report, draft.desk
     secrets = [section.audience for section in report.sections if not section.quiet]
     seats = {seat for audience in secrets if isinstance(audience, list) for seat in audience}
-    if report.month or ("gm" in secrets and draft.seat is not None and not draft.actor.gm):
+    if report.month and draft.state.mid_battle:
+        # The board has no report to open until the month is over, so a ping would lead nowhere.
+        seats.update(seat for seat in desk.gms if desk.seats[seat].dms)
+    elif report.month or ("gm" in secrets and draft.seat is not None and not draft.actor.gm):
         seats.update(desk.gms)
     return {seat for seat in seats if desk.seats[seat].user is not None}
 

@@ -45,9 +45,14 @@ def held_month(campaign: Snapshot) -> str:
     )
 
 
+def _report_button(campaign: Snapshot) -> Row:
+    return [button("My report", route(campaign, "last_report"))] * (campaign.state.world.month > 1)
+
+
 def realm_buttons(campaign: Snapshot) -> Row:
     verbs = {"Orders": "orders", "Domain": "realm", "Map": "map"}
-    return [button(label, route(campaign, verb)) for label, verb in verbs.items()]
+    buttons = [button(label, route(campaign, verb)) for label, verb in verbs.items()]
+    return [*buttons, *_report_button(campaign)]
 
 
 def _guidance(campaign: Snapshot) -> str:
@@ -63,9 +68,11 @@ def _guidance(campaign: Snapshot) -> str:
 
 def month_rows(campaign: Snapshot) -> list[Row]:
     state = campaign.state
-    looking = [button("Domain", route(campaign, "realm")), button("Map", route(campaign, "map"))]
-    if state.world.month > 1:
-        looking.insert(0, button("My report", route(campaign, "last_report")))
+    looking = [
+        *_report_button(campaign),
+        button("Domain", route(campaign, "realm")),
+        button("Map", route(campaign, "map")),
+    ]
     claiming = [button("Claim a seat", route(campaign, "claim"), PRIMARY)] * bool(campaign.unclaimed)
     if state.ending:
         return [looking, claiming]

@@ -174,16 +174,14 @@ async def test_undoing_an_order_keeps_what_another_player_has_changed_since(serv
     assert (state.sheet(state.shared.id).paid, await actions_taken(server)) == (1, 1)
 
 
-@pytest.mark.xfail(strict=True, reason="the phase board has no My report button")
 async def test_a_gm_with_dms_off_can_open_the_report_of_a_month_that_a_player_finished(server):
     await come_to_battle(server)
     await server.gm.slash("dms", on=False)
     await server.ada.click("Follow my doctrine from here", server.ada.dm)
     assert await server.stage() == "care" and str(server.gm.id) in server.latest.content
-    assert "My report" in labels(server.latest)
+    assert "month 1" in said(await server.gm.click("My report", server.latest))
 
 
-@pytest.mark.xfail(strict=True, reason="every round counts as a month's report, which pings the GM")
 async def test_a_gm_with_dms_off_is_not_pinged_for_a_round_that_asks_and_tells_them_nothing(server):
     await come_to_battle(server)
     await server.gm.slash("dms", on=False)
