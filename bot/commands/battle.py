@@ -74,6 +74,7 @@ async def battle(
         context.reply.in_dm or (context.found and context.found.state.domains)
     ):
         await find_world(context)
+        context.campaign.state.require_running()
         sights = [sight_of(context, domain.id) for domain in context.campaign.ruled_by(context.actor.seat)]
         for sight in sorted(sights, key=lambda each: not each.battles):
             await context.show((battle_panel if sight.battles else doctrine_panel)(context.campaign, sight))

@@ -190,7 +190,6 @@ async def test_a_gm_with_dms_off_is_not_pinged_for_a_round_that_asks_and_tells_t
     assert str(server.gm.id) not in server.latest.content
 
 
-@pytest.mark.xfail(strict=True, reason="/battle does not check that the campaign is still running")
 async def test_a_battle_asks_for_no_stance_once_the_campaign_has_ended(server):
     await come_to_battle(server)
     await confirmed(server.gm, await server.gm.slash("campaign end"))
