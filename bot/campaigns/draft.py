@@ -13,6 +13,7 @@ from engine.core.dice import Dice
 from engine.core.errors import NeedConfirmation, NeedDice, OutOfTurn, Overridable, Refusal
 from engine.core.report import Actor, Note, Report, Section
 from engine.core.turn import Override
+from engine.domains.ordering import RulerCommand
 from engine.domains.orders import Sheet
 from engine.domains.resolution import ResolveMonth
 from engine.packs.commands import FoundWithPack
@@ -190,8 +191,12 @@ class Draft:
 
     def override(self, held_id: int, reason: str) -> None:
         self.require_gm("override a rule")
-        request = self.take_held(held_id).request
-        self.play(request.model_copy(update={"command": Override(command=request.command, reason=reason)}))
+        held = self.take_held(held_id)
+        command = held.request.command
+        if isinstance(command, RulerCommand):
+            # It is still the order of whoever tried it, and takes their action.
+            command = command.model_copy(update={"for_seat": command.for_seat or held.seat})
+        self.play(held.request.model_copy(update={"command": Override(command=command, reason=reason)}))
 
 
 def changed_orders(before: dict[int, Sheet], after: dict[int, Sheet]) -> list[int]:

@@ -75,6 +75,7 @@ async def _admit(context: Context, route: Route, handler: Handler) -> None:
     if not (seated if context.reply.in_dm else interaction.channel_id == campaign.row.channel_id):
         raise Refusal("That button belongs to a campaign that you cannot reach from here.")
     context.found = campaign
+    context.for_seat = route.for_seat if context.actor.gm else None
     if handler.who == "gm":
         context.require_gm("do that")
     elif handler.who == "table":

@@ -66,6 +66,8 @@ class Context:
         self.reply = Reply(interaction, self._verify)
         self.found: Snapshot | None = None
         self.stamp: str | None = None
+        self.for_seat: int | None = None
+        """The player whose orders a GM is giving, which each panel hands on to the next."""
         self.fields: dict[str, str] = {}
         """The answers of a submitted form."""
         self.applied = False
@@ -119,6 +121,8 @@ class Context:
         """Show a private panel, in place of the one that was clicked if there is one."""
         if self.reply.in_dm and self.found and screen.embeds:
             signed_by(self.found, screen)
+        if self.for_seat:
+            screen.stand_in_for(self.for_seat)
         await self.reply.panel(screen)
 
     async def play(

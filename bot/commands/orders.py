@@ -17,18 +17,26 @@ from bot.views.screen import Screen, route
 from engine.campaign.joining import require_may_order
 from engine.core.errors import Refusal
 from engine.core.names import NAME_LIMIT, REASON_LIMIT
-from engine.core.turn import Command
 from engine.domains import menus
 from engine.domains.diplomacy import AnswerProposal
-from engine.domains.ordering import AmendOrder, CancelOrder, GiveOrder, SetReady, find_order, plan_from
+from engine.domains.ordering import (
+    AmendOrder,
+    CancelOrder,
+    GiveOrder,
+    RulerCommand,
+    SetReady,
+    find_order,
+    plan_from,
+)
 from engine.domains.plan import Plan
 from engine.domains.sight import Sight
 from engine.domains.state import Pact
 from engine.domains.steward import CallSteward
 
 
-async def play_in_panel(context: Context, command: Command, then: Panel) -> None:
-    await context.change(lambda draft: draft.play(Request(command=command)), then, asks_here=True)
+async def play_in_panel(context: Context, command: RulerCommand, then: Panel) -> None:
+    request = Request(command=command.model_copy(update={"for_seat": context.for_seat}))
+    await context.change(lambda draft: draft.play(request), then, asks_here=True)
 
 
 def _own_panel(context: Context) -> Screen:
@@ -94,7 +102,7 @@ async def show_kinds(context: Context, domain: int, lead: int, page: int = 0) ->
     asset = sight.own.asset(lead)
     if asset is None:
         raise Refusal("That is no longer part of your domain. /order shows what is.")
-    require_may_order(context.campaign, context.actor, domain, lead)
+    require_may_order(context.campaign, context.actor, context.for_seat, domain, lead)
     kinds = [key for key, kind in sight.book.orders.items() if kind.by == menus.role_of(sight, asset)]
     if len(kinds) == 1:
         await context.show(ask_panel(context.campaign, Plan(sight, kinds[0], lead)))
@@ -127,7 +135,9 @@ async def go_on(context: Context, domain: int, lead: int, kind: str, *picks: str
             )
             for key, label in words.items()
         ]
-        custom_id = route(context.campaign, "o_ask", domain, lead, kind, *plan.picks.values())
+        custom_id = route(
+            context.campaign, "o_ask", domain, lead, kind, *plan.picks.values(), for_seat=context.for_seat
+        )
         await context.reply.form(form(plan.kind.name, custom_id, *fields))
     else:
         await give(context, domain, lead, kind, *plan.picks.values())

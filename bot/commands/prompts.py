@@ -22,7 +22,9 @@ async def open_own(context: Context, page: int = 0) -> None:
 
 @on_click("mine", lasting=True)
 async def show_next(context: Context) -> None:
-    await context.show(seat_panel(context.campaign, context.actor.seat))
+    # A seat's own panel names its pilot, so it has no need to be told whose it is.
+    seat, context.for_seat = context.for_seat or context.actor.seat, None
+    await context.show(seat_panel(context.campaign, seat))
 
 
 @on_click("prompt", lasting=True)

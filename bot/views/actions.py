@@ -51,7 +51,11 @@ def action_panel(campaign: Snapshot, pilot: Pilot, page: int = 0) -> Screen:
     shared = campaign.state.shared
     extras = [
         button("Gear and loot", route(campaign, "gear", pilot.id)),
-        *([button("Give a domain order", route(campaign, "o", shared.id))] if shared else []),
+        *(
+            [button("Give a domain order", route(campaign, "o", shared.id, for_seat=pilot.seat))]
+            if shared
+            else []
+        ),
         button("Pass", route(campaign, "pass", pilot.id, left)),
     ]
     own = [other for other in campaign.state.settlement.active if other.seat == pilot.seat]

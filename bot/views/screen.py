@@ -28,19 +28,23 @@ class Route(NamedTuple):
     stamp: str
     verb: str
     args: list[str]
+    for_seat: int | None = None
+    """Whom a GM who presses it is standing in for."""
 
     def __str__(self) -> str:
-        return ":".join(("k", f"{self.campaign:x}", self.stamp, self.verb, *self.args))
+        verb = f"{self.verb}@{self.for_seat}" if self.for_seat else self.verb
+        return ":".join(("k", f"{self.campaign:x}", self.stamp, verb, *self.args))
 
     @classmethod
     def parse(cls, custom_id: str) -> "Route":
         _, campaign, stamp, verb, *args = custom_id.split(":")
-        return cls(int(campaign, 16), stamp, verb, args)
+        verb, _, seat = verb.partition("@")
+        return cls(int(campaign, 16), stamp, verb, args, int(seat) if seat else None)
 
 
-def route(campaign: Snapshot | None, verb: str, *args: object) -> str:
+def route(campaign: Snapshot | None, verb: str, *args: object, for_seat: int | None = None) -> str:
     key, stamp = (campaign.row.id, campaign.stamp) if campaign else (0, "")
-    return str(Route(key, stamp, verb, [str(arg) for arg in args]))
+    return str(Route(key, stamp, verb, [str(arg) for arg in args], for_seat))
 
 
 @dataclass(slots=True)
@@ -50,6 +54,12 @@ class Screen:
     pings: list[int] = field(default_factory=list)
     """The only users whom the message may notify."""
     files: dict[str, bytes] = field(default_factory=dict)
+
+    def stand_in_for(self, seat: int) -> None:
+        """Have each control carry on for the same player."""
+        for control in (control for row in self.rows for control in row):
+            if control.custom_id:
+                control.custom_id = str(Route.parse(control.custom_id)._replace(for_seat=seat))
 
     def payload(self, edit: bool = False) -> dict[str, Any]:
         """The arguments of a send or an edit."""

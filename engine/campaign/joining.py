@@ -70,23 +70,24 @@ class FoundBoth(Command):
 
 
 def _payer(
-    position: Position, actor: Actor, sheet: Sheet, replacing: Callable[[Order], bool]
+    position: Position, actor: Actor, for_seat: int | None, sheet: Sheet, replacing: Callable[[Order], bool]
 ) -> Pilot | None:
     """Whose action a new order takes. One spent on an order since changed or withdrawn pays for the next."""
     if sum(order.bought for order in sheet.orders if not replacing(order)) < sheet.paid:
         return None
-    pilot = next((pilot for pilot in position.state.settlement.active if pilot.seat == actor.seat), None)
+    seat = for_seat or actor.seat
+    pilot = next((pilot for pilot in position.state.settlement.active if pilot.seat == seat), None)
     if pilot is None and not actor.gm:
         raise Refusal("A new order takes one of your actions, and you have no pilot who can act.")
     return pilot
 
 
-def require_may_order(position: Position, actor: Actor, domain: int, lead: int) -> None:
+def require_may_order(position: Position, actor: Actor, for_seat: int | None, domain: int, lead: int) -> None:
     """Refuse at the first menu an order that would be refused at the last."""
     shared = position.state.shared
     if shared is None or shared.id != domain or actor.gm:
         return
-    pilot = _payer(position, actor, position.state.sheet(domain), lambda order: order.lead == lead)
+    pilot = _payer(position, actor, for_seat, position.state.sheet(domain), lambda order: order.lead == lead)
     if pilot and (position.state.stage is not Stage.ACTIONS or not actions_left(position, pilot.seat)):
         raise Refusal("A new order takes one of your Step 4 actions, and you have none to spend now.")
 
@@ -101,7 +102,7 @@ class BuyOrder(Command):
         state, given = turn.state, self.order
         sight = Sight(turn.under(turn.rules.domains), given.domain)
         key, sheet = plan_from(sight, given.kind, given.lead, given.picks).order_key, sight.sheet
-        if pilot := _payer(turn, turn.actor, sheet, lambda order: order.key == key):
+        if pilot := _payer(turn, turn.actor, given.for_seat, sheet, lambda order: order.key == key):
             spend_action(turn, pilot.id, None)
         paid = sheet.paid + (pilot is not None)
         bought = sum(order.bought for order in sheet.orders if order.key != key) < paid

@@ -25,12 +25,18 @@ class RulerCommand(DomainCommand):
     """Something that a domain's rulers do, or the GM for them."""
 
     domain: int
+    for_seat: int | None = None
+    """The ruler whom the GM is standing in for."""
     despite_lock: ClassVar[bool] = False
 
     def act(self, turn: Turn) -> None:
         sight = Sight(turn, self.domain)
-        if turn.actor.seat not in sight.own.rulers:
-            turn.act_for(next(iter(sight.own.rulers), turn.actor.seat if turn.actor.gm else 0), "its ruler")
+        if self.for_seat in sight.own.rulers:
+            turn.act_for(self.for_seat, "that ruler")
+        elif turn.actor.seat not in sight.own.rulers:
+            # No one player speaks for the settlement.
+            named = [] if sight.own.shared else sight.own.rulers
+            turn.act_for(next(iter(named), turn.actor.seat if turn.actor.gm else 0), "its ruler")
         if sight.sheet.locked and not self.despite_lock:
             raise OutOfTurn(LOCKED)
         self.rule(turn, sight)
@@ -57,9 +63,9 @@ class SheetCommand(RulerCommand):
         raise NotImplementedError
 
 
-def _tell_the_ruler(turn: Turn) -> None:
+def _tell_the_ruler(turn: Turn, domain: Domain) -> None:
     """When it is the GM who has taken one of their orders away."""
-    turn.report.sections[-1].quiet = turn.report.on_behalf_of is None
+    turn.report.sections[-1].quiet = not domain.rulers or turn.actor.seat in domain.rulers
 
 
 def find_order(sight: Sight, key: str) -> Order:
@@ -158,7 +164,7 @@ class GiveOrder(SheetCommand):
             turn, plan, self.words, kept.standing if kept and self.standing is None else bool(self.standing)
         )
         if old:
-            _tell_the_ruler(turn)
+            _tell_the_ruler(turn, sight.own)
         if order.awaiting:
             turn.section(
                 f"{sight.own.name} asks the GM's leave", order.words.get("method", ""), audience="gm"
@@ -204,7 +210,7 @@ class CancelOrder(SheetCommand):
     def edit(self, turn: Turn, sight: Sight) -> tuple[Sheet, str]:
         order = find_order(sight, self.key)
         require_open(turn, sight, order)
-        _tell_the_ruler(turn)
+        _tell_the_ruler(turn, sight.own)
         return sight.sheet.without(self.key), f"Withdrawn: {who(sight, order)}, {order.text}"
 
 

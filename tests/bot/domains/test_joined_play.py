@@ -131,7 +131,6 @@ async def test_a_deadline_finishes_the_settlements_battle(server):
     assert await server.stage() == "care" and "Battle at" in text(server.latest)
 
 
-@pytest.mark.xfail(strict=True, reason="an order is charged to whoever presses, and the GM has no pilot")
 async def test_an_order_given_for_an_absent_player_takes_their_action(server):
     gm = server.gm
     await join(server)
@@ -139,7 +138,19 @@ async def test_an_order_given_for_an_absent_player_takes_their_action(server):
     assert await actions_taken(server) == 1 and "gwen, for ben" in text(server.latest)
 
 
-@pytest.mark.xfail(strict=True, reason="the override is played as the GM, whose orders are free")
+async def test_the_gm_goes_back_to_the_absent_players_actions_and_their_own_order_is_free(server):
+    gm = server.gm
+    await join(server)
+    given = await order_food(
+        gm, await gm.click("Give a domain order", await gm.slash("gm act", player="ben"))
+    )
+    assert "1 action left" in said(await gm.click("Back to my actions", shown(given)))
+    spies = await gm.pick(LEADS, "Spy", on=await gm.slash("order", domain=HOME))
+    await choose(gm, await choose(gm, spies, "Counter"))
+    assert (len(await home_orders(server)), await actions_taken(server)) == (2, 1)
+    assert "gwen, for" not in text(server.latest)
+
+
 async def test_an_order_that_the_gm_allows_still_takes_the_players_action(server):
     gm, ada = server.gm, server.ada
     await join(server)
