@@ -16,14 +16,14 @@ from engine.settlement.flow import Skip
 from engine.settlement.forecast import PHASES, as_the_table_knows_it, live_out
 from engine.settlement.founding import Found, SetSheet, blank
 from engine.settlement.offers import GenerateOffers
-from engine.settlement.state import Stage
+from engine.settlement.state import Campaign, Stage
 from tests.engine.campaign.test_joined import ADA, Joined
 from tests.engine.domains.realm import GM, RULES
 
 
 def futures(j):
     """As /forecast hands the state to its workers."""
-    saved = as_the_table_knows_it(j.state).model_dump_json(exclude={"domains"})
+    saved = as_the_table_knows_it(j.state).model_dump_json(include=set(Campaign.model_fields))
     return [live_out(saved, RULES, bytes([number])) for number in range(5)]
 
 
@@ -86,6 +86,7 @@ def test_the_mission_that_breaks_a_siege_breaks_all_of_it():
     j.state.this_phase.spoils = offer.reward
     j.reach(Stage.UPKEEP)
     assert j.home.besieged == []
+    assert [army.units[0].hex for army in (first, second)] == [first.seat, second.seat]
 
 
 def test_the_gm_lifts_a_siege_by_ending_the_war():
@@ -93,6 +94,8 @@ def test_the_gm_lifts_a_siege_by_ending_the_war():
     j.besiege()
     j.do(EditWorldList(thing=f"d{j.own.id}", list="wars", adding=False, entry=str(j.rival.id)))
     assert j.home.besieged == []
+    j.resolve()
+    assert (j.home.besieged, j.own.relation(j.rival.id).dispute) == ([], "")
 
 
 def test_a_new_world_does_not_swallow_the_actions_spent_on_orders():
