@@ -147,16 +147,16 @@ class Before(NamedTuple):
 
 def _share_figures(turn: Turn, domain: Domain, before: Before) -> None:
     moved = {stat: int(domain.amount(key)) - before.figures[key] for key, stat in SHARED.items()}
-    settlement = turn.state.settlement
+    state = turn.state
     # Trouble that passes takes away only the Instability that is still its own.
-    counted = min(settlement.from_trouble + max(moved["instability"], 0), domain.trouble)
-    moved["instability"] = counted - settlement.from_trouble
+    counted = min(state.from_trouble + max(moved["instability"], 0), domain.trouble)
+    moved["instability"] = counted - state.from_trouble
     if any(moved.values()):
         same = "The domain's gp are these Credits, so this is the same money and not a second payment."
-        turn.section(f"Carried over to {settlement.name}'s sheet", same * bool(moved["credits"]), "neutral")
+        turn.section(f"Carried over to {state.name}'s sheet", same * bool(moved["credits"]), "neutral")
     for stat, by in moved.items():
         change(turn, stat, by, "Trouble" if stat == "instability" else "the domain")
-    settlement.from_trouble = counted
+    state.from_trouble = counted
 
 
 def _share_market(turn: Turn, domain: Domain) -> None:

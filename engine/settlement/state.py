@@ -179,8 +179,6 @@ class Settlement(Saved):
     omens: list[Omen] = Field(default_factory=list)
     tactics: list[str] = Field(default_factory=list)
     milestones: list[str] = Field(default_factory=list)
-    from_trouble: int = Field(default=0, ge=0)
-    """How much of the Instability is its domain's Trouble, and will pass with it."""
     besieged: list[str] = Field(default_factory=list)
     """The kinds of building that a siege has stopped."""
     debt_charged: int = 0
@@ -238,6 +236,8 @@ class Campaign(Game):
     mission: Offer | None = None
     """Chosen, or under way."""
     conscripts_away: int = 0
+    from_trouble: int = Field(default=0, ge=0)
+    """How much of the Instability is the domain's Trouble, and will pass with it."""
 
     @property
     def settlement(self) -> Settlement:

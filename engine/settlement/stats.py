@@ -19,7 +19,7 @@ def change(turn: Turn, key: str, by: int, why: str = "", chosen: bool = False) -
     if key == "credits" and settlement.credits >= 0:
         settlement.debt_charged = 0
     if key == "instability":
-        settlement.from_trouble = min(settlement.from_trouble, settlement.instability)
+        turn.state.from_trouble = min(turn.state.from_trouble, settlement.instability)
 
 
 def change_pilot(turn: Turn, pilot: Pilot, key: str, by: int, why: str = "") -> None:
