@@ -22,8 +22,8 @@ from engine.core.report import Report
 from engine.core.state import Saved
 from engine.domains.orders import Sheet
 from engine.domains.state import World
-from engine.packs.checking import check
-from engine.packs.commands import MAX_PACKS
+from engine.packs.checking import check_all
+from engine.packs.commands import MAX_PACKS, in_force
 from engine.packs.document import check_size as check_pack_size
 from engine.packs.library import digest_of, rules_for
 from engine.packs.problems import BadPack
@@ -173,12 +173,11 @@ def _rules_of(state: State, texts: dict[str, str]) -> Rulebooks:
         raise damaged("it names too many packs, or one that it does not hold")
     state.shelf = {pack.digest: texts[pack.digest] for pack in state.packs}
     try:
-        stack = tuple(texts[pack.digest] for pack in state.packs)
-        for n, (pack, text) in enumerate(zip(state.packs, stack, strict=True)):
-            check_pack_size(len(text))
-            if digest_of(text) != pack.digest or not 0 < len(pack.name) <= NAME_LIMIT:
+        for pack in state.packs:
+            check_pack_size(len(texts[pack.digest]))
+            if digest_of(texts[pack.digest]) != pack.digest or not 0 < len(pack.name) <= NAME_LIMIT:
                 raise damaged(f"its pack “{pack.name[:NAME_LIMIT]}” has been altered")
-            check(text, stack[:n])
+        check_all(in_force(state))
         return rules_for(state)
     except (BadPack, ValidationError) as error:
         cause = error.problems[0] if isinstance(error, BadPack) else "another one needs what was removed"

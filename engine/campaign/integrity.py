@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from engine.campaign.state import Position, State
 from engine.core import turn
-from engine.core.content import effects_in
 from engine.core.dice import Dice
 from engine.core.names import tidy
 from engine.core.report import Actor
@@ -45,12 +44,11 @@ def still_needed(position: Position) -> bool:
     state, rules = position.state, position.rules
     if home := state.home:
         known = catalogues(rules)
-        promised = effects_in([state.offers, state.mission, state.this_phase, state.prompts, home.omens])
         items = [*(item.key for item in home.items), *(key for pilot in home.pilots for key in pilot.loans)]
         named = [
             *settlement.references(position),
             *(("items", key) for key in items),
-            *(r for e in promised for r in e.references()),
+            *(each for effect in settlement.promised(state) for each in effect.references()),
         ]
         if any(key and key not in known[kind] for kind, key in named):
             return True

@@ -20,6 +20,7 @@ T = TypeVar("T")
 PURSE = 250
 """What it keeps back for wages and the steward."""
 MOST_STAFF = 9
+FEWEST_TO_LEVY = 60
 _STANCES = ("fortify", "manoeuvre", "manoeuvre", "withdraw", None)
 LADDER = ("mine", "smelter", "manufactory", "farm", "mint", "quarry", "workshop", "market")
 
@@ -74,7 +75,8 @@ class AutoRuler:
         kinds = [option.key for option in menus.kinds_for(sight, lead) if not option.blocked]
         if self._careful:
             ruling = lead.id == sight.own.head
-            reckless = ("build", "buy", "retrain", *(("explore_hex", "delve") if ruling else ()))
+            reckless = ["build", "buy", "retrain", *(("explore_hex", "delve") if ruling else ())]
+            reckless += ["raise"] * (sight.own.population < FEWEST_TO_LEVY)
             kinds = [
                 k
                 for k in kinds

@@ -19,7 +19,7 @@ from engine.domains import rulebook as domain_pages
 from engine.packs import fitting, rolling
 from engine.packs.document import Document, parse
 from engine.packs.library import compiled
-from engine.packs.merging import built_in, stacked
+from engine.packs.merging import OVERLAY, built_in, stacked
 from engine.packs.problems import BadPack, Path, Problem, nearest, place_of, refuse, walk
 from engine.packs.schema import About, field_names
 from engine.settlement import content as settlement
@@ -107,6 +107,13 @@ def _out_of_shape(pack: Document) -> Iterator[tuple[Path, str]]:
         of_effects = isinstance(usual, list) and any(
             isinstance(each, dict) and "do" in each for each in usual
         )
+        optional = path[0:1] == ("pack",) or path[-3:-2] in (("rows",), (OVERLAY,))
+        if (
+            value == ""
+            and not optional
+            and (path[-1] in ("name", "label", "title") or isinstance(path[-1], int))
+        ):
+            yield path, "this cannot be empty"
         if (
             value == []
             and (usual or path[-1] in ("titles", "difficulties"))
@@ -176,6 +183,7 @@ def _problems(merged: Document, rules: Rulebooks) -> Iterator[Iterator[tuple[Pat
         *(rolling.too_much(*each) for each in books),
         fitting.effects_without_a_pilot(rules),
         fitting.unworkable_orders(rules.domains),
+        fitting.idle_rules(rules),
     )
 
 
@@ -231,3 +239,8 @@ def check(text: str, beneath: tuple[str, ...] = ()) -> Rulebooks:
             raise BadPack(found)
     _try_it(pack, rules)
     return rules
+
+
+def check_all(texts: tuple[str, ...]) -> None:
+    for n, text in enumerate(texts):
+        check(text, texts[:n])

@@ -1,7 +1,7 @@
 """Adding and removing a campaign's packs, and the common switches."""
 
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 import tomli_w
 from pydantic import ValidationError
@@ -12,13 +12,15 @@ from engine.campaign.state import PackRef, Position, Rulebooks, State, Turn
 from engine.core.errors import Refusal
 from engine.core.names import clean, fold, number
 from engine.core.turn import Command
-from engine.packs.checking import check, unknown_names_in
+from engine.packs.checking import check, check_all, unknown_names_in
 from engine.packs.document import parse
 from engine.packs.library import digest_of, rules_under, supplied
 from engine.packs.merging import merge
 from engine.packs.preview import changes
 from engine.packs.problems import BadPack
 from engine.settlement.founding import SetSheet
+from engine.settlement.rules import Start
+from engine.settlement.state import Settlement
 
 MAX_PACKS = 20
 SWITCHES_NAME = "Switches"
@@ -47,6 +49,18 @@ def _workable(state: State, packs: list[PackRef]) -> Rulebooks | None:
     return None if unknown_names_in(rules) or still_needed(Position(state, rules)) else rules
 
 
+def _new_start(sheet: Settlement, old: Start, new: Start) -> SetSheet:
+    """What the GM has not set by hand follows the starting values."""
+    figures = {key: new.settlement.get(key, 0) for key in old.settlement | new.settlement}
+    return SetSheet(
+        figures={
+            key: n for key, n in figures.items() if old.settlement.get(key, 0) == getattr(sheet, key) != n
+        },
+        faction=new.faction if sheet.faction == old.faction else None,
+        buildings=new.buildings if sheet.buildings == old.buildings != new.buildings else None,
+    )
+
+
 def _switch_to(turn: Any, packs: list[PackRef], culprit: str) -> None:
     """A removed pack stays on as a source of definitions, for as long as anything names one of them."""
     state, before = turn.state, turn.rules
@@ -59,9 +73,12 @@ def _switch_to(turn: Any, packs: list[PackRef], culprit: str) -> None:
     if len(packs) > MAX_PACKS:
         raise Refusal(f"A campaign can have {MAX_PACKS} packs, counting removed ones that it still uses.")
     state.packs, turn.rules = packs, rules
+    try:
+        check_all(in_force(state))
+    except BadPack as bad:
+        raise Refusal(f"Another pack builds on {culprit}, and would break. {bad.problems[0]}") from None
     if state.home and state.home.name and not state.begun:
-        starts = rules.start.settlement
-        SetSheet(figures={k: n for k, n in starts.items() if before.start.settlement.get(k) != n}).apply(turn)
+        _new_start(state.home, before.start, rules.start).apply(turn)
     if (state.home is None or state.home.name) and (problem := first_problem(Position(state, rules), None)):
         raise Refusal(f"Under those rules {problem}. Change that with /gm first.")
 
@@ -85,11 +102,6 @@ def _install(turn: Turn, name: str, text: str, ask: bool) -> None:
     packs.insert(at + replacing, new)
     turn.section(f"House rules: {name}", parse(text).get("pack", {}).get("text", ""), "neutral")
     _switch_to(turn, packs, f"the old {name}")
-    for n in range(len(in_force(state))):
-        try:
-            check(in_force(state)[n], in_force(state)[:n])
-        except BadPack as bad:
-            raise Refusal(f"That would break a pack that is laid over it. {bad.problems[0]}") from None
     lines = changes(before, in_force(state))
     if ask:
         turn.confirm(
@@ -198,6 +210,8 @@ class SetSwitch(Command):
             _install(turn, SWITCHES_NAME, tomli_w.dumps(merge(kept[0] if kept else {}, change)), ask=False)
         except BadPack as bad:
             raise Refusal(f"{switch.name} cannot be {number(self.value)}: {bad.problems[0].cause}") from None
+        if switch.path[:2] == ("start", "settlement") and not state.begun:
+            SetSheet(figures={switch.path[2]: self.value}).apply(cast(Any, turn))
         told = turn.report.sections[-1]
         told.title, told.lines = (
             "A house rule changes",

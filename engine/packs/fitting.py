@@ -14,10 +14,12 @@ from engine.core.content import effects_in
 from engine.core.effects import Call, Effect
 from engine.core.names import listing
 from engine.core.tables import RollOn
+from engine.domains.grades import GRADES
 from engine.domains.plan import ASKS
 from engine.domains.rules import Book, OrderType
 from engine.packs.problems import Path, nearest
-from engine.settlement.effects import Change, EachPilot, Heal, Injure, Mutate, RandomPilot, Vote
+from engine.settlement.effects import Change, EachPilot, Grant, Heal, Injure, Mutate, RandomPilot, Vote
+from engine.settlement.omens import OfferMission
 
 Found = Iterator[tuple[Path, str]]
 ANYWHERE = {
@@ -27,6 +29,7 @@ ANYWHERE = {
     ),
     "domains": ("suffer", "sham", "each_suffers", "trouble", "exposed"),
 }
+MOST_CHECKS = 20
 ONLY_IN_THEIR_ORDERS = ("propose", "agree", "reward")
 NO_PILOT = (
     ("tables", "event"),
@@ -34,7 +37,14 @@ NO_PILOT = (
     ("desperate_measures",),
     ("difficulties",),
     ("mission_types",),
+    ("tables", "death"),
+    ("threat",),
+    ("reprisals",),
 )
+AIMED_MENUS = ("pilots", "operable", "severed_threads")
+"""Those that apply an action's `target_effects`."""
+MODIFIED = ("", "build_percent", "grit_check", "income", "intelligence")
+"""What a modifier can be to, besides a pilot's figures."""
 
 
 def placed(value: object, path: Path = ()) -> Iterator[tuple[Path, Effect]]:
@@ -54,6 +64,11 @@ def placed(value: object, path: Path = ()) -> Iterator[tuple[Path, Effect]]:
 
 def _book_of(path: Path) -> str:
     return "domains" if path[0] == "domains" else "settlement"
+
+
+def _entry_of(path: Path) -> Path:
+    """The entries of a list are all alike."""
+    return path[: 1 if isinstance(path[1], int) else 2]
 
 
 @cache
@@ -87,7 +102,7 @@ def _bad_call(path: Path, call: Call, rules: Rulebooks) -> str:
         return f"there is no call named “{call.name}”.{nearest(call.name, known)}".rstrip(".")
     # A domain order's calls are checked with its menus, further down.
     anywhere = call.name in ANYWHERE[book] or path[:2] in (("domains", "orders"), ("domains", "checks"))
-    if not anywhere and all(where[:2] != path[:2] for where, _ in uses):
+    if not anywhere and all(_entry_of(where) != _entry_of(path) for where, _ in uses):
         free = listing(ANYWHERE[book], "or")
         return f"{call.name} works only where the built-in rules use it. Here you can call {free}"
     return _bad_arguments(call, [example for _, example in uses], rules)
@@ -109,6 +124,8 @@ def misplaced_effects(rules: Rulebooks) -> Found:
         home = type(effect).__module__.split(".")[1]
         if home not in ("core", _book_of(path)):
             yield path, f"“{effect.do}” is an effect of the {home} rules, and does not work here"
+        elif isinstance(effect, Grant) and effect.stat not in (known := (*MODIFIED, *rules.pilot_stats)):
+            yield path, f"nothing is modified by “{effect.stat}”.{nearest(effect.stat, known)}"
         elif (
             cause := _bad_call(path, effect, rules)
             if isinstance(effect, Call)
@@ -130,12 +147,13 @@ def _needs_a_pilot(effect: Effect, rules: Rulebooks) -> bool:
 
 def effects_without_a_pilot(rules: Rulebooks) -> Found:
     """They would silently do nothing."""
-    waiting: list[Path] = list(NO_PILOT)
+    everywhere = list(placed(rules))
+    waiting: list[Path] = [*NO_PILOT, *(("milestones", key, "effects") for key in rules.milestones)]
+    waiting += [path for path, effect in everywhere if isinstance(effect, OfferMission)]
     for start in waiting:
-        part = getattr(rules, str(start[0]))
         wrapped: Path = ("",)
-        for path, effect in placed(part[start[1]] if start[1:] else part, start):
-            if path[: len(wrapped)] == wrapped:
+        for path, effect in everywhere:
+            if path[: len(start)] != start or path[: len(wrapped)] == wrapped:
                 continue
             if isinstance(effect, EachPilot | RandomPilot):
                 wrapped = path
@@ -184,10 +202,12 @@ def unworkable_orders(book: Book) -> Found:
         if (
             (kind.by == "gm") != (key == "other")
             or (kind.parcels and kind.by != "person")
-            or (kind.intrudes and "rival" not in roles)
+            or (kind.intrudes and ("rival" not in roles or kind.by != "person"))
         ):
             rule = "only `other` is by the GM, only a person pays in parcels"
-            yield path, f"{rule}, and only an order with a rival intrudes"
+            yield path, f"{rule}, and only a person with a rival intrudes"
+        if kind.price and kind.cost:
+            yield (*path, "price"), "its cost is worked out from its picks, so a price would do nothing"
         for n, name in enumerate(kind.asks):
             models = [model for model in usual.orders.values() if name in model.asks and model.by == kind.by]
             if (
@@ -212,3 +232,24 @@ def unworkable_orders(book: Book) -> Found:
                     else "the order that it was made for"
                 )
                 yield path, f"its {piece[0]} “{piece[1]}” works only in {like}"
+
+
+def idle_rules(rules: Rulebooks) -> Found:
+    """What would be accepted and then do nothing, or never end."""
+    for key, action in rules.actions.items():
+        if action.target_effects and action.menu not in AIMED_MENUS:
+            yield ("actions", key, "target_effects"), f"these need the menu {listing(AIMED_MENUS, 'or')}"
+    for key, site in rules.domains.sites.items():
+        if site.makes and not site.batch:
+            yield ("domains", "sites", key), "it makes something, so it needs a batch"
+    checks = rules.domains.checks
+    for key, check in checks.items():
+        if "fixed_dc" in check.model_fields_set and check.dc != "fixed":
+            yield ("domains", "checks", key, "fixed_dc"), 'it does nothing without dc = "fixed"'
+        later = [key]
+        for each in later:
+            following = {checks[each].outcome(grade).then for grade in GRADES} - {""}
+            later += sorted(following - set(later))
+            if key in following or len(later) > MOST_CHECKS:
+                yield ("domains", "checks", key), f"it leads back to itself, or to over {MOST_CHECKS} checks"
+                break

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from engine.campaign.state import PackRef, Rulebooks, State, load_rulebooks
 from engine.core.content import TABLES
-from engine.packs.document import parse, title_of
+from engine.packs.document import Document, parse, title_of
 from engine.packs.merging import built_in, stacked
 
 HUNDRED = "A Hundred Events"
@@ -37,10 +37,26 @@ def _keeping(rules: M, fuller: M) -> M:
         more = getattr(fuller, name)
         if isinstance(part, BaseModel):
             changes[name] = _keeping(part, more)
-        elif isinstance(part, dict) and (gone := more.keys() - part.keys()):
+        elif isinstance(part, dict) and (
+            gone := {k for k in more.keys() - part.keys() if isinstance(more[k], BaseModel)}
+        ):
             changes[name] = Catalogue(part)
             changes[name].kept = {key: more[key] for key in gone}
     return rules.model_copy(update=changes)
+
+
+def _validated(merged: Document) -> Rulebooks:
+    if merged["domains"] is built_in()["domains"]:
+        merged = merged | {"domains": load_rulebooks().domains}
+    return Rulebooks.model_validate(merged)
+
+
+def _filled(document: Any, fuller: Any) -> Any:
+    """With the entries that only the fuller one has. What both have stays as it is."""
+    if document is fuller or not isinstance(document, dict) or not isinstance(fuller, dict):
+        return document
+    entries = {key: part for key, part in fuller.items() if isinstance(part, dict)}
+    return entries | {key: _filled(part, fuller.get(key)) for key, part in document.items()}
 
 
 @lru_cache(maxsize=32)
@@ -48,15 +64,13 @@ def compiled(texts: tuple[str, ...]) -> Rulebooks:
     """The built-in rules under these packs, which have been checked already."""
     if not texts:
         return load_rulebooks()
-    merged = stacked([parse(text) for text in texts])
-    if merged["domains"] is built_in()["domains"]:
-        merged = merged | {"domains": load_rulebooks().domains}
-    return Rulebooks.model_validate(merged)
+    return _validated(stacked([parse(text) for text in texts]))
 
 
 @lru_cache(maxsize=32)
 def _with_leftovers(active: tuple[str, ...], every: tuple[str, ...]) -> Rulebooks:
-    return _keeping(compiled(active), compiled(every))
+    fuller = _filled(*(stacked([parse(text) for text in texts]) for texts in (active, every)))
+    return _keeping(compiled(active), _validated(fuller))
 
 
 def rules_under(packs: list[PackRef], shelf: dict[str, str]) -> Rulebooks:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -22,8 +23,8 @@ MAX_DICE = 500
 CROWD = 10
 """How many pilots, or soldiers, an effect on each of them is counted for."""
 MOST_CHAINED = 20
-MOST_REPEATS = 0.5
-"""A table may roll on itself again, so long as each roll leads on average to no more than this many."""
+GENERATIONS, NEGLIGIBLE = 40, 1e-6
+"""A loop is endless if more rolls than this are still to be made, on average, after so many rounds."""
 
 
 def _amounts(effect: Effect) -> list[str]:
@@ -113,17 +114,26 @@ class Web:
             chances[table.row_for(total).range] += chance
         return list(chances.values())
 
+    @cached_property
+    def _unfinished(self) -> dict[str, float]:
+        leads = {
+            key: [
+                (other, float(chance) * times)
+                for row, chance in zip(table.rows, self._chance_of_rows(table), strict=True)
+                for other, times in _rolls(row.effects)
+            ]
+            for key, table in self.tables.items()
+        }
+        rolls = dict.fromkeys(leads, 1.0)
+        for _ in range(GENERATIONS):
+            rolls = {key: sum(rolls[other] * times for other, times in leads[key]) for key in leads}
+        return rolls
+
     def _check_loop(self, loop: list[str]) -> None:
-        """A table may send a few of its own results back to itself. Any longer loop is refused."""
-        table = self.tables[loop[0]]
-        rows = zip(table.rows, self._chance_of_rows(table), strict=True)
-        repeats = [
-            chance * times for row, chance in rows for key, times in _rolls(row.effects) if key == loop[0]
-        ]
-        if len(loop) == 1 and sum(repeats) <= MOST_REPEATS:
-            return
-        names = listing(self.tables[key].name for key in loop)
-        self.faults[loop[0]] = f"{names} can roll on {'each other' if loop[1:] else 'itself'} for ever"
+        """A rare “roll again” is fine."""
+        if not self._unfinished[loop[0]] <= NEGLIGIBLE:
+            names = listing(self.tables[key].name for key in loop)
+            self.faults[loop[0]] = f"{names} can roll on {'each other' if loop[1:] else 'itself'} for ever"
 
     def of_table(self, key: str) -> Load:
         if key in self._open:

@@ -108,6 +108,8 @@ def live_out(saved: str, rules: Rules, seed: bytes) -> Future:
     """One future of a saved state. The seed is never the campaign's."""
     turn = _scratch(Campaign.model_validate_json(saved), rules, seed)
     state, settlement = turn.state, turn.state.settlement
+    for waiting in state.prompts:
+        waiting.real_dice = False
     future = Future([settlement.credits], [settlement.population])
     # A phase whose upkeep is behind it is finished first, and is not one of the five.
     first = state.phase + (state.stage not in (Stage.RETURN, Stage.SALVAGE, Stage.UPKEEP))

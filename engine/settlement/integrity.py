@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from engine.core.content import effects_in
+from engine.core.effects import Effect
 from engine.core.names import NAME_LIMIT
 from engine.settlement.content import catalogues
 from engine.settlement.pilots import MAX_PILOTS, MAX_PLAYERS
 from engine.settlement.rules import Position
-from engine.settlement.state import Pilot, Settlement, Stage
+from engine.settlement.state import Campaign, Pilot, Settlement, Stage
 
 MAX_THINGS = 5000
 
@@ -77,9 +78,14 @@ def references(position: Position) -> Iterator[tuple[str, str]]:
             ("difficulties", offer.difficulty),
             ("factions", offer.faction),
         )
-    waiting = [task.effect for prompt in state.prompts for task in prompt.then]
-    for effect in effects_in(
-        [state.offers, state.mission, state.this_phase, state.prompts, waiting, settlement.omens]
-    ):
+    for effect in promised(state):
         # An item that has left the tables is still handed over, as a plain supply.
         yield from (reference for reference in effect.references() if reference[0] != "items")
+
+
+def promised(state: Campaign) -> Iterator[Effect]:
+    """Every effect that is waiting to happen."""
+    waiting = [task.effect for prompt in state.prompts for task in prompt.then]
+    return effects_in(
+        [state.offers, state.mission, state.this_phase, state.prompts, waiting, state.settlement.omens]
+    )

@@ -68,8 +68,6 @@ CHOICES = '[{ key = "a", label = "Take" }, { key = "b", label = "Leave" }]'
 VOTE = f'{{ do = "vote", title = "A gift", default = "b", choices = {CHOICES} }}'
 
 
-@pytest.mark.faulty
-@pytest.mark.xfail(strict=True, reason="the site that a project names does not keep its pack")
 async def test_a_site_under_construction_is_finished_after_its_pack_is_removed(server):
     await marches.begin(server, rulers=1)
     await add(server, TOWER)
@@ -81,8 +79,6 @@ async def test_a_site_under_construction_is_finished_after_its_pack_is_removed(s
     assert any(site.kind == "tower" for site in (await marches.domain(server, "Aldmark")).sites)
 
 
-@pytest.mark.faulty
-@pytest.mark.xfail(strict=True, reason="the site that an order names does not keep its pack")
 async def test_an_order_to_build_a_site_survives_the_removal_of_its_pack(server):
     await marches.begin(server, rulers=1)
     await add(server, TOWER)
@@ -94,8 +90,6 @@ async def test_an_order_to_build_a_site_survives_the_removal_of_its_pack(server)
     assert FAULT not in said(await resolve(server))
 
 
-@pytest.mark.faulty
-@pytest.mark.xfail(strict=True, reason="the kind of item that a project names does not keep its pack")
 async def test_an_item_being_crafted_is_finished_after_its_pack_is_removed(server):
     ring = '[domains.items.ring]\nname = "Ring"\ntrait = "will"\nbase = "stone"\n'
     await marches.begin(server, rulers=1)
@@ -109,8 +103,6 @@ async def test_an_item_being_crafted_is_finished_after_its_pack_is_removed(serve
         assert FAULT not in said(await resolve(server))
 
 
-@pytest.mark.faulty
-@pytest.mark.xfail(strict=True, reason="checks that lead back to themselves are not looked for")
 async def test_a_check_that_is_tried_again_on_a_failure_does_not_stop_the_month(server):
     results = "".join(f'{grade}.text = "So."\n' for grade in ("failure", "easy", "moderate", "hard"))
     luck = f'[domains.checks.luck]\nname = "Luck"\nfixed_dc = 40\n{results}failure.then = "luck"'
@@ -123,8 +115,6 @@ async def test_a_check_that_is_tried_again_on_a_failure_does_not_stop_the_month(
     assert FAULT not in said(await resolve(server))
 
 
-@pytest.mark.faulty
-@pytest.mark.xfail(strict=True, reason="an order with an unanswered menu is carried out")
 async def test_an_order_given_before_its_pack_gained_a_menu_does_not_stop_the_month(server):
     await marches.begin(server, rulers=2)
     await add(server, order(f"effects = [{GAIN}]"))
@@ -133,8 +123,6 @@ async def test_an_order_given_before_its_pack_gained_a_menu_does_not_stop_the_mo
     assert FAULT not in said(await resolve(server))
 
 
-@pytest.mark.faulty
-@pytest.mark.xfail(strict=True, reason="only a person can intrude, and the check lets anything")
 async def test_an_intruding_order_by_a_site_does_not_stop_the_month(server):
     pack = order(f'by = "market"\nasks = ["rival"]\nintrudes = true\neffects = [{GAIN}]')
     if refused(pack):
@@ -145,7 +133,6 @@ async def test_an_intruding_order_by_a_site_does_not_stop_the_month(server):
     assert FAULT not in said(await resolve(server))
 
 
-@pytest.mark.xfail(strict=True, reason="hasten_recovery refuses a pilot who has gone")
 async def test_a_later_effect_on_a_pilot_who_has_left_does_not_block_the_event(server):
     heal = '{ do = "call", name = "hasten_recovery" }'
     mend = f'{{ do = "later", name = "The fever breaks", effects = [{heal}] }}'
@@ -162,7 +149,6 @@ async def test_a_later_effect_on_a_pilot_who_has_left_does_not_block_the_event(s
     assert await server.stage() == "actions", said(result)
 
 
-@pytest.mark.xfail(strict=True, reason="the packs that remain are not checked again")
 async def test_removing_a_pack_leaves_a_campaign_that_can_be_imported(server):
     await server.found(players=1)
     await add(server, '[tables.event]\ndice = "1d110"\n' + event("", on="101-110"), "longer")
@@ -171,7 +157,6 @@ async def test_removing_a_pack_leaves_a_campaign_that_can_be_imported(server):
     await moved(server)
 
 
-@pytest.mark.xfail(strict=True, reason="the packs that remain are not checked again")
 async def test_removing_a_pack_leaves_a_campaign_that_takes_other_packs(server):
     await server.found(players=1)
     await add(server, "[pilot_stats.morale]\nmax = 20", "cheer")
@@ -180,7 +165,6 @@ async def test_removing_a_pack_leaves_a_campaign_that_takes_other_packs(server):
     assert "did not happen" not in said(await offer(server, SHRINE))
 
 
-@pytest.mark.xfail(strict=True, reason="import checks a pack over removed ones too")
 async def test_a_campaign_with_a_kept_pack_can_be_imported(server):
     await server.found(players=1)
     await add(server, SHRINE + "[numbers]\nfewest_offers = 3", "old")
@@ -190,7 +174,6 @@ async def test_a_campaign_with_a_kept_pack_can_be_imported(server):
     await moved(server)
 
 
-@pytest.mark.xfail(strict=True, reason="removed and active packs must merge into valid rules")
 async def test_a_kept_pack_does_not_get_a_later_one_refused(server):
     short = '[tables.event]\ndice = "1d2"\nrows = [{ range = "1-2", name = "Calm" }]\n'
     await server.found(players=1)
@@ -200,15 +183,12 @@ async def test_a_kept_pack_does_not_get_a_later_one_refused(server):
     assert "did not happen" not in said(await offer(server, event("")))
 
 
-@pytest.mark.faulty
-@pytest.mark.xfail(strict=True, reason="a split band gives a menu two options with one value")
 async def test_rules_can_be_searched_after_an_event_is_put_inside_a_band(server):
     await server.found(players=1)
     await add(server, event("", on=30))
     assert FAULT not in said(await server.ada.slash("rules", topic="Quiet"))
 
 
-@pytest.mark.xfail(strict=True, reason="the vote passes its real dice on to the forecast")
 async def test_futures_can_be_played_from_a_vote_that_typed_dice_opened(server):
     await server.found(players=1)
     await add(server, event(VOTE))
@@ -219,7 +199,6 @@ async def test_futures_can_be_played_from_a_vote_that_typed_dice_opened(server):
     assert live_out(saved, campaign.rules, b"future").credits
 
 
-@pytest.mark.xfail(strict=True, reason="a kept faction is not playable")
 async def test_pilots_can_still_join_after_the_pack_of_the_settlements_faction_is_removed(server):
     await server.found(players=1)
     await add(server, CULT)
@@ -228,7 +207,6 @@ async def test_pilots_can_still_join_after_the_pack_of_the_settlements_faction_i
     assert "joins the roster" in said(await server.ben.slash("pilot add", name="Thane"))
 
 
-@pytest.mark.xfail(strict=True, reason="a kept building counts as unknown")
 async def test_the_gm_can_add_a_building_beside_one_from_a_removed_pack(server):
     await server.found(players=1)
     await add(server, SHRINE)
@@ -238,7 +216,6 @@ async def test_the_gm_can_add_a_building_beside_one_from_a_removed_pack(server):
     assert (await server.sheet()).buildings == ["forge", "shrine", "farm"], said(result)
 
 
-@pytest.mark.xfail(strict=True, reason="what the menu leaves out is taken as unticked")
 @pytest.mark.parametrize("removed", [True, False])
 async def test_the_setup_menu_keeps_a_building_that_it_cannot_show(server, removed):
     huts = "".join(
@@ -255,7 +232,6 @@ async def test_the_setup_menu_keeps_a_building_that_it_cannot_show(server, remov
     assert "shrine" in (await server.sheet()).buildings
 
 
-@pytest.mark.xfail(strict=True, reason="items among a prompt's waiting tasks keep no pack")
 async def test_an_item_that_an_open_vote_holds_back_outlasts_its_pack(server):
     pike = '[items.pike]\nname = "Long Pike"\nkind = "equipment"\ncards = 5'
     await server.found(players=1)
@@ -267,7 +243,6 @@ async def test_an_item_that_an_open_vote_holds_back_outlasts_its_pack(server):
     assert [(item.name, item.cards) for item in (await server.sheet()).items] == [("Long Pike", 5)]
 
 
-@pytest.mark.xfail(strict=True, reason="only loans that are in force are listed")
 async def test_a_loan_from_a_removed_pack_can_be_returned(server):
     await server.found(players=0)
     await add(server, '[items.pike]\nname = "Pike"\nkind = "equipment"\ncards = 5\non_loan = true')
@@ -277,7 +252,6 @@ async def test_a_loan_from_a_removed_pack_can_be_returned(server):
     assert "pike" not in (await server.pilot("Elara")).loans
 
 
-@pytest.mark.xfail(strict=True, reason="needs ignores the tier that replaced it")
 async def test_a_building_that_needs_the_market_can_be_built_beside_a_higher_tier(server):
     await server.found(players=1, buildings=["Market (Tier 2)"])
     await add(server, SHRINE + 'needs = "market"')
@@ -286,7 +260,6 @@ async def test_a_building_that_needs_the_market_can_be_built_beside_a_higher_tie
     assert "shrine" in (await server.sheet()).buildings, said(result)
 
 
-@pytest.mark.xfail(strict=True, reason="has_building knows only sites")
 async def test_an_action_that_needs_a_higher_tier_opens_with_it(server):
     await server.found(players=1, buildings=["Market (Tier 2)"])
     await add(server, action(f'building = "market_2"\neffects = [{MORALE}]'))
@@ -295,7 +268,6 @@ async def test_an_action_that_needs_a_higher_tier_opens_with_it(server):
     assert (await server.pilot("Elara")).morale == 3, said(result)
 
 
-@pytest.mark.xfail(strict=True, reason="has_building knows only sites")
 async def test_a_milestone_that_needs_a_higher_tier_is_earned(server):
     await server.found(players=1, buildings=["Market (Tier 2)"])
     await add(server, '[milestones.hub]\nname = "Hub"\nunlocks = "Fame."\nat_least = { market_2 = 1 }')
@@ -303,7 +275,6 @@ async def test_a_milestone_that_needs_a_higher_tier_is_earned(server):
     assert "hub" in (await server.sheet()).milestones
 
 
-@pytest.mark.xfail(strict=True, reason="some menus ignore their action's cost")
 async def test_a_cost_put_on_crafting_is_charged(server):
     pack = "[actions.craft]\ncost = { credits = 7 }"
     if refused(pack):
@@ -316,7 +287,6 @@ async def test_a_cost_put_on_crafting_is_charged(server):
     assert before - (await server.sheet()).credits == 40 + 7
 
 
-@pytest.mark.xfail(strict=True, reason="most menus ignore target_effects")
 async def test_target_effects_put_on_treatment_happen(server):
     pack = f"[actions.treat]\ntarget_effects = [{MORALE}]"
     if refused(pack):
@@ -330,7 +300,6 @@ async def test_target_effects_put_on_treatment_happen(server):
     assert (pilot.injuries, pilot.morale) == ([], 3)
 
 
-@pytest.mark.xfail(strict=True, reason="the check misses some places that have no pilot")
 @pytest.mark.parametrize(
     "pack",
     [
@@ -346,7 +315,6 @@ def test_a_change_of_morale_that_would_reach_nobody_is_refused(pack):
     assert refused(pack)
 
 
-@pytest.mark.xfail(strict=True, reason="it is accepted, and has no effect in play")
 @pytest.mark.parametrize(
     "pack",
     [
@@ -360,7 +328,6 @@ def test_a_domain_rule_that_would_do_nothing_is_refused(pack):
     assert refused(pack)
 
 
-@pytest.mark.xfail(strict=True, reason="the next phase clears the offer at once")
 @pytest.mark.parametrize(
     "effect",
     ['{ do = "call", name = "threaten_settlement" }', '{ do = "mission", name = "Reckoning" }'],
@@ -378,7 +345,6 @@ async def test_a_mission_promised_by_an_ignored_offer_is_offered(server, effect)
     assert (await server.campaign()).state.offers, said(result)
 
 
-@pytest.mark.xfail(strict=True, reason="the last stage listed wins, not the latest")
 def test_a_stage_of_pacing_put_between_two_others_ends_where_the_next_begins():
     stage = '[[pacing]]\nname = "Second wind"\nfrom_mission = 3\ntext = "A lull."\ndifficulties = ["easy"]'
     if refused(stage):
@@ -389,7 +355,6 @@ def test_a_stage_of_pacing_put_between_two_others_ends_where_the_next_begins():
     assert pacing(Position(state, rules)).name == "Endgame"
 
 
-@pytest.mark.xfail(strict=True, reason="only starting figures are applied")
 async def test_a_packs_starting_buildings_are_given_before_play_begins(server):
     pack = '[start]\nbuildings = ["forge", "farm"]\nfaction = "elves"'
     if refused(pack):
@@ -400,7 +365,6 @@ async def test_a_packs_starting_buildings_are_given_before_play_begins(server):
     assert (sheet.buildings, sheet.faction) == (["forge", "farm"], "elves")
 
 
-@pytest.mark.xfail(strict=True, reason="the printed figure is put back")
 async def test_removing_a_pack_before_play_gives_back_the_gms_own_figure(server):
     await server.found(players=0, credits=321)
     await add(server, "[start.settlement]\ncredits = 500")
@@ -408,8 +372,6 @@ async def test_removing_a_pack_before_play_gives_back_the_gms_own_figure(server)
     assert (await server.sheet()).credits == 321
 
 
-@pytest.mark.faulty
-@pytest.mark.xfail(strict=True, reason="the deadline rests again while the vote is open")
 async def test_a_deadline_passes_when_resting_can_start_a_vote(server):
     pack = f"[actions.rest]\neffects = [{VOTE}]"
     if refused(pack):
@@ -422,7 +384,6 @@ async def test_a_deadline_passes_when_resting_can_start_a_vote(server):
     assert "paused" not in said(await server.gm.slash("phase"))
 
 
-@pytest.mark.xfail(strict=True, reason="an empty label is accepted, which Discord refuses")
 @pytest.mark.parametrize(
     "pack", ['[actions.rest]\nname = ""', '[buildings.farm]\nname = " "'], ids=["empty", "blank"]
 )
@@ -430,13 +391,11 @@ def test_an_empty_name_is_refused(pack):
     assert refused(pack)
 
 
-@pytest.mark.xfail(strict=True, reason="depart is allowed only in the printed fates")
 def test_a_new_fate_can_take_a_pilot_off_the_roster():
     leaves = '{ do = "call", name = "depart", args = ["lost"] }'
     assert not refused(f'[[fates]]\nkey = "exiled"\nlabel = "Exiled"\neffects = [{leaves}]')
 
 
-@pytest.mark.xfail(strict=True, reason="a loop that comes round once in 400 counts as endless")
 def test_poor_loot_can_be_a_roll_on_minor_loot():
     lesser = '{ do = "roll", table = "minor_loot" }'
     assert not refused(f'[[tables.loot.replace_rows]]\nrange = "1"\neffects = [{lesser}]')
