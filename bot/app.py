@@ -1,7 +1,10 @@
 """The bot: its parts, its start and its orderly stop."""
 
 import asyncio
-from typing import Any
+import json
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import Any, cast
 
 import discord
 
@@ -22,11 +25,13 @@ PERMISSIONS = discord.Permissions(
 
 
 class Keeper(KeeperClient):
-    def __init__(self, database_url: str) -> None:
+    def __init__(self, database_url: str, shard_count: int | None, shards: Sequence[int]) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            shard_count=shard_count,
+            shard_ids=cast(list[int], list(shards) or None),
         )
         self.tree = Tree(self)
         self.campaigns = Campaigns(Store(database_url), load_rulebooks())
@@ -38,12 +43,25 @@ class Keeper(KeeperClient):
 
     async def setup_hook(self) -> None:
         await self.campaigns.store.open()
-        await self.tree.sync()
+        if self._serves(0):
+            await self._sync_if_changed()
         self.courier.sweep()
+
+    def _serves(self, guild_id: int) -> bool:
+        return not self.shard_ids or (guild_id >> 22) % (self.shard_count or 1) in self.shard_ids
+
+    async def _sync_if_changed(self) -> None:
+        """Discord limits how many commands a bot may create in a day."""
+        commands = [command.to_dict(self.tree) for command in self.tree.get_commands()]
+        digest = sha256(json.dumps([self.application_id, commands], sort_keys=True).encode()).hexdigest()
+        if await self.campaigns.store.fact("commands") != digest:
+            await self.tree.sync()
+            await self.campaigns.store.set_fact("commands", digest)
 
     async def on_ready(self) -> None:
         """A server may have removed or re-added the bot while it was down. An outage removes no server."""
-        known, present = await self.campaigns.store.guilds(), {guild.id for guild in self.guilds}
+        known = set(filter(self._serves, await self.campaigns.store.guilds()))
+        present = {guild.id for guild in self.guilds}
         await self.timekeeper.servers_changed(present=known & present, gone=known - present)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -74,6 +92,6 @@ class Keeper(KeeperClient):
         await self.campaigns.store.close()
 
 
-def create_bot(database_url: str) -> Keeper:
+def create_bot(database_url: str, shard_count: int | None = 1, shards: Sequence[int] = ()) -> Keeper:
     """The bot, not yet started. It migrates the database and syncs its commands on start."""
-    return Keeper(database_url)
+    return Keeper(database_url, shard_count, shards)

@@ -1,7 +1,19 @@
 """Settings, from the environment or a `.env` file."""
 
-from pydantic import SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+import re
+from pathlib import Path
+from tempfile import gettempdir
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+
+def _shard_range(typed: str) -> list[int]:
+    found = re.fullmatch(r"\s*(\d{1,4})\s*(?:[-–]\s*(\d{1,4})\s*)?", typed)
+    if not found or int(found[2] or found[1]) < int(found[1]):
+        raise ValueError("must be one shard or a range, like 0 or 0-3.")
+    return list(range(int(found[1]), int(found[2] or found[1]) + 1))
 
 
 class Settings(BaseSettings):
@@ -9,3 +21,16 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr = SecretStr("")
     database_url: str = "sqlite:///data/keeper.db"
+    discord_api_url: HttpUrl = HttpUrl("https://discord.com/api/v10")
+    shard_count: int | None = Field(default=None, ge=1)
+    shards: Annotated[list[int], BeforeValidator(_shard_range), NoDecode] = Field([], validate_default=False)
+    log_format: Literal["json", "text"] = "json"
+    health_file: Path = Path(gettempdir(), "keeper-health")
+    metrics_port: int | None = Field(default=None, ge=1, le=65535)
+    metrics_address: str = "127.0.0.1"
+
+    @model_validator(mode="after")
+    def _shards_exist(self) -> Self:
+        if self.shards and self.shards[-1] >= (self.shard_count or 0):
+            raise ValueError(f"SHARDS needs a SHARD_COUNT of at least {self.shards[-1] + 1}.")
+        return self

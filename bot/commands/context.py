@@ -40,7 +40,7 @@ class NoCampaign(Refusal):
         )
 
 
-class KeeperClient(discord.Client):
+class KeeperClient(discord.AutoShardedClient):
     """The parts of the bot that handlers reach through their interaction."""
 
     campaigns: Campaigns

@@ -9,7 +9,7 @@ from bot.store.database import migrate, open_engine, read
 from bot.store.journal import Journal
 from bot.store.outbox import Outbox
 from bot.store.rows import CampaignRow
-from bot.store.schema import campaigns, orders, packs, seats
+from bot.store.schema import campaigns, facts, orders, packs, seats
 from bot.store.writer import Writer
 
 _HEAD = sa.select(campaigns.c.id, campaigns.c.revision)
@@ -34,6 +34,15 @@ class Store:
     async def close(self) -> None:
         await self.writer.close()
         await self.engine.dispose()
+
+    async def fact(self, name: str) -> str | None:
+        rows = await read(self.engine, facts.select().where(facts.c.name == name))
+        return rows[0].value if rows else None
+
+    async def set_fact(self, name: str, value: str) -> None:
+        async with self.engine.begin() as connection:
+            await connection.execute(facts.delete().where(facts.c.name == name))
+            await connection.execute(facts.insert().values(name=name, value=value))
 
     async def head(self, key: int, by_channel: bool) -> tuple[int, int] | None:
         """A campaign's id and revision: enough to tell whether a cached copy still holds."""

@@ -74,6 +74,9 @@ def upgrade() -> None:
         "seats", _campaign_key(), sa.Column("user_id", sa.BigInteger, primary_key=True, index=True)
     )
     op.create_table(
+        "facts", sa.Column("name", sa.Text, primary_key=True), sa.Column("value", sa.Text, nullable=False)
+    )
+    op.create_table(
         "dm_channels",
         sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("channel_id", sa.BigInteger, nullable=False),

@@ -17,13 +17,7 @@ from aiohttp import web
 TOKEN = "right-token"
 USER = {"id": "42", "username": "Keeper", "discriminator": "0", "avatar": None}
 APPLICATION = {"id": "42", "name": "Keeper", "description": "", "icon": None, "owner": USER, "verify_key": ""}
-LAUNCH = """
-import sys, discord, yarl
-discord.http.Route.BASE = sys.argv[1]
-discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(sys.argv[1].replace("http", "ws") + "/gateway")
-from bot.cli import app
-app(["run"])
-"""
+LAUNCH = "from bot.cli import app; app(['run'])"
 
 
 def answer(body, status=200):
@@ -40,6 +34,9 @@ class StandIn:
     async def rest(self, request):
         if request.headers.get("Authorization") != f"Bot {TOKEN}":
             return answer({"message": "401: Unauthorized", "code": 0}, 401)
+        if request.path.endswith("/gateway/bot"):
+            limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+            return answer({"url": f"ws://{request.host}/gateway", "shards": 1, "session_start_limit": limit})
         if request.path.endswith("/commands"):
             self.commands = await request.json()
             return answer([])
@@ -67,10 +64,11 @@ async def keeper_process(python, folder, **settings):
     environment = {
         key: value for key, value in os.environ.items() if key not in ("DISCORD_TOKEN", "DATABASE_URL")
     }
+    local = {"DISCORD_API_URL": f"http://127.0.0.1:{runner.addresses[0][1]}", "HEALTH_FILE": "health"}
     process = await asyncio.create_subprocess_exec(
-        *(python, "-c", LAUNCH, f"http://127.0.0.1:{runner.addresses[0][1]}"),
+        *(python, "-c", LAUNCH),
         cwd=folder,
-        env=environment | settings,
+        env=environment | settings | local,
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.STDOUT,
     )

@@ -1,66 +1,12 @@
-"""The `keeper` command. Each subcommand imports what it needs, so that the others start quickly."""
+"""Trying the rules, and packs, with no Discord."""
 
-import asyncio
 import sys
-from contextlib import suppress
-from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated, Literal, NoReturn
+from typing import Annotated
 
 import typer
 
-app = typer.Typer(
-    help="Runs a Penance campaign between its missions, in Discord.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-)
-
-
-RulesOption = Annotated[
-    Literal["settlement", "domains", "both"], typer.Option(help="Which rulebooks to play.")
-]
-
-
-def _fail(message: str) -> NoReturn:
-    typer.echo(message, err=True)
-    raise typer.Exit(1)
-
-
-@app.command()
-def run() -> None:
-    """Connect to Discord with DISCORD_TOKEN, and print the invite link."""
-    import discord
-
-    from bot.host import CannotStart, serve
-    from bot.settings import Settings
-
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    discord.utils.setup_logging()
-    try:
-        asyncio.run(serve(Settings()))
-    except CannotStart as problem:
-        _fail(str(problem))
-
-
-@app.command()
-def demo(
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Any free port if left out.")] = None,
-    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
-    rules: RulesOption = "settlement",
-) -> None:
-    """Play a sample campaign in a local browser page. Needs no token and saves nothing."""
-    if find_spec("simcord") is None:
-        _fail('The demo needs an extra. In the checkout, run `make demo` or `pip install ".[demo]"`.')
-    from bot.demo import serve_demo
-
-    with suppress(KeyboardInterrupt):
-        asyncio.run(serve_demo(port, browser, rules))
-
-
-def _say(line: str) -> None:
-    """As UTF-8 whatever the locale, since every roll shows a die."""
-    sys.stdout.buffer.write(f"{line}\n".encode())
+from bot.cli.common import RulesOption, fail, say
 
 
 def _packs(given: list[str], table: str = "") -> tuple[str, ...]:
@@ -84,14 +30,13 @@ def _packs(given: list[str], table: str = "") -> tuple[str, ...]:
                     text = read_file(file.read(MAX_BYTES + 1), path.name, texts, table)[1]
             check(text, texts)
         except OSError as error:
-            _fail(f"{name}: {error.strerror}")
+            fail(f"{name}: {error.strerror}")
         except Refusal as refusal:
-            _fail(f"{name}: {refusal}")
+            fail(f"{name}: {refusal}")
         texts += (text,)
     return texts
 
 
-@app.command()
 def check(
     file: Annotated[str, typer.Argument(help="A pack as TOML, or a roll table as CSV.")],
     table: Annotated[str, typer.Option(help="For a CSV: the table that it replaces.")] = "",
@@ -102,10 +47,9 @@ def check(
 
     texts = _packs([*(over or ()), file], table)
     for line in ("The pack is good.", *changes(texts[:-1], texts)):
-        _say(line)
+        say(line)
 
 
-@app.command()
 def simulate(
     phases: Annotated[int, typer.Option(min=1, max=10_000, help="How many phases or months to play.")] = 20,
     seed: Annotated[int, typer.Option(help="The same seed plays the same campaign.")] = 1,
@@ -125,15 +69,15 @@ def simulate(
 
     texts = _packs(pack or [])
     if plot and not plot.parent.is_dir():
-        _fail(f"{plot.parent} is not a folder, so the chart could not be written.")
+        fail(f"{plot.parent} is not a folder, so the chart could not be written.")
     try:
         if runs > 1 or plot:
             _compare(texts, rules, phases, range(seed, seed + runs), plot)
             return
         for line in narrate(compiled(texts), seed, phases, rules):
-            _say(line)
+            say(line)
     except Refusal as refusal:
-        _fail(f"The simulated players are stuck under these rules: {refusal}")
+        fail(f"The simulated players are stuck under these rules: {refusal}")
 
 
 def _compare(
@@ -147,7 +91,7 @@ def _compare(
     ) as bar:
         results = balance.play_all(plans, rules, phases, seeds, bar.update)
     for line in (f"{len(seeds):,} campaigns of {phases} phases\n", *balance.report(results, rules)):
-        _say(line)
+        say(line)
     if plot:
         from bot.workers.charts import draw
 

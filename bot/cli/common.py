@@ -1,0 +1,37 @@
+"""What the subcommands share."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from bot.settings import Settings
+
+RulesOption = Annotated[
+    Literal["settlement", "domains", "both"], typer.Option(help="Which rulebooks to play.")
+]
+
+
+def fail(message: str) -> NoReturn:
+    typer.echo(message, err=True)
+    raise typer.Exit(1)
+
+
+def say(line: str) -> None:
+    """As UTF-8 whatever the locale, since every roll shows a die."""
+    sys.stdout.buffer.write(f"{line}\n".encode())
+
+
+def settings() -> "Settings":
+    from pydantic import ValidationError
+
+    from bot.settings import Settings
+
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        fail(
+            f"{''.join(map(str, first['loc'])).upper()} {first['msg'].removeprefix('Value error, ')}".strip()
+        )

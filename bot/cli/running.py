@@ -1,0 +1,49 @@
+"""Running the bot, and asking after it."""
+
+import asyncio
+from contextlib import suppress
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from bot.cli.common import RulesOption, fail, say, settings
+
+
+def run() -> None:
+    """Connect to Discord with DISCORD_TOKEN, and print the invite link."""
+    import discord
+
+    from bot.host import CannotStart, serve
+    from bot.logs import set_up_logging
+
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    chosen = settings()
+    set_up_logging(chosen)
+    try:
+        asyncio.run(serve(chosen))
+    except CannotStart as problem:
+        fail(str(problem))
+
+
+def health() -> None:
+    """Exit with 0 if the Keeper on this machine is connected and its database answers."""
+    from bot.health import complaint
+
+    if cause := complaint(settings().health_file):
+        fail(cause)
+    say("Healthy")
+
+
+def demo(
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Any free port if left out.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+    rules: RulesOption = "settlement",
+) -> None:
+    """Play a sample campaign in a local browser page. Needs no token and saves nothing."""
+    if find_spec("simcord") is None:
+        fail('The demo needs an extra. In the checkout, run `make demo` or `pip install ".[demo]"`.')
+    from bot.demo import serve_demo
+
+    with suppress(KeyboardInterrupt):
+        asyncio.run(serve_demo(port, browser, rules))
