@@ -15,7 +15,7 @@ from bot.commands.tree import Tree
 from bot.delivery.courier import Courier
 from bot.delivery.timekeeper import Timekeeper
 from bot.store.store import Store
-from bot.workers.jobs import Workshop
+from bot.workers.workshop import Workshop
 from engine.campaign.state import load_rulebooks
 
 DRAIN_SECONDS = 25

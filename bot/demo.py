@@ -18,7 +18,7 @@ from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller, Draft
 from bot.campaigns.service import Campaigns, Outcome
 from bot.campaigns.snapshot import Snapshot
-from bot.workers.jobs import MAX_SECONDS
+from bot.workers.workshop import MAX_SECONDS
 from engine.campaign.autoplay import RULERS
 from engine.campaign.joining import TurnOnDomains
 from engine.campaign.state import Books

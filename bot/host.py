@@ -1,10 +1,10 @@
 """Running the bot as a process: logging in, saying what went wrong, and stopping on a signal."""
 
 import asyncio
-import logging
 import signal
+import sqlite3
 from contextlib import suppress
-from pathlib import Path
+from datetime import UTC, datetime
 
 import aiohttp
 import discord
@@ -12,17 +12,17 @@ from alembic.util import CommandError
 from sqlalchemy.exc import ArgumentError, DBAPIError, InvalidRequestError
 from yarl import URL
 
-from bot.app import Keeper, create_bot
-from bot.health import BEAT_SECONDS
+from bot.app import create_bot
+from bot.chores import keep_backups, keep_watch
+from bot.metrics import Metrics
 from bot.settings import Settings
+from bot.store.backups import BackupProblem, back_up_before_upgrade, sqlite_file
+from bot.workers.allowance import Pace
 
 TOKEN_HELP = (
     "Open https://discord.com/developers/applications, choose your application, then Bot > Reset Token.\n"
     "Put the token in DISCORD_TOKEN, in the environment or in a .env file. `keeper demo` needs no token."
 )
-
-
-log = logging.getLogger(__name__)
 
 
 class CannotStart(Exception):
@@ -41,30 +41,24 @@ async def serve(settings: Settings) -> None:
         raise CannotStart(f"Could not reach Discord ({error}). Check the network and start again.") from None
     except (ArgumentError, InvalidRequestError, ModuleNotFoundError):
         raise CannotStart("DATABASE_URL is not usable. Write it like sqlite:///data/keeper.db") from None
-    except (DBAPIError, OSError) as error:
+    except (DBAPIError, sqlite3.Error, OSError) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         raise CannotStart(
             f"Could not open the database ({cause}). Check DATABASE_URL and its folder."
         ) from None
+    except BackupProblem as problem:
+        raise CannotStart(f"The database must be backed up before it is upgraded, but {problem}") from None
     except CommandError:
         raise CannotStart(
             "The database is from a newer Keeper. Upgrade Keeper; nothing was changed."
         ) from None
 
 
-async def _keep_watch(bot: Keeper, health_file: Path) -> None:
-    """Report good health, and take up whatever a process that has since died left due."""
-    await bot.wait_until_ready()
-    while True:
-        bot.courier.sweep()
-        bot.timekeeper.sweep()
-        try:
-            await bot.campaigns.store.oldest_orphan()
-            if not any(shard.is_closed() for shard in bot.shards.values()):
-                await asyncio.to_thread(health_file.touch)
-        except Exception as error:
-            log.warning("Unhealthy: %s", error)
-        await asyncio.sleep(BEAT_SECONDS)
+def _metrics(settings: Settings) -> Metrics | None:
+    try:
+        return Metrics(settings.metrics_address, settings.metrics_port) if settings.metrics_port else None
+    except OSError as error:
+        raise CannotStart(f"Could not serve metrics on METRICS_PORT ({error.strerror}).") from None
 
 
 async def _run(token: str, settings: Settings) -> None:
@@ -76,13 +70,20 @@ async def _run(token: str, settings: Settings) -> None:
             asyncio.get_running_loop().add_signal_handler(signal_number, stop.set)
     async with create_bot(settings.database_url, settings.shard_count, settings.shards) as bot:
         # Before logging in, so that a restart loop on a bad database never reaches Discord.
+        if database := sqlite_file(settings.database_url):
+            back_up_before_upgrade(database, datetime.now(UTC))
         await bot.campaigns.store.open()
+        bot.pace, metrics = Pace(), _metrics(settings)
+        bot.observe = metrics.observe if metrics else None
         await bot.login(token)
         # Given a shard count, discord.py would not ask where the gateway is.
         discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = URL((await bot.http.get_bot_gateway())[1])
         print(f"Keeper is running. Invite it to a server with:\n{bot.invite_url}", flush=True)
         connection = asyncio.create_task(bot.connect())
-        chores = [asyncio.create_task(each) for each in (stop.wait(), _keep_watch(bot, settings.health_file))]
+        duties = [stop.wait(), keep_watch(bot, settings.health_file, metrics)]
+        chores = [
+            asyncio.create_task(each) for each in (*duties, *map(keep_backups, filter(None, [database])))
+        ]
         await asyncio.wait((connection, *chores), return_when=asyncio.FIRST_COMPLETED)
         for chore in chores:
             chore.cancel()

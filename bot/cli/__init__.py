@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import running, trying
+from bot.cli import backups, running, trying
 
 app = typer.Typer(
     help="Runs a Penance campaign between its missions, in Discord.",
@@ -15,6 +15,8 @@ app = typer.Typer(
 app.command()(running.run)
 app.command()(running.demo)
 app.command()(running.health)
+app.command()(backups.backup)
+app.command()(backups.restore)
 
 app.command()(trying.check)
 app.command()(trying.simulate)

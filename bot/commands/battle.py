@@ -39,7 +39,7 @@ def _read(context: Context, attackers: str, defenders: str, darkness: bool) -> B
 async def _fight(context: Context, battle: Battle, dice: str | None) -> None:
     source = Dice(secrets.token_bytes(32), read_faces(dice) if dice else (), roll_rest=True)
     muster = Section("Battle is joined", "", muster_lines(battle), "neutral")
-    rounds = await asyncio.to_thread(fight_out, context.rules.domains, battle, source)
+    rounds = await context.off_loop(fight_out, context.rules.domains, battle, source)
     source.check_all_used()
     for embeds in pack(embed for section in (muster, *rounds) for embed in section_embeds(section)):
         await context.reply.public(Screen(embeds))
@@ -84,7 +84,7 @@ async def battle(
 
 async def _show_chances(context: Context, battle: Battle, attackers: str, defenders: str) -> None:
     """With nowhere to save them, the forces ride in the message until Fight is pressed."""
-    async with context.client.workshop.place(context.interaction.user.id):
+    async with context.client.workshop.long.place(context.server):
         chances = await asyncio.to_thread(estimate, context.rules.domains, battle)
     typed = card(AS_TYPED)
     typed.description = "\n".join(escape(tidy(each.replace("\n", ";"))) for each in (attackers, defenders))

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 import discord
 
@@ -22,7 +22,8 @@ from bot.views.letters import letter, secrets_for
 from bot.views.prompts import commanded, has_panel, held_panel, refusal_panel, seat_panel, signed_by
 from bot.views.results import announcement, with_name
 from bot.views.screen import Screen
-from bot.workers.jobs import Workshop
+from bot.workers.allowance import Pace
+from bot.workers.workshop import Workshop
 from engine.campaign.state import Rulebooks
 from engine.core.dice import read_faces
 from engine.core.errors import Refusal
@@ -30,6 +31,8 @@ from engine.core.names import tidy
 from engine.core.report import ONLOOKER, Actor
 from engine.core.turn import Command
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Panel = Callable[[Snapshot], Screen]
 
 
@@ -47,6 +50,9 @@ class KeeperClient(discord.AutoShardedClient):
     courier: Courier
     timekeeper: Timekeeper
     workshop: Workshop
+    pace: Pace | None = None
+    observe: Callable[[str, float, bool], None] | None = None
+    """Is told each interaction's command, how long it took, and whether it failed."""
     in_hand: set[asyncio.Future[None]]
     closing: bool
 
@@ -107,6 +113,14 @@ class Context:
     def caller(self) -> Caller:
         user, now = self.interaction.user, discord.utils.utcnow()
         return Caller(user.id, display_name(user), now, self.interaction.id, self.stamp, not self.reply.in_dm)
+
+    @property
+    def server(self) -> int:
+        """Whose share of Keeper's time this uses. A DM counts as a server of its own."""
+        return self.interaction.guild_id or self.interaction.user.id
+
+    async def off_loop(self, work: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> T:
+        return await self.client.workshop.run(self.server, work, *args, **options)
 
     def require_gm(self, to: str) -> None:
         self.campaign.desk.actor(self.interaction.user.id).require_gm(to)

@@ -1,6 +1,5 @@
 """/campaign export, import, move, archive, restore and delete."""
 
-import asyncio
 from collections.abc import Iterable
 
 import discord
@@ -37,7 +36,7 @@ async def _export(context: Context, campaign: Snapshot) -> dict[str, bytes]:
     context.require_gm("take the campaign's export, because it holds their secrets")
     log = await context.client.campaigns.store.journal.all(campaign.row.id, Filter(), campaign.row.revision)
     limit = min(context.interaction.filesize_limit, portable.MAX_FILE)
-    data, ending = await asyncio.to_thread(portable.write, campaign, log, context.require_seat(), limit)
+    data, ending = await context.off_loop(portable.write, campaign, log, context.require_seat(), limit)
     return {file_name(campaign, f"{campaign.state.period}-{campaign.state.phase}", ending): data}
 
 
@@ -89,7 +88,7 @@ async def import_(context: Context, file: discord.Attachment) -> None:
     if context.found:
         raise Refusal(OCCUPIED)
     portable.check_size(file.size)
-    imported = await asyncio.to_thread(_read, await download(file))
+    imported = await context.off_loop(_read, await download(file))
     outcome = await context.client.campaigns.adopt(*place, context.caller, imported)
     text = (
         "Players press Claim a seat on the board, and hear nothing until they do. The dice have a new seed."

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Coroutine
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
@@ -20,10 +21,15 @@ P = ParamSpec("P")
 log = logging.getLogger(__name__)
 
 
+def _command(interaction: discord.Interaction[Any]) -> str:
+    return interaction.command.qualified_name if interaction.command else "click"
+
+
 async def attend(interaction: discord.Interaction[Any], work: Callable[[Context], Awaitable[None]]) -> None:
     context = Context(interaction)
     done = asyncio.get_running_loop().create_future()
     context.client.in_hand.add(done)
+    began, failed = time.monotonic(), False
     try:
         try:
             await _work_or_refuse(context, work)
@@ -31,8 +37,11 @@ async def attend(interaction: discord.Interaction[Any], work: Callable[[Context]
             context.forget()
             await _work_or_refuse(context, work)
     except Exception:
+        failed = True
         await _apologise(context)
     finally:
+        if context.client.observe:
+            context.client.observe(_command(interaction), time.monotonic() - began, failed)
         await context.reply.finish()
         context.client.in_hand.discard(done)
         done.set_result(None)
@@ -42,6 +51,8 @@ async def _work_or_refuse(context: Context, work: Callable[[Context], Awaitable[
     try:
         if context.client.closing:
             raise Refusal("Keeper is restarting. Nothing has changed; try again in a moment.")
+        if context.client.pace:
+            context.client.pace.admit(context.interaction.user.id, context.server)
         await work(context)
     except AlreadyApplied:
         log.info("Interaction %s was already applied", context.interaction.id)
@@ -87,7 +98,13 @@ async def _explain(context: Context, refusal: Refusal) -> None:
 
 async def _apologise(context: Context) -> None:
     reference = f"{context.interaction.id:x}"
-    log.exception("Interaction failed, reference %s", reference)
+    about = {
+        "reference": reference,
+        "command": _command(context.interaction),
+        "guild": context.interaction.guild_id,
+        "campaign": context.found and context.found.row.id,
+    }
+    log.exception("Interaction failed, reference %s", reference, extra=about)
     context.forget()
     outcome = "Your change was saved: see /phase." if context.applied else "Nothing was changed. Try again."
     advice = f"If it keeps happening, give whoever hosts Keeper the reference {reference}."

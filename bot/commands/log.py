@@ -1,6 +1,5 @@
 """/log and /chronicle."""
 
-import asyncio
 from typing import Literal
 
 from discord import app_commands
@@ -88,7 +87,7 @@ async def show_log(context: Context, view: View, phase: int, subject: int, group
         return route(campaign, "log", view, phase, subject, group, to)
 
     if view == "dice":
-        tally = await asyncio.to_thread(dice_tally, viewer, await journal.all(campaign.row.id, which))
+        tally = await context.off_loop(dice_tally, viewer, await journal.all(campaign.row.id, which))
         await context.show(sheet_page(tally, page, turn_to))
         return
     size, draw = (PAGE_ENTRIES, entries_page) if view == "entries" else (2 * PAGE_ENTRIES, ledger_page)
@@ -121,6 +120,6 @@ async def chronicle(context: Context) -> None:
             write_chronicle(campaign, viewer, entries).encode(), "md", context.interaction.filesize_limit
         )
 
-    data, ending = await asyncio.to_thread(write)
+    data, ending = await context.off_loop(write)
     embed = card(f"The chronicle of {campaign.state.name}", "It includes your GM's notes." * viewer.gm)
     await context.show(Screen([embed], files={file_name(campaign, "chronicle", ending): data}))

@@ -34,7 +34,7 @@ async def forecast(context: Context, build: Name | None = None) -> None:
         Screen([accounts, card(f"Playing out {FUTURES:,} futures…", "It takes a few seconds.")])
     )
     try:
-        async with context.client.workshop.place(campaign.row.id), jobs.worker("chart") as draw:
+        async with context.client.workshop.long.place(context.server), jobs.worker("chart") as draw:
             futures = {name: await jobs.futures(plan.state, campaign.state) for name, plan in plans.items()}
             picture = await draw(forecast_chart(futures))
     except Refusal as refusal:
@@ -54,7 +54,7 @@ async def history(context: Context) -> None:
     closings = [closing for entry in entries if (closing := REPORTS.validate_json(entry.report).closing)]
     if not closings:
         raise Refusal("The chart begins once the first phase has ended.")
-    async with context.client.workshop.place(campaign.row.id), jobs.worker("chart") as draw:
+    async with context.client.workshop.long.place(context.server), jobs.worker("chart") as draw:
         picture = await draw(history_chart(closings))
     embed = card(f"The fortunes of {name}").set_image(url=f"attachment://{CHART}")
     await context.show(Screen([embed], files={CHART: picture}))

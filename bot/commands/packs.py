@@ -1,6 +1,5 @@
 """/pack: a campaign's house rules."""
 
-import asyncio
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -73,7 +72,7 @@ async def add(
         check(text, beneath(state, name or title))
         return name or title, text
 
-    title, text = await asyncio.to_thread(read)
+    title, text = await context.off_loop(read)
 
     def edit(draft: Draft) -> None:
         draft.shelve(digest_of(text), text)

@@ -1,6 +1,5 @@
 """/domain and /map: what a domain has and knows, and what its ruler can do between months."""
 
-import asyncio
 from typing import Literal
 
 from discord import app_commands
@@ -117,7 +116,7 @@ async def _map(context: Context, domain: int, mode: Mode, centre: str | None) ->
     shown = window(atlas, centre or (atlas.own.seat if atlas.own else "A1"), mode == "whole")
     chosen = cell if mode == "look" else None
     screen = map_screen(atlas, title, shown, chosen, lambda *args: route(campaign, "pan", domain, *args))
-    screen.files[PICTURE] = await asyncio.to_thread(
+    screen.files[PICTURE] = await context.off_loop(
         draw_map, shown.cells, shown.numbers, chosen and chosen.name
     )
     return screen

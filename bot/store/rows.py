@@ -12,7 +12,7 @@ class CampaignRow(NamedTuple):
     guild_id: int
     channel_id: int | None
     revision: int
-    seed: bytes
+    seed: bytes = field(repr=False)
     desk: str
     state: str
     wake_at: float | None = None

@@ -9,7 +9,7 @@ from bot.store.database import migrate, open_engine, read
 from bot.store.journal import Journal
 from bot.store.outbox import Outbox
 from bot.store.rows import CampaignRow
-from bot.store.schema import campaigns, facts, orders, packs, seats
+from bot.store.schema import campaigns, facts, orders, outbox, packs, seats
 from bot.store.writer import Writer
 
 _HEAD = sa.select(campaigns.c.id, campaigns.c.revision)
@@ -104,6 +104,9 @@ class Store:
             async with self.engine.begin() as connection:
                 each = changing.where(campaigns.c.guild_id == sa.bindparam("guild"))
                 await connection.execute(each, [{"guild": guild_id} for guild_id in guild_ids])
+
+    async def count_owed(self) -> int:
+        return int((await read(self.engine, sa.select(sa.func.count()).select_from(outbox)))[0][0])
 
     async def oldest_orphan(self) -> float | None:
         since: float | None = (await read(self.engine, sa.select(sa.func.min(campaigns.c.orphaned_at))))[0][0]

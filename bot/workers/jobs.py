@@ -9,12 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from engine.campaign.state import State
-from engine.core.errors import Refusal
 from engine.settlement.forecast import FUTURES, Future
 from engine.settlement.state import Campaign
 
-MAX_WAITING = 8
-MAX_SECONDS = 180
 _HOME = Path(__file__).parents[2]
 
 Ask = Callable[[object], Awaitable[bytes]]
@@ -57,26 +54,3 @@ async def futures(state: Campaign, ruled_as: State) -> list[Future]:
     half = FUTURES // 2
     early, late = await asyncio.gather(_futures(job, 0, half), _futures(job, half, FUTURES))
     return early + late
-
-
-class Workshop:
-    """One chart or forecast runs at a time, and a campaign can have only one in the queue."""
-
-    def __init__(self) -> None:
-        self._running = asyncio.Lock()
-        self._queued: set[int] = set()
-
-    @asynccontextmanager
-    async def place(self, campaign_id: int) -> AsyncIterator[None]:
-        if campaign_id in self._queued:
-            raise Refusal(
-                "A chart or an estimate is already being drawn up here. Try again in a few seconds."
-            )
-        if len(self._queued) >= MAX_WAITING:
-            raise Refusal("Keeper is busy drawing other tables' charts. Try again in a minute.")
-        self._queued.add(campaign_id)
-        try:
-            async with self._running, asyncio.timeout(MAX_SECONDS):
-                yield
-        finally:
-            self._queued.discard(campaign_id)

@@ -219,7 +219,7 @@ def _refused(document: Document, problems: Iterator[tuple[Path, str]]) -> list[P
     ]
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def check(text: str, beneath: tuple[str, ...] = ()) -> Rulebooks:
     """The rules with this pack laid over those beneath it, or `BadPack`."""
     pack = parse(text)

@@ -50,9 +50,9 @@ _WORDS = ("name", "title", "dice", "key", "default", *TEXT_LIMITS)
 _RANGE = re.compile(r"([0-9]{1,6})(?: ?(?:[-–—−‐‑]|to|\.\.) ?([0-9]{1,6})| ?(\+|or more|and up))?", re.I)
 
 
-def check_size(size: int) -> None:
+def check_size(size: int, what: str = "The file") -> None:
     if size > MAX_BYTES:
-        raise refuse(f"The file is {size // 1024:,} KiB, and the limit is {MAX_BYTES // 1024} KiB.")
+        raise refuse(f"{what} is {size // 1024:,} KiB, and the limit is {MAX_BYTES // 1024} KiB.")
 
 
 def decode(data: bytes) -> str:

@@ -26,7 +26,7 @@ def read_file(data: bytes, file_name: str, beneath: tuple[str, ...] = (), table:
     # Notepad adds .txt to whatever it saves.
     if ending in (".csv", ".tsv") or (ending != ".toml" and not _TOML_LINE.search(text)):
         text = tomli_w.dumps(read_table(text, compiled(beneath), stem, table))
-        check_size(len(text.encode()))
+        check_size(len(text.encode()), "Written out as a pack, that table")
     return title_of(parse(text)) or stem[:NAME_LIMIT] or "House rules", text
 
 

@@ -194,6 +194,7 @@ def _free(piece: tuple[str, str]) -> bool:
 
 def unworkable_orders(book: Book) -> Found:
     usual = load_rulebooks().domains
+    pieces = {key: _pieces(usual, model) for key, model in usual.orders.items()}
     for key, kind in book.orders.items():
         path: Path = ("domains", "orders", key)
         roles = [ASKS[name].role for name in kind.asks]
@@ -223,7 +224,7 @@ def unworkable_orders(book: Book) -> Found:
             models = [
                 m
                 for k, m in usual.orders.items()
-                if piece in _pieces(usual, m) and (k == key or piece[1] not in ONLY_IN_THEIR_ORDERS)
+                if piece in pieces[k] and (k == key or piece[1] not in ONLY_IN_THEIR_ORDERS)
             ]
             if not any(_like(kind, model) for model in models):
                 like = (

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -199,7 +200,9 @@ async def test_deleting_waits_for_a_current_export_to_be_delivered(server):
     asked = await gm.slash("campaign delete")
     await gm.click("Confirm", asked)
     assert await server.campaign() is None and asked.response.attachments
-    assert [line for line in stored(server).splitlines() if "INSERT" in line and "alembic" not in line] == []
+    assert [
+        line for line in stored(server).splitlines() if re.match(r'INSERT INTO "(?!alembic|facts)', line)
+    ] == []
     assert "no longer exists" in said(await server.ada.click("Rest", server.ada.dm))
 
 

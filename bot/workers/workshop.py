@@ -1,0 +1,54 @@
+"""Slow work takes turns, and each server has a share of the time, so that one cannot hold up the rest."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import ParamSpec, TypeVar
+
+from bot.workers.allowance import Allowance
+from engine.core.errors import Refusal
+
+P = ParamSpec("P")
+T = TypeVar("T")
+MAX_SECONDS = 180
+SHARE_SECONDS, SHARE_PERIOD = 60, 300
+
+
+class Queue:
+    def __init__(self, time_used: Allowance, work: str, for_one: int, for_all: int) -> None:
+        self._time_used, self._work, self._for_one, self._for_all = time_used, work, for_one, for_all
+        self._running = asyncio.Lock()
+        self._queued: list[int] = []
+
+    @asynccontextmanager
+    async def place(self, server: int) -> AsyncIterator[None]:
+        self._time_used.require(server)
+        if self._queued.count(server) >= self._for_one:
+            raise Refusal(f"Keeper is already working on {self._work} here. Try again in a few seconds.")
+        if len(self._queued) >= self._for_all:
+            raise Refusal(f"Keeper is busy with other tables' {self._work}. Try again in a minute.")
+        self._queued.append(server)
+        try:
+            async with self._running:
+                began = time.monotonic()
+                try:
+                    async with asyncio.timeout(MAX_SECONDS):
+                        yield
+                finally:
+                    self._time_used.spend(server, time.monotonic() - began)
+        finally:
+            self._queued.remove(server)
+
+
+class Workshop:
+    def __init__(self) -> None:
+        complaint = "This server has had its share of forecasts, charts, maps, battles and files for now."
+        time_used = Allowance(SHARE_SECONDS, SHARE_PERIOD, complaint)
+        self.long = Queue(time_used, "charts and estimates", for_one=1, for_all=8)
+        self._brief = Queue(time_used, "maps, battles and files", for_one=8, for_all=64)
+
+    async def run(self, server: int, work: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> T:
+        """In a thread, and one at a time, since every thread takes time from the event loop."""
+        async with self._brief.place(server):
+            return await asyncio.to_thread(work, *args, **options)
