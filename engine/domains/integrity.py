@@ -1,23 +1,35 @@
 """Checking a world that came from outside, before anything relies on it."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from engine.core.names import NAME_LIMIT
 from engine.domains.building import MAX_SITES
 from engine.domains.content import catalogues
 from engine.domains.founding import MAX_DOMAINS
 from engine.domains.ordering import MAX_ORDERS
+from engine.domains.orders import Order, Sheet
 from engine.domains.people import MAX_LEVEL
 from engine.domains.rules import Position
 from engine.domains.state import Domain, World
 from engine.domains.training import kind_of
 from engine.domains.war.command import LIMITS
+from engine.domains.war.levies import RECRUITS
 
 MAX_HEXES = 10_000
 MAX_THINGS = 5_000
 MAX_FIGURE = 10**12
 _PLAIN = re.compile(r"[\w./+-]{1,24}", re.ASCII)
+_PICKED_FROM = {
+    "site": "sites",
+    "item": "items",
+    "art": "skills",
+    "skill": "skills",
+    "rank": "ranks",
+    "levy": "levies",
+    "gear": "gear",
+}
+"""The catalogue behind each menu whose entries a pack can add to."""
 
 
 def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]:
@@ -106,15 +118,31 @@ def references(position: Position) -> Iterator[tuple[str, str]]:
             *(each.terms for each in domain.proposals),
         ]
         yield from (("amounts", key) for terms in deals if terms for key in (terms.give, terms.get))
-        for order in (*state.sheet(domain.id).orders, *(project.order for project in domain.projects)):
-            yield from (("orders", order.kind), *(("amounts", key) for key in order.cost))
+        for order in (*_ordered(state.sheet(domain.id)), *(project.order for project in domain.projects)):
+            yield from _named_by(order)
         for person in domain.people:
             yield from (
                 *(("skills", key) for key in person.skills),
                 *(("feats", key) for key in person.feats),
             )
-            studied = (each for each in (*person.researched, *person.once_known) if kind_of(each) != "power")
-            yield from (
-                ("skills" if kind_of(each) == "skill" else "feats", each.partition("/")[2])
-                for each in studied
-            )
+            yield from _talents((*person.researched, *person.once_known))
+
+
+def _ordered(sheet: Sheet | None) -> Iterator[Order]:
+    while sheet:
+        yield from sheet.orders
+        sheet = sheet.ahead
+
+
+def _named_by(order: Order) -> Iterator[tuple[str, str]]:
+    yield from (("orders", order.kind), *(("amounts", key) for key in order.cost))
+    for role, key in order.picks.items():
+        if role in _PICKED_FROM and (role, key) != ("gear", RECRUITS):
+            yield _PICKED_FROM[role], key
+    yield from _talents(key for role, key in order.picks.items() if role in ("talent", "old"))
+
+
+def _talents(talents: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for each in talents:
+        if kind_of(each) != "power":
+            yield "skills" if kind_of(each) == "skill" else "feats", each.partition("/")[2]
