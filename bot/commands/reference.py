@@ -1,7 +1,5 @@
 """/rules, /odds and /help. Each works with or without a campaign."""
 
-from collections.abc import Iterator
-
 from discord import app_commands
 
 from bot.campaigns.snapshot import Snapshot
@@ -16,7 +14,7 @@ from bot.views.screen import Screen, choice, route, select
 from engine.campaign.state import Rulebooks
 from engine.core.names import fold, match, search
 from engine.core.pages import odds_sheet
-from engine.core.report import Section
+from engine.core.report import Heading, Note, Section
 from engine.core.turn import Position as AnyPosition
 from engine.domains import rulebook as domains
 from engine.domains.difficulty import USUAL_SKILL
@@ -32,12 +30,20 @@ def _position(campaign: Position | None, rules: Rulebooks) -> Position:
     return campaign or Position(sample(rules), rules)
 
 
-def _pages(campaign: Snapshot | None, rules: Rulebooks) -> Iterator[Section]:
+def _pages(campaign: Snapshot | None, rules: Rulebooks) -> list[Section]:
     """Of the rulebooks that the campaign plays, or with no campaign of both."""
+    every: list[Section] = []
     if campaign is None or campaign.state.home:
-        yield from settlement.pages(_position(campaign, rules))
+        every += settlement.pages(_position(campaign, rules))
     if campaign is None or campaign.state.domains:
-        yield from domains.pages(rules.domains)
+        every += domains.pages(rules.domains)
+    # A menu cannot hold one title twice, so things that share a name share a page.
+    titled: dict[str, Section] = {}
+    for page in every:
+        first = titled.setdefault(page.title, page)
+        if first != page:
+            first.lines += [Heading(page.title), *([Note(page.flavour)] if page.flavour else []), *page.lines]
+    return list(titled.values())
 
 
 def _tables(campaign: Snapshot | None, rules: Rulebooks) -> dict[str, Named]:
@@ -61,7 +67,7 @@ def _name(page: Section) -> str:
 @app_commands.autocomplete(topic=suggests(lambda asking: map(_title, _pages(asking.campaign, asking.rules))))
 @answered
 async def rules(context: Context, topic: Name | None = None) -> None:
-    every = list(_pages(context.found, context.rules))
+    every = _pages(context.found, context.rules)
     wanted = fold(topic or "")
     exact = [page for page in every if wanted in (fold(page.title), fold(_name(page)))][:1]
     found = search(topic, every, _title) if topic else [p for p in every if p.title.endswith("(ruling)")]

@@ -7,7 +7,7 @@ from engine.core.effects import Effect, describe
 from engine.core.names import counted, signed
 from engine.core.pages import page, table_lines, tables_and_rulings
 from engine.core.report import Section
-from engine.core.tables import RollOn
+from engine.core.tables import RollOn, Row
 from engine.settlement.buildings import summary
 from engine.settlement.costs import cost_text
 from engine.settlement.rules import Action, Position, Rules
@@ -43,6 +43,25 @@ def _prices(rules: Rules, action: Action) -> dict[str, str]:
     return lists.get(action.menu, {})
 
 
+def _ranges(rows: list[Row]) -> str:
+    return ", ".join(row.range.replace("-", "–") for row in rows)
+
+
+def _event_pages(rules: Rules) -> Iterator[Section]:
+    """One for each name, since a pack can split a band or use a name twice."""
+    events: dict[str, list[Row]] = {}
+    for row in rules.tables["event"].rows:
+        events.setdefault(row.name, []).append(row)
+    for name, rows in events.items():
+        outcomes: dict[str, list[Row]] = {}
+        for row in rows:
+            outcomes.setdefault(describe(row.effects, rules) or "none", []).append(row)
+        facts = {"Rolled on": _ranges(rows)}
+        for effect, alike in outcomes.items():
+            facts["Effect" if len(outcomes) == 1 else f"Effect on {_ranges(alike)}"] = effect
+        yield _page(rules, f"{name} (event)", rows[0].flavour, facts, *(row.effects for row in rows))
+
+
 def pages(position: Position) -> Iterator[Section]:
     """Every page of the rules. Each title ends with its kind, so that titles are distinct."""
     rules = position.rules
@@ -69,9 +88,7 @@ def pages(position: Position) -> Iterator[Section]:
             "Actions": ", ".join(a.name for a in rules.actions.values() if a.building == rules.site(key)),
         }
         yield _page(rules, f"{building.name} (building)", summary(rules, building), facts)
-    for row in rules.tables["event"].rows:
-        facts = {"Rolled on": row.range.replace("-", "–"), "Effect": describe(row.effects, rules) or "none"}
-        yield _page(rules, f"{row.name} (event)", row.flavour, facts, row.effects)
+    yield from _event_pages(rules)
     for bargain in rules.bargains.values():
         facts = {
             "For": f"{rules.factions[bargain.faction].name} pilots with Grit {rules.numbers.bargain_grit}+",
