@@ -51,9 +51,10 @@ def _recoveries(pilot: Pilot) -> Iterator[Task]:
 
 @procedure
 def hasten_recovery(turn: Turn, task: Task) -> Iterator[Task]:
-    pilot = find_pilot(turn, task.subject)
-    change_pilot(turn, pilot, "downtime", -min(pilot.downtime, turn.rules.numbers.days_per_phase))
-    return _recoveries(pilot)
+    # It can come due phases later, when the pilot has gone.
+    if pilot := turn.state.settlement.pilot(task.subject):
+        change_pilot(turn, pilot, "downtime", -min(pilot.downtime, turn.rules.numbers.days_per_phase))
+        yield from _recoveries(pilot)
 
 
 @procedure
