@@ -112,7 +112,7 @@ async def show_kinds(context: Context, domain: int, lead: int, page: int = 0) ->
 
 def _plan(context: Context, domain: int, lead: int, kind: str, picks: tuple[str, ...]) -> Plan:
     plan = plan_from(sight_of(context, domain), kind, lead, list(picks))
-    if reason := menus.impossible(plan):
+    if reason := menus.ruled_out(plan):
         raise Refusal(f"{plan.kind.name} cannot be ordered: {reason}.")
     return plan
 

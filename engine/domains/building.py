@@ -144,7 +144,7 @@ def _build_on(month: Month) -> None:
 def ask_damaged_site(plan: Plan) -> Iterator[Option]:
     for site in plan.own.sites:
         if site.damaged or site.hits < plan.book.sites[site.kind].hits:
-            taken = any(o.kind == plan.key and o.picks["target"] == str(site.id) for o in plan.others)
+            taken = any(o.kind == plan.key and o.picks.get("target") == str(site.id) for o in plan.others)
             yield Option(str(site.id), site.name, blocked="it is already being repaired" * taken)
 
 

@@ -74,7 +74,7 @@ def _partners(plan: Plan, pact: Pact) -> Iterator[Option]:
         snubbed = f"{rival.name} will not hear you until month {relation.snubbed_until + 1}"
         reason = obstacle_to(pact, relation) or snubbed * (relation.snubbed_until >= plan.sight.month)
         option = never(rival.id, rival.name, reason, relation.dispute)
-        if not reason and any(o.kind == plan.key and o.picks["rival"] == option.key for o in plan.others):
+        if not reason and any(o.kind == plan.key and o.picks.get("rival") == option.key for o in plan.others):
             option.blocked = "another envoy is already going"
         yield option
 

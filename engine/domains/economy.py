@@ -125,7 +125,9 @@ def ask_stock(plan: Plan) -> Iterator[Option]:
 @asks("amount", "How many?")
 def ask_lots_sold(plan: Plan) -> Iterator[Option]:
     most = capacity(plan.site, plan.book.numbers.market_lots)
-    sold = sum(int(o.picks["amount"]) for o in plan.others if o.lead == plan.lead and o.kind == plan.key)
+    sold = sum(
+        int(o.picks.get("amount", 0)) for o in plan.others if o.lead == plan.lead and o.kind == plan.key
+    )
     for lots in range(1, plan.book.numbers.market_lots + 1):
         full = f"this market takes {most} units a month" * (sold + lots > most)
         yield Option(str(lots), f"{lots} {plan.book.name_of(plan.picks['resource'])}", blocked=full)

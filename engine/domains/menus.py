@@ -165,9 +165,14 @@ def picked(plan: Plan) -> Iterator[tuple[Ask, Option]]:
         yield ask, option
 
 
-def impossible(plan: Plan) -> str:
-    """Why a whole order can no longer be carried out."""
+def ruled_out(plan: Plan) -> str:
+    """Why an order cannot be carried out, going by as much of it as has been chosen."""
     return lead_problem(plan) or next((option.blocked for _, option in picked(plan) if option.final), "")
+
+
+def impossible(plan: Plan) -> str:
+    """Why a whole order can no longer be carried out. A pack may have added a menu since it was given."""
+    return ruled_out(plan) or ("the rules now ask for a choice that it lacks" if next_ask(plan) else "")
 
 
 def needs_leave(plan: Plan) -> str:

@@ -105,7 +105,7 @@ def check_helpers(plan: Plan) -> None:
 def write_order(turn: Turn, plan: Plan, words: dict[str, str], standing: bool = False) -> Order:
     """The order, once everything about it has been checked."""
     lead = plan.own.person(plan.lead)
-    if reason := menus.impossible(plan) or (lead and menus.engaged(plan, lead)):
+    if reason := menus.ruled_out(plan) or (lead and menus.engaged(plan, lead)):
         raise Refusal(f"{plan.kind.name} cannot be ordered: {reason}.")
     if menus.next_ask(plan):
         raise Refusal("That order is not finished. Start it again from /order.")

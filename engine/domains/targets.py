@@ -90,7 +90,7 @@ def ask_ward(plan: Plan) -> Iterator[Option]:
 def ask_own_producer(plan: Plan) -> Iterator[Option]:
     for site in plan.own.sites:
         if plan.book.sites[site.kind].makes:
-            driven = any(o.kind == plan.key and o.picks["target"] == str(site.id) for o in plan.others)
+            driven = any(o.kind == plan.key and o.picks.get("target") == str(site.id) for o in plan.others)
             idle = "It has no order to collect yet" * (plan.sight.sheet.order(str(site.id)) is None)
             yield Option(str(site.id), site.name, detail=idle, blocked="it is already being driven" * driven)
 
