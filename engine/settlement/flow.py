@@ -147,9 +147,13 @@ class Lapse(Command):
             if prompt.kind == "actions":
                 pilot = next(pilot for pilot in state.settlement.active if pilot.seat == prompt.seat)
                 for _ in range(actions_left(turn, prompt.seat)):
-                    Act(pilot=pilot.id, action=prompt.default or "").run(turn)
+                    if not state.blocker:
+                        Act(pilot=pilot.id, action=prompt.default or "").run(turn)
             elif prompt.asks == "vote" or prompt.default is not None:
                 apply_default(turn, prompt)
+            # A default can raise a question of its own, which the rest must wait for.
+            if state.blocker:
+                break
         turn.report.on_behalf_of = None
         sync_prompts(turn)
         while state.stage in ONE_PRESS and not state.blocker and not turn.dice.ask:
