@@ -14,7 +14,7 @@ from bot.views.board import board
 from bot.views.embeds import card
 from bot.views.forms import form, menu_field, text_field
 from bot.views.screen import Screen, choice, route
-from bot.views.setup import DICE_MODES, SHEET_FIGURES, faction_choices, setup_panel
+from bot.views.setup import DICE_MODES, SHEET_FIGURES, faction_choices, listed_buildings, setup_panel
 from engine.campaign.joining import FoundBoth, Founding
 from engine.campaign.state import Books
 from engine.core.errors import Refusal
@@ -157,7 +157,10 @@ async def set_faction(context: Context, faction: str) -> None:
 
 @on_click("buildings", "gm")
 async def set_buildings(context: Context, *buildings: str) -> None:
-    await context.play(SetSheet(buildings=list(buildings)), then=setup_panel)
+    # What the menu could not show was not unticked.
+    listed = {*listed_buildings(context.rules), *buildings}
+    unlisted = [key for key in context.campaign.state.settlement.buildings if key not in listed]
+    await context.play(SetSheet(buildings=[*unlisted, *buildings]), then=setup_panel)
 
 
 @on_click("sheet", "gm")

@@ -9,7 +9,7 @@ from bot.views.screen import MENU_SIZE, PRIMARY, Control, Row, Screen, button, c
 from engine.core.names import listing
 from engine.core.report import Note
 from engine.settlement.buildings import summary
-from engine.settlement.rules import Rules
+from engine.settlement.rules import Building, Rules
 from engine.settlement.stats import salvage_stat
 
 SHEET_FIGURES = ("credits", "scrap", "population", "salvage", "missions")
@@ -24,6 +24,11 @@ DICE_MODES = {
 
 def faction_choices(rules: Rules, current: str) -> list[discord.SelectOption]:
     return [choice(faction.name, key, chosen=key == current) for key, faction in rules.playable.items()]
+
+
+def listed_buildings(rules: Rules) -> dict[str, Building]:
+    """As many as the panel's menu can show."""
+    return dict(list(rules.buildings.items())[:MENU_SIZE])
 
 
 def _table_rows(campaign: Snapshot, *extras: Control) -> list[Row]:
@@ -73,13 +78,13 @@ def setup_panel(campaign: Snapshot) -> Screen:
     factions = faction_choices(rules, settlement.faction)
     buildings = [
         choice(building.name, key, summary(rules, building), key in settlement.buildings)
-        for key, building in rules.buildings.items()
+        for key, building in listed_buildings(rules).items()
     ]
     buttons = [button("Edit the sheet", route(campaign, "sheet"))]
     if not campaign.state.begun:
         buttons.append(button("Begin at Step 6", route(campaign, "begin")))
     rows = [
         select("Faction", route(campaign, "faction"), factions[:MENU_SIZE]),
-        select("Buildings", route(campaign, "buildings"), buildings[:MENU_SIZE], many=True),
+        select("Buildings", route(campaign, "buildings"), buildings, many=True),
     ]
     return Screen([embed], [*rows, *_table_rows(campaign, *buttons)])

@@ -105,7 +105,7 @@ def _credit_past_missions(turn: Turn) -> None:
 
 def _set_buildings(turn: Turn, keys: list[str]) -> None:
     settlement, rules = turn.state.settlement, turn.rules
-    if not set(keys) <= set(rules.buildings):
+    if not all(key in rules.buildings for key in keys):
         raise Refusal("There is no such building.")
     for key in keys:
         rivals = [rules.buildings[other].name for other in keys if rules.site(other) == rules.site(key)]
