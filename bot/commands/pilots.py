@@ -25,7 +25,7 @@ from bot.views.forms import form, menu_field, text_field
 from bot.views.screen import Screen, route
 from bot.views.setup import faction_choices
 from engine.settlement.bargains import AllowBargains, PayExchange
-from engine.settlement.pilots import AddPilot
+from engine.settlement.pilots import AddPilot, pilot_factions
 
 group = app_commands.Group(name="pilot", description="Create and look after pilots")
 
@@ -55,7 +55,7 @@ async def _add(
 async def add(
     context: Context, name: Name, player: discord.Member | None = None, faction: Name | None = None
 ) -> None:
-    key = key_of(faction, context.rules.playable, "faction") if faction else None
+    key = key_of(faction, pilot_factions(context.campaign), "faction") if faction else None
     await _add(context, name, player or context.interaction.user, key)
 
 

@@ -74,12 +74,14 @@ def gear_options(position: Position, pilot: Pilot) -> Iterator[Option]:
     for item in distinct(settlement.held_by(pilot.id)):
         detail = f"Into the {PLACES[item.kind]}"
         yield Option(f"stow.{item.id}", f"Put back {item}", [later(hand_over, item.id)], detail)
-    for key, kind in rules.items.items():
-        if kind.on_loan:
-            verb = "Return the loaned" if key in pilot.loans else "Borrow a"
-            then = [later(toggle_loan, key, subject=pilot.id)]
-            name = f"{'return' if key in pilot.loans else 'borrow'}.{key}"
-            yield Option(name, f"{verb} {kind.name}", then, f"{kind.cards} cards")
+    # A loan can be returned even when it is no longer on offer.
+    lent = [key for key, kind in rules.items.items() if kind.on_loan]
+    for key in dict.fromkeys((*lent, *pilot.loans)):
+        kind = rules.item(key)
+        verb = "Return the loaned" if key in pilot.loans else "Borrow a"
+        then = [later(toggle_loan, key, subject=pilot.id)]
+        name = f"{'return' if key in pilot.loans else 'borrow'}.{key}"
+        yield Option(name, f"{verb} {kind.name}", then, f"{kind.cards} cards")
 
 
 @procedure

@@ -10,7 +10,7 @@ from engine.core.questions import Option, open_prompt, question
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.costs import option_for
-from engine.settlement.rules import Position, Turn
+from engine.settlement.rules import Faction, Position, Turn
 from engine.settlement.state import Fate, Grave, Pilot
 
 MAX_PILOTS = 200
@@ -55,6 +55,12 @@ def enrol(turn: Turn, seat: int) -> None:
         players.append(seat)
 
 
+def pilot_factions(position: Position) -> dict[str, Faction]:
+    """The settlement's own is always open, even when its pack has been removed."""
+    own = position.state.settlement.faction
+    return position.rules.playable | {own: position.rules.factions[own]}
+
+
 class AddPilot(Command):
     do: Literal["add_pilot"] = "add_pilot"
     joins = True
@@ -70,7 +76,7 @@ class AddPilot(Command):
             turn.require_gm("add a pilot for someone else")
         name = unused_name(turn, self.name)
         faction = self.faction or settlement.faction
-        if faction not in turn.rules.playable:
+        if faction not in pilot_factions(turn):
             raise Refusal("That is not a faction that pilots can belong to.")
         if len(settlement.pilots) >= MAX_PILOTS:
             raise Refusal(f"The roster is full: the limit is {MAX_PILOTS} pilots.")

@@ -6,7 +6,7 @@ from engine.core.effects import later
 from engine.core.errors import Refusal
 from engine.core.turn import Command
 from engine.settlement.founding import NO_CHANGE
-from engine.settlement.pilots import depart, enrol, find_pilot, unused_name
+from engine.settlement.pilots import depart, enrol, find_pilot, pilot_factions, unused_name
 from engine.settlement.rules import Turn
 from engine.settlement.rulings import Ruling
 
@@ -49,13 +49,13 @@ class Recast(Ruling):
     faction: str | None = None
 
     def run(self, turn: Turn) -> None:
-        pilot, factions = find_pilot(turn, self.pilot), turn.rules.playable
+        pilot, factions = find_pilot(turn, self.pilot), turn.rules.factions
         self.announce(turn, f"The GM changes {pilot.name}'s sheet", pilot=pilot)
         if self.name is not None and (name := unused_name(turn, self.name, pilot)) != pilot.name:
             turn.say(f"{pilot.name} → {name}", "Name")
             pilot.name = name
         if self.faction is not None and self.faction != pilot.faction:
-            if self.faction not in factions:
+            if self.faction not in pilot_factions(turn):
                 raise Refusal("That is not a faction that pilots can belong to.")
             turn.say(f"{factions[pilot.faction].name} → {factions[self.faction].name}", "Faction")
             pilot.faction = self.faction
