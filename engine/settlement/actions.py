@@ -41,8 +41,11 @@ def closed(position: Position, key: str) -> str:
     action = position.rules.actions[key]
     if action.building and not has_building(position, action.building):
         return f"needs the {position.rules.buildings[action.building].name}"
-    if action.building in position.state.settlement.besieged:
-        return f"the siege has stopped the {action.building.replace('_', ' ').title()}"
+    if (
+        action.building
+        and (site := position.rules.site(action.building)) in position.state.settlement.besieged
+    ):
+        return f"the siege has stopped the {site.replace('_', ' ').title()}"
     if key in position.state.this_phase.once_used:
         return "the settlement has already used it this phase"
     return ""

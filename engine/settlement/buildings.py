@@ -6,6 +6,7 @@ from engine.core.effects import Task, later, procedure
 from engine.core.questions import Option
 from engine.settlement.costs import cost_text, priced, share
 from engine.settlement.rules import Building, Position, Rules, Turn
+from engine.settlement.stats import has_building
 
 
 def summary(rules: Rules, building: Building) -> str:
@@ -22,7 +23,7 @@ def _obstacle(position: Position, building: Building) -> str:
     settlement, rules = position.state.settlement, position.rules
     if building.faction and building.faction != settlement.faction:
         return f"only for a {rules.factions[building.faction].name} settlement"
-    if building.needs and building.needs not in settlement.buildings:
+    if building.needs and not has_building(position, building.needs):
         return f"needs the {rules.buildings[building.needs].name} first"
     if building.milestone and building.milestone not in settlement.milestones:
         return f"needs the {rules.milestones[building.milestone].name} milestone"
@@ -34,14 +35,9 @@ def _already(position: Position, key: str) -> str:
     if key in settlement.rising:
         return "already being built"
     for other in (*settlement.buildings, *settlement.rising):
-        if rules.site(other) == rules.site(key) and not _rises_from(rules, key, other):
+        if rules.site(other) == rules.site(key) and not rules.rises_from(key, other):
             return "already built" if other == key else f"the {rules.buildings[other].name} replaces it"
     return ""
-
-
-def _rises_from(rules: Rules, key: str, lower: str) -> bool:
-    needs = rules.buildings[key].needs
-    return bool(needs) and (needs == lower or _rises_from(rules, needs, lower))
 
 
 def construction(position: Position) -> Iterator[Option]:

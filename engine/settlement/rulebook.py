@@ -85,7 +85,9 @@ def pages(position: Position) -> Iterator[Section]:
             "Costs": cost_text(rules, building.cost),
             "Opens": f"{counted(building.time, 'phase')} later" if building.time else "at once",
             "Needs": ", ".join(filter(None, needs)),
-            "Actions": ", ".join(a.name for a in rules.actions.values() if a.building == rules.site(key)),
+            "Actions": ", ".join(
+                a.name for a in rules.actions.values() if a.building and rules.counts_as(key, a.building)
+            ),
         }
         yield _page(rules, f"{building.name} (building)", summary(rules, building), facts)
     yield from _event_pages(rules)

@@ -227,6 +227,15 @@ class Rules(Frozen):
     def site(self, building: str) -> str:
         return self.buildings[building].site or building
 
+    def rises_from(self, building: str, lower: str) -> bool:
+        needs = self.buildings[building].needs
+        return bool(needs) and (needs == lower or self.rises_from(needs, lower))
+
+    def counts_as(self, building: str, wanted: str) -> bool:
+        """Whether it is that building, stands on the site named for it, or is a higher tier of it."""
+        site = self.site(building)
+        return wanted in (building, site) or (site == self.site(wanted) and self.rises_from(building, wanted))
+
     @property
     def playable(self) -> dict[str, Faction]:
         return {key: faction for key, faction in self.factions.items() if faction.playable}

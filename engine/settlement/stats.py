@@ -69,8 +69,8 @@ def salvage_stat(position: Position) -> int:
     )
 
 
-def has_building(position: Position, site: str) -> bool:
-    return any(position.rules.site(key) == site for key in position.state.settlement.buildings)
+def has_building(position: Position, wanted: str) -> bool:
+    return any(position.rules.counts_as(key, wanted) for key in position.state.settlement.buildings)
 
 
 def _hardened_pilots(position: Position) -> int:
