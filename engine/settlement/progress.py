@@ -50,7 +50,9 @@ def earn_milestone(turn: Turn, task: Task, key: str) -> Iterator[Task]:
 def pacing(position: Position) -> Pacing:
     """The stage of the campaign that the next mission belongs to."""
     upcoming = position.state.settlement.missions + 1
-    return [stage for stage in position.rules.pacing if stage.from_mission <= upcoming][-1]
+    reached = [stage for stage in position.rules.pacing if stage.from_mission <= upcoming]
+    # A pack's stages are listed last, wherever they begin, and win a tie.
+    return max(reversed(reached), key=lambda stage: stage.from_mission)
 
 
 def collapse_cause(position: Position) -> str:
