@@ -1,7 +1,7 @@
 """Step 4: each player's actions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from engine.core.effects import Task, later, tasks
@@ -9,7 +9,7 @@ from engine.core.errors import OutOfTurn, Refusal
 from engine.core.names import clean, counted
 from engine.core.questions import Option, choose
 from engine.core.turn import Command
-from engine.settlement.costs import priced
+from engine.settlement.costs import charged
 from engine.settlement.menus import MENUS
 from engine.settlement.pilots import own_pilot, require_sound
 from engine.settlement.progress import end_step
@@ -28,12 +28,16 @@ def actions_left(position: Position, seat: int | None) -> int:
     return max(0, position.rules.numbers.actions_per_player - taken)
 
 
-def targets(position: Position, pilot: Pilot, key: str) -> Iterator[Option]:
+def targets(position: Position, pilot: Pilot, key: str, typed: str = "") -> Iterator[Option]:
     """What the action can be aimed at. One that needs no aim has a single option with an empty key."""
     action = position.rules.actions[key]
-    if action.menu:
-        return MENUS[action.menu](position, pilot, action)
-    return iter([priced(position, "", action.name, action.cost, ())])
+    options: Iterable[Option] = (
+        MENUS[action.menu](position, pilot, action) if action.menu else [Option("", action.name)]
+    )
+    if action.takes_amount and re.fullmatch(r"[1-9][0-9]{0,9}", typed):
+        options = [*options, scrap_sale(position, int(typed), position.rules.numbers.market_scrap_price)]
+    fee = action.fee
+    return (charged(position, option, fee) if fee else option for option in options)
 
 
 def closed(position: Position, key: str) -> str:
@@ -99,9 +103,7 @@ class Act(Command):
         action = turn.rules.actions.get(self.action)
         if action is None:
             raise Refusal("There is no such action.")
-        options = list(targets(turn, pilot, self.action))
-        if action.takes_amount and re.fullmatch(r"[1-9][0-9]{0,9}", self.target):
-            options.append(scrap_sale(turn, int(self.target), turn.rules.numbers.market_scrap_price))
+        options = list(targets(turn, pilot, self.action, self.target))
         shut = closed(turn, self.action)
         if not options:
             raise Refusal(f"{action.name}: {shut or action.empty}.")

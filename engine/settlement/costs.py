@@ -1,6 +1,7 @@
 """Chosen spending: what it costs, when it is refused and when it needs confirming."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from engine.core.effects import Task, describe, later, procedure, tasks
 from engine.core.names import number
@@ -44,6 +45,34 @@ def debt_warning(position: Position, cost: Cost) -> str:
     )
 
 
+@dataclass(slots=True, kw_only=True)
+class _Priced(Option):
+    """Remembers what it was made from, so that a further cost joins the same bill."""
+
+    bare: Option
+    cost: Cost
+
+
+def charged(position: Position, option: Option, cost: Cost, pay_now: bool = True) -> Option:
+    """The option with this cost on top of any that it has."""
+    if isinstance(option, _Priced):
+        cost = {key: option.cost.get(key, 0) + cost.get(key, 0) for key in option.cost | cost}
+        option = option.bare
+    payment = [later(pay, stat, amount) for stat, amount in cost.items() if pay_now]
+    return _Priced(
+        option.key,
+        option.label,
+        [*payment, *option.tasks],
+        detail=" · ".join(filter(None, (price_tag(position.rules, cost), option.detail))),
+        blocked=option.blocked or shortfall(position, cost),
+        final=option.final and bool(option.blocked),
+        warning="\n".join(filter(None, (option.warning, debt_warning(position, cost)))),
+        personal=option.personal,
+        bare=option,
+        cost=cost,
+    )
+
+
 def priced(
     position: Position,
     key: str,
@@ -57,16 +86,7 @@ def priced(
     final: bool = False,
 ) -> Option:
     """An option that must be paid for. With `pay_now` off, its own tasks do the charging."""
-    payment = [later(pay, stat, amount) for stat, amount in cost.items() if pay_now]
-    return Option(
-        key,
-        label,
-        [*payment, *then],
-        detail=" · ".join(filter(None, (price_tag(position.rules, cost), detail))),
-        blocked=blocked or shortfall(position, cost),
-        final=final,
-        warning="\n".join(filter(None, (warning, debt_warning(position, cost)))),
-    )
+    return charged(position, Option(key, label, list(then), detail, blocked, final, warning), cost, pay_now)
 
 
 def option_for(position: Position, choice: Choice, subject: int | None = None) -> Option:

@@ -1,4 +1,4 @@
-"""What each Step 4 action can be aimed at, with the cost of each choice."""
+"""What each Step 4 action can be aimed at, with what each choice adds to the action's own cost."""
 
 from collections.abc import Callable, Iterator
 
@@ -32,16 +32,7 @@ def skills(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]
             level = getattr(pilot, key)
             blocked = f"already at the limit of +{stat.max}" if level >= stat.max else ""
             then = [Task(Change(stat=key, by=1), pilot.id)]
-            yield priced(
-                position,
-                key,
-                stat.name,
-                action.cost,
-                then,
-                f"+{level} → +{level + 1}",
-                blocked,
-                final=bool(blocked),
-            )
+            yield Option(key, stat.name, then, f"+{level} → +{level + 1}", blocked, final=bool(blocked))
 
 
 @menu
@@ -80,7 +71,7 @@ def upgrades(position: Position, pilot: Pilot, action: Action) -> Iterator[Optio
         blocked = "repair it first" if item.broken else ""
         for key, name in (("damage", "damage"), ("defense", "Defense")):
             label, then = f"+1 {name} for {describe_item(position, item)}", [later(upgrade, item.id, key)]
-            yield priced(position, f"{item.id}.{key}", label, action.cost, then, blocked=blocked)
+            yield Option(f"{item.id}.{key}", label, then, blocked=blocked)
 
 
 @procedure
@@ -97,7 +88,7 @@ def damaged_caskets(position: Position, pilot: Pilot, action: Action) -> Iterato
     for other in position.state.settlement.active:
         if other.lost_cards:
             detail = f"{counted(other.lost_cards, 'card')} lost"
-            yield priced(position, str(other.id), other.name, action.cost, [Task(mending, other.id)], detail)
+            yield Option(str(other.id), other.name, [Task(mending, other.id)], detail)
 
 
 def _downtime_warning(position: Position, pilot: Pilot, days: int) -> str:
@@ -164,9 +155,7 @@ def treatable(position: Position, pilot: Pilot, action: Action) -> Iterator[Opti
         for injury in patient.injuries:
             if cure := _TREATMENTS.get(injury.severity):
                 label, then = f"{patient.name}'s {injury}", [Task(cure, patient.id, injury.id)]
-                yield priced(
-                    position, str(injury.id), label, action.cost, then, cure.describe(position.rules)
-                )
+                yield Option(str(injury.id), label, then, cure.describe(position.rules))
 
 
 @menu
@@ -176,14 +165,14 @@ def operable(position: Position, pilot: Pilot, action: Action) -> Iterator[Optio
             then = tasks(action.target_effects, pilot.id, injury.id)
             odds = risk(position, action.target_effects, pilot.id)
             warning = f"{odds}. If it fails, {pilot.name}'s {injury.name} becomes permanent."
-            yield priced(position, str(injury.id), str(injury), action.cost, then, odds, warning=warning)
+            yield Option(str(injury.id), str(injury), then, odds, warning=warning)
 
 
 @menu
 def unstudied(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for key, faction in position.rules.factions.items():
         if key not in position.state.settlement.tactics:
-            yield priced(position, key, faction.name, action.cost, [later(learn_tactic, key)])
+            yield Option(key, faction.name, [later(learn_tactic, key)])
 
 
 @procedure
@@ -228,7 +217,7 @@ def part_with(turn: Turn, task: Task, item_id: int) -> None:
 def pilots(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for other in sorted(position.state.settlement.active, key=lambda other: other is not pilot):
         then = tasks(action.target_effects, other.id)
-        yield priced(position, str(other.id), other.name, action.cost, then, f"Taint {other.taint}")
+        yield Option(str(other.id), other.name, then, f"Taint {other.taint}")
 
 
 @menu

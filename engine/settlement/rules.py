@@ -113,6 +113,11 @@ class Action(Frozen):
         """Whether any number can be typed in place of one from its menu."""
         return self.menu == "scrap_lots"
 
+    @property
+    def fee(self) -> Cost:
+        """What taking it costs, whatever it is aimed at. Threads are paid for as they are mended instead."""
+        return {} if self.menu == "severed_threads" else self.cost
+
 
 class Refinement(Frozen):
     name: str
