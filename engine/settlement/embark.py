@@ -15,13 +15,13 @@ from engine.settlement.buildings import open_finished
 from engine.settlement.costs import priced, shortfall
 from engine.settlement.effects import describe_with_odds
 from engine.settlement.gear import deck_problem
-from engine.settlement.offers import find_offer, offer_lines
+from engine.settlement.offers import offer_lines
 from engine.settlement.pilots import find_pilot, own_pilot
 from engine.settlement.progress import enter_stage, next_phase, step_checks
 from engine.settlement.rules import Choice, Position, Turn
 from engine.settlement.sheets import dossier
 from engine.settlement.stages import require_stage
-from engine.settlement.state import Pilot, Stage
+from engine.settlement.state import Offer, Pilot, Stage
 from engine.settlement.stats import change
 
 
@@ -142,7 +142,7 @@ def _set_out(turn: Turn) -> None:
         pilot.deploy = pilot.deploy if pilot in flying else "stay"
     turn.run(
         [
-            *(later(suffer_consequence, offer.id) for offer in ignored),
+            *_close_offers(turn, ignored),
             *step_checks(),
             *(later(prepare_pilot, subject=pilot.id) for pilot in flying),
             later(next_phase),
@@ -152,12 +152,19 @@ def _set_out(turn: Turn) -> None:
     )
 
 
+def _close_offers(turn: Turn, ignored: list[Offer]) -> list[Task]:
+    """Clear the offers before their consequences strike, since those can make the next phase's."""
+    turn.state.offers, turn.state.this_phase.offers_closed = [], True
+    due = []
+    for offer in ignored:
+        if offer.consequence:
+            due += [later(name_ignored, offer.name), *tasks(offer.consequence, source=f"ignored {offer.id}")]
+    return due
+
+
 @procedure
-def suffer_consequence(turn: Turn, task: Task, offer_id: int) -> list[Task]:
-    offer = find_offer(turn, offer_id)
-    if offer.consequence:
-        turn.section(f"Ignored: {offer.name}", tone="bad")
-    return tasks(offer.consequence, source=f"ignored {offer.id}")
+def name_ignored(turn: Turn, task: Task, name: str) -> None:
+    turn.section(f"Ignored: {name}", tone="bad")
 
 
 @procedure
@@ -201,7 +208,7 @@ def brief(turn: Turn, task: Task) -> None:
 
 @procedure
 def stay_home(turn: Turn, task: Task) -> list[Task]:
-    ignored = [later(suffer_consequence, offer.id) for offer in turn.state.offers]
+    ignored = _close_offers(turn, turn.state.offers)
     return [*ignored, *step_checks(), later(next_phase), later(skip_return)]
 
 

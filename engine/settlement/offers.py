@@ -51,6 +51,10 @@ def gm_offers(position: Position) -> list[Offer]:
 @procedure
 def threaten_settlement(turn: Turn, task: Task) -> None:
     threat = turn.rules.threat
+    # An ignored threat can bring more, which would otherwise multiply from phase to phase.
+    if sum(offer.needs_everyone for offer in turn.state.offers) >= turn.rules.numbers.most_offers:
+        turn.say("is already on offer.", threat.name)
+        return
     offer = add_offer(turn, threat.name, threat.type, threat.difficulty)
     offer.terrain, offer.consequence, offer.needs_everyone = threat.terrain, threat.consequence, True
     loss = describe(threat.consequence, turn.rules)

@@ -81,7 +81,8 @@ class OfferMission(Effect):
     consequence: list[AnyEffect] = []
 
     def apply(self, turn: Turn, task: Task) -> None:
-        if len(gm_offers(turn)) >= turn.rules.numbers.most_offers or turn.state.mission:
+        too_late = turn.state.mission and not turn.state.this_phase.offers_closed
+        if len(gm_offers(turn)) >= turn.rules.numbers.most_offers or too_late:
             turn.say("cannot be offered, because this phase's offers are full.", self.name)
             return
         offer = add_offer(turn, self.name, self.type, self.difficulty)

@@ -138,8 +138,9 @@ def next_phase(turn: Turn, task: Task) -> None:
     recap(turn)
     state.phase += 1
     state.rolls.clear()
+    if not state.this_phase.offers_closed:
+        state.offers = []
     state.this_phase = ThisPhase(opening=figures(turn))
-    state.offers = []
     settlement.drop_modifiers_before(state.phase)
     for pilot in settlement.pilots:
         pilot.downtime = max(0, pilot.downtime - turn.rules.numbers.days_per_phase)

@@ -217,6 +217,8 @@ class ThisPhase(Saved):
     reprieved: bool = False
     siege_broken: bool = False
     """A mission has broken the siege, and the besiegers have yet to be sent home."""
+    offers_closed: bool = False
+    """The table has set out or stayed home, so any offer made since is for the next phase."""
     actions_taken: dict[int, int] = Field(default_factory=dict)
     once_used: list[str] = Field(default_factory=list)
     spoils: list[AnyEffect] = Field(default_factory=list)
