@@ -113,7 +113,7 @@ def _traffic(month: Month, owner: Domain, where: str) -> Iterator[Consignment]:
         ahead = stretch(commons, journey.route, journey.days + days, journey.lots)[0]
         if journey.lots and where in (unit.hex, *ahead):
             yield _on_the_road(commons, owner, unit, journey)
-    for order in month.turn.state.sheet(owner.id).orders:
+    for order in (each for each in month.turn.state.sheet(owner.id).orders if "amount" in each.picks):
         market, other = owner.site(order.lead), month.world.domains.get(int(order.picks.get("rival", 0)))
         if "resource" in order.picks and market and market.pace and distance(market.hex, where) <= 1:
             key, lots = order.picks["resource"], int(order.picks["amount"])
