@@ -53,18 +53,29 @@ class _Priced(Option):
     cost: Cost
 
 
+@dataclass(slots=True, kw_only=True)
+class Sale(Option):
+    """What it sells cannot also pay a cost."""
+
+    sold: Cost
+
+
+def _total(one: Cost, other: Cost) -> Cost:
+    return {key: one.get(key, 0) + other.get(key, 0) for key in one | other}
+
+
 def charged(position: Position, option: Option, cost: Cost, pay_now: bool = True) -> Option:
     """The option with this cost on top of any that it has."""
     if isinstance(option, _Priced):
-        cost = {key: option.cost.get(key, 0) + cost.get(key, 0) for key in option.cost | cost}
-        option = option.bare
+        option, cost = option.bare, _total(option.cost, cost)
+    needed = _total(option.sold, cost) if isinstance(option, Sale) else cost
     payment = [later(pay, stat, amount) for stat, amount in cost.items() if pay_now]
     return _Priced(
         option.key,
         option.label,
         [*payment, *option.tasks],
         detail=" · ".join(filter(None, (price_tag(position.rules, cost), option.detail))),
-        blocked=option.blocked or shortfall(position, cost),
+        blocked=option.blocked or shortfall(position, needed),
         final=option.final and bool(option.blocked),
         warning="\n".join(filter(None, (option.warning, debt_warning(position, cost)))),
         personal=option.personal,

@@ -8,7 +8,7 @@ from engine.core.odds import risk
 from engine.core.questions import Option
 from engine.settlement import buildings, trade
 from engine.settlement.bargains import bargain_options
-from engine.settlement.costs import pay, priced, share
+from engine.settlement.costs import Sale, pay, priced, share
 from engine.settlement.effects import Change, Give, Heal
 from engine.settlement.gear import describe_item, distinct, find_item
 from engine.settlement.pilots import find_pilot
@@ -198,7 +198,7 @@ def valuables(position: Position, pilot: Pilot, action: Action) -> Iterator[Opti
     for key, stat in rules.stats.items():
         if stat.worth and getattr(settlement, key):
             then = [later(pay, key, 1), Task(Change(stat="credits", by=stat.worth))]
-            yield Option(key, f"One of the {stat.name}", then, f"+{stat.worth} Credits")
+            yield Sale(key, f"One of the {stat.name}", then, f"+{stat.worth} Credits", sold={key: 1})
     for item in distinct(settlement.held_by(None)):
         if worth := rules.item(item.key).worth:
             then = [later(part_with, item.id), Task(Change(stat="credits", by=worth))]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.core.effects import Task, later
 from engine.core.questions import Option
-from engine.settlement.costs import pay, priced
+from engine.settlement.costs import Sale, pay, priced
 from engine.settlement.effects import Change, Give
 from engine.settlement.rules import ItemType, Position
 
@@ -29,9 +29,8 @@ def scrap_sale(position: Position, amount: int, price: int, verb: str = "") -> O
     have = position.state.settlement.scrap
     then = [later(pay, "scrap", amount), Task(Change(stat="credits", by=amount * price))]
     blocked = f"the settlement has {have}" if amount > have else ""
-    return Option(
-        str(amount), f"{verb}{amount} Scrap", then, f"+{amount * price} Credits", blocked, final=True
-    )
+    label, detail = f"{verb}{amount} Scrap", f"+{amount * price} Credits"
+    return Sale(str(amount), label, then, detail, blocked, final=True, sold={"scrap": amount})
 
 
 def scrap_sales(position: Position, price: int, verb: str = "") -> Iterator[Option]:
