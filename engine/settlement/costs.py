@@ -67,7 +67,7 @@ def _total(one: Cost, other: Cost) -> Cost:
 def charged(position: Position, option: Option, cost: Cost, pay_now: bool = True) -> Option:
     """The option with this cost on top of any that it has."""
     if isinstance(option, _Priced):
-        option, cost = option.bare, _total(option.cost, cost)
+        cost, option = _total(option.cost, cost), option.bare
     needed = _total(option.sold, cost) if isinstance(option, Sale) else cost
     payment = [later(pay, stat, amount) for stat, amount in cost.items() if pay_now]
     return _Priced(
