@@ -90,7 +90,7 @@ DAMAGE = {
     "endless stock": lambda file: aldmark(file)["stocks"].update(food=float("inf")),
     "unknown skill": lambda file: aldmark(file)["people"][0]["skills"].update(juggling=1),
     "unknown order": lambda file: its_order(file).update(kind="conquer"),
-    "unfinished order": lambda file: its_order(file).update(picks={}),
+    "unknown site in an order": lambda file: its_order(file)["picks"].update(site="moat"),
     "unknown false hire": lambda file: file["domains"].update(secrets={"1": {"shams": {"1": "ghost"}}}),
 }
 
@@ -104,6 +104,17 @@ async def test_damaged_files_are_refused_and_nothing_is_imported(server):
         damage(file)
         result = await far.gm.slash("campaign import", file=("marches.json", json.dumps(file).encode()))
         assert "damaged" in said(result) and await far.campaign() is None, name
+
+
+async def test_an_order_with_an_unanswered_menu_is_imported_and_not_carried_out(server):
+    await begin(server)
+    await give(server.ada, "Spy", "Theft", "Brack")
+    file = json.loads(await export(server))
+    its_order(file).update(picks={})
+    far, result = await imported(server, json.dumps(file).encode())
+    assert "Imported" in said(result)
+    await resolve(far)
+    assert (await far.campaign()).state.world.month == 2
 
 
 async def test_a_ruler_who_leaves_hands_their_domain_to_the_gm(server):
