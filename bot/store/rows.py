@@ -12,13 +12,17 @@ class CampaignRow(NamedTuple):
     guild_id: int
     channel_id: int | None
     revision: int
-    seed: bytes = field(repr=False)
+    seed: bytes
     desk: str
     state: str
     wake_at: float | None = None
     """When its next reminder or deadline is due."""
     orphaned_at: float | None = None
     """When its server removed the bot."""
+
+    def __repr__(self) -> str:
+        """Without the seed, which must never reach a log."""
+        return f"CampaignRow(id={self.id}, revision={self.revision})"
 
     @property
     def key(self) -> int:

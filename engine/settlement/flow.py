@@ -90,6 +90,8 @@ class Skip(Ruling):
         if stage is Stage.RETURN:
             expire_modifiers(turn, [pilot.id for pilot in state.settlement.pilots if pilot.flying])
             close_mission(turn)
+        if step_of(stage) == 6:
+            state.offers, state.this_phase.offers_closed = [], True
         following = {
             1: [later(share_spoils), *end_step(Stage.UPKEEP)],
             2: end_step(Stage.EVENT),

@@ -9,6 +9,7 @@ from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.autoplay import EVERY_WARNING, GM
 from engine.settlement.buildings import construction, open_finished
+from engine.settlement.costs import charged
 from engine.settlement.embark import Embark, able
 from engine.settlement.flow import ONE_PRESS, MoveOn, Skip, sync_prompts
 from engine.settlement.homecoming import Return, uneventful
@@ -38,6 +39,7 @@ def with_building(state: Campaign, rules: Rules, key: str) -> Campaign:
     """A copy in which the building has just been paid for and begun."""
     turn = _scratch(state.model_copy(deep=True), rules)
     option = next(option for option in construction(turn) if option.key == key)
+    option = charged(turn, option, rules.actions["build"].fee)
     if option.blocked:
         raise Refusal(f"{option.label}: {option.blocked}.")
     turn.run(option.tasks)
