@@ -3,6 +3,7 @@
 from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
 
 from pydantic import BaseModel
 
@@ -14,6 +15,8 @@ from engine.packs.merging import built_in, stacked
 HUNDRED = "A Hundred Events"
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
+_IN_USE: WeakValueDictionary[object, Rulebooks] = WeakValueDictionary()
+"""Rules stay compiled while any campaign in memory has them, however many differ."""
 
 
 class Catalogue(dict[str, T], Generic[T]):
@@ -67,16 +70,20 @@ def compiled(texts: tuple[str, ...]) -> Rulebooks:
     return _validated(stacked([parse(text) for text in texts]))
 
 
-@lru_cache(maxsize=32)
 def _with_leftovers(active: tuple[str, ...], every: tuple[str, ...]) -> Rulebooks:
     fuller = _filled(*(stacked([parse(text) for text in texts]) for texts in (active, every)))
     return _keeping(compiled(active), _validated(fuller))
 
 
 def rules_under(packs: list[PackRef], shelf: dict[str, str]) -> Rulebooks:
+    if not packs:
+        return load_rulebooks()
     active = tuple(shelf[pack.digest] for pack in packs if not pack.removed)
     every = tuple(shelf[pack.digest] for pack in packs)
-    return compiled(active) if len(active) == len(every) else _with_leftovers(active, every)
+    if (rules := _IN_USE.get((active, every))) is None:
+        rules = compiled(active) if len(active) == len(every) else _with_leftovers(active, every)
+        _IN_USE[active, every] = rules
+    return rules
 
 
 def rules_for(state: State) -> Rulebooks:
