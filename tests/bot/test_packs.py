@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
@@ -198,3 +199,38 @@ async def test_a_packs_text_stays_text(server):
     await server.found(players=0)
     await add(server, BREWERY.replace("Beer, and", "@everyone [x](http://a.b) **and**"))
     assert "\\*\\*and" in server.latest.embeds[0].description and not server.latest.mention_everyone
+
+
+@pytest.mark.simcord(settle_timeout=120)
+async def test_the_forecast_plays_by_the_house_rules(server):
+    await server.found(players=1)
+    await add(server, "[numbers]\nbase_upkeep = 9000\ncollapse_at = 5")
+    forecast = said(await server.ada.slash("forecast"))
+    assert "Upkeep: 9030 Credits" in forecast and "Debt 100%" in forecast
+
+
+async def test_a_bargain_a_faction_and_a_desperate_measure_from_a_pack(server):
+    pack = """
+    [factions.cult]
+    name = "Ember Cult"
+    [bargains.brand]
+    name = "The Brand"
+    faction = "cult"
+    price = "It never cools."
+    in_mission = "+1 SP"
+    taken = [{ do = "change", stat = "morale", by = 3 }]
+    [[desperate_measures]]
+    key = "bells"
+    label = "Sell the bells"
+    effects = [{ do = "change", stat = "credits", by = 900 }]
+    """
+    await server.found(players=0, credits=-190)
+    await add(server, pack)
+    await server.ada.slash("pilot add", name="Elara", faction="Ember Cult")
+    await server.gm.slash("gm set", stat="grit", value=3, pilot="Elara")
+    await server.reach("upkeep")
+    await server.gm.slash("upkeep")
+    await server.ada.click("Sell the bells")
+    assert (await server.sheet()).credits == -190 - 40 + 900
+    await server.reach("bargains")
+    assert "The Brand" in text(server.ada.dm)
