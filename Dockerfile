@@ -4,7 +4,7 @@ FROM ${BASE} AS build
 WORKDIR /source
 COPY . .
 RUN python3 -m venv /opt/keeper \
-    && /opt/keeper/bin/pip install --no-cache-dir --constraint constraints.txt . \
+    && /opt/keeper/bin/pip install --no-cache-dir --constraint constraints.txt ".[postgres]" \
     && /opt/keeper/bin/pip uninstall --yes pip
 
 FROM ${BASE}
@@ -17,5 +17,6 @@ ENV PATH=/opt/keeper/bin:$PATH \
 USER 10001
 WORKDIR /data
 VOLUME /data
+HEALTHCHECK --interval=30s --start-period=120s CMD ["keeper", "health"]
 ENTRYPOINT ["keeper"]
 CMD ["run"]

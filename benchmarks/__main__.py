@@ -44,7 +44,8 @@ def main() -> None:
         for _ in range(ROUNDS):
             with TemporaryDirectory(dir=BUILD) as folder:
                 theirs.append(asyncio.run(baseline.rate(campaigns, f"{folder}/baseline.db", SECONDS)))
-                ours.append(asyncio.run(phases.rate(campaigns, f"{folder}/keeper.db", SECONDS)))
+                pace = asyncio.run(phases.pace(campaigns, f"sqlite:///{folder}/keeper.db", SECONDS))
+                ours.append(pace.commands_a_second)
         rates[case] = {"keeper": round(median(ours)), "baseline": round(median(theirs))}
         ratios[case] = round(median(ours) / median(theirs), 2)
         print(f"{case:16}{median(ours):9.0f}{median(theirs):10.0f}{ratios[case]:8.2f}")

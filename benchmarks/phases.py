@@ -4,6 +4,7 @@ import asyncio
 import time
 from datetime import UTC, datetime
 from itertools import count
+from typing import NamedTuple
 
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller, Draft
@@ -18,6 +19,7 @@ from engine.settlement.pilots import AddPilot
 from engine.settlement.rulings import GiveLoot
 from engine.settlement.state import Stage
 
+GUILD = 1
 PLAYERS = 4
 # The baseline's campaign has 8 pilots, 10 buildings and 40 items. The rules allow 9 buildings.
 BUILDINGS = [
@@ -71,7 +73,7 @@ async def _found(service: Campaigns, channel: int) -> Outcome:
         for user in range(2, 2 + PLAYERS):
             draft.desk.seat_for(user, f"Player {user}")
 
-    await service.create(1, channel, caller(1), Found(name="Ashen Rest"))
+    await service.create(GUILD, channel, caller(1), Found(name="Ashen Rest"))
     outcome = await _command(service, channel, 1, seat_players)
     pilots = [AddPilot(name=f"Veteran {number}", seat=2 + number % PLAYERS) for number in range(8)]
     for command in (*pilots, SetSheet(buildings=BUILDINGS), GiveLoot(loot=ITEMS)):
@@ -79,12 +81,18 @@ async def _found(service: Campaigns, channel: int) -> Outcome:
     return outcome
 
 
-async def rate(campaigns: int, path: str, seconds: float) -> float:
-    """Commands a second. The time includes the simulated players making up their minds."""
-    service = Campaigns(Store(f"sqlite:///{path}"), load_rulebooks())
+class Pace(NamedTuple):
+    commands_a_second: float
+    cpu_ms_a_command: float
+    """In this process. A database server's own time is not counted."""
+
+
+async def pace(campaigns: int, database_url: str, seconds: float) -> Pace:
+    """The time includes the simulated players making up their minds."""
+    service = Campaigns(Store(database_url), load_rulebooks())
     await service.store.open()
     founded = await asyncio.gather(*(_found(service, channel) for channel in range(campaigns)))
-    start = time.perf_counter()
+    start, cpu_start = time.perf_counter(), time.process_time()
 
     async def client(channel: int) -> int:
         table, outcome, done = Autoplayer(channel, PLAYERS), founded[channel], 0
@@ -102,6 +110,6 @@ async def rate(campaigns: int, path: str, seconds: float) -> float:
 
     total = sum(await asyncio.gather(*map(client, range(campaigns))))
     await service.store.writer.flush()
-    elapsed = time.perf_counter() - start
+    elapsed, cpu = time.perf_counter() - start, time.process_time() - cpu_start
     await service.store.close()
-    return total / elapsed
+    return Pace(total / elapsed, 1000 * cpu / total)

@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import backups, running, trying
+from bot.cli import backups, moving, running, trying
 
 app = typer.Typer(
     help="Runs a Penance campaign between its missions, in Discord.",
@@ -17,6 +17,7 @@ app.command()(running.demo)
 app.command()(running.health)
 app.command()(backups.backup)
 app.command()(backups.restore)
+app.command()(moving.move_database)
 
 app.command()(trying.check)
 app.command()(trying.simulate)

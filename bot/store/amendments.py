@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
+from bot.store.dialects import without_nul
 from bot.store.rows import Change
 from bot.store.schema import campaigns, dm_channels, journal, outbox, packs, seats
 
@@ -27,7 +28,7 @@ def amendments(change: Change) -> Iterator[sa.Executable]:
             yield seats.insert().values([{"campaign_id": row.id, "user_id": user} for user in change.users])
     for digest, text in (change.packs or {}).items():
         if text:
-            yield packs.insert().values(campaign_id=row.id, digest=digest, text=text)
+            yield packs.insert().values(campaign_id=row.id, digest=digest, text=without_nul(text))
         else:
             yield packs.delete().where(packs.c.campaign_id == row.id, packs.c.digest == digest)
     if change.moved:

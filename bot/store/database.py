@@ -1,29 +1,61 @@
 """Opening and migrating the database."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from bot.store.dialects import is_postgres
 
 MIGRATIONS = Path(__file__).parents[2] / "migrations"
 BUSY_SECONDS = 20
+MIGRATION_LOCK = int.from_bytes(b"keeper")
+_DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgres": "postgresql+asyncpg",
+    "postgresql": "postgresql+asyncpg",
+}
 
 
 def async_url(database_url: str) -> sa.URL:
-    url = sa.make_url(database_url)
-    return url.set(drivername="sqlite+aiosqlite") if url.drivername == "sqlite" else url
+    try:
+        url = sa.make_url(database_url)
+    except ValueError:
+        # Its message quotes what it took for the port, which may be part of a password.
+        raise sa.exc.ArgumentError("The port is not a number.") from None
+    if "@" in (url.host or ""):
+        raise sa.exc.ArgumentError("An @ in a password is written %40.")
+    url = url.set(drivername=_DRIVERS.get(url.drivername, url.drivername))
+    if url.drivername not in _DRIVERS.values():
+        raise sa.exc.ArgumentError("Keeper runs on SQLite and PostgreSQL.")
+    return url
+
+
+def _postgres_engine(url: sa.URL, **options: object) -> AsyncEngine:
+    # asyncpg understands options such as sslmode only inside a URL, and SQLAlchemy would take them out.
+    dsn = sa.URL.create("postgresql", query=url.query).render_as_string()
+    return create_async_engine(
+        url.set(query={}),
+        connect_args={"dsn": dsn, "timeout": BUSY_SECONDS, **options},
+        pool_pre_ping=True,
+        hide_parameters=True,
+    )
 
 
 def open_engine(database_url: str) -> AsyncEngine:
+    url = async_url(database_url)
+    if url.get_backend_name() == "postgresql":
+        # A process that freezes or vanishes in a transaction must not keep its campaigns locked.
+        settings = {"idle_in_transaction_session_timeout": f"{3 * BUSY_SECONDS}s"}
+        return _postgres_engine(url, command_timeout=BUSY_SECONDS, server_settings=settings)
     # Each transaction starts with a write, so the driver's own BEGIN IMMEDIATE covers all of it.
     options = {"timeout": BUSY_SECONDS, "isolation_level": "IMMEDIATE"}
-    engine = create_async_engine(
-        async_url(database_url), connect_args=options, pool_reset_on_return=None, hide_parameters=True
-    )
+    engine = create_async_engine(url, connect_args=options, pool_reset_on_return=None, hide_parameters=True)
 
     @sa.event.listens_for(engine.sync_engine, "connect")
     def durable(connection: Any, _: object) -> None:
@@ -42,24 +74,38 @@ async def read(
         return (await connection.execute(query, values)).all()
 
 
-async def migrate(database_url: str) -> None:
-    """Uses an engine of its own, with foreign keys off: a table rebuild would otherwise cascade."""
-    url = async_url(database_url)
-    if url.database:
-        Path(url.database).parent.mkdir(parents=True, exist_ok=True)
-    engine = create_async_engine(url, connect_args={"timeout": BUSY_SECONDS, "isolation_level": None})
+@asynccontextmanager
+async def exclusively(url: sa.URL) -> AsyncIterator[AsyncConnection]:
+    """A transaction that can change tables, and that one process holds at a time.
+
+    It has an engine of its own, with SQLite's foreign keys off: a table rebuild would otherwise cascade.
+    """
+    if url.get_backend_name() == "postgresql":
+        engine, first = _postgres_engine(url), f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"
+    else:
+        # Begun by hand so that a migration which stops half way leaves nothing behind.
+        options = {"timeout": BUSY_SECONDS, "isolation_level": None}
+        engine, first = create_async_engine(url, connect_args=options), "BEGIN IMMEDIATE"
     try:
         async with engine.begin() as connection:
-            # Begun by hand so that a migration which stops half way leaves nothing behind.
-            await connection.exec_driver_sql("BEGIN IMMEDIATE")
-            await connection.run_sync(_upgrade)
+            await connection.exec_driver_sql(first)
+            yield connection
     finally:
         await engine.dispose()
 
 
-def _upgrade(connection: sa.Connection) -> None:
+async def migrate(database_url: str) -> None:
+    """Raises alembic's `CommandError`, and changes nothing, if the database is from a newer version."""
+    url = async_url(database_url)
+    if url.get_backend_name() == "sqlite" and url.database:
+        Path(url.database).parent.mkdir(parents=True, exist_ok=True)
+    async with exclusively(url) as connection:
+        await connection.run_sync(upgrade)
+
+
+def upgrade(connection: sa.Connection) -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, "head")
-    if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+    if not is_postgres(connection) and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise RuntimeError("The migration would leave rows without their campaign, so it was rolled back.")

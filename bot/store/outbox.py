@@ -1,12 +1,12 @@
 """Leasing and settling owed messages, and remembering DM channels."""
 
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager
 
 import sqlalchemy as sa
-from sqlalchemy.exc import IntegrityError
-from sqlalchemy.ext.asyncio import AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
+from bot.store.dialects import BY_ID, lock, upsert
 from bot.store.rows import Owed
 from bot.store.schema import dm_channels, outbox
 
@@ -26,6 +26,13 @@ class Outbox:
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine
 
+    @asynccontextmanager
+    async def _alone(self, campaign_id: int) -> AsyncIterator[AsyncConnection]:
+        """Without the lock, two claims on PostgreSQL would each miss the other's lease."""
+        async with self._engine.begin() as connection:
+            await lock(connection, BY_ID, keys=[campaign_id])
+            yield connection
+
     async def claim(self, campaign_id: int, seat: int, now: float, hurried: Collection[int]) -> list[Owed]:
         """Lease what is due at one destination, oldest first. Nothing while anyone else holds a lease."""
         other = outbox.alias()
@@ -37,17 +44,17 @@ class Outbox:
         update = outbox.update().where(
             outbox.c.campaign_id == campaign_id, outbox.c.seat == seat, due, ~leased
         )
-        async with self._engine.begin() as connection:
+        async with self._alone(campaign_id) as connection:
             rows = await connection.execute(update.values(leased_until=now + LEASE_SECONDS).returning(outbox))
             return sorted(map(Owed._make, rows))
 
     async def settle(self, rows: list[Owed]) -> None:
-        async with self._engine.begin() as connection:
+        async with self._alone(rows[0].campaign_id) as connection:
             await connection.execute(outbox.delete().where(_these(rows)))
 
     async def postpone(self, rows: list[Owed], until: float) -> None:
         retry = outbox.update().values(due_at=until, leased_until=0, attempts=outbox.c.attempts + 1)
-        async with self._engine.begin() as connection:
+        async with self._alone(rows[0].campaign_id) as connection:
             await connection.execute(retry.where(_these(rows)))
 
     async def schedule(self) -> list[tuple[int, int, float]]:
@@ -68,7 +75,5 @@ class Outbox:
             return found
 
     async def remember_dm_channel(self, user_id: int, channel_id: int) -> None:
-        # A user has one DM channel, so a row that another campaign has just stored says the same.
-        with suppress(IntegrityError):
-            async with self._engine.begin() as connection:
-                await connection.execute(dm_channels.insert().values(user_id=user_id, channel_id=channel_id))
+        async with self._engine.begin() as connection:
+            await upsert(connection, dm_channels, user_id=user_id, channel_id=channel_id)

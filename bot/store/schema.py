@@ -12,6 +12,9 @@ metadata = sa.MetaData(
     }
 )
 
+# SQLite's integers have 64 bits, and whatever it stores must fit PostgreSQL too.
+_INTEGER = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
 
 def _campaign_key() -> sa.Column[int]:
     owner = sa.ForeignKey("campaigns.id", ondelete="CASCADE")
@@ -24,7 +27,7 @@ campaigns = sa.Table(
     sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("guild_id", sa.BigInteger, nullable=False, index=True),
     sa.Column("channel_id", sa.BigInteger, unique=True),
-    sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("revision", _INTEGER, nullable=False),
     sa.Column("seed", sa.LargeBinary, nullable=False),
     sa.Column("desk", sa.Text, nullable=False),
     sa.Column("state", sa.Text, nullable=False),
@@ -37,11 +40,11 @@ journal = sa.Table(
     "journal",
     metadata,
     _campaign_key(),
-    sa.Column("revision", sa.Integer, primary_key=True),
+    sa.Column("revision", _INTEGER, primary_key=True),
     sa.Column("interaction_id", sa.BigInteger, unique=True),
     sa.Column("at", sa.Double, nullable=False),
-    sa.Column("phase", sa.Integer, nullable=False),
-    sa.Column("seat", sa.Integer),
+    sa.Column("phase", _INTEGER, nullable=False),
+    sa.Column("seat", _INTEGER),
     sa.Column("kind", sa.Text, nullable=False),
     sa.Column("report", sa.Text, nullable=False),
     sa.Column("audience", sa.Text, nullable=False),
@@ -64,12 +67,12 @@ outbox = sa.Table(
     "outbox",
     metadata,
     _campaign_key(),
-    sa.Column("seat", sa.Integer, primary_key=True),
-    sa.Column("revision", sa.Integer, primary_key=True),
+    sa.Column("seat", _INTEGER, primary_key=True),
+    sa.Column("revision", _INTEGER, primary_key=True),
     sa.Column("pings", sa.Text, nullable=False),
     sa.Column("due_at", sa.Double, nullable=False),
     sa.Column("leased_until", sa.Double, nullable=False),
-    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("attempts", _INTEGER, nullable=False),
 )
 
 # Orders that are yet to be carried out, apart from the state so that giving one does not rewrite a world.
@@ -77,7 +80,7 @@ orders = sa.Table(
     "orders",
     metadata,
     _campaign_key(),
-    sa.Column("domain", sa.Integer, primary_key=True),
+    sa.Column("domain", _INTEGER, primary_key=True),
     sa.Column("sheet", sa.Text, nullable=False),
 )
 

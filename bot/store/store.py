@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from bot.store.amendments import forget_strangers
 from bot.store.database import migrate, open_engine, read
+from bot.store.dialects import BY_GUILD, lock, upsert
 from bot.store.journal import Journal
 from bot.store.outbox import Outbox
 from bot.store.rows import CampaignRow
@@ -41,8 +42,7 @@ class Store:
 
     async def set_fact(self, name: str, value: str) -> None:
         async with self.engine.begin() as connection:
-            await connection.execute(facts.delete().where(facts.c.name == name))
-            await connection.execute(facts.insert().values(name=name, value=value))
+            await upsert(connection, facts, name=name, value=value)
 
     async def head(self, key: int, by_channel: bool) -> tuple[int, int] | None:
         """A campaign's id and revision: enough to tell whether a cached copy still holds."""
@@ -55,7 +55,8 @@ class Store:
 
     async def orders(self, campaign_id: int) -> dict[int, str]:
         """Read after the campaign. If they are newer than it, its revision is stale and will be found out."""
-        rows = await read(self.engine, orders.select().where(orders.c.campaign_id == campaign_id))
+        query = orders.select().where(orders.c.campaign_id == campaign_id)
+        rows = await read(self.engine, query.order_by(orders.c.domain))
         return {row.domain: row.sheet for row in rows}
 
     async def packs(self, campaign_id: int) -> dict[str, str]:
@@ -74,7 +75,7 @@ class Store:
         query = sa.select(campaigns.c.id).where(
             campaigns.c.guild_id == guild_id, campaigns.c.channel_id.is_(None)
         )
-        return [row.id for row in await read(self.engine, query)]
+        return [row.id for row in await read(self.engine, query.order_by(campaigns.c.id))]
 
     async def soonest(self, most: int) -> list[tuple[int, float]]:
         """The campaigns with the nearest reminders and deadlines, and when each is due."""
@@ -84,6 +85,7 @@ class Store:
 
     async def _delete(self, *which: sa.ColumnElement[bool]) -> int:
         async with self.engine.begin() as connection:
+            await lock(connection, *which)
             deleted = (await connection.execute(campaigns.delete().where(*which))).rowcount
             if deleted:
                 await connection.execute(forget_strangers())
@@ -99,9 +101,11 @@ class Store:
     async def set_orphaned(self, guild_ids: Collection[int], since: float | None) -> None:
         """Start or stop the wait before these servers' campaigns are purged. A wait is never restarted."""
         waiting = campaigns.c.orphaned_at.is_not(None)
-        changing = campaigns.update().where(waiting if since is None else ~waiting).values(orphaned_at=since)
+        affected = waiting if since is None else ~waiting
+        changing = campaigns.update().where(affected).values(orphaned_at=since)
         if guild_ids:
             async with self.engine.begin() as connection:
+                await lock(connection, BY_GUILD, affected, keys=guild_ids)
                 each = changing.where(campaigns.c.guild_id == sa.bindparam("guild"))
                 await connection.execute(each, [{"guild": guild_id} for guild_id in guild_ids])
 

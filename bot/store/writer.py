@@ -1,22 +1,23 @@
 """Durable writes. Whatever is waiting commits together, so many campaigns share one disk flush."""
 
 import asyncio
-import sqlite3
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import suppress
 from operator import attrgetter
 from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.amendments import amendments
+from bot.store.dialects import BY_ID, broke_constraint, is_postgres, lock, may_pass, without_nul
 from bot.store.rows import Change, Owed
 from bot.store.schema import campaigns, journal, orders, outbox
 
 SHARE_SECONDS = 0.01
 """How long a delivered message's row waits for a commit to share, before it gets its own."""
+TRIES = 3
+"""For a batch that meets a deadlock or a dropped connection before it commits."""
 
 _Waiting = tuple[Change, asyncio.Future[None]]
 
@@ -49,7 +50,6 @@ def _named(*columns: sa.Column[Any]) -> list[sa.ColumnElement[bool]]:
 class Writer:
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine
-        self._open = AsyncExitStack()
         self._connection: AsyncConnection | None = None
         self._waiting: list[_Waiting] = []
         self._delivered: list[Owed] = []
@@ -102,44 +102,66 @@ class Writer:
     async def _commit_batch(self, batch: list[_Waiting], delivered: list[Owed]) -> None:
         try:
             await self._write([change for change, _ in batch], delivered)
-        except (IntegrityError, sqlite3.IntegrityError):
-            if len(batch) > 1 or delivered:
+        except Exception as error:
+            if not broke_constraint(error):
+                await self._disconnect()
+                for _, done in batch:
+                    done.set_exception(error)
+            elif len(batch) > 1 or delivered:
                 # One conflict must not sink the rest, so halve the batch until it stands alone.
                 middle = len(batch) // 2
                 await self._commit_batch(batch[:middle], delivered)
                 await self._commit_batch(batch[middle:], [])
             else:
                 batch[0][1].set_exception(Conflict())
-        except Exception as error:
-            for _, done in batch:
-                done.set_exception(error)
-            await self._disconnect()
         else:
             for _, done in batch:
                 done.set_result(None)
 
     async def _disconnect(self) -> None:
-        self._connection = None
-        await self._open.aclose()
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            # It may be broken, and whoever is waiting must hear the first error, not this one.
+            with suppress(Exception):
+                await connection.invalidate()
+                await connection.close()
 
     async def _write(self, changes: list[Change], delivered: list[Owed]) -> None:
-        if self._connection is None:
-            self._connection = await self._open.enter_async_context(self._engine.connect())
-        connection = self._connection
-        async with connection.begin():
-            driver = (await connection.get_raw_connection()).driver_connection
-            await self._create.run(driver, [each.campaign for each in changes if each.history is not None])
-            await self._record.run(
-                driver, [e for each in changes for e in (*(each.history or ()), each.entry)]
-            )
-            existing = [each for each in changes if each.history is None]
-            await self._update.run(driver, [each.campaign for each in existing if not each.same_state])
-            await self._touch.run(driver, [each.campaign for each in existing if each.same_state])
-            sheets = [row for change in changes for row in change.orders]
-            await self._withdraw.run(driver, sheets)
-            await self._order.run(driver, [row for row in sheets if row.sheet])
-            for change in changes:
-                for statement in amendments(change):
-                    await connection.execute(statement)
-            await self._owe.run(driver, [owed for change in changes for owed in change.owed])
-            await self._settle.run(driver, delivered)
+        for tries_left in reversed(range(TRIES)):
+            connection = self._connection = self._connection or await self._engine.connect()
+            driver: Any = (await connection.get_raw_connection()).driver_connection
+            await connection.begin()
+            try:
+                await self._stage(connection, driver, changes, delivered)
+            except Exception as error:
+                if broke_constraint(error):
+                    await connection.rollback()
+                    raise
+                if not (tries_left and is_postgres(connection) and may_pass(error, driver)):
+                    raise
+                await self._disconnect()
+            else:
+                # Never repeated: a commit whose answer is lost may have happened.
+                await connection.commit()
+                return
+
+    async def _stage(
+        self, connection: AsyncConnection, driver: Any, changes: list[Change], delivered: list[Owed]
+    ) -> None:
+        # This must come first: asyncpg's transaction begins only with a statement sent through SQLAlchemy.
+        keys = [each.campaign.id for each in changes] + [owed.campaign_id for owed in delivered]
+        await lock(connection, BY_ID, keys=keys)
+        await self._create.run(driver, [each.campaign for each in changes if each.history is not None])
+        imported = [e._replace(kind=without_nul(e.kind)) for each in changes for e in each.history or ()]
+        await self._record.run(driver, imported + [each.entry for each in changes])
+        existing = [each for each in changes if each.history is None]
+        await self._update.run(driver, [each.campaign for each in existing if not each.same_state])
+        await self._touch.run(driver, [each.campaign for each in existing if each.same_state])
+        sheets = [row for change in changes for row in change.orders]
+        await self._withdraw.run(driver, sheets)
+        await self._order.run(driver, [row for row in sheets if row.sheet])
+        for change in changes:
+            for statement in amendments(change):
+                await connection.execute(statement)
+        await self._owe.run(driver, [owed for change in changes for owed in change.owed])
+        await self._settle.run(driver, delivered)

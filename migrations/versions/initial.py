@@ -6,6 +6,9 @@ from alembic import op
 revision = "0001"
 down_revision = None
 
+# SQLite's integers have 64 bits, and whatever it stores must fit PostgreSQL too.
+_INTEGER = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
 
 def _campaign_key() -> sa.Column[int]:
     owner = sa.ForeignKey("campaigns.id", ondelete="CASCADE")
@@ -18,7 +21,7 @@ def upgrade() -> None:
         sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("guild_id", sa.BigInteger, nullable=False, index=True),
         sa.Column("channel_id", sa.BigInteger, unique=True),
-        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("revision", _INTEGER, nullable=False),
         sa.Column("seed", sa.LargeBinary, nullable=False),
         sa.Column("desk", sa.Text, nullable=False),
         sa.Column("state", sa.Text, nullable=False),
@@ -28,11 +31,11 @@ def upgrade() -> None:
     op.create_table(
         "journal",
         _campaign_key(),
-        sa.Column("revision", sa.Integer, primary_key=True),
+        sa.Column("revision", _INTEGER, primary_key=True),
         sa.Column("interaction_id", sa.BigInteger, unique=True),
         sa.Column("at", sa.Double, nullable=False),
-        sa.Column("phase", sa.Integer, nullable=False),
-        sa.Column("seat", sa.Integer),
+        sa.Column("phase", _INTEGER, nullable=False),
+        sa.Column("seat", _INTEGER),
         sa.Column("kind", sa.Text, nullable=False),
         sa.Column("report", sa.Text, nullable=False),
         sa.Column("audience", sa.Text, nullable=False),
@@ -51,17 +54,17 @@ def upgrade() -> None:
     op.create_table(
         "outbox",
         _campaign_key(),
-        sa.Column("seat", sa.Integer, primary_key=True),
-        sa.Column("revision", sa.Integer, primary_key=True),
+        sa.Column("seat", _INTEGER, primary_key=True),
+        sa.Column("revision", _INTEGER, primary_key=True),
         sa.Column("pings", sa.Text, nullable=False),
         sa.Column("due_at", sa.Double, nullable=False),
         sa.Column("leased_until", sa.Double, nullable=False),
-        sa.Column("attempts", sa.Integer, nullable=False),
+        sa.Column("attempts", _INTEGER, nullable=False),
     )
     op.create_table(
         "orders",
         _campaign_key(),
-        sa.Column("domain", sa.Integer, primary_key=True),
+        sa.Column("domain", _INTEGER, primary_key=True),
         sa.Column("sheet", sa.Text, nullable=False),
     )
     op.create_table(

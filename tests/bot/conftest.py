@@ -5,6 +5,7 @@ import pytest
 from simcord.env import Env
 
 from bot.app import create_bot
+from tests.bot.databases import new_postgres_database
 from tests.bot.server import Server
 
 
@@ -17,8 +18,12 @@ def seeded_campaigns(request, monkeypatch):
 
 
 @pytest.fixture
-def database_url(tmp_path):
-    return f"sqlite:///{tmp_path}/keeper.db"
+def database_url(tmp_path, request):
+    if getattr(request, "param", "sqlite") == "sqlite":
+        yield f"sqlite:///{tmp_path}/keeper.db"
+    else:
+        with new_postgres_database() as url:
+            yield url
 
 
 @pytest.fixture

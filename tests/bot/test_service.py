@@ -5,6 +5,7 @@ import sqlite3
 from datetime import UTC, datetime
 from itertools import count
 
+import asyncpg
 import pytest
 import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
@@ -23,6 +24,9 @@ from engine.settlement.founding import Found, SetSheet
 from engine.settlement.homecoming import MissionReport, Return, Salvage
 from engine.settlement.pilots import AddPilot
 from engine.settlement.upkeep import Upkeep
+from tests.bot.databases import on_both
+
+pytestmark = on_both
 
 GM, ADA, BEN = 10, 11, 12
 INTERACTIONS = count(1)
@@ -112,7 +116,7 @@ async def test_state_journal_and_owed_messages_commit_together_or_not_at_all(pro
     before = await first.in_channel(1)
     async with first.store.engine.begin() as connection:
         await connection.exec_driver_sql("ALTER TABLE outbox RENAME TO elsewhere")
-    with pytest.raises(sqlite3.OperationalError):
+    with pytest.raises((sqlite3.OperationalError, asyncpg.UndefinedTableError)):
         await run(first, GM, SetSheet(figures={"credits": 1}))
     for process in processes:
         assert (await process.in_channel(1)).row == before.row
@@ -128,10 +132,12 @@ async def test_only_one_process_leases_an_owed_message(processes):
 
 async def test_the_database_is_durable_and_the_migration_matches_the_schema(processes):
     async with processes[0].store.engine.connect() as connection:
-        pragmas = [
-            await connection.scalar(sa.text(f"PRAGMA {name}")) for name in ("journal_mode", "synchronous")
-        ]
+        durable = {
+            "sqlite": {"PRAGMA journal_mode": "wal", "PRAGMA synchronous": 2},
+            "postgresql": {"SHOW synchronous_commit": "on"},
+        }[connection.dialect.name]
+        found = {query: await connection.scalar(sa.text(query)) for query in durable}
         differences = await connection.run_sync(
             lambda c: compare_metadata(MigrationContext.configure(c), metadata)
         )
-    assert (pragmas, differences) == (["wal", 2], [])
+    assert (found, differences) == (durable, [])

@@ -1,0 +1,41 @@
+"""Moving from SQLite to PostgreSQL."""
+
+import asyncio
+from typing import Annotated
+
+import typer
+
+from bot.cli.common import fail, say, settings
+
+EXAMPLE = "postgresql://keeper@localhost/keeper"
+
+
+def move_database(
+    target_url: Annotated[str, typer.Argument(help=f"Like {EXAMPLE}. PGPASSWORD may hold the password.")],
+) -> None:
+    """Copy the SQLite database at DATABASE_URL into an empty PostgreSQL one. Stop Keeper first."""
+    import sqlite3
+
+    from alembic.util import CommandError
+    from sqlalchemy.exc import ArgumentError, StatementError
+
+    from bot.store.transfer import CannotMove, move
+
+    try:
+        counts = asyncio.run(move(settings().database_url, target_url))
+    except CannotMove as problem:
+        fail(f"{problem}\nNothing was copied.")
+    except ArgumentError:
+        fail(f"DATABASE_URL or the target is not usable. Write the target like {EXAMPLE}")
+    except ModuleNotFoundError:
+        fail('PostgreSQL needs an extra. In the checkout, run `pip install ".[postgres]"`.')
+    except CommandError:
+        fail("The target is from a newer Keeper.\nNothing was copied.")
+    except (StatementError, sqlite3.Error, OSError) as error:
+        cause = error.orig if isinstance(error, StatementError) else error
+        # Later lines can quote a row.
+        reason = str(cause).partition("\n")[0] or "no answer"
+        fail(f"Could not move the database ({reason}). The SQLite file is unchanged.")
+    for table, rows in counts.items():
+        say(f"{table:12}{rows:10,}")
+    say("Every row arrived. Set DATABASE_URL to the target and start Keeper. The SQLite file is unchanged.")

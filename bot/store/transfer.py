@@ -1,0 +1,73 @@
+"""Copying a SQLite database into an empty PostgreSQL one."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import sqlalchemy as sa
+from alembic.script import ScriptDirectory
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.database import BUSY_SECONDS, MIGRATIONS, async_url, exclusively, upgrade
+from bot.store.schema import metadata
+
+ROWS_AT_ONCE = 200
+
+
+class CannotMove(Exception):
+    """The message says why, and holds no password."""
+
+
+async def move(source_url: str, target_url: str) -> dict[str, int]:
+    """Copy everything or nothing, and return each table's number of rows. The source is only read."""
+    source, target = async_url(source_url), async_url(target_url)
+    if source.get_backend_name() != "sqlite":
+        raise CannotMove("DATABASE_URL must name the SQLite database to copy.")
+    if target.get_backend_name() != "postgresql":
+        raise CannotMove("The target must be PostgreSQL, like postgresql://keeper@localhost/keeper")
+    with closing(_snapshot(Path(source.database or ""))) as snapshot:
+        async with exclusively(target) as connection:
+            await _check_empty(connection)
+            await connection.run_sync(upgrade)
+            return {table.name: await _copy(table, snapshot, connection) for table in metadata.sorted_tables}
+
+
+def _snapshot(file: Path) -> sqlite3.Connection:
+    """A connection whose every read sees the same moment."""
+    if not file.is_file():
+        raise CannotMove(f"There is no database at {file}. Check DATABASE_URL.")
+    snapshot = sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", BUSY_SECONDS, uri=True)
+    try:
+        snapshot.execute("BEGIN")
+        found = snapshot.execute("SELECT version_num FROM alembic_version").fetchall()
+    except sqlite3.Error as error:
+        snapshot.close()
+        raise CannotMove(f"{file} could not be read as Keeper's database ({error}).") from None
+    if found != [(ScriptDirectory(str(MIGRATIONS)).get_current_head(),)]:
+        snapshot.close()
+        raise CannotMove(f"{file} is from another version of Keeper. Move it with the version that last ran.")
+    return snapshot
+
+
+async def _check_empty(connection: AsyncConnection) -> None:
+    """Keeper's own tables may be there, but no rows."""
+    names = set(await connection.run_sync(lambda each: sa.inspect(each).get_table_names()))
+    if others := names - {*metadata.tables, "alembic_version"}:
+        raise CannotMove(f"The target is not empty: it has a table named {min(others)}.")
+    for table in metadata.sorted_tables:
+        if table.name in names:
+            await connection.exec_driver_sql(f"LOCK TABLE {table.name} IN EXCLUSIVE MODE")
+            if await connection.scalar(sa.select(sa.exists().select_from(table))):
+                raise CannotMove(f"The target is not empty: it has rows in {table.name}.")
+
+
+async def _copy(table: sa.Table, snapshot: sqlite3.Connection, connection: AsyncConnection) -> int:
+    names = table.columns.keys()
+    rows = snapshot.execute(str(table.select()))
+    while batch := rows.fetchmany(ROWS_AT_ONCE):
+        await connection.execute(table.insert(), [dict(zip(names, row, strict=True)) for row in batch])
+    count = sa.select(sa.func.count()).select_from(table)
+    expected: int = snapshot.execute(str(count)).fetchone()[0]
+    if (arrived := await connection.scalar(count)) != expected:
+        raise CannotMove(f"{table.name} has {expected} rows, but {arrived} arrived.")
+    return expected

@@ -1,0 +1,124 @@
+"""`keeper move-database`."""
+
+import asyncio
+import socket
+import sqlite3
+from contextlib import closing
+
+import pytest
+import sqlalchemy as sa
+from typer.testing import CliRunner
+
+from bot.campaigns.service import Campaigns
+from bot.cli import app
+from bot.store import transfer
+from bot.store.database import migrate
+from bot.store.schema import orders, packs
+from bot.store.store import Store
+from engine.campaign.state import load_rulebooks
+from tests.bot.databases import contents, on_postgres, sql
+from tests.bot.service_table import ServiceTable
+
+TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
+
+
+@pytest.fixture
+async def source(tmp_path, monkeypatch):
+    """A table in play, with a row in every table of its database."""
+    url = f"sqlite:///{tmp_path}/old one.db"
+    monkeypatch.setenv("DATABASE_URL", url)
+    monkeypatch.setattr(transfer, "ROWS_AT_ONCE", 7)
+    store = Store(url)
+    await store.open()
+    table = await ServiceTable(Campaigns(store, load_rulebooks())).found()
+    for _ in range(20):
+        await table.play_sensibly()
+    await table.undo()
+    await store.writer.flush()
+    await store.set_fact("commands", "digest")
+    await store.outbox.remember_dm_channel(2, 2**62)
+    async with store.engine.begin() as connection:
+        key = table.campaign.row.id
+        await connection.execute(orders.insert().values(campaign_id=key, domain=1, sheet="{}"))
+        await connection.execute(packs.insert().values(campaign_id=key, digest="d", text="# 🎲"))
+        await connection.exec_driver_sql(f"INSERT INTO outbox VALUES ({key}, 9, 1, '', 1.5, 0, 0)")
+    yield table
+    await store.close()
+
+
+async def move(target):
+    result = await asyncio.to_thread(CliRunner().invoke, app, ["move-database", target])
+    assert result.exception is None or isinstance(result.exception, SystemExit)
+    return result
+
+
+def edit(source, statement):
+    with closing(sqlite3.connect(source.service.store.engine.url.database)) as database, database:
+        database.execute(statement)
+
+
+@on_postgres
+async def test_every_row_moves_play_goes_on_and_a_second_move_is_refused(source, database_url):
+    await migrate(database_url)
+    before, moved = await contents(source.service.store), await move(database_url)
+    assert moved.exit_code == 0 and all(before.values())
+    assert ["journal", str(len(before["journal"]))] in map(str.split, moved.output.splitlines())
+    store = Store(database_url)
+    assert await contents(store) == before == await contents(source.service.store)
+    again = await move(database_url)
+    assert again.exit_code == 1 and "not empty" in again.output and await contents(store) == before
+    source.service = Campaigns(store, load_rulebooks())
+    await source.undo()
+    await source.play_sensibly()
+    assert (await store.campaign(source.campaign.row.id)).revision > before["campaigns"][0].revision
+    await store.close()
+
+
+@on_postgres
+async def test_a_write_during_the_move_is_left_out_whole(source, database_url, monkeypatch):
+    before, copy = await contents(source.service.store), transfer._copy
+
+    async def copy_after_a_write(*arguments):
+        edit(source, "DELETE FROM journal")
+        return await copy(*arguments)
+
+    monkeypatch.setattr(transfer, "_copy", copy_after_a_write)
+    assert (await move(database_url)).exit_code == 0
+    assert await sql(database_url, "SELECT count(*) FROM journal") == [(len(before["journal"]),)]
+
+
+@on_postgres
+async def test_a_move_that_fails_leaves_nothing_and_someone_elses_tables_are_refused(source, database_url):
+    edit(source, "INSERT INTO seats VALUES (1, 1)")
+    assert "Could not move" in (await move(database_url)).output and await sql(database_url, TABLES) == []
+    await sql(database_url, "CREATE TABLE recipes ()")
+    assert "table named recipes" in (await move(database_url)).output
+    wrong = sa.make_url(database_url).set(username="nobody", password="hunter2")
+    refused = await move(wrong.render_as_string(hide_password=False))
+    assert refused.exit_code == 1 and "nobody" in refused.output and "hunter2" not in refused.output
+
+
+async def test_bad_urls_and_sources_are_explained_without_the_password(source, tmp_path, monkeypatch):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        place = f"127.0.0.1:{unheard.getsockname()[1]}/keeper"
+
+        async def refusal(target=f"postgres://me:hunter2@{place}"):
+            result = await move(target)
+            assert result.exit_code == 1 and "hunter2" not in result.output
+            return result.output
+
+        assert "Could not move" in await refusal()
+        for target in ("hunter2", "postgres://me:hunter2/keeper", f"mysql://me:hunter2@{place}"):
+            assert "not usable" in await refusal(target)
+        assert "must be PostgreSQL" in await refusal(f"sqlite:///{tmp_path}/other.db")
+        edit(source, "UPDATE alembic_version SET version_num = '9999'")
+        assert "another version" in await refusal()
+        (tmp_path / "notes").write_text("Not a database. " * 20)
+        for url, cause in (
+            (f"sqlite:///{tmp_path}/notes", "could not be read"),
+            (f"sqlite:///{tmp_path}/missing", "no database at"),
+            (f"postgres://me:hunter2@{place}", "must name the SQLite"),
+        ):
+            monkeypatch.setenv("DATABASE_URL", url)
+            assert cause in await refusal()
