@@ -39,12 +39,15 @@ async def serve(settings: Settings) -> None:
         raise CannotStart(f"Discord refused the token in DISCORD_TOKEN.\n{TOKEN_HELP}") from None
     except (aiohttp.ClientError, discord.GatewayNotFound, discord.DiscordServerError) as error:
         raise CannotStart(f"Could not reach Discord ({error}). Check the network and start again.") from None
-    except (ArgumentError, InvalidRequestError, ModuleNotFoundError):
-        raise CannotStart("DATABASE_URL is not usable. Write it like sqlite:///data/keeper.db") from None
+    except ModuleNotFoundError:
+        raise CannotStart('PostgreSQL needs an extra. In the checkout: pip install ".[postgres]"') from None
+    except (ArgumentError, InvalidRequestError) as error:
+        examples = "sqlite:///data/keeper.db or postgresql://keeper@HOST/keeper"
+        raise CannotStart(f"DATABASE_URL is not usable ({error}). Write it like {examples}") from None
     except (DBAPIError, sqlite3.Error, OSError) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         raise CannotStart(
-            f"Could not open the database ({cause}). Check DATABASE_URL and its folder."
+            f"Could not open the database ({cause}). Check DATABASE_URL."
         ) from None
     except BackupProblem as problem:
         raise CannotStart(f"The database must be backed up before it is upgraded, but {problem}") from None
@@ -81,12 +84,12 @@ async def _run(token: str, settings: Settings) -> None:
         print(f"Keeper is running. Invite it to a server with:\n{bot.invite_url}", flush=True)
         connection = asyncio.create_task(bot.connect())
         duties = [stop.wait(), keep_watch(bot, settings.health_file, metrics)]
-        chores = [
-            asyncio.create_task(each) for each in (*duties, *map(keep_backups, filter(None, [database])))
-        ]
+        duties += [keep_backups(database)] if database else []
+        chores = [asyncio.create_task(each) for each in duties]
         await asyncio.wait((connection, *chores), return_when=asyncio.FIRST_COMPLETED)
         for chore in chores:
             chore.cancel()
+        await asyncio.wait(chores)
         settings.health_file.unlink(missing_ok=True)
         if connection.done():
             connection.result()

@@ -35,8 +35,8 @@ def new_name(database: Path, kind: str, now: datetime) -> Path:
 
 
 def _open(file: Path) -> closing[sqlite3.Connection]:
-    """Never creates it."""
-    return closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", BUSY_SECONDS, uri=True))
+    """Never creates it. Not read-only, since whoever closes it last must fold its journal in."""
+    return closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=rw", BUSY_SECONDS, uri=True))
 
 
 def _revisions() -> list[str]:

@@ -44,3 +44,8 @@ async def server(simcord_env, database_url, caplog, request):
 def brisk_simulator(monkeypatch):
     """simcord checks only every 50 ms whether the bot is idle, and has no option to check sooner."""
     monkeypatch.setitem(Env._settle_internal.__kwdefaults__, "idle", 0.002)
+
+
+@pytest.fixture
+def few_futures(monkeypatch):
+    monkeypatch.setattr("bot.workers.jobs.FUTURES", 20)

@@ -202,7 +202,7 @@ async def test_a_packs_text_stays_text(server):
 
 
 @pytest.mark.simcord(settle_timeout=120)
-async def test_the_forecast_plays_by_the_house_rules(server):
+async def test_the_forecast_plays_by_the_house_rules(server, few_futures):
     await server.found(players=1)
     await add(server, "[numbers]\nbase_upkeep = 9000\ncollapse_at = 5")
     forecast = said(await server.ada.slash("forecast"))

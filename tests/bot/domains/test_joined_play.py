@@ -213,14 +213,14 @@ async def forecast_is_charted(server):
 
 
 @pytest.mark.simcord(settle_timeout=120)
-async def test_the_forecast_is_charted_while_the_month_waits(server):
+async def test_the_forecast_is_charted_while_the_month_waits(server, few_futures):
     await join(server)
     await server.reach("month")
     await forecast_is_charted(server)
 
 
 @pytest.mark.simcord(settle_timeout=120)
-async def test_the_forecast_is_charted_while_a_mission_could_break_a_siege(server):
+async def test_the_forecast_is_charted_while_a_mission_could_break_a_siege(server, few_futures):
     gm, rival = server.gm, await join(server)
     await gm.slash("gm hex", hex=(await domain(server, HOME)).seat, unit=rival.units[0].name)
     await give(gm, rival.units[0].name, "Siege", on=await gm.slash("order", domain=rival.name))

@@ -1,0 +1,59 @@
+"""What an earlier Keeper saved still opens, whole, and can be played on."""
+
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from bot.campaigns import portable
+from bot.campaigns.service import Campaigns
+from bot.campaigns.snapshot import shared_report
+from bot.store.journal import Filter
+from bot.store.store import Store
+from engine.campaign.state import load_rulebooks
+from engine.packs.checking import check
+from tests.bot.service_table import ServiceTable, caller
+from tests.formats.save import figures, play_until
+
+SAVED = [file.parent for file in Path(__file__).parent.glob("*/expected.json")]
+pytestmark = pytest.mark.parametrize("folder", SAVED, ids=lambda folder: folder.name)
+
+
+@pytest.fixture
+async def table(folder, tmp_path):
+    (tmp_path / "keeper.db").write_bytes(gzip.decompress((folder / "keeper.db.gz").read_bytes()))
+    table = ServiceTable(Campaigns(Store(f"sqlite:///{tmp_path}/keeper.db"), load_rulebooks()))
+    await table.service.store.open()
+    table.campaign = await table.service.in_channel(1)
+    yield table
+    await table.service.store.close()
+
+
+async def check_whole(table, folder):
+    expected = json.loads((folder / "expected.json").read_text("utf-8"))
+    log = await table.service.store.journal.all(table.campaign.row.id, Filter())
+    assert figures(table.campaign) == expected["figures"]
+    assert len([shared_report(entry.report) for entry in log]) >= expected["entries"]
+
+
+async def test_the_database_opens_and_plays_on(table, folder):
+    await check_whole(table, folder)
+    await play_until(table, 4)
+    assert table.campaign.state.world.month == 4
+
+
+async def test_the_databases_undo_still_reaches_back(table, folder):
+    while table.campaign.state.packs:
+        await table.undo()
+    assert (table.campaign.state.phase, table.campaign.state.domains) == (1, None)
+
+
+async def test_the_export_opens(table, folder):
+    imported = portable.read((folder / "export.json.gz").read_bytes())
+    table.campaign = (await table.service.adopt(1, 2, caller(1), imported)).campaign
+    await check_whole(table, folder)
+
+
+def test_the_pack_opens(folder):
+    assert check((folder / "pack.toml").read_text("utf-8")).buildings["brewery"].name == "Brewery"
