@@ -1,8 +1,10 @@
 PYTHON ?= python3
 RULES ?= settlement
+KILLS ?= 200
+SEED ?= 0
 BIN := .venv/bin
 
-.PHONY: demo run test lint bench docs
+.PHONY: demo run test soak lint bench docs
 
 demo: .venv/demo.ready
 	@$(BIN)/keeper demo --rules $(RULES)
@@ -12,6 +14,9 @@ run: .venv/run.ready
 
 test: .venv/dev.ready
 	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+soak: .venv/run.ready
+	@$(BIN)/python -m tests.wire.soak $(KILLS) $(SEED)
 
 lint: .venv/dev.ready
 	$(BIN)/ruff check .

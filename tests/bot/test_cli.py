@@ -6,7 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
-from tests.bot.standin import TOKEN, keeper_process, start_and_stop
+from tests.bot.standin import start_and_stop
+from tests.wire.loopback import TOKEN, stand_in
 
 
 def simulate(*options):
@@ -24,15 +25,15 @@ def test_simulate_plays_the_same_campaign_for_the_same_seed():
 async def test_run_prints_the_invite_link_and_stops_cleanly_on_sigterm(tmp_path):
     standin, output = await start_and_stop(sys.executable, tmp_path)
     assert "https://discord.com/oauth2/authorize?client_id=42" in output and TOKEN not in output
-    assert standin.intents == 1
-    assert {"campaign", "return", "salvage", "roll"} <= {command["name"] for command in standin.commands}
+    assert standin.gateway.identified[0]["intents"] == 1
+    assert {"campaign", "return", "salvage", "roll"} <= {command["name"] for command in standin.rest.syncs[0]}
     assert not (tmp_path / "data" / "keeper.db-wal").exists()
 
 
 @pytest.mark.parametrize(
     ("settings", "advice"),
     [
-        ({}, "DISCORD_TOKEN is not set"),
+        ({"DISCORD_TOKEN": ""}, "DISCORD_TOKEN is not set"),
         ({"DISCORD_TOKEN": "wrong"}, "refused the token"),
         ({"DISCORD_TOKEN": TOKEN, "DATABASE_URL": "keeper.db"}, "DATABASE_URL is not usable"),
         ({"DISCORD_TOKEN": TOKEN, "DATABASE_URL": "sqlite:///notes.txt"}, "Could not open the database"),
@@ -45,9 +46,10 @@ async def test_run_says_briefly_what_to_put_right(tmp_path, settings, advice):
         newer.executescript(
             "CREATE TABLE alembic_version (version_num); INSERT INTO alembic_version VALUES ('z')"
         )
-    async with keeper_process(sys.executable, tmp_path, **settings) as (_, process):
-        output = (await process.communicate())[0].decode()
-    assert process.returncode == 1 and advice in output and "Traceback" not in output
+    async with stand_in(tmp_path) as discord:
+        process = await discord.launch(**settings)
+        assert await process.ended() == 1
+    assert advice in process.output and "Traceback" not in process.output
 
 
 @pytest.mark.parametrize("rules", ["domains", "both"])
