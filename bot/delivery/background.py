@@ -15,6 +15,11 @@ def now() -> float:
     return discord.utils.utcnow().timestamp()
 
 
+def back_off(failures: int, longest: float) -> float:
+    """How long to wait after a failure, given how many came before it."""
+    return min(RETRY_SECONDS * 3.0 ** min(failures, 20), longest)
+
+
 class Background:
     """Has no standing loop, so an idle bot does nothing at all."""
 
@@ -22,19 +27,28 @@ class Background:
         self._tasks: set[asyncio.Task[None]] = set()
         self._timer: asyncio.TimerHandle | None = None
         self._closing = False
+        self._sweeping = self._sweep_wanted = False
 
     async def do_what_is_due(self) -> None:
         """Do it, and call `sweep_in` for whatever comes due next."""
 
     def sweep(self) -> None:
-        self.spawn(self._sweep())
+        """One at a time, so that sweeps do not pile up behind a database that is stuck."""
+        self._sweep_wanted = True
+        if not self._sweeping:
+            self._sweeping = True
+            self.spawn(self._sweep())
 
     async def _sweep(self) -> None:
         try:
-            await self.do_what_is_due()
+            while self._sweep_wanted:
+                self._sweep_wanted = False
+                await self.do_what_is_due()
         except Exception:
             log.exception("%s could not do what is due", type(self).__name__)
             self.sweep_in(RETRY_SECONDS)
+        finally:
+            self._sweeping = False
 
     def sweep_in(self, seconds: float) -> None:
         """Sweep no later than this."""

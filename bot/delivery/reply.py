@@ -7,6 +7,7 @@ from typing import Any
 
 import discord
 
+from bot.delivery.faults import DISCORD_FAULTS
 from bot.views.embeds import BOARD_COLOUR, card
 from bot.views.screen import Screen
 
@@ -41,7 +42,7 @@ class Reply:
             thinking = self._interaction.message is None
             try:
                 await self._interaction.response.defer(ephemeral=True, thinking=thinking)
-            except discord.HTTPException as error:
+            except DISCORD_FAULTS as error:
                 log.warning("Could not defer interaction %s: %s", self._interaction.id, error)
             else:
                 self._thinking, self.deferred = thinking, True

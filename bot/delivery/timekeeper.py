@@ -10,7 +10,7 @@ from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller, Draft
 from bot.campaigns.service import Campaigns, Outcome
 from bot.campaigns.waiting import waits
-from bot.delivery.background import Background, now
+from bot.delivery.background import Background, back_off, now
 from bot.delivery.courier import Courier
 from engine.core.errors import Refusal
 from engine.core.report import Actor
@@ -20,11 +20,16 @@ from engine.settlement.state import Stage
 
 PURGE_AFTER = 30 * DAY
 BATCH = 100
+LONGEST_RETRY_SECONDS = 600
 log = logging.getLogger(__name__)
 
 
 class NotDue(Refusal):
     """Play moved on first, or another process has fired it."""
+
+
+class CannotApply(Exception):
+    """The fault is in the rules or the campaign and not in storing it, so trying again would not help."""
 
 
 def _call_time(draft: Draft) -> None:
@@ -37,7 +42,10 @@ def _call_time(draft: Draft) -> None:
         rolling = [held.seat for held in draft.desk.rolls_for_gm]
         in_month = draft.state.home is None or (draft.state.stage is Stage.MONTH and not draft.state.blocker)
         command = CallTime() if in_month else Lapse(sparing=rolling)
-        draft.play_as(Actor(gm=True), Request(command=command))
+        try:
+            draft.play_as(Actor(gm=True), Request(command=command))
+        except Exception as error:
+            raise CannotApply from error
         draft.report.show_board = True
     else:
         deadline.reminded = draft.report.show_board = True
@@ -60,6 +68,10 @@ class Timekeeper(Background):
         super().__init__()
         self._campaigns = campaigns
         self._courier = courier
+        self._failing: dict[int, tuple[int, float]] = {}
+        """Campaigns that could not be woken: how many times, and when to try again."""
+        self._servers: dict[int, bool] = {}
+        """Whether Keeper is in each server, until that is stored."""
 
     def watch(self, outcome: Outcome) -> None:
         if (wake_at := outcome.campaign.row.wake_at) is not None:
@@ -67,20 +79,38 @@ class Timekeeper(Background):
 
     async def do_what_is_due(self) -> None:
         store = self._campaigns.store
-        soonest = await store.soonest(BATCH)
+        await self._store_servers()
+        most = BATCH + len(self._failing)
+        soonest = await store.soonest(most)
+        self._failing = {key: self._failing[key] for key, _ in soonest if key in self._failing}
         for campaign_id, wake_at in soonest:
             if wake_at > now() or self._closing:
                 self.sweep_in(wake_at - now())
                 break
-            await self._wake(campaign_id)
+            await self._try_to_wake(campaign_id)
         else:
-            if len(soonest) == BATCH:
+            if len(soonest) == most:
                 self.sweep_in(0)
         if (since := await store.oldest_orphan()) is not None:
             if since <= now() - PURGE_AFTER:
                 log.info("Purged %s campaigns of departed servers", await store.purge(now() - PURGE_AFTER))
                 self._campaigns.forget_all()
             self.sweep_in(max(since + PURGE_AFTER - now(), 0) or HOUR)
+
+    async def _try_to_wake(self, campaign_id: int) -> None:
+        """A campaign that fails waits its turn, and holds up no other."""
+        failures, retry_at = self._failing.get(campaign_id, (0, 0))
+        if retry_at <= now():
+            try:
+                await self._wake(campaign_id)
+            except Exception:
+                log.exception("Could not wake campaign %s", campaign_id, extra={"campaign": campaign_id})
+                retry_at = now() + back_off(failures, LONGEST_RETRY_SECONDS)
+                self._failing[campaign_id] = failures + 1, retry_at
+            else:
+                self._failing.pop(campaign_id, None)
+                return
+        self.sweep_in(retry_at - now())
 
     async def _wake(self, campaign_id: int) -> None:
         campaign = await self._campaigns.by_id(campaign_id)
@@ -92,14 +122,22 @@ class Timekeeper(Background):
         except NotDue:
             self.sweep_in(1)
             return
-        except Exception:
-            # If the database is at fault this fails too, and the sweep tries the deadline again.
+        except CannotApply:
             log.exception("The deadline of campaign %s could not be applied", campaign_id)
             outcome = await self._campaigns.change(campaign, caller, _give_up)
         self._courier.deliver(outcome.owed)
         self.watch(outcome)
 
     async def servers_changed(self, present: Collection[int] = (), gone: Collection[int] = ()) -> None:
-        await self._campaigns.store.set_orphaned(present, None)
-        await self._campaigns.store.set_orphaned(gone, now())
+        """A sweep stores it, and so tries again: a return that went unrecorded would end in a purge."""
+        self._servers |= dict.fromkeys(present, True) | dict.fromkeys(gone, False)
         self.sweep()
+
+    async def _store_servers(self) -> None:
+        servers, self._servers = self._servers, {}
+        try:
+            await self._campaigns.store.set_orphaned([key for key in servers if servers[key]], None)
+            await self._campaigns.store.set_orphaned([key for key in servers if not servers[key]], now())
+        except Exception:
+            self._servers = servers | self._servers
+            raise

@@ -117,8 +117,7 @@ def _audit_campaign(path, key, state, words, posted, figures):
     yield from (f"{each} was shown but is not stored" for each in shown - recorded - set(stored))
     yield from (f"{mark} was applied {times} times" for mark, times in stored.items() if times > 1)
     yield from (f"{mark} is stored but never reached the channel" for mark in stored.keys() - posted.keys())
-    if "Something went wrong" in words:
-        yield "someone was told that something went wrong"
+    figures["apologies for a fault"] += words.count("Something went wrong")
     figures["campaigns"] += 1
     figures["phases finished"] += max(state.phase - 1, 0)
     figures["changes stored"] += revision

@@ -91,6 +91,8 @@ class Soak:
         self.figures["interactions delivered again"] = discord.sent - len(discord.rest.exchanges)
         self.figures["repeats stopped by a nonce"] = discord.rest.repeated_nonces
         self.figures.update(figures)
+        if figures["apologies for a fault"]:
+            wrong.append("someone was told that something went wrong")
         wrong += [f"{row} is still in the outbox" for row in query(discord.database, "SELECT * FROM outbox")]
         return self.figures, wrong + [f"{question} never arrived" for question in self.owed]
 

@@ -1,0 +1,161 @@
+"""`keeper run` itself, against the stand-in."""
+
+import signal
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+from typer.testing import CliRunner
+
+from bot.campaigns.service import Campaigns
+from bot.cli import app
+from bot.store.store import Store
+from engine.campaign.state import load_rulebooks
+from engine.settlement.founding import Found
+from tests.bot.service_table import caller
+from tests.wire.audit import audit, query
+from tests.wire.loopback import TOKEN, stand_in, until
+from tests.wire.payloads import controls, text
+from tests.wire.rest import error
+from tests.wire.soak import let_time_pass, soak
+from tests.wire.table import Table
+
+
+@pytest.fixture
+async def discord(tmp_path):
+    async with stand_in(tmp_path) as discord:
+        yield discord
+    for process in discord.processes:
+        assert TOKEN not in process.output and "reply-token" not in process.output
+
+
+def healthy(discord):
+    settings = {"HEALTH_FILE": str(discord.folder / "health")}
+    return CliRunner().invoke(app, ["health"], env=settings).exit_code == 0
+
+
+def in_channel(table):
+    return text(*table.discord.rest.channels[table.channel])
+
+
+async def press(table, user, message, label):
+    return await table.press(user, message, next(c for c in controls(message) if c.get("label") == label))
+
+
+async def reach_actions(table):
+    await table.found()
+    await press(table, table.gm, (await table.slash("return")).replies[-1], "Confirm")
+    await table.slash("salvage", dice="1")
+    await table.slash("upkeep")
+    await table.slash("event", dice="30")
+    await until(lambda: all(table.discord.rest.channels[player] for player in table.players))
+
+
+async def rest_by_dm(table, player):
+    return await press(table, player, table.discord.rest.channels[player][-1], "Rest")
+
+
+def outbox(discord):
+    return query(discord.database, "SELECT attempts FROM outbox")
+
+
+async def test_a_life_from_login_through_a_lost_gateway_to_sigterm(discord):
+    table = Table(discord, 1)
+    assert not healthy(discord)
+    process = await discord.start()
+    await table.found()
+    await until((discord.folder / "health").exists)
+    assert healthy(discord)
+
+    discord.gateway.drop()
+    assert "Credits" in (await table.give()).said
+    await until(lambda: discord.gateway.resumes)
+    assert len(discord.gateway.identified) == 1
+
+    with closing(sqlite3.connect(discord.database, timeout=60)) as lock:
+        lock.execute("BEGIN IMMEDIATE")
+        in_hand = discord.slash(table.gm, table.guild, table.channel, "gm give", loot="777 Credits")
+        await discord.send(in_hand)
+        await until(lambda: in_hand.acknowledged)
+        process.child.send_signal(signal.SIGTERM)
+        await until(lambda: not (discord.folder / "health").exists())
+    assert await process.ended() == 0 and not healthy(discord)
+    assert in_hand.answered and in_channel(table).count("+777") == 1 and not outbox(discord)
+
+
+async def test_bad_answers_from_discord_and_a_restart_lose_and_repeat_nothing(discord):
+    table = Table(discord, 1)
+    process, path = await discord.start(), f"/channels/{table.channel}/messages"
+    await reach_actions(table)
+    first, second = table.players
+
+    discord.rest.fail(path, error(429, retry_after=0.1), error(502))
+    await rest_by_dm(table, first)
+    await until(lambda: f"Name {first}: Rest" in in_channel(table) and not outbox(discord))
+
+    discord.rest.fail(path, "drop after")
+    await rest_by_dm(table, second)
+    await until(lambda: f"Name {second}: Rest" in in_channel(table))
+    assert await process.stop() == 0 and "Delivery for campaign" in process.output
+    assert "Traceback" not in process.output
+
+    let_time_pass(discord.database)
+    await discord.start()
+    await until(lambda: not outbox(discord))
+    assert in_channel(table).count(": Rest") == 2 and discord.rest.repeated_nonces == 1
+    assert len(discord.rest.syncs) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Needs prlimit")
+async def test_a_full_disk_refuses_changes_until_there_is_room(discord):
+    import resource
+
+    table, process = Table(discord, 1), await discord.start()
+    await table.found()
+    room = resource.prlimit(process.child.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(process.child.pid, resource.RLIMIT_FSIZE, (0, room[1]))
+    assert "Nothing was changed" in (await table.give()).said
+    resource.prlimit(process.child.pid, resource.RLIMIT_FSIZE, room)
+    assert "Credits" in (await table.give()).said
+    assert await process.stop() == 0
+    figures, wrong = audit(discord.database, discord.rest, [table])
+    assert figures["marked gifts stored"] == 1 and wrong == []
+
+
+async def found_beforehand(discord, tables):
+    campaigns = Campaigns(Store(f"sqlite:///{discord.database}"), load_rulebooks())
+    await campaigns.store.open()
+    for table in tables:
+        await campaigns.create(table.guild, table.channel, caller(table.gm), Found(name="Ashen Rest"))
+    await campaigns.store.close()
+
+
+async def test_two_processes_share_the_shards_and_one_database(discord):
+    def departed():
+        rows = query(discord.database, "SELECT guild_id FROM campaigns WHERE orphaned_at IS NOT NULL")
+        return {guild for (guild,) in rows}
+
+    on_one, on_zero, left_one, left_zero = tables = [Table(discord, number) for number in (1, 2, 3, 4)]
+    await found_beforehand(discord, tables)
+    discord.gateway.guilds -= {left_zero.guild, left_one.guild}
+
+    zero = await discord.start(SHARD_COUNT="2", SHARDS="0", HEALTH_FILE="health-0")
+    assert await until(departed) == {left_zero.guild}
+    one = await discord.start(SHARD_COUNT="2", SHARDS="1", HEALTH_FILE="health-1")
+    await reach_actions(on_one)
+    await until(lambda: left_one.guild in departed())
+    assert departed() == {left_zero.guild, left_one.guild}
+
+    click = await rest_by_dm(on_one, on_one.players[0])
+    assert discord.gateway.sessions[0].events[-1]["d"] is click.payload and "1 action left" in click.said
+    await until(lambda: ": Rest" in in_channel(on_one))
+    assert "(1 left)" in (await on_one.slash("phase")).said
+    assert "Credits" in (await on_zero.give()).said
+    assert await zero.stop() == await one.stop() == 0
+    assert in_channel(on_one).count(": Rest") == 1 and len(discord.rest.syncs) == 1
+
+
+async def test_three_kills_under_load_lose_nothing(tmp_path):
+    figures, wrong = await soak(tmp_path, kills=3)
+    assert wrong == [] and figures["kills"] == 3 and figures["results seen and checked"]
