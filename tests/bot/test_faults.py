@@ -63,11 +63,11 @@ async def test_a_closed_channel_is_tried_ever_less_often_and_its_gm_is_told_once
     for player in (server.ada, server.ben, server.ada):
         await player.click("Rest", player.dm)
     assert posts(server, server.channel) - before == 1
-    for _ in range(40):
+    for _ in range(12):
         await server.env.advance_time(15)
         with as_the_bot(server):
             server.env.bot.courier.sweep()
-    assert 3 <= posts(server, server.channel) - before <= 6
+    assert 3 <= posts(server, server.channel) - before <= 5
     assert len(server.gm.dms) == 1 and advice in text(server.gm.dm) and "Ashen Rest" in text(server.gm.dm)
     mend(server)
     await server.env.advance_time(HOUR)

@@ -18,7 +18,8 @@ from tests.wire.rest import EPHEMERAL
 
 FIGURES = ("credits", "scrap")
 MARK = re.compile(r"gift\d+x\d+")
-CHANGE = re.compile(r"(Credits|Scrap|Morale) ([−\d,]+) → ([−\d,]+)")
+# A warning of debt says what would happen, and is no result.
+CHANGE = re.compile(r"(?<!into debt: )(Credits|Scrap|Morale) ([−\d,]+) → ([−\d,]+)")
 
 
 class Question(NamedTuple):

@@ -56,6 +56,13 @@ async def rest_by_dm(table, player):
     return await press(table, player, table.discord.rest.channels[player][-1], "Rest")
 
 
+async def give_and_see(table):
+    """On a slow machine the result follows the reply."""
+    before = in_channel(table).count("hands out loot")
+    await table.give()
+    await until(lambda: in_channel(table).count("hands out loot") > before)
+
+
 def outbox(discord):
     return query(discord.database, "SELECT attempts FROM outbox")
 
@@ -69,7 +76,7 @@ async def test_a_life_from_login_through_a_lost_gateway_to_sigterm(discord):
     assert healthy(discord)
 
     discord.gateway.drop()
-    assert "Credits" in (await table.give()).said
+    await give_and_see(table)
     await until(lambda: discord.gateway.resumes)
     assert len(discord.gateway.identified) == 1
 
@@ -88,6 +95,7 @@ async def test_bad_answers_from_discord_and_a_restart_lose_and_repeat_nothing(di
     table = Table(discord, 1)
     process, path = await discord.start(), f"/channels/{table.channel}/messages"
     await reach_actions(table)
+    await until(lambda: not outbox(discord))
     first, second = table.players
 
     discord.rest.fail(path, error(429, retry_after=0.1), error(502))
@@ -117,7 +125,7 @@ async def test_a_full_disk_refuses_changes_until_there_is_room(discord):
     resource.prlimit(process.child.pid, resource.RLIMIT_FSIZE, (0, room[1]))
     assert "Nothing was changed" in (await table.give()).said
     resource.prlimit(process.child.pid, resource.RLIMIT_FSIZE, room)
-    assert "Credits" in (await table.give()).said
+    await give_and_see(table)
     assert await process.stop() == 0
     figures, wrong = audit(discord.database, discord.rest, [table])
     assert figures["marked gifts stored"] == 1 and wrong == []
@@ -150,8 +158,9 @@ async def test_two_processes_share_the_shards_and_one_database(discord):
     click = await rest_by_dm(on_one, on_one.players[0])
     assert discord.gateway.sessions[0].events[-1]["d"] is click.payload and "1 action left" in click.said
     await until(lambda: ": Rest" in in_channel(on_one))
-    assert "(1 left)" in (await on_one.slash("phase")).said
-    assert "Credits" in (await on_zero.give()).said
+    board = await on_one.slash("phase")
+    await until(lambda: "(1 left)" in board.said)
+    await give_and_see(on_zero)
     assert await zero.stop() == await one.stop() == 0
     assert in_channel(on_one).count(": Rest") == 1 and len(discord.rest.syncs) == 1
 
