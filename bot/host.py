@@ -46,9 +46,7 @@ async def serve(settings: Settings) -> None:
         raise CannotStart(f"DATABASE_URL is not usable ({error}). Write it like {examples}") from None
     except (DBAPIError, sqlite3.Error, OSError) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
-        raise CannotStart(
-            f"Could not open the database ({cause}). Check DATABASE_URL."
-        ) from None
+        raise CannotStart(f"Could not open the database ({cause}). Check DATABASE_URL.") from None
     except BackupProblem as problem:
         raise CannotStart(f"The database must be backed up before it is upgraded, but {problem}") from None
     except CommandError:
