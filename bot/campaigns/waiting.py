@@ -55,8 +55,16 @@ def waits(campaign: Snapshot) -> list[Wait]:
     return found
 
 
+def _done(campaign: Snapshot) -> set[int]:
+    return {key for key, sheet in campaign.state.orders.items() if sheet.ready or sheet.locked}
+
+
 def newly_waited(before: Snapshot, after: Snapshot) -> Iterator[tuple[Wait, int]]:
     """Each wait and seat whose holder has not been told of it. After an undo, that is all of them."""
+    same = after.row.state is before.row.state and after.row.desk == before.row.desk
+    if same and _done(before) == _done(after):
+        # Only an order has changed, and that should cost no more among many domains than among few.
+        return
     known: set[tuple[str, int | None]] = set()
     if before.desk.epoch == after.desk.epoch:
         known = {(wait.key, before.desk.seats[seat].user) for wait in waits(before) for seat in wait.seats}

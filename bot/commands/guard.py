@@ -11,6 +11,7 @@ import discord
 
 from bot.campaigns.service import AlreadyApplied, Stale
 from bot.commands.context import Context, NoCampaign
+from bot.delivery.faults import DISCORD_FAULTS
 from bot.views.board import board
 from bot.views.embeds import card, pack, refusal_card
 from bot.views.prompts import has_panel, seat_panel
@@ -112,5 +113,5 @@ async def _apologise(context: Context) -> None:
         await context.reply.private(
             Screen([card("Something went wrong in Keeper", outcome, advice, tone="bad")])
         )
-    except (discord.HTTPException, OSError) as error:
+    except DISCORD_FAULTS as error:
         log.warning("Could not report the failure %s: %s", reference, error)

@@ -5,7 +5,6 @@ import pytest
 from simcord.env import Env
 
 from bot.app import create_bot
-from tests.bot.databases import new_postgres_database
 from tests.bot.server import Server
 
 
@@ -15,15 +14,6 @@ def seeded_campaigns(request, monkeypatch):
     monkeypatch.setattr(
         "bot.campaigns.service.secrets.token_bytes", random.Random(request.node.name).randbytes
     )
-
-
-@pytest.fixture
-def database_url(tmp_path, request):
-    if getattr(request, "param", "sqlite") == "sqlite":
-        yield f"sqlite:///{tmp_path}/keeper.db"
-    else:
-        with new_postgres_database() as url:
-            yield url
 
 
 @pytest.fixture

@@ -1,21 +1,25 @@
 """`keeper run` itself, against the stand-in."""
 
+import asyncio
 import signal
 import sqlite3
 import sys
 from contextlib import closing
 
 import pytest
+import sqlalchemy as sa
 from typer.testing import CliRunner
 
 from bot.campaigns.service import Campaigns
 from bot.cli import app
+from bot.store.database import read
 from bot.store.store import Store
 from engine.campaign.state import load_rulebooks
 from engine.settlement.founding import Found
+from tests.bot.databases import on_both
 from tests.bot.service_table import caller
 from tests.wire.audit import audit, query
-from tests.wire.loopback import TOKEN, stand_in, until
+from tests.wire.loopback import PATIENCE, TOKEN, stand_in, until
 from tests.wire.payloads import controls, text
 from tests.wire.rest import error
 from tests.wire.soak import let_time_pass, soak
@@ -80,6 +84,10 @@ async def test_a_life_from_login_through_a_lost_gateway_to_sigterm(discord):
     await until(lambda: discord.gateway.resumes)
     assert len(discord.gateway.identified) == 1
 
+    discord.gateway.drop(resumable=False)
+    await until(lambda: len(discord.gateway.identified) == 2)
+    await give_and_see(table)
+
     with closing(sqlite3.connect(discord.database, timeout=60)) as lock:
         lock.execute("BEGIN IMMEDIATE")
         in_hand = discord.slash(table.gm, table.guild, table.channel, "gm give", loot="777 Credits")
@@ -131,29 +139,30 @@ async def test_a_full_disk_refuses_changes_until_there_is_room(discord):
     assert figures["marked gifts stored"] == 1 and wrong == []
 
 
-async def found_beforehand(discord, tables):
-    campaigns = Campaigns(Store(f"sqlite:///{discord.database}"), load_rulebooks())
-    await campaigns.store.open()
-    for table in tables:
-        await campaigns.create(table.guild, table.channel, caller(table.gm), Found(name="Ashen Rest"))
-    await campaigns.store.close()
+@on_both
+async def test_two_processes_share_the_shards_and_one_database(discord, database_url):
+    campaigns = Campaigns(Store(database_url), load_rulebooks())
 
-
-async def test_two_processes_share_the_shards_and_one_database(discord):
-    def departed():
-        rows = query(discord.database, "SELECT guild_id FROM campaigns WHERE orphaned_at IS NOT NULL")
+    async def departed(count):
+        query = sa.text("SELECT guild_id FROM campaigns WHERE orphaned_at IS NOT NULL")
+        async with asyncio.timeout(PATIENCE):
+            while len(rows := await read(campaigns.store.engine, query)) < count:  # noqa: ASYNC110
+                await asyncio.sleep(0.05)
         return {guild for (guild,) in rows}
 
     on_one, on_zero, left_one, left_zero = tables = [Table(discord, number) for number in (1, 2, 3, 4)]
-    await found_beforehand(discord, tables)
+    await campaigns.store.open()
+    for table in tables:
+        await campaigns.create(table.guild, table.channel, caller(table.gm), Found(name="Ashen Rest"))
     discord.gateway.guilds -= {left_zero.guild, left_one.guild}
 
-    zero = await discord.start(SHARD_COUNT="2", SHARDS="0", HEALTH_FILE="health-0")
-    assert await until(departed) == {left_zero.guild}
-    one = await discord.start(SHARD_COUNT="2", SHARDS="1", HEALTH_FILE="health-1")
+    shared = {"DATABASE_URL": database_url, "SHARD_COUNT": "2"}
+    zero = await discord.start(**shared, SHARDS="0", HEALTH_FILE="health-0")
+    assert await departed(1) == {left_zero.guild}
+    one = await discord.start(**shared, SHARDS="1", HEALTH_FILE="health-1")
     await reach_actions(on_one)
-    await until(lambda: left_one.guild in departed())
-    assert departed() == {left_zero.guild, left_one.guild}
+    assert await departed(2) == {left_zero.guild, left_one.guild}
+    await campaigns.store.close()
 
     click = await rest_by_dm(on_one, on_one.players[0])
     assert discord.gateway.sessions[0].events[-1]["d"] is click.payload and "1 action left" in click.said
