@@ -9,10 +9,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import sqlalchemy as sa
 from alembic.script import ScriptDirectory
 
-from bot.store.database import BUSY_SECONDS, MIGRATIONS
+from bot.store.database import BUSY_SECONDS, MIGRATIONS, async_url
 
 DAILY_KEPT = 14
 OLDEST = timedelta(days=29)
@@ -26,7 +25,7 @@ class BackupProblem(Exception):
 
 
 def sqlite_file(database_url: str) -> Path | None:
-    url = sa.make_url(database_url)
+    url = async_url(database_url)
     return Path(url.database) if url.get_backend_name() == "sqlite" and url.database else None
 
 

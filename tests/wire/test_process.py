@@ -6,6 +6,7 @@ import sqlite3
 import sys
 from contextlib import closing
 
+import aiohttp
 import pytest
 import sqlalchemy as sa
 from typer.testing import CliRunner
@@ -71,13 +72,16 @@ def outbox(discord):
     return query(discord.database, "SELECT attempts FROM outbox")
 
 
-async def test_a_life_from_login_through_a_lost_gateway_to_sigterm(discord):
+async def test_a_life_from_login_through_a_lost_gateway_to_sigterm(discord, unused_tcp_port):
     table = Table(discord, 1)
     assert not healthy(discord)
-    process = await discord.start()
+    process = await discord.start(METRICS_PORT=str(unused_tcp_port))
     await table.found()
     await until((discord.folder / "health").exists)
     assert healthy(discord)
+    async with aiohttp.request("GET", f"http://127.0.0.1:{unused_tcp_port}/metrics") as page:
+        metrics = await page.text()
+    assert 'seconds_count{command="campaign create"} 1.0' in metrics and "\nkeeper_messages_owed " in metrics
 
     discord.gateway.drop()
     await give_and_see(table)
