@@ -46,10 +46,12 @@ async def test_run_says_briefly_what_to_put_right(tmp_path, settings, advice):
         newer.executescript(
             "CREATE TABLE alembic_version (version_num); INSERT INTO alembic_version VALUES ('z')"
         )
+    before = (tmp_path / "newer.db").read_bytes()
     async with stand_in(tmp_path) as discord:
         process = await discord.launch(**settings)
         assert await process.ended() == 1
     assert advice in process.output and "Traceback" not in process.output
+    assert (tmp_path / "newer.db").read_bytes() == before
 
 
 @pytest.mark.parametrize("rules", ["domains", "both"])
