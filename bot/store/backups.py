@@ -35,7 +35,7 @@ def new_name(database: Path, kind: str, now: datetime) -> Path:
 
 def _open(file: Path) -> closing[sqlite3.Connection]:
     """Never creates it. Not read-only, since whoever closes it last must fold its journal in."""
-    return closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=rw", BUSY_SECONDS, uri=True))
+    return closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=rw", timeout=BUSY_SECONDS, uri=True))
 
 
 def _revisions() -> list[str]:
