@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from bot.app import Keeper
+from bot.campaigns.deadline import HOUR
 from bot.health import BEAT_SECONDS
 from bot.metrics import Metrics
 from bot.store.backups import back_up_daily
 
-HOUR = 3600
 log = logging.getLogger(__name__)
 
 

@@ -9,9 +9,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from alembic.script import ScriptDirectory
-
-from bot.store.database import BUSY_SECONDS, MIGRATIONS, async_url
+from bot.store.database import BUSY_SECONDS, async_url, revisions
 
 DAILY_KEPT = 14
 OLDEST = timedelta(days=29)
@@ -29,18 +27,17 @@ def sqlite_file(database_url: str) -> Path | None:
     return Path(url.database) if url.get_backend_name() == "sqlite" and url.database else None
 
 
+def _folder(database: Path) -> Path:
+    return database.with_name(f"{database.stem}-backups")
+
+
 def new_name(database: Path, kind: str, now: datetime) -> Path:
-    return database.with_name(f"{database.stem}-backups") / f"{kind}-{now.strftime(_STAMP)}.db"
+    return _folder(database) / f"{kind}-{now.strftime(_STAMP)}.db"
 
 
 def _open(file: Path) -> closing[sqlite3.Connection]:
     """Never creates it. Not read-only, since whoever closes it last must fold its journal in."""
     return closing(sqlite3.connect(f"{file.resolve().as_uri()}?mode=rw", timeout=BUSY_SECONDS, uri=True))
-
-
-def _revisions() -> list[str]:
-    """Newest first."""
-    return [script.revision for script in ScriptDirectory(str(MIGRATIONS)).walk_revisions()]
 
 
 def _revision(connection: sqlite3.Connection) -> str | None:
@@ -55,7 +52,7 @@ def _check(copy: sqlite3.Connection, name: Path) -> int:
         raise BackupProblem(f"{name} is damaged: {' '.join(finding.split())}")
     if (revision := _revision(copy)) is None:
         raise BackupProblem(f"{name} is not a Keeper database.")
-    if revision not in _revisions():
+    if revision not in revisions():
         raise BackupProblem(f"{name} is from a newer Keeper. Upgrade Keeper first.")
     return int(copy.execute("SELECT count(*) FROM campaigns").fetchone()[0])
 
@@ -121,25 +118,25 @@ def back_up_before_upgrade(database: Path, now: datetime) -> None:
     if database.is_file():
         with _open(database) as connection:
             revision = _revision(connection)
-        if revision in _revisions()[1:]:
+        if revision in revisions()[1:]:
             back_up(database, new_name(database, "before-upgrade", now))
 
 
-def _kept(database: Path, now: datetime) -> list[tuple[datetime, str, Path]]:
+def _kept(database: Path) -> list[tuple[datetime, str, Path]]:
     """Newest first. Files that Keeper did not name are left alone."""
-    names = ((_OURS.fullmatch(file.name), file) for file in new_name(database, "", now).parent.glob("*"))
+    names = ((_OURS.fullmatch(file.name), file) for file in _folder(database).glob("*"))
     dated = ((datetime.strptime(m[2], _STAMP).replace(tzinfo=UTC), m[1], file) for m, file in names if m)
     return sorted(dated, reverse=True)
 
 
 def back_up_daily(database: Path, now: datetime) -> None:
     """Old copies go only once today's is safe, so a damaged database never costs the good ones."""
-    if not any(kind == "daily" and made.date() == now.date() for made, kind, _ in _kept(database, now)):
+    if not any(kind == "daily" and made.date() == now.date() for made, kind, _ in _kept(database)):
         back_up(database, new_name(database, "daily", now))
-    kept = _kept(database, now)
+    kept = _kept(database)
     surplus = [file for _, kind, file in kept if kind == "daily"][DAILY_KEPT:]
     for file in {*surplus, *(file for made, _, file in kept if now - made > OLDEST)}:
         file.unlink(missing_ok=True)
-    for unfinished in new_name(database, "", now).parent.glob(".unfinished-*"):
+    for unfinished in _folder(database).glob(".unfinished-*"):
         if now.timestamp() - unfinished.stat().st_mtime > 86_400:
             shutil.rmtree(unfinished)

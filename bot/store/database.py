@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
+from alembic.script import ScriptDirectory
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.store.dialects import is_postgres
@@ -101,6 +102,11 @@ async def migrate(database_url: str) -> None:
         Path(url.database).parent.mkdir(parents=True, exist_ok=True)
     async with exclusively(url) as connection:
         await connection.run_sync(upgrade)
+
+
+def revisions() -> list[str]:
+    """Every version of the database that this Keeper knows, newest first."""
+    return [script.revision for script in ScriptDirectory(str(MIGRATIONS)).walk_revisions()]
 
 
 def upgrade(connection: sa.Connection) -> None:

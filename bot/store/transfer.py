@@ -5,10 +5,9 @@ from contextlib import closing
 from pathlib import Path
 
 import sqlalchemy as sa
-from alembic.script import ScriptDirectory
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.database import BUSY_SECONDS, MIGRATIONS, async_url, exclusively, upgrade
+from bot.store.database import BUSY_SECONDS, async_url, exclusively, revisions, upgrade
 from bot.store.schema import metadata
 
 ROWS_AT_ONCE = 200
@@ -36,14 +35,14 @@ def _snapshot(file: Path) -> sqlite3.Connection:
     """A connection whose every read sees the same moment."""
     if not file.is_file():
         raise CannotMove(f"There is no database at {file}. Check DATABASE_URL.")
-    snapshot = sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", BUSY_SECONDS, uri=True)
+    snapshot = sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", timeout=BUSY_SECONDS, uri=True)
     try:
         snapshot.execute("BEGIN")
         found = snapshot.execute("SELECT version_num FROM alembic_version").fetchall()
     except sqlite3.Error as error:
         snapshot.close()
         raise CannotMove(f"{file} could not be read as Keeper's database ({error}).") from None
-    if found != [(ScriptDirectory(str(MIGRATIONS)).get_current_head(),)]:
+    if found != [(revisions()[0],)]:
         snapshot.close()
         raise CannotMove(f"{file} is from another version of Keeper. Move it with the version that last ran.")
     return snapshot

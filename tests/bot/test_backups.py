@@ -136,7 +136,7 @@ async def test_only_a_database_that_is_about_to_be_migrated_is_backed_up_first(s
     backups.back_up_before_upgrade(stopped, NOON)
     assert not copy.exists()
     ((present,),) = query(stopped, "SELECT * FROM alembic_version")
-    monkeypatch.setattr(backups, "_revisions", lambda: ["next", present])
+    monkeypatch.setattr(backups, "revisions", lambda: ["next", present])
     backups.back_up_before_upgrade(stopped, NOON)
     assert dump(copy) == dump(stopped)
 
