@@ -47,7 +47,10 @@ class Campaign(Base):
 
 async def rate(campaigns: int, path: str, seconds: float) -> float:
     """Commands a second."""
-    engine = create_async_engine(f"sqlite+aiosqlite:///{path}")
+    # With the usual waits, 200 writers or a burst end in errors and not in a figure.
+    engine = create_async_engine(
+        f"sqlite+aiosqlite:///{path}", connect_args={"timeout": 120}, pool_timeout=120
+    )
 
     @sa.event.listens_for(engine.sync_engine, "connect")
     def durable(connection: Any, _: object) -> None:

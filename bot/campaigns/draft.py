@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.campaigns.desk import KEEPER, Desk, Held, Need, Request
+from bot.campaigns.saving import Copy
 from bot.campaigns.snapshot import Snapshot, stamp_of
 from bot.campaigns.undo import Replay, pack
 from engine.campaign.joining import Founding, priced
@@ -96,7 +97,7 @@ class Draft:
             self.desk.shelved = [digest for digest in (*shelved, *changes) if changes.get(digest) != ""]
         return changes
 
-    def set_state(self, state: State, saved: str) -> None:
+    def set_state(self, state: State, saved: bytes) -> None:
         if (state.phase, state.stage) != (self.state.phase, self.state.stage):
             # A report belongs to the return that it was drafted for.
             self.desk.draft = None
@@ -106,7 +107,8 @@ class Draft:
         before, desk = self.before, self.desk
         drafting, orders = priced(self.state, request.command).drafting, self.state.orders
         # A draft order only reads the world, so it can share it.
-        state = self.state.model_copy() if drafting else State.model_validate_json(self.saved_state)
+        copy = None if drafting else Copy(self.state, self.saved_state)
+        state = copy.state if copy else self.state.model_copy()
         state.orders, state.shelf = dict(orders), self.state.shelf
         ask = request.real_dice or desk.ask_for_dice
         dice = Dice(before.row.seed, request.faces, ask, request.roll_rest, desk.rerolls)
@@ -136,7 +138,7 @@ class Draft:
                         key for d, sheet in replaced.items() for key in sheet.differences(state.sheet(d))
                     ]
                 self.undo = pack(replay, self.saved_state)
-            self.set_state(state, self.saved_state if drafting else state.model_dump_json())
+            self.set_state(state, copy.save() if copy else self.saved_state)
             stamp = stamp_of(state, desk)
             desk.held = {
                 seat: held

@@ -2,6 +2,7 @@
 
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
+from bot.campaigns.saving import load
 from bot.campaigns.undo import Undoable
 from engine.campaign.state import State
 from engine.core.errors import Refusal
@@ -60,7 +61,7 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
 
 def _restored(now: State, last: Undoable, reroll: bool) -> State:
     """Orders given since are kept. Those of a month that was resolved come back locked."""
-    state = State.model_validate_json(last.state_before)
+    state = load(last.state_before)
     state.shelf = now.shelf
     if any(pack.digest not in now.shelf for pack in state.packs):
         raise Refusal("That is too many changes of pack ago to undo. /pack add can bring the old rules back.")

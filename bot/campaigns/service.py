@@ -13,6 +13,7 @@ from bot.campaigns.desk import Desk, Held, Request, Seat
 from bot.campaigns.draft import OUT_OF_DATE, Caller, Draft, changed_orders
 from bot.campaigns.notices import messages_owed
 from bot.campaigns.portable import Imported
+from bot.campaigns.saving import load, save
 from bot.campaigns.snapshot import Snapshot, journal_entry
 from bot.store.rows import CHANNEL, CampaignRow, Change, Entry, OrdersRow, Owed
 from bot.store.store import Store
@@ -92,7 +93,7 @@ class Campaigns:
         row = await self.store.campaign(head[0])
         if row is None:
             return None
-        state, desk = State.model_validate_json(row.state), Desk.model_validate_json(row.desk)
+        state, desk = load(row.state), Desk.model_validate_json(row.desk)
         if state.domains:
             sheets = await self.store.orders(row.id)
             state.orders = {domain: Sheet.model_validate_json(sheet) for domain, sheet in sheets.items()}
@@ -125,9 +126,7 @@ class Campaigns:
         # A random id means that no old button can ever address a newer campaign.
         key, seed = secrets.randbits(56), secrets.token_bytes(32)
         state, desk, revision = campaign.state, campaign.desk, len(campaign.log)
-        row = CampaignRow(
-            key, guild_id, channel_id, revision, seed, desk.model_dump_json(), state.model_dump_json()
-        )
+        row = CampaignRow(key, guild_id, channel_id, revision, seed, desk.model_dump_json(), save(state))
 
         def begin(draft: Draft) -> None:
             draft.desk.seats[campaign.gm_seat] = Seat(user=caller.user, name=caller.name, gm=True)

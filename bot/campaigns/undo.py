@@ -1,9 +1,9 @@
 """What is kept so that a change can be taken back, and who may take it back."""
 
-import zlib
 from dataclasses import dataclass
 
 from bot.campaigns.desk import Request
+from bot.campaigns.saving import compressed, first_stream
 from bot.campaigns.snapshot import REPORTS
 from bot.store.rows import Entry
 from engine.campaign.state import Position
@@ -29,8 +29,8 @@ class Replay(Saved):
     """When set, only these orders are put back, so that a ruler's later changes to the rest are kept."""
 
 
-def pack(replay: Replay, state_before: str) -> bytes:
-    return zlib.compress(f"{replay.model_dump_json()}\n{state_before}".encode(), level=1)
+def pack(replay: Replay, state_before: bytes) -> bytes:
+    return compressed(replay.model_dump_json().encode()) + state_before
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,13 +38,13 @@ class Undoable:
     entry: Entry
     report: Report
     replay: Replay
-    state_before: str
+    state_before: bytes
 
     @classmethod
     def of(cls, entry: Entry | None) -> "Undoable":
         if entry is None or entry.undo is None:
             raise Refusal("There is nothing left to undo. /gm can still change any sheet.")
-        replay, _, state = zlib.decompress(entry.undo).decode().partition("\n")
+        replay, state = first_stream(entry.undo)
         return cls(entry, REPORTS.validate_json(entry.report), Replay.model_validate_json(replay), state)
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from bot.campaigns.snapshot import Snapshot
 from engine.core.state import Prompt
@@ -25,7 +26,17 @@ class Wait(NamedTuple):
         return self.domain is not None or (self.prompt is not None and self.prompt.seat == seat)
 
 
+_KNOWN: WeakKeyDictionary[Snapshot, list[Wait]] = WeakKeyDictionary()
+
+
 def waits(campaign: Snapshot) -> list[Wait]:
+    """Each change asks three times: of the campaign before it, after it, and for the board."""
+    if (found := _KNOWN.get(campaign)) is None:
+        found = _KNOWN[campaign] = _waits(campaign)
+    return found
+
+
+def _waits(campaign: Snapshot) -> list[Wait]:
     state, gms = campaign.state, campaign.desk.gms
     found = []
     for prompt in state.prompts:

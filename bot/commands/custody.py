@@ -59,7 +59,7 @@ async def _confirm_with_export(context: Context, title: str, text: str, custom_i
 def _read(data: bytes) -> portable.Imported:
     """Also draws every screen once, since a file can be well formed and still make no sense."""
     imported = portable.read(data)
-    trial = Snapshot(CampaignRow(0, 0, 0, 0, b"", "", ""), imported.state, imported.desk)
+    trial = Snapshot(CampaignRow(0, 0, 0, 0, b"", "", b""), imported.state, imported.desk)
     try:
         board(trial)
         for prompt in trial.state.prompts:

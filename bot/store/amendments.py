@@ -8,9 +8,6 @@ from bot.store.dialects import without_nul
 from bot.store.rows import Change
 from bot.store.schema import campaigns, dm_channels, journal, outbox, packs, seats
 
-UNDO_DEPTH = 250
-PRUNE_EVERY = 50
-
 
 def forget_strangers() -> sa.Delete:
     return dm_channels.delete().where(dm_channels.c.user_id.not_in(sa.select(seats.c.user_id)))
@@ -38,8 +35,3 @@ def amendments(change: Change) -> Iterator[sa.Executable]:
         yield journal.update().where(*entry).values(undone=True, undo=None)
         # What earlier changes owe stays: a secret still stands, and a question is drawn when it is sent.
         yield outbox.delete().where(outbox.c.campaign_id == row.id, outbox.c.revision == change.undoes)
-    if row.revision % PRUNE_EVERY == 0:
-        undoable = journal.c.campaign_id == row.id, journal.c.undo.is_not(None)
-        newest_first = sa.select(journal.c.revision).where(*undoable).order_by(journal.c.revision.desc())
-        too_old = newest_first.offset(UNDO_DEPTH).scalar_subquery()
-        yield journal.update().where(*undoable, journal.c.revision.in_(too_old)).values(undo=None)

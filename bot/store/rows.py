@@ -14,7 +14,7 @@ class CampaignRow(NamedTuple):
     revision: int
     seed: bytes
     desk: str
-    state: str
+    state: bytes
     wake_at: float | None = None
     """When its next reminder or deadline is due."""
     orphaned_at: float | None = None

@@ -30,7 +30,7 @@ campaigns = sa.Table(
     sa.Column("revision", _INTEGER, nullable=False),
     sa.Column("seed", sa.LargeBinary, nullable=False),
     sa.Column("desk", sa.Text, nullable=False),
-    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("state", sa.LargeBinary, nullable=False),
     sa.Column("wake_at", sa.Double, index=True),
     sa.Column("orphaned_at", sa.Double, index=True),
 )

@@ -18,6 +18,8 @@ SHARE_SECONDS = 0.01
 """How long a delivered message's row waits for a commit to share, before it gets its own."""
 TRIES = 3
 """For a batch that meets a deadlock or a dropped connection before it commits."""
+UNDO_DEPTH = 250
+PRUNE_EVERY = 50
 
 _Waiting = tuple[Change, asyncio.Future[None]]
 
@@ -47,6 +49,18 @@ def _named(*columns: sa.Column[Any]) -> list[sa.ColumnElement[bool]]:
     return [column == sa.bindparam(column.name) for column in columns]
 
 
+def _pruning() -> sa.Update:
+    """Drops the undo data of all but a campaign's latest changes."""
+    undoable = journal.c.campaign_id == sa.bindparam("key"), journal.c.undo.is_not(None)
+    newest_first = sa.select(journal.c.revision).where(*undoable).order_by(journal.c.revision.desc())
+    too_old = newest_first.limit(sa.literal_column("1")).offset(sa.literal_column(str(UNDO_DEPTH)))
+    return (
+        journal.update()
+        .where(*undoable, journal.c.revision <= too_old.scalar_subquery())
+        .values(undo=sa.null())
+    )
+
+
 class Writer:
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine
@@ -65,6 +79,7 @@ class Writer:
         self._settle = _Prepared(outbox.delete().where(*_named(*outbox.primary_key)), engine.dialect)
         self._create = _Prepared(campaigns.insert(), engine.dialect)
         self._record = _Prepared(journal.insert(), engine.dialect)
+        self._prune = _Prepared(_pruning(), engine.dialect)
 
     async def commit(self, change: Change) -> None:
         done = asyncio.get_running_loop().create_future()
@@ -163,5 +178,6 @@ class Writer:
         for change in changes:
             for statement in amendments(change):
                 await connection.execute(statement)
+        await self._prune.run(driver, [c.campaign for c in changes if c.campaign.revision % PRUNE_EVERY == 0])
         await self._owe.run(driver, [owed for change in changes for owed in change.owed])
         await self._settle.run(driver, delivered)

@@ -4,6 +4,7 @@ from typing import Any
 
 import discord
 
+from bot.views.screen import MENU_SIZE, MenuEntry
 from bot.views.text import clip
 
 Field = discord.ui.Label[Any]
@@ -31,8 +32,9 @@ def text_field(
     return discord.ui.Label(text=clip(label, 45), component=box)
 
 
-def menu_field(key: str, label: str, choices: list[discord.SelectOption]) -> Field:
-    menu: discord.ui.Select[Any] = discord.ui.Select(custom_id=key, options=choices[:25], required=False)
+def menu_field(key: str, label: str, choices: list[MenuEntry]) -> Field:
+    options = [discord.SelectOption(**entry) for entry in choices[:MENU_SIZE]]
+    menu: discord.ui.Select[Any] = discord.ui.Select(custom_id=key, options=options, required=False)
     return discord.ui.Label(text=label, component=menu)
 
 

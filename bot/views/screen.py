@@ -6,19 +6,22 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 import discord
-from discord import ButtonStyle
+from discord import ButtonStyle, ComponentType
 
 from bot.campaigns.snapshot import Snapshot
 from bot.views.text import clip
 from engine.core.questions import Option
 
 T = TypeVar("T")
-Control = discord.ui.Button[Any] | discord.ui.Select[Any]
+Control = dict[str, Any]
+"""A button or a menu as Discord is sent it. discord.py's classes take far longer to build."""
 Row = list[Control]
+MenuEntry = dict[str, Any]
 
 MENU_SIZE = 25
 ROW_SIZE = 5
 PRIMARY, PLAIN, DANGER = ButtonStyle.primary, ButtonStyle.secondary, ButtonStyle.danger
+_ROW, _BUTTON, _MENU = ComponentType.action_row.value, ComponentType.button.value, ComponentType.select.value
 
 
 class Route(NamedTuple):
@@ -47,6 +50,17 @@ def route(campaign: Snapshot | None, verb: str, *args: object, for_seat: int | N
     return str(Route(key, stamp, verb, [str(arg) for arg in args], for_seat))
 
 
+class _Controls(discord.ui.View):
+    def __init__(self, rows: list[Row]) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+        # discord.py keeps no stopped view in memory. Clicks are routed by their custom id instead.
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return [{"type": _ROW, "components": row} for row in self._rows if row]
+
+
 @dataclass(slots=True)
 class Screen:
     embeds: list[discord.Embed]
@@ -58,18 +72,10 @@ class Screen:
     def stand_in_for(self, seat: int) -> None:
         """Have each control carry on for the same player."""
         for control in (control for row in self.rows for control in row):
-            if control.custom_id:
-                control.custom_id = str(Route.parse(control.custom_id)._replace(for_seat=seat))
+            control["custom_id"] = str(Route.parse(control["custom_id"])._replace(for_seat=seat))
 
     def payload(self, edit: bool = False) -> dict[str, Any]:
         """The arguments of a send or an edit."""
-        view = discord.ui.View(timeout=None)
-        for number, row in enumerate(filter(None, self.rows)):
-            for control in row:
-                control.row = number
-                view.add_item(control)
-        # discord.py keeps no stopped view in memory. Clicks are routed by their custom id instead.
-        view.stop()
         users = [discord.Object(user) for user in self.pings]
         files = [discord.File(io.BytesIO(data), name) for name, data in self.files.items()]
         return {
@@ -77,7 +83,7 @@ class Screen:
             **({"attachments" if edit else "files": files} if files else {}),
             "content": " ".join(f"<@{user}>" for user in self.pings) or None,
             "embeds": self.embeds,
-            "view": view,
+            "view": _Controls(self.rows),
             "allowed_mentions": discord.AllowedMentions(
                 everyone=False, roles=False, users=users, replied_user=False
             ),
@@ -85,28 +91,34 @@ class Screen:
 
 
 def button(label: str, custom_id: str, style: ButtonStyle = PLAIN, disabled: bool = False) -> Control:
-    return discord.ui.Button(label=clip(label, 80), custom_id=custom_id, style=style, disabled=disabled)
+    return {
+        "type": _BUTTON,
+        "label": clip(label, 80),
+        "custom_id": custom_id,
+        "style": style.value,
+        "disabled": disabled,
+    }
 
 
-def choice(label: str, value: object, detail: str = "", chosen: bool = False) -> discord.SelectOption:
-    return discord.SelectOption(
-        label=clip(label, 100), value=str(value), description=clip(detail, 100) or None, default=chosen
-    )
+def choice(label: str, value: object, detail: str = "", chosen: bool = False) -> MenuEntry:
+    entry = {"label": clip(label, 100), "value": str(value), "default": chosen}
+    return entry | {"description": clip(detail, 100)} if detail else entry
 
 
-def select(hint: str, custom_id: str, choices: list[discord.SelectOption], many: bool = False) -> Row:
+def select(hint: str, custom_id: str, choices: list[MenuEntry], many: bool = False) -> Row:
     """A row with one menu, or an empty row when there is nothing to choose."""
     if not choices:
         return []
     least, most = (0, len(choices)) if many else (1, 1)
     return [
-        discord.ui.Select(
-            placeholder=clip(hint, 150),
-            custom_id=custom_id,
-            options=choices,
-            min_values=least,
-            max_values=most,
-        )
+        {
+            "type": _MENU,
+            "placeholder": clip(hint, 150),
+            "custom_id": custom_id,
+            "options": choices,
+            "min_values": least,
+            "max_values": most,
+        }
     ]
 
 
@@ -124,7 +136,7 @@ def paged(
     return things[page * size : (page + 1) * size], arrows
 
 
-def option_choice(option: Option) -> discord.SelectOption:
+def option_choice(option: Option) -> MenuEntry:
     if option.blocked:
         return choice(f"🚫 {option.label}", option.key, option.blocked[0].upper() + option.blocked[1:])
     return choice(option.label, option.key, option.detail)

@@ -1,11 +1,20 @@
 """The GM's set-up panel."""
 
-import discord
-
 from bot.campaigns.snapshot import Snapshot
 from bot.views.board import treasury
 from bot.views.embeds import card
-from bot.views.screen import MENU_SIZE, PRIMARY, Control, Row, Screen, button, choice, route, select
+from bot.views.screen import (
+    MENU_SIZE,
+    PRIMARY,
+    Control,
+    MenuEntry,
+    Row,
+    Screen,
+    button,
+    choice,
+    route,
+    select,
+)
 from engine.core.names import listing
 from engine.core.report import Note
 from engine.settlement.buildings import summary
@@ -22,7 +31,7 @@ DICE_MODES = {
 }
 
 
-def faction_choices(rules: Rules, current: str) -> list[discord.SelectOption]:
+def faction_choices(rules: Rules, current: str) -> list[MenuEntry]:
     return [choice(faction.name, key, chosen=key == current) for key, faction in rules.playable.items()]
 
 

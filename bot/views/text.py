@@ -16,7 +16,7 @@ def width(text: str) -> int:
 
 
 def clip(text: str, limit: int) -> str:
-    if width(text) <= limit:
+    if 2 * len(text) <= limit or width(text) <= limit:
         return text
     return text.encode("utf-16-le")[: (limit - 1) * 2].decode("utf-16-le", "ignore").rstrip("\\") + "…"
 

@@ -1,8 +1,9 @@
 """The options of a prompt, and answering it alone or by vote."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal, TypeVar
 
 from engine.core.effects import Task
@@ -93,10 +94,16 @@ def resolve(turn: Turn[Game, Any], prompt: Prompt, option: Option, closer: str =
     turn.run([*option.tasks, *prompt.then])
 
 
+def _voted_for(position: Position[Game, Any], prompt: Prompt) -> Iterator[Option]:
+    """Stops at the last of them, since a merchant can have hundreds of options."""
+    wanted = set(prompt.votes.values())
+    return islice((option for option in each_option(position, prompt) if option.key in wanted), len(wanted))
+
+
 def count_votes(turn: Turn[Game, Any], prompt: Prompt) -> None:
     """Close on a majority, or on a sole leader once nobody is undecided. A tie is left to the GM."""
     players = turn.state.players
-    ahead = leaders(prompt, options_of(turn, prompt))
+    ahead = leaders(prompt, _voted_for(turn, prompt))
     votes = sum(key == ahead[0].key for key in prompt.votes.values()) if len(ahead) == 1 else 0
     if votes * 2 > len(players) or (votes and not prompt.undecided(players)):
         resolve(turn, prompt, ahead[0])
@@ -132,7 +139,7 @@ class Answer(Command):
             turn.act_for(prompt.seat, "another player")
         else:
             turn.require_gm("answer that")
-        resolve(turn, prompt, choose(turn, options_of(turn, prompt), self.option))
+        resolve(turn, prompt, choose(turn, each_option(turn, prompt), self.option))
 
     def _vote(self, turn: Turn[Game, Any], prompt: Prompt) -> None:
         seat, players = turn.actor.seat, turn.state.players
@@ -148,8 +155,7 @@ class Answer(Command):
             return
         if prompt.votes.get(seat) == self.option:
             raise Refusal("That vote is already counted.")
-        options = options_of(turn, prompt)
-        option = choose(turn, options, self.option, final=True)
+        option = choose(turn, each_option(turn, prompt), self.option, final=True)
         # A late vote reopens the count, so that one voice cannot close it alone.
         prompt.votes[seat], prompt.lapsed = option.key, False
         turn.section(f"{prompt.title}: a vote for {option.label}", quiet=seat == turn.actor.seat)

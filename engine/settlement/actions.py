@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Literal
 
 from engine.core.effects import Task, later, tasks
@@ -103,12 +104,12 @@ class Act(Command):
         action = turn.rules.actions.get(self.action)
         if action is None:
             raise Refusal("There is no such action.")
-        options = list(targets(turn, pilot, self.action, self.target))
-        shut = closed(turn, self.action)
-        if not options:
+        options = targets(turn, pilot, self.action, self.target)
+        first, shut = next(options, None), closed(turn, self.action)
+        if first is None:
             raise Refusal(f"{action.name}: {shut or action.empty}.")
         turn.forbid(shut and f"{action.name}: {shut}.")
-        option = choose(turn, options, self.target)
+        option = choose(turn, chain([first], options), self.target)
         turn.section(f"{pilot.name}: {action.name}" + (f", {option.label}" if action.menu else ""))
         if self.bond.strip():
             if not action.bond:

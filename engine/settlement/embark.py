@@ -138,8 +138,9 @@ def _set_out(turn: Turn) -> None:
     assert mission is not None
     ignored = [offer for offer in state.offers if offer.id != mission.id or _undefended(turn)]
     state.drop_prompts("deploy")
+    leaving = {pilot.id for pilot in flying}
     for pilot in state.settlement.pilots:
-        pilot.deploy = pilot.deploy if pilot in flying else "stay"
+        pilot.deploy = pilot.deploy if pilot.id in leaving else "stay"
     turn.run(
         [
             *_close_offers(turn, ignored),

@@ -86,7 +86,7 @@ def gear_options(position: Position, pilot: Pilot) -> Iterator[Option]:
 
 @procedure
 def hand_over(turn: Turn, task: Task, item_id: int) -> None:
-    find_item(turn, item_id).holder = task.subject
+    turn.state.settlement.alter(find_item(turn, item_id), holder=task.subject)
 
 
 @procedure

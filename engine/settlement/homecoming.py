@@ -139,7 +139,7 @@ def _break_gear(turn: Turn, pilot: Pilot, entry: PilotReport) -> None:
             settlement.items.remove(item)
             turn.say(f"{pilot.name}'s {item.name} is used up.")
         elif item.id in entry.broken and item.kind == "equipment":
-            item.broken = True
+            settlement.alter(item, broken=True)
             turn.say(f"{pilot.name}'s {item.name} is broken.")
 
 
@@ -178,14 +178,12 @@ def destroy_gear(turn: Turn, task: Task) -> None:
 
 @procedure
 def name_martyr(turn: Turn, task: Task) -> None:
-    if grave := turn.state.settlement.grave(task.subject):
-        grave.martyr = True
+    turn.state.settlement.inscribe(task.subject, martyr=True)
 
 
 @procedure
 def honour(turn: Turn, task: Task) -> None:
-    if grave := turn.state.settlement.grave(task.subject):
-        grave.honoured = True
+    turn.state.settlement.inscribe(task.subject, honoured=True)
 
 
 class Salvage(Command):

@@ -114,7 +114,7 @@ def _remove_grave(turn: Turn, _: object, key: str) -> None:
         raise Refusal(f"Settle “{state.blocker.title}” first.")
     settlement.graves = [grave for grave in settlement.graves if grave.id != int(key)]
     for item in settlement.held_by(int(key)):
-        item.holder = None
+        settlement.alter(item, holder=None)
 
 
 def _graves(honoured: bool | None) -> Callable[[Position, Any], Entries]:
@@ -126,7 +126,7 @@ def _graves(honoured: bool | None) -> Callable[[Position, Any], Entries]:
 
 
 def _honouring(honoured: bool) -> Callable[[Turn, Any, str], object]:
-    return lambda turn, _, key: setattr(turn.state.settlement.grave(int(key)), "honoured", honoured)
+    return lambda turn, _, key: turn.state.settlement.inscribe(int(key), honoured=honoured)
 
 
 def _offer_bargain(turn: Turn, pilot: Pilot, _: str) -> None:

@@ -61,7 +61,7 @@ def broken_gear(position: Position, pilot: Pilot, action: Action) -> Iterator[Op
 @procedure
 def mend(turn: Turn, task: Task, item_id: int) -> None:
     item = find_item(turn, item_id)
-    item.broken = False
+    turn.state.settlement.alter(item, broken=False)
     turn.say(f"{item.name}: broken → whole")
 
 
@@ -77,9 +77,8 @@ def upgrades(position: Position, pilot: Pilot, action: Action) -> Iterator[Optio
 @procedure
 def upgrade(turn: Turn, task: Task, item_id: int, key: str) -> None:
     item = find_item(turn, item_id)
-    before = str(item)
-    setattr(item, key, getattr(item, key) + 1)
-    turn.say(f"{before} → {item}")
+    better = turn.state.settlement.alter(item, **{key: getattr(item, key) + 1})
+    turn.say(f"{item} → {better}")
 
 
 @menu

@@ -113,7 +113,7 @@ def bury(turn: Turn, pilot: Pilot, fate: Fate, mission: str = "") -> None:
 def recover_gear(turn: Turn, task: Task) -> None:
     items = turn.state.settlement.held_by(task.subject)
     for item in items:
-        item.holder = None
+        turn.state.settlement.alter(item, holder=None)
     if items:
         turn.say(listing(map(str, items)), "Returned to the settlement")
 

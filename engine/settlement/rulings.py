@@ -65,12 +65,11 @@ class GiveLoot(Ruling):
         effects = read_effects(turn.rules, self.loot)
         if not effects:
             raise Refusal(f"That list is empty. A list looks like: {EXAMPLE}")
-        items = turn.state.settlement.items
-        known = len(items)
+        known = len(turn.state.settlement.items)
         turn.run(tasks(effects, source="gift"))
-        for item in items[known:]:
+        for item in turn.state.settlement.items[known:]:
             if holder and not turn.rules.item(item.key).use:
-                item.holder = holder.id
+                turn.state.settlement.alter(item, holder=holder.id)
                 turn.say(f"{holder.name} takes the {item.name}.")
 
 
@@ -90,7 +89,7 @@ class SetItem(Ruling):
         for key, value in self.model_dump(include={"damage", "defense", "broken"}, exclude_none=True).items():
             if not 0 <= value <= MAX_UPGRADES:
                 raise Refusal(f"An upgrade must be from 0 to {MAX_UPGRADES}.")
-            setattr(item, key, value)
+            item = turn.state.settlement.alter(item, **{key: value})
         if describe_item(turn, item) == before:
             raise Refusal(NO_CHANGE)
         turn.say(f"{before} → {item}")

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field
 from engine.core.effects import AnyEffect
 from engine.core.errors import Refusal
 from engine.core.state import Game, Saved
+from engine.core.tagged import Frozen
 
 Severity = Literal["minor", "severe", "permanent"]
 Fate = Literal["killed", "mercy", "lost", "repossessed", "retired"]
@@ -40,7 +41,7 @@ class Injury(Saved):
         return f"{self.name} ({self.severity.title()})"
 
 
-class Item(Saved):
+class Item(Frozen):
     """An owned item carries its own name and text, so it outlives the table it came from."""
 
     id: int
@@ -99,7 +100,7 @@ class Pilot(Saved):
         return self.deploy in ("fly", "unpaid")
 
 
-class Grave(Saved):
+class Grave(Frozen):
     """A pilot who has left the roster for good."""
 
     id: int
@@ -194,6 +195,15 @@ class Settlement(Saved):
 
     def grave(self, pilot_id: int | None) -> Grave | None:
         return next((grave for grave in self.graves if grave.id == pilot_id), None)
+
+    def alter(self, item: Item, **changes: object) -> Item:
+        """Items and graves are frozen, so that copies of a state can share them."""
+        altered = item.model_copy(update=changes)
+        self.items = [altered if each.id == item.id else each for each in self.items]
+        return altered
+
+    def inscribe(self, grave_id: int | None, **changes: object) -> None:
+        self.graves = [g.model_copy(update=changes) if g.id == grave_id else g for g in self.graves]
 
     def held_by(self, pilot_id: int | None) -> list[Item]:
         return [item for item in self.items if item.holder == pilot_id]
