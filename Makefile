@@ -24,7 +24,7 @@ lint: .venv/dev.ready
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/run.ready
+bench: .venv/bench.ready
 	@$(BIN)/python -m benchmarks
 
 docs: .venv/run.ready

@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from typing import Any
 
 import sqlalchemy as sa
@@ -45,8 +47,8 @@ class Campaign(Base):
     __mapper_args__ = {"version_id_col": revision}
 
 
-async def rate(campaigns: int, path: str, seconds: float) -> float:
-    """Commands a second."""
+@asynccontextmanager
+async def _bot(campaigns: int, path: str) -> AsyncIterator[Callable[[int], Awaitable[None]]]:
     # With the usual waits, 200 writers or a burst end in errors and not in a figure.
     engine = create_async_engine(
         f"sqlite+aiosqlite:///{path}", connect_args={"timeout": 120}, pool_timeout=120
@@ -66,21 +68,44 @@ async def rate(campaigns: int, path: str, seconds: float) -> float:
             pilots, buildings = [Pilot() for _ in range(8)], [Building() for _ in range(10)]
             db.add(Campaign(id=key, pilots=pilots, buildings=buildings, items=[Item() for _ in range(40)]))
     children = [selectinload(each) for each in (Campaign.pilots, Campaign.buildings, Campaign.items)]
-    start = time.perf_counter()
 
-    async def client(key: int) -> int:
-        done = 0
-        while time.perf_counter() - start < seconds:
-            async with unit.begin() as db:
-                campaign = await db.get_one(Campaign, key, options=children)
-                campaign.credits += 1
-                campaign.pilots[3].amount += 1
-                campaign.items[5].amount += 1
-                db.add(Entry(campaign_id=key))
-            done += 1
-        return done
+    async def command(key: int) -> None:
+        async with unit.begin() as db:
+            campaign = await db.get_one(Campaign, key, options=children)
+            campaign.credits += 1
+            campaign.pilots[3].amount += 1
+            campaign.items[5].amount += 1
+            db.add(Entry(campaign_id=key))
 
-    total = sum(await asyncio.gather(*map(client, range(campaigns))))
-    elapsed = time.perf_counter() - start
-    await engine.dispose()
-    return total / elapsed
+    try:
+        yield command
+    finally:
+        await engine.dispose()
+
+
+async def rate(campaigns: int, path: str, seconds: float) -> float:
+    """Commands a second."""
+    async with _bot(campaigns, path) as command:
+        start = time.perf_counter()
+
+        async def client(key: int) -> int:
+            done = 0
+            while time.perf_counter() - start < seconds:
+                await command(key)
+                done += 1
+            return done
+
+        total = sum(await asyncio.gather(*map(client, range(campaigns))))
+        return total / (time.perf_counter() - start)
+
+
+async def burst(campaigns: int, path: str) -> list[float]:
+    """Seconds until each could answer, when every campaign sends one command in the same instant."""
+    async with _bot(campaigns, path) as command:
+        start = time.perf_counter()
+
+        async def client(key: int) -> float:
+            await command(key)
+            return time.perf_counter() - start
+
+        return await asyncio.gather(*map(client, range(campaigns)))

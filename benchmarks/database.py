@@ -5,7 +5,8 @@ import sys
 from statistics import median
 
 from benchmarks import phases
-from benchmarks.__main__ import CASES, ROUNDS, SECONDS
+from benchmarks.tables import GUILD
+from bot import memory
 from bot.store.store import Store
 
 
@@ -16,13 +17,13 @@ async def main(database_url: str) -> None:
         if await store.guilds():
             sys.exit("That database holds campaigns. The benchmark needs an empty one.")
         print(f"{'':16}{'Commands a second':>18}{'CPU ms a command':>18}")
-        for case, campaigns in CASES.items():
+        for case, campaigns in phases.CASES.items():
             paces = []
-            for _ in range(ROUNDS):
+            for seed in range(phases.ROUNDS):
                 try:
-                    paces.append(await phases.pace(campaigns, database_url, SECONDS))
+                    paces.append(await phases.pace(campaigns, database_url, seed))
                 finally:
-                    await store.set_orphaned([phases.GUILD], 0)
+                    await store.set_orphaned([GUILD], 0)
                     await store.purge(0)
             rate, cpu = map(median, zip(*paces, strict=True))
             print(f"{case:16}{rate:18.0f}{cpu:18.2f}")
@@ -33,4 +34,5 @@ async def main(database_url: str) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
+    memory.settle()
     asyncio.run(main(sys.argv[1]))

@@ -3,7 +3,8 @@
 import time
 from collections.abc import Iterator
 
-from benchmarks.phases import caller, playing, send
+from benchmarks.phases import send
+from benchmarks.tables import caller, playing
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
 from bot.campaigns.service import Campaigns

@@ -2,51 +2,37 @@
 
 import asyncio
 import time
-from datetime import UTC, datetime
-from itertools import count
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from statistics import fmean
 from typing import NamedTuple
 
+from benchmarks.tables import adopt, at_phase, caller, playing, script
 from bot.campaigns.desk import Request
-from bot.campaigns.draft import Caller, Draft
-from bot.campaigns.service import Campaigns, Edit, Outcome
+from bot.campaigns.service import Campaigns, Edit
 from bot.store.store import Store
 from bot.views.results import announcement
 from bot.views.screen import Screen
 from engine.campaign.state import load_rulebooks
-from engine.settlement.autoplay import Autoplayer
-from engine.settlement.founding import Found, SetSheet
-from engine.settlement.pilots import AddPilot
-from engine.settlement.rulings import GiveLoot
-from engine.settlement.state import Stage
+from engine.settlement.autoplay import Move
 
-GUILD = 1
-PLAYERS = 4
-# The baseline's campaign has 8 pilots, 10 buildings and 40 items. The rules allow 9 buildings.
-BUILDINGS = [
-    "forge",
-    "infirmary",
-    "chapel",
-    "workshop",
-    "library",
-    "farm",
-    "mine",
-    "trading_post",
-    "market_2",
-]
-ITEMS = "10 Rifle, 10 Longsword, 10 Charm, 10 Coolant"
-_interactions = count(1)
+CASES = {"one_campaign": 1, "many_campaigns": 200}
+ROUNDS = 5
+PHASES_IN_ALL = 50
+"""Shared out among the campaigns, each of which plays at least one."""
+SETTLEMENTS = 10
+"""How many different ones the campaigns begin as."""
+EARLY, LATE, SAMPLED_PHASES = 2, 200, 20
 
 
-def caller(seat: int | None) -> Caller:
-    return Caller(seat or 0, f"Player {seat}", datetime.now(UTC), next(_interactions))
-
-
-def playing(request: Request) -> Edit:
-    return lambda draft: draft.play(request)
-
-
-def _resuming(held: int) -> Edit:
-    return lambda draft: draft.resume(held)
+@asynccontextmanager
+async def opened(database_url: str) -> AsyncIterator[Campaigns]:
+    service = Campaigns(Store(database_url), load_rulebooks())
+    try:
+        await service.store.open()
+        yield service
+    finally:
+        await service.store.close()
 
 
 def send(screen: Screen) -> None:
@@ -57,28 +43,24 @@ def send(screen: Screen) -> None:
         embed.to_dict()
 
 
-async def _command(service: Campaigns, channel: int, seat: int | None, edit: Edit) -> Outcome:
-    campaign = service.remembered(channel, by_channel=True) or await service.in_channel(channel)
-    assert campaign is not None
-    outcome = await service.change(campaign, caller(seat), edit)
-    for screen in announcement(outcome.campaign, [(outcome.report, outcome.seat)], ()):
-        send(screen)
-    for owed in outcome.owed:
-        service.store.writer.settle_soon(owed)
-    return outcome
+def _resuming(held: int) -> Edit:
+    return lambda draft: draft.resume(held)
 
 
-async def _found(service: Campaigns, channel: int) -> Outcome:
-    def seat_players(draft: Draft) -> None:
-        for user in range(2, 2 + PLAYERS):
-            draft.desk.seat_for(user, f"Player {user}")
-
-    await service.create(GUILD, channel, caller(1), Found(name="Ashen Rest"))
-    outcome = await _command(service, channel, 1, seat_players)
-    pilots = [AddPilot(name=f"Veteran {number}", seat=2 + number % PLAYERS) for number in range(8)]
-    for command in (*pilots, SetSheet(buildings=BUILDINGS), GiveLoot(loot=ITEMS)):
-        outcome = await _command(service, channel, 1, playing(Request(command=command)))
-    return outcome
+async def make(service: Campaigns, channel: int, move: Move) -> int:
+    """Returns how many commands it took, since each confirmation is one more."""
+    (actor, command), commands = move, 0
+    edit: Edit | None = playing(Request(command=command))
+    while edit:
+        campaign = service.remembered(channel, by_channel=True) or await service.in_channel(channel)
+        assert campaign is not None
+        outcome = await service.change(campaign, caller(actor.seat), edit)
+        for screen in announcement(outcome.campaign, [(outcome.report, outcome.seat)], ()):
+            send(screen)
+        for owed in outcome.owed:
+            service.store.writer.settle_soon(owed)
+        edit, commands = _resuming(outcome.held.id) if outcome.held else None, commands + 1
+    return commands
 
 
 class Pace(NamedTuple):
@@ -87,29 +69,40 @@ class Pace(NamedTuple):
     """In this process. A database server's own time is not counted."""
 
 
-async def pace(campaigns: int, database_url: str, seconds: float) -> Pace:
-    """The time includes the simulated players making up their minds."""
-    service = Campaigns(Store(database_url), load_rulebooks())
-    await service.store.open()
-    founded = await asyncio.gather(*(_found(service, channel) for channel in range(campaigns)))
-    start, cpu_start = time.perf_counter(), time.process_time()
+async def pace(campaigns: int, database_url: str, seed: int) -> Pace:
+    states = [at_phase(2, seed + number) for number in range(min(campaigns, SETTLEMENTS))]
+    async with opened(database_url) as service:
+        stored = await asyncio.gather(
+            *(adopt(service, channel, states[channel % len(states)]) for channel in range(campaigns))
+        )
+        phases = -(-PHASES_IN_ALL // campaigns)
+        scripts = [script(campaign, seed + channel, phases) for channel, campaign in enumerate(stored)]
+        await service.store.writer.flush()
+        start, cpu_start = time.perf_counter(), time.process_time()
 
-    async def client(channel: int) -> int:
-        table, outcome, done = Autoplayer(channel, PLAYERS), founded[channel], 0
-        while time.perf_counter() - start < seconds:
-            if outcome.campaign.state.stage is Stage.ENDED:
-                channel += campaigns
-                outcome = await _found(service, channel)
-            if outcome.held:
-                outcome = await _command(service, channel, outcome.seat, _resuming(outcome.held.id))
-            else:
-                actor, command = table.next_move(outcome.campaign)
-                outcome = await _command(service, channel, actor.seat, playing(Request(command=command)))
-            done += 1
-        return done
+        async def client(channel: int) -> int:
+            return sum([await make(service, channel, move) for move in scripts[channel]])
 
-    total = sum(await asyncio.gather(*map(client, range(campaigns))))
-    await service.store.writer.flush()
-    elapsed, cpu = time.perf_counter() - start, time.process_time() - cpu_start
-    await service.store.close()
-    return Pace(total / elapsed, 1000 * cpu / total)
+        total = sum(await asyncio.gather(*map(client, range(campaigns))))
+        await service.store.writer.flush()
+        return Pace(total / (time.perf_counter() - start), 1000 * (time.process_time() - cpu_start) / total)
+
+
+async def early_and_late(database_url: str, seed: int) -> tuple[float, float]:
+    """Mean seconds a command at phases 2 and 200. They take turns, so that the machine's moods hit both."""
+    async with opened(database_url) as service:
+        times: dict[int, list[float]] = {EARLY: [], LATE: []}
+        first = await adopt(service, LATE, at_phase(1, seed))
+        # Through the service, so that its journal is as long as a real one.
+        for move in script(first, seed, LATE - 1):
+            await make(service, LATE, move)
+        for sample in range(SAMPLED_PHASES):
+            await adopt(service, -sample, at_phase(EARLY, seed + sample))
+            for age, channel in ((EARLY, -sample), (LATE, LATE)):
+                campaign = await service.in_channel(channel)
+                assert campaign is not None
+                for move in script(campaign, seed + sample, 1):
+                    start = time.perf_counter()
+                    commands = await make(service, channel, move)
+                    times[age] += [(time.perf_counter() - start) / commands] * commands
+        return fmean(times[EARLY]), fmean(times[LATE])

@@ -3,11 +3,11 @@
 import asyncio
 import secrets
 import sys
-from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
+from bot.campaigns.cache import Cache
 from bot.campaigns.deadline import keep_time
 from bot.campaigns.desk import Desk, Held, Request, Seat
 from bot.campaigns.draft import OUT_OF_DATE, Caller, Draft, changed_orders
@@ -27,7 +27,6 @@ from engine.domains.orders import Sheet
 from engine.packs.commands import FoundWithPack
 from engine.settlement.founding import blank
 
-CACHED_CAMPAIGNS = 256
 MAX_TRIES = 20
 MAX_LISTED = 100
 OCCUPIED = (
@@ -64,35 +63,34 @@ class Campaigns:
     def __init__(self, store: Store, rules: Rulebooks) -> None:
         self.store = store
         self.rules = rules
-        self._cache: OrderedDict[int, Snapshot] = OrderedDict()
-        self._channels: dict[int | None, int] = {}
+        self._cache = Cache()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def remembered(self, key: int, by_channel: bool) -> Snapshot | None:
         """The last copy seen, unchecked. A commit proves it current; anything else must `verify` it."""
-        campaign = self._cache.get(self._channels.get(key, 0) if by_channel else key)
-        return None if campaign is None or (by_channel and campaign.row.channel_id != key) else campaign
+        return self._cache.in_channel(key) if by_channel else self._cache.by_id(key)
 
     async def verify(self, campaign: Snapshot) -> None:
-        if await self.store.head(campaign.row.id, False) != (campaign.row.id, campaign.row.revision):
+        if await self.store.revision(campaign.row.id) != campaign.row.revision:
             raise Stale
 
     async def in_channel(self, channel_id: int) -> Snapshot | None:
-        return await self._load(channel_id, by_channel=True)
+        cached = await self._current(self._cache.in_channel(channel_id))
+        return cached or await self._load(await self.store.campaign_in(channel_id))
 
     async def by_id(self, campaign_id: int) -> Snapshot | None:
-        return await self._load(campaign_id, by_channel=False)
+        cached = await self._current(self._cache.by_id(campaign_id))
+        return cached or await self._load(await self.store.campaign(campaign_id))
 
-    async def _load(self, key: int, by_channel: bool) -> Snapshot | None:
-        head = await self.store.head(key, by_channel)
-        if head is None:
-            return None
-        cached = self._cache.get(head[0])
-        if cached is not None and cached.row.revision >= head[1]:
-            return cached
-        row = await self.store.campaign(head[0])
+    async def _current(self, cached: Snapshot | None) -> Snapshot | None:
+        return cached if cached and await self.store.revision(cached.row.id) == cached.row.revision else None
+
+    async def _load(self, row: CampaignRow | None) -> Snapshot | None:
         if row is None:
             return None
+        cached = self._cache.by_id(row.id)
+        if cached is not None and cached.row.revision >= row.revision:
+            return cached
         state, desk = load(row.state), Desk.model_validate_json(row.desk)
         if state.domains:
             sheets = await self.store.orders(row.id)
@@ -102,15 +100,7 @@ class Campaigns:
             state.shelf = {
                 digest: sys.intern(text) for digest, text in (await self.store.packs(row.id)).items()
             }
-        return self._remember(Snapshot(row, state, desk))
-
-    def _remember(self, campaign: Snapshot) -> Snapshot:
-        self._cache[campaign.row.id] = campaign
-        self._cache.move_to_end(campaign.row.id)
-        self._channels[campaign.row.channel_id] = campaign.row.id
-        if len(self._cache) > CACHED_CAMPAIGNS:
-            self._channels.pop(self._cache.popitem(last=False)[1].row.channel_id, None)
-        return campaign
+        return self._cache.keep(Snapshot(row, state, desk))
 
     async def create(
         self, guild_id: int, channel_id: int, caller: Caller, founding: Founding | FoundWithPack
@@ -145,12 +135,11 @@ class Campaigns:
 
     async def delete(self, campaign_id: int, revision: int) -> bool:
         deleted = await self.store.delete(campaign_id, revision)
-        self._cache.pop(campaign_id, None)
+        self._cache.drop(campaign_id)
         return deleted
 
     def forget_all(self) -> None:
-        self._cache.clear()
-        self._channels.clear()
+        self._cache = Cache()
 
     async def seated_in(self, user: int, guild_id: int | None = None) -> list[Snapshot]:
         return await self._each(await self.store.campaigns_of(user, guild_id))
@@ -168,7 +157,7 @@ class Campaigns:
         """
         key = campaign.row.id
         async with self._locks.setdefault(key, asyncio.Lock()):
-            cached = self._cache.get(key, campaign)
+            cached = self._cache.by_id(key) or campaign
             latest: Snapshot | None = max(campaign, cached, key=lambda each: each.row.revision)
             for _ in range(MAX_TRIES):
                 if latest is None:
@@ -223,7 +212,7 @@ class Campaigns:
             same_state=row.state is before.row.state,
         )
         await self.store.writer.commit(change)
-        return Outcome(self._remember(after), draft.report, draft.seat, draft.held, owed, now)
+        return Outcome(self._cache.keep(after), draft.report, draft.seat, draft.held, owed, now)
 
 
 def _order_rows(campaign_id: int, before: dict[int, Sheet], after: dict[int, Sheet]) -> list[OrdersRow]:

@@ -1,5 +1,6 @@
 """Delivers the outbox: at least once, in order for each destination, and gathered when several wait."""
 
+import asyncio
 import logging
 from collections.abc import Iterable
 from hashlib import blake2b
@@ -20,6 +21,8 @@ from engine.core.report import Actor, Report
 
 LONGEST_RETRY_SECONDS = 6 * 3600
 MAX_ATTEMPTS = 40
+AT_ONCE = 100
+"""Destinations being served. More would only queue at Discord's rate limit while their leases ran out."""
 WARN_WITHIN_ATTEMPTS = 5
 log = logging.getLogger(__name__)
 
@@ -35,6 +38,7 @@ class Courier(Background):
         self._asked: dict[Destination, set[int]] = {}
         """Destinations to visit, each with the revisions that should not wait until they are due."""
         self._busy: set[Destination] = set()
+        self._hands = asyncio.Semaphore(AT_ONCE)
         self._resting: dict[Destination, float] = {}
         """Destinations that have just refused a message, and when even new play may try them again."""
         self._warned: set[int] = set()
@@ -65,9 +69,7 @@ class Courier(Background):
             while (hurried := self._asked.pop(destination, None)) is not None:
                 if self._resting.get(destination, 0) > now():
                     self.sweep_in(self._resting[destination] - now())
-                elif rows := await self._outbox.claim(*destination, now(), hurried):
-                    await self._attempt(rows)
-                else:
+                elif not await self._send_due(destination, hurried):
                     # An earlier claim took the rows along, or a lease that has yet to run out holds them.
                     await self._sweep_later()
         except Exception:
@@ -75,6 +77,12 @@ class Courier(Background):
             self.sweep_in(RETRY_SECONDS)
         finally:
             self._busy.discard(destination)
+
+    async def _send_due(self, destination: Destination, hurried: set[int]) -> bool:
+        async with self._hands:
+            if rows := await self._outbox.claim(*destination, now(), hurried):
+                await self._attempt(rows)
+        return bool(rows)
 
     async def _sweep_later(self) -> None:
         if dues := [due for *_, due in await self._outbox.schedule()]:

@@ -1,10 +1,12 @@
 """The store, and what it knows of campaigns as wholes."""
 
 from collections.abc import Collection
+from functools import partial
 
 import sqlalchemy as sa
 
 from bot.store.amendments import forget_strangers
+from bot.store.batches import Batches
 from bot.store.database import migrate, open_engine, read
 from bot.store.dialects import BY_GUILD, lock, upsert
 from bot.store.journal import Journal
@@ -13,9 +15,7 @@ from bot.store.rows import CampaignRow
 from bot.store.schema import campaigns, facts, orders, outbox, packs, seats
 from bot.store.writer import Writer
 
-_HEAD = sa.select(campaigns.c.id, campaigns.c.revision)
-_HEAD_BY_CHANNEL = _HEAD.where(campaigns.c.channel_id == sa.bindparam("key"))
-_HEAD_BY_ID = _HEAD.where(campaigns.c.id == sa.bindparam("key"))
+_REVISIONS = sa.select(campaigns.c.id, campaigns.c.revision).where(campaigns.c.id.in_(sa.bindparam("keys")))
 
 
 class Store:
@@ -25,7 +25,10 @@ class Store:
         self.engine = open_engine(database_url)
         self.writer = Writer(self.engine)
         self.journal = Journal(self.engine)
-        self.outbox = Outbox(self.engine)
+        self.outbox = Outbox(self.engine, self.writer)
+        self._revisions = Batches(self._read_revisions)
+        self._by_id = Batches(partial(self._read_campaigns, campaigns.c.id))
+        self._by_channel = Batches(partial(self._read_campaigns, campaigns.c.channel_id))
 
     async def open(self) -> None:
         if not self._migrated:
@@ -44,14 +47,22 @@ class Store:
         async with self.engine.begin() as connection:
             await upsert(connection, facts, name=name, value=value)
 
-    async def head(self, key: int, by_channel: bool) -> tuple[int, int] | None:
-        """A campaign's id and revision: enough to tell whether a cached copy still holds."""
-        rows = await read(self.engine, _HEAD_BY_CHANNEL if by_channel else _HEAD_BY_ID, {"key": key})
-        return (rows[0].id, rows[0].revision) if rows else None
+    async def revision(self, campaign_id: int) -> int | None:
+        """Enough to tell whether a cached copy still holds."""
+        return await self._revisions.ask(campaign_id)
+
+    async def _read_revisions(self, keys: list[int]) -> dict[int, int]:
+        return dict(await read(self.engine, _REVISIONS, {"keys": keys}))
 
     async def campaign(self, campaign_id: int) -> CampaignRow | None:
-        rows = await read(self.engine, campaigns.select().where(campaigns.c.id == campaign_id))
-        return CampaignRow(*rows[0]) if rows else None
+        return await self._by_id.ask(campaign_id)
+
+    async def campaign_in(self, channel_id: int) -> CampaignRow | None:
+        return await self._by_channel.ask(channel_id)
+
+    async def _read_campaigns(self, by: sa.Column[int], keys: list[int]) -> dict[int, CampaignRow]:
+        rows = await read(self.engine, campaigns.select().where(by.in_(keys)))
+        return {getattr(row, by.name): CampaignRow(*row) for row in rows}
 
     async def orders(self, campaign_id: int) -> dict[int, str]:
         """Read after the campaign. If they are newer than it, its revision is stale and will be found out."""

@@ -64,6 +64,8 @@ def _pruning() -> sa.Update:
 class Writer:
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine
+        self.turn = asyncio.Lock()
+        """Held by each frequent writer in this process. Waiting on SQLite's own lock means polling it."""
         self._connection: AsyncConnection | None = None
         self._waiting: list[_Waiting] = []
         self._delivered: list[Owed] = []
@@ -116,7 +118,8 @@ class Writer:
 
     async def _commit_batch(self, batch: list[_Waiting], delivered: list[Owed]) -> None:
         try:
-            await self._write([change for change, _ in batch], delivered)
+            async with self.turn:
+                await self._write([change for change, _ in batch], delivered)
         except Exception as error:
             if not broke_constraint(error):
                 await self._disconnect()

@@ -42,8 +42,10 @@ class Effect(Tagged):
 AnyEffect = Annotated[SerializeAsAny[Effect], BeforeValidator(Effect.load)]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Task:
+    """Never changed, since tasks are shared. A frozen one would take four times as long to make."""
+
     effect: AnyEffect
     subject: int | None = None
     """Whom it happens to."""

@@ -91,13 +91,17 @@ class Game(Saved):
 
     def keep_prompts(self, kind: str, about: Literal["seat", "subject"], wanted: list[int]) -> list[int]:
         """Drop the prompts of this kind that are not about one of `wanted`; return those that lack one."""
-        self.prompts = [p for p in self.prompts if p.kind != kind or getattr(p, about) in wanted]
-        asked = {getattr(prompt, about) for prompt in self.prompts_of(kind)}
+        asked = {getattr(prompt, about) for prompt in self.prompts if prompt.kind == kind}
+        if not asked.issubset(wanted):
+            self.prompts = [p for p in self.prompts if p.kind != kind or getattr(p, about) in wanted]
         return [each for each in wanted if each not in asked]
 
     @property
     def blocker(self) -> Prompt | None:
-        return next((prompt for prompt in self.prompts if prompt.blocking), None)
+        for prompt in self.prompts:
+            if prompt.blocking:
+                return prompt
+        return None
 
     def name_of(self, subject: int | None) -> str:
         """What the subject of a task is called. Each rulebook knows its own."""

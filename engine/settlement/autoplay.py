@@ -5,11 +5,11 @@ from itertools import count
 from typing import TypeVar
 
 from engine.core.dice import Dice
-from engine.core.questions import Answer, CloseVote, Option, leaders, options_of
+from engine.core.questions import Answer, CloseVote, Option, each_option, leaders
 from engine.core.report import Actor, Report
 from engine.core.state import Prompt
 from engine.core.turn import Command
-from engine.settlement.actions import Act, obstacle, targets
+from engine.settlement.actions import Act, closed, targets
 from engine.settlement.care import Care
 from engine.settlement.embark import Embark, able, crew_problem
 from engine.settlement.events import Event, SettleStory
@@ -70,11 +70,12 @@ class Autoplayer:
         state = position.state
         if not state.settlement.name:
             return GM, Found(name="Ashen Rest")
+        seated = {pilot.seat for pilot in state.settlement.pilots}
         for seat in (*self._seats, *state.players):
-            if all(pilot.seat != seat for pilot in state.settlement.pilots):
+            if seat not in seated:
                 return Actor(seat), AddPilot(name=_next_name(state), seat=seat)
-        for prompt in sorted(state.prompts, key=lambda prompt: not prompt.blocking):
-            return self._answer(position, prompt)
+        if state.prompts:
+            return self._answer(position, state.blocker or state.prompts[0])
         if state.stage is Stage.RETURN:
             return GM, Return(report=self._fight(position))
         if state.stage is Stage.DEPLOY and crew_problem(position):
@@ -87,20 +88,21 @@ class Autoplayer:
             return GM, SettleStory(prompt=prompt.id)
         if prompt.kind == "actions":
             return Actor(prompt.seat), self._act(position, prompt.seat)
-        options = [option for option in options_of(position, prompt) if not option.blocked]
+        possible = (option for option in each_option(position, prompt) if not option.blocked)
         if prompt.asks != "vote":
             player = prompt.seat in position.state.players
-            option = self._any(options) if prompt.kind == ("bargain" if player else "fate") else options[0]
+            torn = prompt.kind == ("bargain" if player else "fate")
+            option = self._any(list(possible)) if torn else next(possible)
             return (Actor(prompt.seat) if player else GM), Answer(prompt=prompt.id, option=option.key)
         voter = next(iter(prompt.undecided(position.state.players)), None)
         if voter is None:
-            return GM, CloseVote(prompt=prompt.id, option=leaders(prompt, options)[0].key)
-        possible = {option.key for option in options}
-        key = (
-            next((key for key in prompt.votes.values() if key in possible), None)
-            or self._propose(position, prompt, options).key
-        )
-        return Actor(voter), Answer(prompt=prompt.id, option=key)
+            return GM, CloseVote(prompt=prompt.id, option=leaders(prompt, possible)[0].key)
+        options = []
+        for option in possible:
+            if option.key in prompt.votes.values():
+                return Actor(voter), Answer(prompt=prompt.id, option=option.key)
+            options.append(option)
+        return Actor(voter), Answer(prompt=prompt.id, option=self._propose(position, prompt, options).key)
 
     def _propose(self, position: Position, prompt: Prompt, options: list[Option]) -> Option:
         if prompt.kind == "mission":
@@ -117,7 +119,7 @@ class Autoplayer:
         pilot = next(pilot for pilot in settlement.active if pilot.seat == seat)
         wanted = _PRIORITIES if settlement.credits > _RESERVE else ("sell_loot", "sell_scrap")
         for key in wanted:
-            if key in position.rules.actions and self._d(2) == 1 and not obstacle(position, pilot, key):
+            if key in position.rules.actions and self._d(2) == 1 and not closed(position, key):
                 options = [o for o in targets(position, pilot, key) if not o.blocked and not o.warning]
                 if options:
                     return Act(pilot=pilot.id, action=key, target=self._any(options).key)

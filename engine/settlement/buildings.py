@@ -30,21 +30,25 @@ def _obstacle(position: Position, building: Building) -> str:
     return ""
 
 
-def _already(position: Position, key: str) -> str:
-    settlement, rules = position.state.settlement, position.rules
-    if key in settlement.rising:
+def _already(position: Position, key: str, sites: dict[str, str]) -> str:
+    """`sites` has the site of each building that stands or is rising."""
+    rules = position.rules
+    if key in position.state.settlement.rising:
         return "already being built"
-    for other in (*settlement.buildings, *settlement.rising):
-        if rules.site(other) == rules.site(key) and not rules.rises_from(key, other):
+    site = rules.site(key)
+    for other, its_site in sites.items():
+        if its_site == site and not rules.rises_from(key, other):
             return "already built" if other == key else f"the {rules.buildings[other].name} replaces it"
     return ""
 
 
 def construction(position: Position) -> Iterator[Option]:
     """Each building, and each again at a discount while a Breakthrough is held."""
-    discounts = position.state.settlement.modifiers_of("build_percent")
+    settlement = position.state.settlement
+    discounts = settlement.modifiers_of("build_percent")
+    sites = {key: position.rules.site(key) for key in (*settlement.buildings, *settlement.rising)}
     for key, building in position.rules.buildings.items():
-        already = _already(position, key)
+        already = _already(position, key, sites)
         blocked = already or _obstacle(position, building)
         detail = summary(position.rules, building) + (" · opens next phase" if building.time else "")
         then = [later(start_building, key)]

@@ -191,7 +191,10 @@ class Settlement(Saved):
         return [pilot for pilot in self.pilots if not pilot.corrupted]
 
     def pilot(self, pilot_id: int | None) -> Pilot | None:
-        return next((pilot for pilot in self.pilots if pilot.id == pilot_id), None)
+        for pilot in self.pilots:
+            if pilot.id == pilot_id:
+                return pilot
+        return None
 
     def grave(self, pilot_id: int | None) -> Grave | None:
         return next((grave for grave in self.graves if grave.id == pilot_id), None)

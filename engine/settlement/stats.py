@@ -70,7 +70,8 @@ def salvage_stat(position: Position) -> int:
 
 
 def has_building(position: Position, wanted: str) -> bool:
-    return any(position.rules.counts_as(key, wanted) for key in position.state.settlement.buildings)
+    buildings = position.state.settlement.buildings
+    return wanted in buildings or any(position.rules.counts_as(key, wanted) for key in buildings)
 
 
 def _hardened_pilots(position: Position) -> int:

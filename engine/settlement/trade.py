@@ -1,6 +1,7 @@
 """Buying equipment and selling Scrap, at the Market or from the merchant."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from engine.core.effects import Task, later
 from engine.core.questions import Option
@@ -25,9 +26,14 @@ def purchases(position: Position, markup: int, verb: str = "") -> Iterator[Optio
         yield priced(position, key, verb + item.name, cost, [Task(Give(item=key))], detail)
 
 
+@lru_cache(maxsize=2 * LARGEST_ODD_LOT)
+def _exchange(amount: int, price: int) -> tuple[Task, Task]:
+    return later(pay, "scrap", amount), Task(Change(stat="credits", by=amount * price))
+
+
 def scrap_sale(position: Position, amount: int, price: int, verb: str = "") -> Option:
     have = position.state.settlement.scrap
-    then = [later(pay, "scrap", amount), Task(Change(stat="credits", by=amount * price))]
+    then = _exchange(amount, price)
     blocked = f"the settlement has {have}" if amount > have else ""
     label, detail = f"{verb}{amount} Scrap", f"+{amount * price} Credits"
     return Sale(str(amount), label, then, detail, blocked, final=True, sold={"scrap": amount})
