@@ -1,4 +1,4 @@
-"""The campaigns in memory: the latest used, within a budget, so that memory does not grow with their number."""
+"""The campaigns in memory: the latest used, within a budget."""
 
 from collections import OrderedDict
 
