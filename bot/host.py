@@ -1,10 +1,12 @@
 """Running the bot as a process: logging in, saying what went wrong, and stopping on a signal."""
 
 import asyncio
+import logging
 import signal
 import sqlite3
 from contextlib import suppress
 from datetime import UTC, datetime
+from textwrap import shorten
 
 import aiohttp
 import discord
@@ -12,7 +14,7 @@ from alembic.util import CommandError
 from sqlalchemy.exc import ArgumentError, DBAPIError, InvalidRequestError
 from yarl import URL
 
-from bot.app import create_bot
+from bot.app import Keeper, create_bot
 from bot.chores import keep_backups, keep_watch
 from bot.metrics import Metrics
 from bot.settings import Settings
@@ -21,8 +23,12 @@ from bot.workers.allowance import Pace
 
 TOKEN_HELP = (
     "Open https://discord.com/developers/applications, choose your application, then Bot > Reset Token.\n"
-    "Put the token in DISCORD_TOKEN, in the environment or in a .env file. `keeper demo` needs no token."
+    "Put the token alone after DISCORD_TOKEN= in a file named .env in this folder, or in the environment,\n"
+    "which overrides the file. `keeper demo` needs no token."
 )
+TOKEN_REFUSED = f"Discord refused the token in DISCORD_TOKEN.\n{TOKEN_HELP}"
+AUTHENTICATION_FAILED = 4004
+log = logging.getLogger(__name__)
 
 
 class CannotStart(Exception):
@@ -36,9 +42,15 @@ async def serve(settings: Settings) -> None:
     try:
         await _run(token, settings)
     except discord.LoginFailure:
-        raise CannotStart(f"Discord refused the token in DISCORD_TOKEN.\n{TOKEN_HELP}") from None
+        raise CannotStart(TOKEN_REFUSED) from None
+    except discord.ConnectionClosed as error:
+        closed = f"Discord closed the gateway with code {error.code}. Check SHARD_COUNT and SHARDS."
+        raise CannotStart(TOKEN_REFUSED if error.code == AUTHENTICATION_FAILED else closed) from None
     except (aiohttp.ClientError, discord.GatewayNotFound, discord.DiscordServerError) as error:
         raise CannotStart(f"Could not reach Discord ({error}). Check the network and start again.") from None
+    except discord.HTTPException as error:
+        # A proxy answers with a whole page.
+        raise CannotStart(f"{settings.discord_api_url.host} answered {shorten(str(error), 300)}") from None
     except ModuleNotFoundError:
         raise CannotStart('PostgreSQL needs an extra. In the checkout: pip install ".[postgres]"') from None
     except (ArgumentError, InvalidRequestError) as error:
@@ -46,9 +58,10 @@ async def serve(settings: Settings) -> None:
         raise CannotStart(f"DATABASE_URL is not usable ({error}). Write it like {examples}") from None
     except (DBAPIError, sqlite3.Error, OSError) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
-        raise CannotStart(f"Could not open the database ({cause}). Check DATABASE_URL.") from None
+        reason = str(cause) or "no answer"
+        raise CannotStart(f"Could not open the database ({reason}). Check DATABASE_URL.") from None
     except BackupProblem as problem:
-        raise CannotStart(f"The database must be backed up before it is upgraded, but {problem}") from None
+        raise CannotStart(f"Could not open the database, or back it up for an upgrade. {problem}") from None
     except CommandError:
         raise CannotStart(
             "The database is from a newer Keeper. Upgrade Keeper; nothing was changed."
@@ -62,6 +75,12 @@ def _metrics(settings: Settings) -> Metrics | None:
         raise CannotStart(f"Could not serve metrics on METRICS_PORT ({error.strerror}).") from None
 
 
+async def _log_in(bot: Keeper, token: str) -> None:
+    await bot.login(token)
+    # Given a shard count, discord.py would not ask where the gateway is.
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = URL((await bot.http.get_bot_gateway())[1])
+
+
 async def _run(token: str, settings: Settings) -> None:
     discord.http.Route.BASE = str(settings.discord_api_url).rstrip("/")
     stop = asyncio.Event()
@@ -72,18 +91,23 @@ async def _run(token: str, settings: Settings) -> None:
     async with create_bot(settings.database_url, settings.shard_count, settings.shards) as bot:
         # Before logging in, so that a restart loop on a bad database never reaches Discord.
         if database := sqlite_file(settings.database_url):
-            back_up_before_upgrade(database, datetime.now(UTC))
+            if database.exists():
+                back_up_before_upgrade(database, datetime.now(UTC))
+            else:
+                # A host who started in the wrong folder would otherwise think that the campaigns were lost.
+                log.warning("Starting a new database at %s", database.absolute())
         await bot.campaigns.store.open()
         bot.pace, metrics = Pace(), _metrics(settings)
         bot.observe = metrics.observe if metrics else None
-        await bot.login(token)
-        # Given a shard count, discord.py would not ask where the gateway is.
-        discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = URL((await bot.http.get_bot_gateway())[1])
+        stopping, login = asyncio.create_task(stop.wait()), asyncio.create_task(_log_in(bot, token))
+        await asyncio.wait((stopping, login), return_when=asyncio.FIRST_COMPLETED)
+        if login.cancel():
+            return
+        login.result()
         print(f"Keeper is running. Invite it to a server with:\n{bot.invite_url}", flush=True)
         connection = asyncio.create_task(bot.connect())
-        duties = [stop.wait(), keep_watch(bot, settings.health_file, metrics)]
-        duties += [keep_backups(database)] if database else []
-        chores = [asyncio.create_task(each) for each in duties]
+        chores = [stopping, asyncio.create_task(keep_watch(bot, settings.health_file, metrics))]
+        chores += [asyncio.create_task(keep_backups(database))] if database else []
         await asyncio.wait((connection, *chores), return_when=asyncio.FIRST_COMPLETED)
         for chore in chores:
             chore.cancel()

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import sys
 from datetime import UTC, datetime
 
 from bot.settings import Settings
@@ -43,3 +44,6 @@ def set_up_logging(settings: Settings) -> None:
         Format(settings.discord_token.get_secret_value().strip(), settings.log_format == "json")
     )
     logging.basicConfig(level=logging.INFO, handlers=[handler])
+    # Python would print these itself, with nothing hidden.
+    logging.captureWarnings(True)
+    sys.excepthook = lambda *crash: logging.critical("Keeper has crashed", exc_info=crash)

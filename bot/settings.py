@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import gettempdir
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, HttpUrl, SecretStr, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, SecretStr, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 
@@ -16,11 +16,21 @@ def _shard_range(typed: str) -> list[int]:
     return list(range(int(found[1]), int(found[2] or found[1]) + 1))
 
 
+def _lasting_database(typed: str) -> str:
+    url = typed.strip()
+    if re.fullmatch(r"sqlite[+\w]*:///?(:memory:)?", url):
+        raise ValueError("must name a file, like sqlite:///data/keeper.db")
+    # No shell has seen it, and SQLite would use a folder named ~.
+    return re.sub(r"(?<=:///)~(?=/)", lambda _: str(Path.home()), url)
+
+
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_file=".env", extra="ignore", env_ignore_empty=True)
+    model_config = SettingsConfigDict(
+        env_file=".env", env_file_encoding="utf-8-sig", extra="ignore", env_ignore_empty=True
+    )
 
     discord_token: SecretStr = SecretStr("")
-    database_url: str = "sqlite:///data/keeper.db"
+    database_url: Annotated[str, AfterValidator(_lasting_database)] = "sqlite:///data/keeper.db"
     discord_api_url: HttpUrl = HttpUrl("https://discord.com/api/v10")
     shard_count: int | None = Field(default=None, ge=1)
     shards: Annotated[list[int], BeforeValidator(_shard_range), NoDecode] = Field([], validate_default=False)

@@ -31,6 +31,8 @@ def backup(
     from bot.store import backups
 
     database = _database()
+    if not database.is_file():
+        fail(f"There is no database at {database.absolute()}. Check this folder and DATABASE_URL.")
     target = backups.new_name(database, "manual", datetime.now(UTC))
     if to:
         target = to / target.name if to.is_dir() else to
@@ -53,5 +55,7 @@ def restore(
     try:
         campaigns, aside = backups.restore(file, database, datetime.now(UTC))
     except (backups.BackupProblem, OSError) as problem:
-        fail(f"{problem} Nothing was restored.")
-    say(f"Restored {counted(campaigns, 'campaign')}." + f" The old database is now {aside}" * bool(aside))
+        fail(f"{problem}\nNothing was restored.")
+    say(f"Restored {counted(campaigns, 'campaign')} to {database.absolute()}")
+    if aside:
+        say(f"The old database is now {aside}")

@@ -32,6 +32,9 @@ def settings() -> "Settings":
         return Settings()
     except ValidationError as error:
         first = error.errors()[0]
-        fail(
-            f"{''.join(map(str, first['loc'])).upper()} {first['msg'].removeprefix('Value error, ')}".strip()
-        )
+        cause = first["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        fail(f"{''.join(map(str, first['loc'])).upper()} {cause}".strip())
+    except UnicodeDecodeError:
+        fail(".env is not UTF-8 text. Open it in an editor, and save it with the encoding UTF-8.")
+    except OSError as error:
+        fail(f".env could not be read: {error.strerror}.")

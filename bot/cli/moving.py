@@ -11,7 +11,7 @@ EXAMPLE = "postgresql://keeper@localhost/keeper"
 
 
 def move_database(
-    target_url: Annotated[str, typer.Argument(help=f"Like {EXAMPLE}. PGPASSWORD may hold the password.")],
+    url: Annotated[str, typer.Argument(help=f"Like {EXAMPLE}. PGPASSWORD may hold the password.")],
 ) -> None:
     """Copy the SQLite database at DATABASE_URL into an empty PostgreSQL one. Stop Keeper first."""
     import sqlite3
@@ -19,14 +19,15 @@ def move_database(
     from alembic.util import CommandError
     from sqlalchemy.exc import ArgumentError, StatementError
 
+    from bot.store.backups import BackupProblem
     from bot.store.transfer import CannotMove, move
 
     try:
-        counts = asyncio.run(move(settings().database_url, target_url))
-    except CannotMove as problem:
+        counts = asyncio.run(move(settings().database_url, url))
+    except (CannotMove, BackupProblem) as problem:
         fail(f"{problem}\nNothing was copied.")
-    except ArgumentError:
-        fail(f"DATABASE_URL or the target is not usable. Write the target like {EXAMPLE}")
+    except ArgumentError as error:
+        fail(f"DATABASE_URL or the target is not usable ({error}). Write the target like {EXAMPLE}")
     except ModuleNotFoundError:
         fail('PostgreSQL needs an extra. In the checkout, run `pip install ".[postgres]"`.')
     except CommandError:
@@ -38,4 +39,5 @@ def move_database(
         fail(f"Could not move the database ({reason}). The SQLite file is unchanged.")
     for table, rows in counts.items():
         say(f"{table:12}{rows:10,}")
-    say("Every row arrived. Set DATABASE_URL to the target and start Keeper. The SQLite file is unchanged.")
+    say("Every row arrived. Set DATABASE_URL to the target and start Keeper.")
+    say("Once all is well, delete the SQLite file and its backups, since erasing no longer reaches them.")

@@ -1,6 +1,7 @@
 """Running the bot, and asking after it."""
 
 import asyncio
+import os
 from contextlib import suppress
 from importlib.util import find_spec
 from typing import Annotated
@@ -12,13 +13,16 @@ from bot.cli.common import RulesOption, fail, say, settings
 
 def run() -> None:
     """Connect to Discord with DISCORD_TOKEN, and print the invite link."""
+    chosen = settings()
+
     import discord
 
     from bot.host import CannotStart, serve
     from bot.logs import set_up_logging
 
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    chosen = settings()
+    # The database holds the seeds, so other users of the machine must not read it.
+    os.umask(0o077)
     set_up_logging(chosen)
     try:
         asyncio.run(serve(chosen))

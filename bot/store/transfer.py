@@ -1,13 +1,13 @@
 """Copying a SQLite database into an empty PostgreSQL one."""
 
 import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.database import BUSY_SECONDS, async_url, exclusively, revisions, upgrade
+from bot.store.backups import opened
+from bot.store.database import async_url, exclusively, revisions, upgrade
 from bot.store.schema import metadata
 
 ROWS_AT_ONCE = 200
@@ -24,28 +24,17 @@ async def move(source_url: str, target_url: str) -> dict[str, int]:
         raise CannotMove("DATABASE_URL must name the SQLite database to copy.")
     if target.get_backend_name() != "postgresql":
         raise CannotMove("The target must be PostgreSQL, like postgresql://keeper@localhost/keeper")
-    with closing(_snapshot(Path(source.database or ""))) as snapshot:
+    file = Path(source.database or "")
+    # Alone, since whatever a running Keeper stored after this would be left behind.
+    with opened(file, alone=True) as (snapshot, revision):
+        if revision is None:
+            raise CannotMove(f"{file} is not a Keeper database.")
+        if revision != revisions()[0]:
+            raise CannotMove(f"{file} is from another version of Keeper. Move it with the one that last ran.")
         async with exclusively(target) as connection:
             await _check_empty(connection)
             await connection.run_sync(upgrade)
             return {table.name: await _copy(table, snapshot, connection) for table in metadata.sorted_tables}
-
-
-def _snapshot(file: Path) -> sqlite3.Connection:
-    """A connection whose every read sees the same moment."""
-    if not file.is_file():
-        raise CannotMove(f"There is no database at {file}. Check DATABASE_URL.")
-    snapshot = sqlite3.connect(f"{file.resolve().as_uri()}?mode=ro", timeout=BUSY_SECONDS, uri=True)
-    try:
-        snapshot.execute("BEGIN")
-        found = snapshot.execute("SELECT version_num FROM alembic_version").fetchall()
-    except sqlite3.Error as error:
-        snapshot.close()
-        raise CannotMove(f"{file} could not be read as Keeper's database ({error}).") from None
-    if found != [(revisions()[0],)]:
-        snapshot.close()
-        raise CannotMove(f"{file} is from another version of Keeper. Move it with the version that last ran.")
-    return snapshot
 
 
 async def _check_empty(connection: AsyncConnection) -> None:

@@ -1,6 +1,8 @@
 """`keeper backup`, `keeper restore`, and the copies that Keeper makes by itself."""
 
 import asyncio
+import errno
+import os
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -108,7 +110,7 @@ async def test_a_bad_backup_is_refused_with_nothing_touched(stopped, tmp_path, s
     before = stopped.read_bytes()
     result = keeper(stopped, "restore", tmp_path / "copy.db", "--replace")
     assert result.exit_code == 1 and any(cause in result.output for cause in causes), result.output
-    assert stopped.read_bytes() == before
+    assert stopped.read_bytes() == before and "unfinished" not in result.output
 
 
 async def test_daily_backups_rotate_and_nothing_outlives_thirty_days(stopped):
@@ -139,6 +141,44 @@ async def test_only_a_database_that_is_about_to_be_migrated_is_backed_up_first(s
     monkeypatch.setattr(backups, "revisions", lambda: ["next", present])
     backups.back_up_before_upgrade(stopped, NOON)
     assert dump(copy) == dump(stopped)
+    for minutes in (1, 2):
+        backups.back_up_before_upgrade(stopped, NOON + timedelta(minutes=minutes))
+    assert len(list(copy.parent.iterdir())) == 1
+    query(stopped, "DELETE FROM seats")
+    backups.back_up_before_upgrade(stopped, NOON + timedelta(minutes=3))
+    assert len(list(copy.parent.iterdir())) == 2
+
+
+async def test_restore_follows_a_link_and_reaches_backups_on_another_disk(stopped, tmp_path, monkeypatch):
+    (link := tmp_path / "link.db").symlink_to(stopped)
+    backups.back_up(link, copy := tmp_path / "copy.db")
+    query(link, "DELETE FROM seats")
+    changed, rename = dump(link), os.rename
+
+    def within_one_disk(old, new):
+        if "link-backups" in str(new):
+            raise OSError(errno.EXDEV, "Invalid cross-device link")
+        rename(old, new)
+
+    monkeypatch.setattr(os, "rename", within_one_disk)
+    _, aside = backups.restore(copy, link, NOON)
+    assert link.is_symlink() and (dump(stopped), dump(aside)) == (dump(copy), changed)
+
+
+@pytest.mark.parametrize("ending", ["-wal", "-journal"])
+async def test_a_journal_without_its_database_is_put_aside(stopped, tmp_path, ending):
+    (journal := tmp_path / f"gone.db{ending}").write_text("the last play")
+    assert backups.restore(stopped, tmp_path / "gone.db", NOON) == (1, None) and not journal.exists()
+    assert [file.read_text() for file in (tmp_path / "gone-backups").iterdir()] == ["the last play"]
+
+
+async def test_what_a_killed_backup_or_restore_left_is_cleared_away(stopped):
+    left = [stopped.parent / ".keeper-unfinished-restore", stopped.parent / "keeper-backups" / ".keeper-unfinished-backup"]
+    for folder in left:
+        folder.mkdir(parents=True)
+        os.utime(folder, (0, 0))
+    backups.back_up_daily(stopped, NOON)
+    assert not any(folder.exists() for folder in left)
 
 
 def test_postgresql_is_left_to_its_own_tools():

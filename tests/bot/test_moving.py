@@ -42,8 +42,10 @@ async def source(tmp_path, monkeypatch):
         await connection.execute(orders.insert().values(campaign_id=key, domain=1, sheet="{}"))
         await connection.execute(packs.insert().values(campaign_id=key, digest="d", text="# 🎲"))
         await connection.exec_driver_sql(f"INSERT INTO outbox VALUES ({key}, 9, 1, '', 1.5, 0, 0)")
-    yield table
     await store.close()
+    table.service = Campaigns(Store(url), load_rulebooks())
+    yield table
+    await table.service.store.close()
 
 
 async def move(target):
@@ -60,31 +62,37 @@ def edit(source, statement):
 @on_postgres
 async def test_every_row_moves_play_goes_on_and_a_second_move_is_refused(source, database_url):
     await migrate(database_url)
-    before, moved = await contents(source.service.store), await move(database_url)
+    before = await contents(old := source.service.store)
+    assert "Stop Keeper first" in (await move(database_url)).output
+    await old.engine.dispose()
+    moved = await move(database_url)
     assert moved.exit_code == 0 and all(before.values())
     assert ["journal", str(len(before["journal"]))] in map(str.split, moved.output.splitlines())
     store = Store(database_url)
-    assert await contents(store) == before == await contents(source.service.store)
+    assert await contents(store) == before == await contents(old)
+    await old.close()
     again = await move(database_url)
     assert again.exit_code == 1 and "not empty" in again.output and await contents(store) == before
     source.service = Campaigns(store, load_rulebooks())
     await source.undo()
     await source.play_sensibly()
     assert (await store.campaign(source.campaign.row.id)).revision > before["campaigns"][0].revision
-    await store.close()
 
 
 @on_postgres
-async def test_a_write_during_the_move_is_left_out_whole(source, database_url, monkeypatch):
-    before, copy = await contents(source.service.store), transfer._copy
+async def test_a_keeper_that_starts_during_the_move_cannot_write(source, database_url, monkeypatch):
+    copy = transfer._copy
 
     async def copy_after_a_write(*arguments):
-        edit(source, "DELETE FROM journal")
+        with (
+            closing(sqlite3.connect(source.service.store.engine.url.database, timeout=0)) as database,
+            pytest.raises(sqlite3.OperationalError, match="locked"),
+        ):
+            database.execute("DELETE FROM journal")
         return await copy(*arguments)
 
     monkeypatch.setattr(transfer, "_copy", copy_after_a_write)
     assert (await move(database_url)).exit_code == 0
-    assert await sql(database_url, "SELECT count(*) FROM journal") == [(len(before["journal"]),)]
 
 
 @on_postgres
@@ -117,7 +125,7 @@ async def test_bad_urls_and_sources_are_explained_without_the_password(source, t
         (tmp_path / "notes").write_text("Not a database. " * 20)
         for url, cause in (
             (f"sqlite:///{tmp_path}/notes", "could not be read"),
-            (f"sqlite:///{tmp_path}/missing", "no database at"),
+            (f"sqlite:///{tmp_path}/missing", "no file"),
             (f"postgres://me:hunter2@{place}", "must name the SQLite"),
         ):
             monkeypatch.setenv("DATABASE_URL", url)

@@ -2,6 +2,8 @@
 
 import json
 import logging
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import aiohttp
@@ -110,9 +112,36 @@ def test_settings(monkeypatch):
     [
         ({"SHARDS": "0-3", "SHARD_COUNT": "2"}, "SHARDS needs a SHARD_COUNT of at least 4"),
         ({"SHARDS": "first"}, "SHARDS must be one shard or a range"),
-        ({"METRICS_PORT": "yes"}, "METRICS_PORT"),
+        ({"METRICS_PORT": "yes"}, "METRICS_PORT should be"),
+        ({"DATABASE_URL": "sqlite://"}, "DATABASE_URL must name a file"),
+        ({"DATABASE_URL": "sqlite:///:memory:"}, "DATABASE_URL must name a file"),
     ],
 )
 def test_a_bad_setting_is_named(settings, advice):
     result = CliRunner().invoke(app, ["health"], env=settings)
     assert result.exit_code == 1 and advice in result.output
+
+
+def test_an_env_file_is_read_as_editors_save_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("DATABASE_URL", raising=False)
+    typed = 'DATABASE_URL = " sqlite:///~/keeper.db " \r\nLOG_FORMAT=text  # for now\r\n'
+    (tmp_path / ".env").write_bytes(typed.encode("utf-8-sig"))
+    assert (Settings().database_url, Settings().log_format) == (f"sqlite:///{tmp_path}/keeper.db", "text")
+    (tmp_path / ".env").write_bytes(typed.encode("utf-16"))
+    assert "save it with the encoding UTF-8" in CliRunner().invoke(app, ["health"]).output
+
+
+def test_the_light_commands_load_neither_discord_nor_the_rules():
+    script = """
+import sys
+from typer.testing import CliRunner
+from bot.cli import app
+for word in ("--help", "health", "backup"):
+    CliRunner().invoke(app, [word], env={"DATABASE_URL": "sqlite:///none.db"}, catch_exceptions=False)
+print(*sys.modules)
+"""
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert {"bot.health", "bot.store.backups"} <= loaded
+    assert not loaded & {"discord", "matplotlib", "icepool", "engine.core.content"}

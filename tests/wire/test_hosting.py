@@ -1,0 +1,63 @@
+"""What a host meets when `keeper run` starts and stops."""
+
+import asyncio
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.wire.audit import query
+from tests.wire.loopback import TOKEN, stand_in, until
+from tests.wire.rest import answer, error
+from tests.wire.table import Table
+
+
+@pytest.fixture
+async def discord(tmp_path):
+    async with stand_in(tmp_path) as discord:
+        yield discord
+
+
+async def test_a_server_that_came_back_while_keeper_was_down_is_not_purged(discord):
+    table = Table(discord, 1)
+    process = await discord.start()
+    await table.found()
+    assert await process.stop() == 0
+    with closing(sqlite3.connect(discord.database)) as database, database:
+        database.execute("UPDATE campaigns SET orphaned_at = 1")
+    await discord.start()
+    await until(lambda: query(discord.database, "SELECT orphaned_at FROM campaigns") != [(1,)])
+    assert query(discord.database, "SELECT orphaned_at FROM campaigns") == [(None,)]
+
+
+async def test_a_new_database_is_announced_and_private_and_a_token_reset_is_explained(discord):
+    process = await discord.start()
+    assert f"Starting a new database at {discord.database}" in process.output
+    assert discord.database.stat().st_mode & 0o077 == 0
+    await discord.gateway.sessions[0].socket.close(code=4004)
+    assert await process.ended() == 1 and "refused the token" in process.output
+
+
+async def test_a_login_that_gets_no_answer_can_be_stopped(discord):
+    callers = []
+    async with await asyncio.start_server(lambda _, caller: callers.append(caller), "127.0.0.1") as silent:
+        discord.url = f"http://127.0.0.1:{silent.sockets[0].getsockname()[1]}"
+        process = await discord.launch()
+        await until(lambda: callers)
+        assert await asyncio.wait_for(process.stop(), 20) == 0 and "Traceback" not in process.output
+        callers[0].close()
+
+
+async def test_a_refusal_from_discord_is_one_line(discord):
+    discord.rest.fail("/users/@me", error(404))
+    process = await discord.launch()
+    assert await process.ended() == 1 and "Traceback" not in process.output
+    assert "404 Not Found" in process.output.splitlines()[-1]
+
+
+async def test_a_crash_goes_through_the_log_that_hides_the_token(discord):
+    discord.rest.fail("/users/@me", answer({"id": TOKEN, "username": "Keeper"}))
+    process = await discord.launch()
+    assert await process.ended() == 1 and TOKEN not in process.output
+    assert "[hidden]" in json.loads(process.output.splitlines()[-1])["traceback"]
