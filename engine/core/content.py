@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from engine.core.effects import Effect
 
 TABLES = Path(__file__).parents[2] / "tables"
+Place = tuple[str | int, ...]
 
 
 def read_tables(folder: Path) -> dict[str, Any]:
@@ -25,14 +26,21 @@ def check_references(references: Iterable[tuple[str, str]], known: Mapping[str, 
         raise ValueError(f"The tables name things that do not exist: {', '.join(missing)}")
 
 
-def effects_in(value: object) -> Iterator[Effect]:
-    """Every effect anywhere inside a piece of the rules."""
+def placed(value: object, path: Place = ()) -> Iterator[tuple[Place, Effect]]:
+    """Every effect anywhere inside a piece of the rules, with the keys that lead to it."""
     if isinstance(value, Effect):
-        yield value
+        yield path, value
+    parts: Iterable[tuple[str | int, object]] = ()
     if isinstance(value, BaseModel):
-        value = [field for _, field in value]
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        for part in value:
-            yield from effects_in(part)
+        parts = value
+    elif isinstance(value, dict):
+        parts = value.items()
+    elif isinstance(value, list):
+        parts = enumerate(value)
+    for key, part in parts:
+        if isinstance(part, BaseModel | list | dict):
+            yield from placed(part, (*path, key))
+
+
+def effects_in(value: object) -> Iterator[Effect]:
+    return (effect for _, effect in placed(value))

@@ -7,10 +7,8 @@ show that it is safe: anywhere for a few, and otherwise in an entry like one tha
 from collections.abc import Iterator
 from functools import cache
 
-from pydantic import BaseModel
-
 from engine.campaign.state import Rulebooks, load_rulebooks
-from engine.core.content import effects_in
+from engine.core.content import effects_in, placed
 from engine.core.effects import Call, Effect
 from engine.core.names import listing
 from engine.core.tables import RollOn
@@ -45,21 +43,6 @@ AIMED_MENUS = ("pilots", "operable", "severed_threads")
 """Those that apply an action's `target_effects`."""
 MODIFIED = ("", "build_percent", "grit_check", "income", "intelligence")
 """What a modifier can be to, besides a pilot's figures."""
-
-
-def placed(value: object, path: Path = ()) -> Iterator[tuple[Path, Effect]]:
-    if isinstance(value, Effect):
-        yield path, value
-    parts = (
-        dict(value)
-        if isinstance(value, BaseModel)
-        else dict(enumerate(value))
-        if isinstance(value, list)
-        else value
-    )
-    for key, part in parts.items() if isinstance(parts, dict) else ():
-        if isinstance(part, BaseModel | list | dict):
-            yield from placed(part, (*path, key))
 
 
 def _book_of(path: Path) -> str:

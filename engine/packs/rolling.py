@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from engine.core.content import placed
 from engine.core.effects import Call, Effect
 from engine.core.errors import Refusal
 from engine.core.names import listing
 from engine.core.notation import count_dice
 from engine.core.odds import MAX_TOTALS, TooManyTotals, distribution
 from engine.core.tables import RollOn, Table
-from engine.packs.fitting import Found, placed
+from engine.packs.fitting import Found
 from engine.packs.problems import Path
 from engine.settlement.effects import EachPilot
 from engine.settlement.omens import Later
