@@ -4,11 +4,15 @@ x-keeper: &keeper
   # Keeper takes up to 25 s to finish the work in hand.
   stop_grace_period: 30s
 
-x-token: &token
+x-settings: &settings
   DISCORD_TOKEN: ${DISCORD_TOKEN:?Put DISCORD_TOKEN in a .env file beside compose.yaml}
+  DISCORD_API_URL: ${DISCORD_API_URL:-}
+  LOG_FORMAT: ${LOG_FORMAT:-}
+  METRICS_PORT: ${METRICS_PORT:-}
+  METRICS_ADDRESS: 0.0.0.0
 
 x-sharded: &sharded
-  <<: *token
+  <<: *settings
   DATABASE_URL: postgresql://keeper@postgres/keeper
   PGPASSWORD: ${POSTGRES_PASSWORD:-}
   SHARD_COUNT: 2
@@ -25,7 +29,7 @@ services:
     <<: *keeper
     # The empty profile is the one in force when none is chosen, so `--profile postgres` leaves this out.
     profiles: [""]
-    environment: *token
+    environment: *settings
     volumes:
       - data:/data
 

@@ -49,8 +49,9 @@ async def serve(settings: Settings) -> None:
     except (aiohttp.ClientError, discord.GatewayNotFound, discord.DiscordServerError) as error:
         raise CannotStart(f"Could not reach Discord ({error}). Check the network and start again.") from None
     except discord.HTTPException as error:
-        # A proxy answers with a whole page.
-        raise CannotStart(f"{settings.discord_api_url.host} answered {shorten(str(error), 300)}") from None
+        # A proxy may answer with a whole page, and quote the request in it.
+        answer = shorten(str(error).replace(token, "[hidden]"), 300)
+        raise CannotStart(f"{settings.discord_api_url.host} answered {answer}") from None
     except ModuleNotFoundError:
         raise CannotStart('PostgreSQL needs an extra. In the checkout: pip install ".[postgres]"') from None
     except (ArgumentError, InvalidRequestError) as error:

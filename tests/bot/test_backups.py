@@ -173,7 +173,7 @@ async def test_a_journal_without_its_database_is_put_aside(stopped, tmp_path, en
 
 
 async def test_what_a_killed_backup_or_restore_left_is_cleared_away(stopped):
-    left = [stopped.parent / ".keeper-unfinished-restore", stopped.parent / "keeper-backups" / ".keeper-unfinished-backup"]
+    left = [stopped.parent / each / ".keeper-unfinished-1" for each in (".", "keeper-backups")]
     for folder in left:
         folder.mkdir(parents=True)
         os.utime(folder, (0, 0))

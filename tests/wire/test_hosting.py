@@ -50,10 +50,10 @@ async def test_a_login_that_gets_no_answer_can_be_stopped(discord):
 
 
 async def test_a_refusal_from_discord_is_one_line(discord):
-    discord.rest.fail("/users/@me", error(404))
+    discord.rest.fail("/users/@me", error(404, message=f"No route for Bot {TOKEN}"))
     process = await discord.launch()
     assert await process.ended() == 1 and "Traceback" not in process.output
-    assert "404 Not Found" in process.output.splitlines()[-1]
+    assert "404 Not Found" in process.output.splitlines()[-1] and TOKEN not in process.output
 
 
 async def test_a_crash_goes_through_the_log_that_hides_the_token(discord):
