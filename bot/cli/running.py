@@ -47,7 +47,12 @@ def demo(
     """Play a sample campaign in a local browser page. Needs no token and saves nothing."""
     if find_spec("simcord") is None:
         fail('The demo needs an extra. In the checkout, run `make demo` or `pip install ".[demo]"`.')
+    from simcord import SetupError
+
     from bot.demo import serve_demo
 
-    with suppress(KeyboardInterrupt):
-        asyncio.run(serve_demo(port, browser, rules))
+    try:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(serve_demo(port, browser, rules))
+    except SetupError as error:
+        fail(f"The demo could not start: {error}. Leave out --port to use any free one.")

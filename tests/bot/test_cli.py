@@ -1,3 +1,4 @@
+import socket
 import sqlite3
 import sys
 from contextlib import closing
@@ -52,6 +53,12 @@ async def test_run_says_briefly_what_to_put_right(tmp_path, settings, advice):
         assert await process.ended() == 1
     assert advice in process.output and "Traceback" not in process.output
     assert (tmp_path / "newer.db").read_bytes() == before
+
+
+def test_demo_says_when_its_port_is_taken():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = CliRunner().invoke(app, ["demo", "--no-browser", "--port", str(taken.getsockname()[1])])
+    assert result.exit_code == 1 and "Leave out --port" in result.output
 
 
 @pytest.mark.parametrize("rules", ["domains", "both"])
