@@ -24,7 +24,7 @@ async def main(database_url: str) -> None:
                     paces.append(await phases.pace(campaigns, database_url, seed))
                 finally:
                     await store.set_orphaned([GUILD], 0)
-                    await store.purge(0)
+                    await store.purge(GUILD, 0)
             rate, cpu = map(median, zip(*paces, strict=True))
             print(f"{case:16}{rate:18.0f}{cpu:18.2f}")
     finally:

@@ -19,6 +19,7 @@ async def keep_watch(bot: Keeper, health_file: Path, metrics: Metrics | None) ->
     await bot.wait_until_ready()
     while True:
         bot.courier.sweep()
+        bot.timekeeper.sweep()
         try:
             owed = await bot.campaigns.store.count_owed()
             if metrics:
@@ -28,8 +29,6 @@ async def keep_watch(bot: Keeper, health_file: Path, metrics: Metrics | None) ->
         except Exception as error:
             log.warning("Unhealthy: %s", error)
         await asyncio.sleep(BEAT_SECONDS)
-        # Not at once: until `on_ready` has said which servers are back, a sweep would purge their campaigns.
-        bot.timekeeper.sweep()
 
 
 async def keep_backups(database: Path) -> None:

@@ -14,6 +14,7 @@ from alembic.util import CommandError
 from sqlalchemy.exc import ArgumentError, DBAPIError, InvalidRequestError
 from yarl import URL
 
+from bot import memory
 from bot.app import Keeper, create_bot
 from bot.chores import keep_backups, keep_watch
 from bot.metrics import Metrics
@@ -105,6 +106,7 @@ async def _run(token: str, settings: Settings) -> None:
         if login.cancel():
             return
         login.result()
+        memory.settle()
         print(f"Keeper is running. Invite it to a server with:\n{bot.invite_url}", flush=True)
         connection = asyncio.create_task(bot.connect())
         chores = [stopping, asyncio.create_task(keep_watch(bot, settings.health_file, metrics))]

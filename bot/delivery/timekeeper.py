@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import discord
 
-from bot.campaigns.deadline import DAY, HOUR
+from bot.campaigns.deadline import DAY
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller, Draft
 from bot.campaigns.service import Campaigns, Outcome
@@ -72,6 +72,7 @@ class Timekeeper(Background):
         """Campaigns that could not be woken: how many times, and when to try again."""
         self._servers: dict[int, bool] = {}
         """Whether Keeper is in each server, until that is stored."""
+        self._gone: set[int] = set()
 
     def watch(self, outcome: Outcome) -> None:
         if (wake_at := outcome.campaign.row.wake_at) is not None:
@@ -91,11 +92,21 @@ class Timekeeper(Background):
         else:
             if len(soonest) == most:
                 self.sweep_in(0)
-        if (since := await store.oldest_orphan()) is not None:
-            if since <= now() - PURGE_AFTER:
-                log.info("Purged %s campaigns of departed servers", await store.purge(now() - PURGE_AFTER))
-                self._campaigns.forget_all()
-            self.sweep_in(max(since + PURGE_AFTER - now(), 0) or HOUR)
+        await self._purge()
+
+    async def _purge(self) -> None:
+        """Only what this process has seen to be gone: a server may have come back while Keeper was down."""
+        store = self._campaigns.store
+        for guild_id, since in (await store.orphans()).items() if self._gone else ():
+            if guild_id not in self._gone:
+                continue
+            if since > now() - PURGE_AFTER:
+                self.sweep_in(since + PURGE_AFTER - now())
+                continue
+            log.info(
+                "Purged %s campaigns of a departed server", await store.purge(guild_id, now() - PURGE_AFTER)
+            )
+            self._campaigns.forget_all()
 
     async def _try_to_wake(self, campaign_id: int) -> None:
         """A campaign that fails waits its turn, and holds up no other."""
@@ -131,6 +142,7 @@ class Timekeeper(Background):
     async def servers_changed(self, present: Collection[int] = (), gone: Collection[int] = ()) -> None:
         """A sweep stores it, and so tries again: a return that went unrecorded would end in a purge."""
         self._servers |= dict.fromkeys(present, True) | dict.fromkeys(gone, False)
+        self._gone = self._gone.difference(present).union(gone)
         self.sweep()
 
     async def _store_servers(self) -> None:

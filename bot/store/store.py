@@ -123,9 +123,11 @@ class Store:
     async def count_owed(self) -> int:
         return int((await read(self.engine, sa.select(sa.func.count()).select_from(outbox)))[0][0])
 
-    async def oldest_orphan(self) -> float | None:
-        since: float | None = (await read(self.engine, sa.select(sa.func.min(campaigns.c.orphaned_at))))[0][0]
-        return since
+    async def orphans(self) -> dict[int, float]:
+        """Each server that has removed the bot, and when."""
+        query = sa.select(campaigns.c.guild_id, sa.func.min(campaigns.c.orphaned_at))
+        query = query.where(campaigns.c.orphaned_at.is_not(None)).group_by(campaigns.c.guild_id)
+        return dict(await read(self.engine, query))
 
-    async def purge(self, orphaned_by: float) -> int:
-        return await self._delete(campaigns.c.orphaned_at <= orphaned_by)
+    async def purge(self, guild_id: int, orphaned_by: float) -> int:
+        return await self._delete(campaigns.c.guild_id == guild_id, campaigns.c.orphaned_at <= orphaned_by)

@@ -180,7 +180,7 @@ async def test_a_server_that_returns_while_the_database_is_locked_is_not_purged(
     with as_the_bot(server):
         await bot.timekeeper.servers_changed(present=[server.guild.id])
     await server.env.advance_time(60)
-    assert await bot.campaigns.store.oldest_orphan() is None
+    assert await bot.campaigns.store.orphans() == {}
 
 
 async def test_a_connection_that_drops_while_deferring_leaves_the_answer_to_come(monkeypatch):

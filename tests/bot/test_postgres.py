@@ -104,7 +104,9 @@ async def test_a_departed_servers_campaigns_are_purged(table):
     store = table.service.store
     await store.set_orphaned([1, 2**62], 100)
     await store.set_orphaned([1], 200)
-    assert (await store.oldest_orphan(), await store.purge(99), await store.purge(100)) == (100, 0, 1)
+    ((guild, since),) = (await store.orphans()).items()
+    assert (since, await store.purge(guild, 99), await store.purge(guild + 1, 100)) == (100, 0, 0)
+    assert await store.purge(guild, 100) == 1
     assert not any((await contents(store)).values())
 
 
