@@ -28,7 +28,10 @@ from bot.commands.lookups import (
     playable_factions,
     suggests,
 )
+from bot.views.embeds import card
+from bot.views.screen import Screen
 from engine.core.errors import Refusal
+from engine.core.names import number
 from engine.core.questions import Option
 from engine.domains.edits import Grant, Rename
 from engine.domains.lists import LISTS as WORLD_LISTS
@@ -77,7 +80,10 @@ async def set_(
         stat, rules.pilot_stats if pilot else rules.stats | rules.pilot_stats, "number on that sheet"
     )
     if key in rules.stats:
-        await context.play(SetSheet(figures={key: value}, reason=reason or ""))
+        # Before play begins the table is not told, so the GM sees the new figure alone.
+        saved = Screen([card("Saved", f"{rules.stats[key].name}: {number(value)}")])
+        then = None if context.campaign.state.begun else lambda _: saved
+        await context.play(SetSheet(figures={key: value}, reason=reason or ""), then=then)
     else:
         whose = pilot_named(context, pilot).id
         await context.play(SetPilotStat(pilot=whose, stat=key, value=value, reason=reason or ""))

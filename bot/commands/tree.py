@@ -21,6 +21,7 @@ from bot.commands import (
     orders,
     outlook,
     packs,
+    paper,
     pilots,
     prompts,
     realm,
@@ -37,7 +38,7 @@ from bot.commands.guard import attend
 from engine.core.errors import Refusal
 
 # Importing these registers their click handlers, and their subcommands of /campaign and /gm.
-__all__ = ["Tree", "custody", "joined", "prompts", "seats", "steering", "world"]
+__all__ = ["Tree", "custody", "joined", "paper", "prompts", "seats", "steering", "world"]
 
 AnyCommand = app_commands.Command[Any, ..., Any] | app_commands.Group
 

@@ -46,6 +46,7 @@ KINDS: dict[str, tuple[str, ...]] = {
     ),
     "GM rulings": (
         *("found", "begin_at_mission", "set_sheet", "set_pilot_stat", "set_item", "give_loot", "add_injury"),
+        *("copy_settlement", "copy_milestones", "copy_pilot"),
         *("edit_list", "move_on", "skip", "reopen", "override", "end_campaign", "setting", "roll"),
         *("found_world", "remake_world", "set_figure", "grant", "rename", "set_hex", "edit_world_list"),
         *(

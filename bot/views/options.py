@@ -30,7 +30,7 @@ def option_rows(campaign: Snapshot, prompt: Prompt, options: list[Option], page:
             button(
                 option.label,
                 route(campaign, "answer", prompt.id, option.key),
-                PLAIN if option.key in (prompt.default, "home", "never") else PRIMARY,
+                PLAIN if option.key in (prompt.default, "home", "never", "decline") else PRIMARY,
                 disabled=bool(option.blocked),
             )
             for option in options

@@ -3,18 +3,7 @@
 from bot.campaigns.snapshot import Snapshot
 from bot.views.board import treasury
 from bot.views.embeds import card
-from bot.views.screen import (
-    MENU_SIZE,
-    PRIMARY,
-    Control,
-    MenuEntry,
-    Row,
-    Screen,
-    button,
-    choice,
-    route,
-    select,
-)
+from bot.views.screen import MenuEntry, MENU_SIZE, PRIMARY, Row, Screen, button, choice, route, select
 from engine.core.names import listing
 from engine.core.report import Note
 from engine.settlement.buildings import summary
@@ -40,7 +29,7 @@ def listed_buildings(rules: Rules) -> dict[str, Building]:
     return dict(list(rules.buildings.items())[:MENU_SIZE])
 
 
-def _table_rows(campaign: Snapshot, *extras: Control) -> list[Row]:
+def _table_rows(campaign: Snapshot) -> list[Row]:
     """The settings that every campaign has."""
     desk = campaign.desk
     now = [desk.ask_for_dice, desk.players_type_dice]
@@ -54,7 +43,6 @@ def _table_rows(campaign: Snapshot, *extras: Control) -> list[Row]:
     return [
         select("Dice", route(campaign, "dice"), dice),
         [
-            *extras,
             joining,
             button("House rules", route(campaign, "packs")),
             button("Done", route(campaign, "board"), PRIMARY),
@@ -81,7 +69,7 @@ def setup_panel(campaign: Snapshot) -> Screen:
         Note(listing((pilot.name for pilot in settlement.pilots), most=12) or "none yet", "Pilots"),
         _who_joins(campaign),
         "House rules has the pack of a hundred events, and switches such as actions per player.",
-        "Moving in from paper? /gm sets every other figure, and pilots' stats, injuries and gear.",
+        "/gm changes every other figure, and pilots' stats, injuries and gear." * campaign.state.begun,
         flavour=SAVED,
     )
     factions = faction_choices(rules, settlement.faction)
@@ -91,9 +79,10 @@ def setup_panel(campaign: Snapshot) -> Screen:
     ]
     buttons = [button("Edit the sheet", route(campaign, "sheet"))]
     if not campaign.state.begun:
+        buttons.append(button("Move in from paper", route(campaign, "paper")))
         buttons.append(button("Begin at Step 6", route(campaign, "begin")))
     rows = [
         select("Faction", route(campaign, "faction"), factions[:MENU_SIZE]),
         select("Buildings", route(campaign, "buildings"), buildings, many=True),
     ]
-    return Screen([embed], [*rows, *_table_rows(campaign, *buttons)])
+    return Screen([embed], [*rows, buttons, *_table_rows(campaign)])

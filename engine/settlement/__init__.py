@@ -1,6 +1,6 @@
 """The Settlement Phase of Penance. `play.play` runs a command; `content.load_rules` reads the tables."""
 
 # Importing a module registers its effects, procedures, questions and commands, which saved state names.
-from engine.settlement import flow, founding, lists, roster, rulings
+from engine.settlement import flow, founding, lists, paper, roster, rulings
 
-__all__ = ["flow", "founding", "lists", "roster", "rulings"]
+__all__ = ["flow", "founding", "lists", "paper", "roster", "rulings"]

@@ -37,12 +37,17 @@ def bargain_options(position: Position, pilot: Pilot, any_grit: bool = False) ->
 
 
 @procedure
-def strike_bargain(turn: Turn, task: Task, key: str) -> list[Task]:
+def note_bargain(turn: Turn, task: Task, key: str) -> None:
     pilot, bargain = find_pilot(turn, task.subject), turn.rules.bargains[key]
     pilot.bargain = key
     turn.say(bargain.price, f"{pilot.name} takes {bargain.name}")
     turn.say(bargain.in_mission, "In a mission")
-    return tasks(bargain.taken, pilot.id, source=key)
+
+
+@procedure
+def strike_bargain(turn: Turn, task: Task, key: str) -> list[Task]:
+    taken = turn.rules.bargains[key].taken
+    return [later(note_bargain, key, subject=task.subject), *tasks(taken, task.subject, source=key)]
 
 
 @procedure
@@ -68,6 +73,33 @@ def _offer(position: Position, prompt: Prompt) -> Iterator[Option]:
     yield from bargain_options(position, find_pilot(position, prompt.subject))
     never = [later(refuse_bargains, subject=prompt.subject)]
     yield Option("never", "Do not offer again", never, personal=True)
+
+
+def ask_about_bargain(turn: Turn, pilot: Pilot, on_paper: bool = False) -> None:
+    """Only a question from the GM: the consent is the player's."""
+    state = turn.state
+    state.prompts = [
+        p for p in state.prompts if p.subject != pilot.id or p.kind not in ("gm_bargain", "paper_bargain")
+    ]
+    if on_paper:
+        kind, text = "paper_bargain", "The GM says that your paper sheet has one. Confirm it, or decline."
+    else:
+        kind, text = (
+            "gm_bargain",
+            "The GM offers it whatever their Grit. You read the price before you confirm.",
+        )
+    turn.ask(
+        kind, f"A Flesh Bargain for {pilot.name}", text=text, asks="seat", seat=pilot.seat, subject=pilot.id
+    )
+
+
+@question("paper_bargain")
+def _already_made(position: Position, prompt: Prompt) -> Iterator[Option]:
+    """The paper sheet already shows what the bargain took, such as Morale or a debt."""
+    yield Option("decline", "Decline")
+    for option in bargain_options(position, find_pilot(position, prompt.subject), any_grit=True):
+        option.tasks = [later(note_bargain, option.key, subject=prompt.subject)]
+        yield option
 
 
 @question("gm_bargain")

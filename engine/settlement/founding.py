@@ -92,6 +92,9 @@ class SetSheet(Command):
         if "missions" in self.figures and not turn.state.begun:
             turn.state.phase = settlement.missions + 1
             _credit_past_missions(turn)
+        if settlement.missions and self.figures.keys() & {"credits", "missions"} and not turn.state.begun:
+            # A paper sheet's Instability already counts its debt.
+            settlement.debt_charged = max(0, -(settlement.credits // rules.numbers.debt_step))
 
 
 def _credit_past_missions(turn: Turn) -> None:

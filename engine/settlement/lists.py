@@ -4,8 +4,12 @@ from collections.abc import Callable, Iterable, MutableSequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from engine.core.content import effects_in
+from engine.core.effects import Task
 from engine.core.errors import Refusal
-from engine.core.names import REASON_LIMIT, clean
+from engine.core.names import REASON_LIMIT, clean, fold
+from engine.settlement.bargains import ask_about_bargain
+from engine.settlement.effects import Grant
 from engine.settlement.founding import SetSheet
 from engine.settlement.gear import describe_item
 from engine.settlement.pilots import find_pilot
@@ -83,29 +87,39 @@ def _raise_building(turn: Turn, _: object, key: str) -> None:
 
 
 def _begin_building(turn: Turn, _: object, key: str) -> None:
-    turn.state.settlement.rising[key] = turn.state.phase + 1
+    # Work that was begun on paper is done by the first return.
+    turn.state.settlement.rising[key] = turn.state.phase + turn.state.begun
     SetSheet().apply(turn)
 
 
-def _add_modifier(turn: Turn, pilot: Pilot | None, text: str) -> None:
-    turn.state.settlement.modifiers.append(Modifier(name="GM's ruling", text=text, pilot=pilot and pilot.id))
+def add_modifier(turn: Turn, pilot: Pilot | None, text: str) -> None:
+    """One of the rules' own when the words name it, such as Breakthrough. Otherwise a note."""
+    rules, settlement = turn.rules, turn.state.settlement
+    for effect in effects_in([rules.tables, rules.actions, rules.items]):
+        if isinstance(effect, Grant) and fold(effect.name) == fold(text):
+            whose = [None] if effect.shared else [pilot] if pilot else settlement.active
+            turn.run([Task(effect, each.id if each else None) for each in whose])
+            return
+    settlement.modifiers.append(Modifier(name="GM's ruling", text=text, pilot=pilot and pilot.id))
 
 
-def _add_grave(turn: Turn, _: object, name: str) -> None:
+def add_grave(turn: Turn, _: object, name: str) -> Grave:
     state = turn.state
-    state.settlement.graves.append(
-        Grave(
-            id=state.new_id(),
-            name=clean(name, "name"),
-            seat=turn.actor.seat or 0,
-            faction=state.settlement.faction,
-            fate="killed",
-            date=turn.today,
-            phase=0,
-            survived=0,
-            grit=0,
-        )
+    if len(state.settlement.graves) >= MAX_ENTRIES:
+        raise Refusal(f"The memorial wall is at its limit of {MAX_ENTRIES} entries.")
+    grave = Grave(
+        id=state.new_id(),
+        name=clean(name, "name"),
+        seat=turn.actor.seat or 0,
+        faction=state.settlement.faction,
+        fate="killed",
+        date=turn.today if state.begun else "",
+        phase=0,
+        survived=0,
+        grit=0,
     )
+    state.settlement.graves.append(grave)
+    return grave
 
 
 def _remove_grave(turn: Turn, _: object, key: str) -> None:
@@ -127,14 +141,6 @@ def _graves(honoured: bool | None) -> Callable[[Position, Any], Entries]:
 
 def _honouring(honoured: bool) -> Callable[[Turn, Any, str], object]:
     return lambda turn, _, key: turn.state.settlement.inscribe(int(key), honoured=honoured)
-
-
-def _offer_bargain(turn: Turn, pilot: Pilot, _: str) -> None:
-    """Only an offer: the consent is the player's."""
-    turn.state.prompts = [p for p in turn.state.prompts if (p.kind, p.subject) != ("gm_bargain", pilot.id)]
-    text = "The GM offers it whatever their Grit. You read the price before you confirm."
-    title = f"A Flesh Bargain for {pilot.name}"
-    turn.ask("gm_bargain", title, text=text, asks="seat", seat=pilot.seat, subject=pilot.id)
 
 
 LISTS: dict[str, SheetList] = {
@@ -162,9 +168,9 @@ LISTS: dict[str, SheetList] = {
         "Modifiers",
         lambda p, _: p.state.settlement.modifiers,
         lambda p, modifier: p.state.label(f"{modifier.name}: {modifier.text}", modifier.pilot),
-        add=_add_modifier,
+        add=add_modifier,
     ),
-    "graves": SheetList("Memorial wall", _graves(None), _remove_grave, _add_grave),
+    "graves": SheetList("Memorial wall", _graves(None), _remove_grave, add_grave),
     "memorials": SheetList(
         "Memorials held", _graves(True), _honouring(False), _honouring(True), _graves(False)
     ),
@@ -199,7 +205,7 @@ LISTS: dict[str, SheetList] = {
         "Flesh Bargain",
         lambda p, pilot: _names(p.rules.bargains, filter(None, [pilot.bargain])),
         lambda _, pilot, key: setattr(pilot, "bargain", None),
-        _offer_bargain,
+        lambda turn, pilot, _: ask_about_bargain(turn, pilot),
         lambda _, pilot: {} if pilot.bargain else {"offer": "An offer, for the player to accept or decline"},
         of_pilot=True,
     ),

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from engine.core.effects import Task, tasks
+from engine.core.effects import Effect, Task, tasks
 from engine.core.errors import Refusal
 from engine.core.names import clean, clean_reason
 from engine.core.turn import Command
@@ -40,16 +40,20 @@ class SetPilotStat(Ruling):
         self.announce(turn, f"The GM changes {pilot.name}'s sheet")
         if self.stat not in turn.rules.pilot_stats:
             raise Refusal("A pilot has no such figure.")
-        check_range(turn.rules.pilot_stats[self.stat], self.value)
         if self.value == getattr(pilot, self.stat):
             raise Refusal(NO_CHANGE)
-        triggers = list(pilot.grit_triggers)
-        change_pilot(turn, pilot, self.stat, self.value - getattr(pilot, self.stat))
-        if not turn.state.begun:
-            # Copying a paper sheet is not living through it.
-            pilot.grit_triggers = triggers
-            if self.stat == "survived":
-                pilot.veteran = int(self.value >= turn.rules.numbers.veteran_missions)
+        set_pilot_stat(turn, pilot, self.stat, self.value)
+
+
+def set_pilot_stat(turn: Turn, pilot: Pilot, key: str, value: int) -> None:
+    check_range(turn.rules.pilot_stats[key], value)
+    triggers = list(pilot.grit_triggers)
+    change_pilot(turn, pilot, key, value - getattr(pilot, key))
+    if not turn.state.begun:
+        # Copying a paper sheet is not living through it.
+        pilot.grit_triggers = triggers
+        if key == "survived":
+            pilot.veteran = int(value >= turn.rules.numbers.veteran_missions)
 
 
 class GiveLoot(Ruling):
@@ -65,12 +69,17 @@ class GiveLoot(Ruling):
         effects = read_effects(turn.rules, self.loot)
         if not effects:
             raise Refusal(f"That list is empty. A list looks like: {EXAMPLE}")
-        known = len(turn.state.settlement.items)
-        turn.run(tasks(effects, source="gift"))
-        for item in turn.state.settlement.items[known:]:
-            if holder and not turn.rules.item(item.key).use:
-                turn.state.settlement.alter(item, holder=holder.id)
-                turn.say(f"{holder.name} takes the {item.name}.")
+        hand_out(turn, effects, holder)
+
+
+def hand_out(turn: Turn, effects: list[Effect], holder: Pilot | None) -> None:
+    settlement = turn.state.settlement
+    known = len(settlement.items)
+    turn.run(tasks(effects, source="gift"))
+    for item in settlement.items[known:]:
+        if holder and not turn.rules.item(item.key).use:
+            settlement.alter(item, holder=holder.id)
+            turn.say(f"{holder.name} takes the {item.name}.")
 
 
 class SetItem(Ruling):

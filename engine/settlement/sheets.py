@@ -158,9 +158,11 @@ def memorial_sheet(position: Position) -> Section:
     lines: list[Line] = []
     for grave in settlement.graves:
         where = f" on “{grave.mission}”" if grave.mission else ""
+        # A name that the GM added may have come with nothing else.
+        when, recorded = grave.date and f", {grave.date}", any((grave.phase, grave.survived, grave.grit))
         facts = [
-            f"{_FATES[grave.fate]}{where}, {grave.date}" + (f" (phase {grave.phase})" if grave.phase else ""),
-            f"{counted(grave.survived, 'mission')} survived, Grit {grave.grit}",
+            f"{_FATES[grave.fate]}{where}{when}" + (f" (phase {grave.phase})" if grave.phase else ""),
+            *[f"{counted(grave.survived, 'mission')} survived, Grit {grave.grit}"] * recorded,
             *["A martyr"] * grave.martyr,
             *["Honoured with a memorial"] * grave.honoured,
         ]

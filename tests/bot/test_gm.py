@@ -25,7 +25,7 @@ async def test_every_number_on_every_sheet_can_be_set_with_a_reason(server):
     ("name", "entry", "command", "shown"),
     [
         ("buildings", "mine", "settlement", "Mine: 2 Scrap"),
-        ("under construction", "farm", "settlement", "Farm: opens in phase 2"),
+        ("under construction", "farm", "settlement", "Farm: opens in phase 1"),
         ("milestones", "veteran", "settlement", "✓ Veteran Squad"),
         ("tactics", "bandits", "settlement", "Against Bandits"),
         ("modifiers", "+1 to ambush", "settlement", "+1 to ambush"),
