@@ -142,17 +142,40 @@ def entries_page(
     return Screen(embeds or [card("The log", "Nothing matches.")], rows)
 
 
+def _money_moves(campaign: Snapshot, sections: list[Section]) -> Iterator[tuple[str, Changed]]:
+    """Each change to the treasury with its title. What a domain carries over is shown by its own accounts."""
+    changes = [(s.title, line) for s in sections for line in s.lines if isinstance(line, Changed)]
+    shared = campaign.state.shared
+    own = [
+        (title, line) for title, line in changes if shared and (line.stat, line.subject) == ("gp", shared.id)
+    ]
+    for title, line in changes:
+        if line.stat != money_of(campaign):
+            continue
+        if own and (own[0][1].before, own[-1][1].after) == (line.before, line.after):
+            yield from own
+            own = []
+        else:
+            yield title, line
+
+
+def _purpose(title: str, why: str) -> str:
+    if why.casefold() in title.casefold().split():
+        return why.capitalize()
+    return f"{title}, {why}" if why else title
+
+
 def ledger_page(
     campaign: Snapshot, viewer: Actor, entries: list[Entry], page: int, turn_to: Callable[[int], str]
 ) -> Screen:
     lines = [
         f"`{signed(line.after - line.before):>6}` → **{number(line.after)}** "
-        + clip(escape(section.title + (f", {line.why}" if line.why else "")), 90)
+        + clip(escape(_purpose(title, line.why)), 90)
         + f" · {period(campaign, entry.phase).lower()}"
         for entry in entries[: PAGE_ENTRIES * 2]
-        for section in reversed(visible(REPORTS.validate_json(entry.report), viewer))
-        for line in reversed(section.lines)
-        if isinstance(line, Changed) and line.stat == money_of(campaign)
+        for title, line in reversed(
+            [*_money_moves(campaign, visible(REPORTS.validate_json(entry.report), viewer))]
+        )
     ]
     home = campaign.state.home
     embed = card(f"The treasury: {number(home.credits)} Credits" if home else "The treasury, in gp")

@@ -142,7 +142,7 @@ async def test_a_joined_campaign_survives_a_restart_in_the_middle_of_a_battle(se
     assert await server.stage() == "care" and "Battle at" in text(server.latest)
     units = len((await domain(server, "Ashen Rest")).units)
     assert (await server.sheet()).credits == credits - 140 - 10 * units
-    assert "the domain" in said(await ben.slash("log", view="treasury"))
+    assert "soldiers' pay" in said(await ben.slash("log", view="treasury"))
     await server.reach("vote")
     assert (await server.campaign()).state.phase == 1
 
