@@ -7,9 +7,8 @@ from bot.commands.clicks import on_click
 from bot.commands.context import Context
 from bot.commands.guard import answered, start_button
 from bot.commands.lookups import Name, Named, any_pilot, key_of, pilot_named, suggests
-from bot.views.board import board_rows
 from bot.views.embeds import card, first_page, pack, section_embeds
-from bot.views.help import help_card
+from bot.views.help import help_card, help_rows
 from bot.views.screen import Screen, choice, route, select
 from engine.campaign.state import Rulebooks
 from engine.core.names import fold, match, search
@@ -70,7 +69,8 @@ async def rules(context: Context, topic: Name | None = None) -> None:
     every = _pages(context.found, context.rules)
     wanted = fold(topic or "")
     exact = [page for page in every if wanted in (fold(page.title), fold(_name(page)))][:1]
-    found = search(topic, every, _title) if topic else [p for p in every if p.title.endswith("(ruling)")]
+    general = [page for page in every if page.title.endswith(("(glossary)", "(ruling)"))]
+    found = search(topic, every, _title) if topic else general
     # Failing a title, any page that mentions it; failing that, the nearest name.
     found = found or [
         page for page in every if wanted in fold(" ".join(map(str, (page.flavour, *page.lines))))
@@ -86,10 +86,10 @@ async def rules(context: Context, topic: Name | None = None) -> None:
     text = (
         "Several pages match."
         if topic
-        else "Give a topic to find any action, order, building, event or item."
+        else "Give a topic to find any word, action, order, building, event or item."
     )
     menu = select(
-        "Choose…" if topic else "Or pick a ruling…",
+        "Choose…" if topic else "Or pick a page…",
         route(context.found, "rule"),
         [choice(p.title, p.title[:100]) for p in found[:25]],
     )
@@ -150,5 +150,5 @@ async def help_(context: Context) -> None:
     if campaign is None:
         rows = [] if context.reply.in_dm else [start_button()]
     else:
-        rows = [] if campaign.state.blocker or context.actor.seat is None else board_rows(campaign)
+        rows = help_rows(campaign, context.actor)
     await context.show(Screen([help_card(campaign, context.actor)], rows))

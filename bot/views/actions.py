@@ -4,7 +4,7 @@ from bot.campaigns.snapshot import Snapshot
 from bot.views.board import treasury
 from bot.views.embeds import card
 from bot.views.screen import PRIMARY, Screen, button, choice, option_menu, paged, route, select
-from engine.core.names import counted
+from engine.core.names import counted, listing
 from engine.core.odds import risk
 from engine.core.questions import Option
 from engine.core.report import Note
@@ -16,6 +16,13 @@ from engine.settlement.state import Pilot
 
 WITH_BOND = "+bond"
 """Marks an action key in the menu as asking for a bond first."""
+
+
+def spare_gear(campaign: Snapshot) -> Note | str:
+    """What lies unused, since nothing that is found or made is handed to a pilot."""
+    spare = (item for item in campaign.state.settlement.held_by(None) if not item.broken)
+    names = listing(dict.fromkeys(item.name for item in spare), most=5)
+    return Note(names, "Free to take") if names else ""
 
 
 def action_options(campaign: Snapshot, pilot: Pilot) -> list[Option]:
@@ -40,6 +47,7 @@ def action_panel(campaign: Snapshot, pilot: Pilot, page: int = 0) -> Screen:
     embed = card(
         f"{pilot.name}: {counted(left, 'action')} left",
         *dossier(campaign, pilot),
+        spare_gear(campaign),
         "\u200b",
         *(Note(option.blocked or option.detail, option.label) for option in quick),
     )
@@ -91,6 +99,7 @@ def gear_panel(campaign: Snapshot, pilot: Pilot, page: int = 0) -> Screen:
     embed = card(
         f"{pilot.name}: gear and loot",
         *dossier(campaign, pilot),
+        spare_gear(campaign),
         flavour=f"Costs no action. A deck takes {numbers.smallest_deck} to {numbers.largest_deck} cards.",
     )
     menu, arrows = option_menu(

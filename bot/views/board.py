@@ -55,7 +55,7 @@ _NEXT: dict[Stage, tuple[str, list[tuple[str, str]]]] = {
 
 def treasury(campaign: Snapshot) -> str:
     settlement, stats = campaign.state.settlement, campaign.rules.stats
-    return " · ".join(f"{stats[key].name}\u00a0{number(getattr(settlement, key))}" for key in TRACKED)
+    return "\u00a0· ".join(f"{stats[key].name}\u00a0{number(getattr(settlement, key))}" for key in TRACKED)
 
 
 def waiting_for(campaign: Snapshot) -> str:

@@ -4,8 +4,11 @@ import discord
 
 from bot.campaigns.seating import CLAIM_FIRST
 from bot.campaigns.snapshot import Snapshot
+from bot.views.board import board_rows
 from bot.views.embeds import card
+from bot.views.screen import Control, Row, button, route
 from engine.core.report import Actor, Heading, Line, Note
+from engine.settlement.rulebook import GLOSSARY
 from engine.settlement.stages import step_name
 from engine.settlement.state import Stage
 
@@ -71,6 +74,8 @@ _DOMAINS = {
     "/rules, /odds, /check": "look things up, and grade a roll",
     "/log, /chronicle": "look back",
 }
+_GM_BUTTONS = ("Report the mission", "Set up", "Generate offers", "Write offers")
+"""The board's buttons for the GM whose labels do not say so."""
 _JOINED = {"/order, /domain, /map, /battle": "the settlement as a domain"}
 _RULER = {
     "/battle": "your battle, or your standing doctrine",
@@ -114,6 +119,21 @@ def _domain_help(campaign: Snapshot, actor: Actor) -> discord.Embed:
     return card("How to use Keeper", *lines, *_commands("For everyone", _DOMAINS))
 
 
+def _for_the_gm(control: Control) -> bool:
+    label = getattr(control, "label", "")
+    return label.startswith("GM: ") or label in _GM_BUTTONS
+
+
+def help_rows(campaign: Snapshot, actor: Actor) -> list[Row]:
+    """Those of the board's buttons that are the asker's to press, and the glossary."""
+    rows = [] if campaign.state.blocker or actor.seat is None else board_rows(campaign)
+    if not actor.gm:
+        rows = [[control for control in row if not _for_the_gm(control)] for row in rows]
+    if campaign.state.home:
+        rows.append([button("What the words mean", route(campaign, "rule", GLOSSARY))])
+    return rows
+
+
 def help_card(campaign: Snapshot | None, actor: Actor) -> discord.Embed:
     if campaign is None:
         return card(
@@ -132,7 +152,9 @@ def help_card(campaign: Snapshot | None, actor: Actor) -> discord.Embed:
     elif state.blocker and state.stage is not Stage.VOTE:
         now = f"The table is deciding on “{state.blocker.title}”. /phase shows the choices."
     elif not state.begun and actor.gm:
-        now = f"Check /campaign setup, and have the players join. {now}"
+        now = f"Have the players join, and check /campaign setup, which also moves a paper campaign in. {now}"
+    elif state.stage is Stage.ACTIONS and state.shared and not actor.gm:
+        now += " A new order for the domain takes one of them."
     lines: list[Line] = [Heading(f"Now: {step_name(state.stage)}"), Note(now)]
     if actor.seat is not None:
         lines += _commands("For the GM", _GM) if actor.gm else _commands("For you", _PLAYER)

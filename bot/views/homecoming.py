@@ -26,7 +26,11 @@ OUTCOMES = {
 
 def current_draft(campaign: Snapshot) -> MissionReport:
     """A copy of the saved draft, or an uneventful one, without anyone who has since left the roster."""
-    draft = campaign.desk.draft.model_copy(deep=True) if campaign.desk.draft else uneventful(campaign)
+    if campaign.desk.draft:
+        draft = campaign.desk.draft.model_copy(deep=True)
+    else:
+        draft, mission = uneventful(campaign), campaign.state.mission
+        draft.boss = mission is not None and mission.type == "boss"
     draft.pilots = {
         p.id: draft.pilots[p.id] for p in campaign.state.settlement.pilots if p.id in draft.pilots
     }
@@ -62,6 +66,8 @@ def draft_panel(campaign: Snapshot, page: int = 0) -> Screen:
     if state.mission:
         reward = describe(state.mission.reward, rules) if draft.success else ""
         lines.append(Note(reward or "none", "Reward"))
+    elif not draft.loot:
+        lines.append(Note("not known to Keeper, so enter it under Loot", "Reward"))
     lines.append(Note(describe(read_effects(rules, draft.loot), rules) or "none", "Loot"))
     if state.conscripts_away:
         lines.append(

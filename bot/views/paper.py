@@ -67,7 +67,7 @@ def settlement_form(campaign: Snapshot) -> discord.ui.Modal:
             "stores", "Add gear in store", hint="Rifle, 2 Rations, relic: Iron Halo", limit=NOTE_LIMIT
         ),
         text_field("fallen", "Add dead pilots, one to a line", hint=fallen, limit=FIGURES_TEXT),
-        text_field("in_force", "Add what is still in force", hint="Breakthrough, Research", limit=200),
+        text_field("in_force", "Add what is still in force", hint="Breakthrough, Martyr", limit=200),
     )
 
 

@@ -4,7 +4,7 @@ import discord
 
 from bot.campaigns.desk import Held
 from bot.campaigns.snapshot import Snapshot
-from bot.views.actions import action_panel
+from bot.views.actions import action_panel, spare_gear
 from bot.views.board import waiting_for
 from bot.views.embeds import card, refusal_card
 from bot.views.options import option_lines, option_rows
@@ -43,7 +43,7 @@ def _question(campaign: Snapshot, prompt: Prompt, page: int) -> Screen:
     pilot = state.settlement.pilot(prompt.subject)
     if prompt.kind == "deploy" and pilot and state.mission:
         lines += [*offer_lines(campaign, state.mission, stakes=False), "\u200b", *dossier(campaign, pilot)]
-        lines.append("Settle your gear first: the crew embarks after the last answer.")
+        lines += [spare_gear(campaign), "Settle your gear first: the crew embarks after the last answer."]
         extras.append(button("Gear and loot", route(campaign, "gear", pilot.id)))
     elif prompt.kind == "new_pilot":
         extras.append(button("Create a pilot", route(campaign, "join"), PRIMARY))

@@ -1,9 +1,10 @@
 """Step 6, first half: the missions on offer and the vote between them."""
 
 from collections.abc import Iterator
+from textwrap import shorten
 from typing import Literal
 
-from engine.core.effects import Call, Task, describe, later, procedure
+from engine.core.effects import Call, Effect, Task, describe, later, procedure
 from engine.core.errors import OutOfTurn, Refusal
 from engine.core.names import clean
 from engine.core.questions import Option, question
@@ -12,12 +13,13 @@ from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.effects import describe_with_odds
 from engine.settlement.progress import pacing
-from engine.settlement.rules import MissionType, Position, Turn
+from engine.settlement.rules import MissionType, Position, Rules, Turn
 from engine.settlement.spoils import read_effects
 from engine.settlement.stages import require_stage
 from engine.settlement.state import Offer, Stage
 
 MAX_CREW = 20
+BALLOT_TEXT = 80
 
 
 def locked(position: Position, kind: MissionType) -> str:
@@ -220,12 +222,22 @@ class WithdrawOffers(Command):
         turn.say("Votes and crew choices are cleared.")
 
 
+def _gist(rules: Rules, effects: list[Effect]) -> str:
+    return shorten(describe(effects, rules), BALLOT_TEXT, placeholder=" …")
+
+
 @question("mission")
 def _ballot(position: Position, prompt: Prompt) -> Iterator[Option]:
     rules = position.rules
     for offer in position.state.offers:
-        detail = f"{rules.difficulties[offer.difficulty].name} {rules.mission_types[offer.type].name}"
-        yield Option(str(offer.id), offer.name, [later(take_offer, offer.id)], detail)
+        terms = (
+            f"{rules.difficulties[offer.difficulty].name} {rules.mission_types[offer.type].name}",
+            _gist(rules, offer.reward),
+            f"if ignored, {_gist(rules, offer.consequence)}" if offer.consequence else "",
+        )
+        yield Option(
+            str(offer.id), offer.name, [later(take_offer, offer.id)], " · ".join(filter(None, terms))
+        )
     yield Option("home", "Stay home", [Task(Call(name="stay_home"))], "Ignores every offer")
 
 

@@ -6,12 +6,14 @@ from engine.core.content import effects_in
 from engine.core.effects import Effect, describe
 from engine.core.names import counted, signed
 from engine.core.pages import page, table_lines, tables_and_rulings
-from engine.core.report import Section
+from engine.core.report import Note, Section
 from engine.core.tables import RollOn, Row
 from engine.settlement.buildings import summary
 from engine.settlement.costs import cost_text
 from engine.settlement.rules import Action, Position, Rules
 from engine.settlement.stats import measure_name
+
+GLOSSARY = "What the words mean (glossary)"
 
 
 def _page(rules: Rules, title: str, flavour: str, facts: dict[str, str], *effects: list[Effect]) -> Section:
@@ -62,9 +64,16 @@ def _event_pages(rules: Rules) -> Iterator[Section]:
         yield _page(rules, f"{name} (event)", rows[0].flavour, facts, *(row.effects for row in rows))
 
 
+def _glossary(rules: Rules) -> Iterator[Section]:
+    meanings = {term.title: " ".join(term.lines(rules.numbers)) for term in rules.terms.values()}
+    yield page(GLOSSARY, "", meanings)
+    yield from (page(f"{word} (term)", "", {}, Note(meaning)) for word, meaning in meanings.items())
+
+
 def pages(position: Position) -> Iterator[Section]:
     """Every page of the rules. Each title ends with its kind, so that titles are distinct."""
     rules = position.rules
+    yield from _glossary(rules)
     for action in rules.actions.values():
         facts = {
             "Needs": rules.buildings[action.building].name if action.building else "",

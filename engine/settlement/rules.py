@@ -221,6 +221,8 @@ class Rules(Frozen):
     """The kinds of building that a siege stops."""
     besieged_without_portal: list[str]
     rulings: list[Ruling]
+    terms: dict[str, Ruling]
+    """What the words on the sheets mean."""
 
     def stat(self, key: str) -> Stat:
         return self.stats.get(key) or self.pilot_stats[key]

@@ -54,6 +54,7 @@ async def test_each_sheet_is_one_form_and_the_table_is_not_told(server):
         "Oda: Killed in action.",
     ]
     assert len(server.public) == posted
+    assert "enter it under Loot" in said(await server.gm.slash("return"))
     await server.reach("salvage")
     assert "Move in from paper" not in labels((await server.gm.slash("campaign setup")).response)
 
