@@ -36,7 +36,8 @@ async def preview(context: Context) -> None:
     buttons = [button("Confirm", route(campaign, "undo", last.handle), DANGER)]
     if context.actor.gm and (last.report.rolls or last.entry.kind == "generate_offers"):
         buttons.append(button("Reroll it", route(campaign, "undo", last.handle, 1)))
-    await context.show(Screen(pack([question, *results])[0], [buttons]))
+    # The question goes beside its buttons, since a long result would push it off a phone's screen.
+    await context.show(Screen([*pack([question, *results])[0][1:], question], [buttons]))
 
 
 @app_commands.command(description="Take back the last change. It shows what that is first")

@@ -168,19 +168,19 @@ def _purpose(title: str, why: str) -> str:
 def ledger_page(
     campaign: Snapshot, viewer: Actor, entries: list[Entry], page: int, turn_to: Callable[[int], str]
 ) -> Screen:
+    phases: dict[int, list[str]] = defaultdict(list)
+    for entry in entries[: PAGE_ENTRIES * 2]:
+        moves = list(_money_moves(campaign, visible(REPORTS.validate_json(entry.report), viewer)))
+        for title, line in reversed(moves):
+            step, purpose = signed(line.after - line.before), clip(escape(_purpose(title, line.why)), 90)
+            phases[entry.phase].append(f"`{step:>6}` → **{number(line.after)}** {purpose}")
     lines = [
-        f"`{signed(line.after - line.before):>6}` → **{number(line.after)}** "
-        + clip(escape(_purpose(title, line.why)), 90)
-        + f" · {period(campaign, entry.phase).lower()}"
-        for entry in entries[: PAGE_ENTRIES * 2]
-        for title, line in reversed(
-            [*_money_moves(campaign, visible(REPORTS.validate_json(entry.report), viewer))]
-        )
+        text for phase, own in phases.items() for text in (*rendered(Heading(period(campaign, phase))), *own)
     ]
     home = campaign.state.home
     embed = card(f"The treasury: {number(home.credits)} Credits" if home else "The treasury, in gp")
     embed.set_footer(text=f"Page {page + 1}, newest first")
-    embed.description = clip("\n".join(lines) or "Nothing matches.", 4000)
+    embed.description = clip("\n".join(lines).strip() or "Nothing matches.", 4000)
     return Screen([embed], [_pager(page, len(entries) > PAGE_ENTRIES * 2, turn_to)])
 
 

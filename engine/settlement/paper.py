@@ -22,7 +22,7 @@ from engine.settlement.stats import meets
 
 MAX_LINES = 40
 
-_FIGURE = re.compile(r"(?P<name>.+?)[:= ]+(?P<value>[-+]?\d{1,9})", re.ASCII)
+_FIGURE = re.compile(r"(?P<name>.+?)[:= ]+(?P<value>[-+]?\d{1,10})", re.ASCII)
 _SEVERITY = re.compile(r"\b(minor|severe|permanent)\b(?: injury)?", re.I | re.ASCII)
 _EPITAPH = re.compile(
     r"(?P<survived>\d{1,4}) missions?(?: survived)?|grit (?P<grit>\d)"

@@ -33,8 +33,8 @@ async def test_the_treasury_is_explained_line_by_line(server):
     await played(server)
     await server.gm.click("Confirm", await server.gm.slash("undo"))
     lines = said(await server.ada.slash("log", view="treasury")).splitlines()
-    assert lines[0] == "The treasury: 90 Credits"
-    assert [line.split("`")[1].strip() for line in lines[1:-1]] == ["−50", "+40", "+100"]
+    assert lines[:2] == ["The treasury: 90 Credits", "Phase 1"]
+    assert [line.split("`")[1].strip() for line in lines[2:-1]] == ["−50", "+40", "+100"]
 
 
 async def test_the_faces_are_tallied_against_what_is_expected(server):

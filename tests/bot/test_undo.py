@@ -12,6 +12,7 @@ async def test_undo_says_what_it_will_take_back_then_does(server):
     before = (await server.campaign()).state
     await server.gm.slash("upkeep")
     asked = await server.gm.slash("undo")
+    assert asked.response.embeds[-1].title == "Undo this?"
     assert asked.response.ephemeral and "Credits 100 → 60" in said(asked) and await server.stage() == "event"
     await server.restart()
     await server.gm.click("Confirm", asked)
