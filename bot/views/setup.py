@@ -3,7 +3,7 @@
 from bot.campaigns.snapshot import Snapshot
 from bot.views.board import treasury
 from bot.views.embeds import card
-from bot.views.screen import MenuEntry, MENU_SIZE, PRIMARY, Row, Screen, button, choice, route, select
+from bot.views.screen import MENU_SIZE, PRIMARY, MenuEntry, Row, Screen, button, choice, route, select
 from engine.core.names import listing
 from engine.core.report import Note
 from engine.settlement.buildings import summary
