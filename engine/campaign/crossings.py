@@ -81,6 +81,8 @@ def offer_reprisals(turn: Turn, own: Domain) -> None:
         turn, threat.name.replace("{}", enemy.name)[:NAME_LIMIT], threat.type, threat.difficulty
     )
     offer.terrain, offer.consequence = threat.terrain, threat.consequence
+    # It keeps a generated offer of its type off the list, so it has to pay that one's bonus.
+    offer.reward = [*offer.reward, *turn.rules.mission_types[threat.type].bonus]
     if worst.kind == "siege":
         prize = [Call(name=break_siege.__name__, text="the siege is broken")]
         offer.reward = [*offer.reward, *prize]

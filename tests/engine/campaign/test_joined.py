@@ -195,6 +195,7 @@ def test_a_siege_becomes_an_offer_whose_reward_breaks_it():
     j.do(GenerateOffers())
     offer = next(offer for offer in j.state.offers if j.rival.name in offer.name)
     assert len(j.state.offers) == 3
+    assert ("population", "2d6") in [(each.stat, each.by) for each in offer.reward if each.do == "change"]
     j.do(Skip())
     j.state.this_phase.spoils = offer.reward
     j.reach(Stage.UPKEEP)
