@@ -9,7 +9,7 @@ from engine.core.turn import Command
 from engine.domains import menus
 from engine.domains.diplomacy import AnswerProposal, obstacle_to
 from engine.domains.forces import Battle
-from engine.domains.ordering import GiveOrder, SetReady
+from engine.domains.ordering import CancelOrder, GiveOrder, SetReady
 from engine.domains.plan import ASKS, Plan
 from engine.domains.rules import Position
 from engine.domains.sight import Sight
@@ -100,6 +100,10 @@ class AutoRuler:
             possible = not obstacle_to(proposal.pact, own.relation(proposal.sender))
             accept = possible and self.any((True, False))
             yield AnswerProposal(domain=domain, sender=proposal.sender, pact=proposal.pact, accept=accept)
+        for standing in position.state.sheet(domain).orders if self._careful else ():
+            # Left alone, a siege that was picked by chance would last the whole campaign.
+            if standing.kind == "siege" and self.any((True, False)):
+                yield CancelOrder(domain=domain, key=standing.key)
         for key in [asset.id for asset in own.assets if sites_too or not isinstance(asset, Site)]:
             sight = Sight(position, domain)
             lead = sight.own.asset(key)
