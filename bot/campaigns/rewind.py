@@ -22,6 +22,9 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
     if unrolled and not actor.gm:
         raise Refusal("A roll that followed your action is waiting for the GM's dice. Ask the GM.")
     sections = [_undone(s, reroll) for s in last.report.sections if not s.title.startswith(f"{REROLL}:")]
+    if last.report.month:
+        # The GM's dice for each domain would each come back as an empty card.
+        sections = [each for each in sections if each.lines or each.audience != "gm"] or sections
     if unrolled:
         sections.append(
             Section("Rolls withdrawn", lines=[Note(f"{text}: choose it again.") for text in unrolled])
@@ -84,14 +87,25 @@ def _restored(now: State, last: Undoable, reroll: bool) -> State:
     return state
 
 
+def _put_back(section: Section) -> list[Line]:
+    """One line for each figure that ended up different, however often it changed."""
+    runs: dict[tuple[str, int | None], list[Changed]] = {}
+    for line in section.lines:
+        if isinstance(line, Changed):
+            runs.setdefault((line.label, line.subject), []).append(line)
+    return [
+        Note(f"{label} {number(run[-1].after)} → {number(run[0].before)}")
+        for (label, _), run in runs.items()
+        if run[-1].after != run[0].before
+    ]
+
+
 def _undone(section: Section, reroll: bool) -> Section:
-    changes = [line for line in reversed(section.lines) if isinstance(line, Changed)]
-    lines: list[Line] = [Note(f"{c.label} {number(c.after)} → {number(c.before)}") for c in changes]
     title = f"{REROLL if reroll else 'Undone'}: {section.title}"
     return Section(
         title,
         "",
-        lines,
+        _put_back(section),
         "neutral",
         section.audience,
         section.quiet and section.audience != "table",
