@@ -15,11 +15,13 @@ from bot.store.journal import Filter
 from bot.store.rows import Entry
 from bot.views.board import board
 from bot.views.forms import form, text_field
-from bot.views.letters import letter
+from bot.views.letters import letter, secrets_for
 from bot.views.screen import Screen, route
 from engine.core.errors import Refusal
 from engine.domains.founding import FoundDomain
 from engine.domains.resolution import ResolveMonth
+
+RECENT = 5
 
 
 @app_commands.command(description="Show who is ready with their orders. The GM resolves the month from here")
@@ -72,12 +74,16 @@ async def show_letter(context: Context, at: float, page: int = 0) -> None:
     await context.show(_letter(context, entry, page))
 
 
+async def _reports_of(context: Context, month: int, most: int) -> list[Entry]:
+    which = Filter(audiences_of(context.actor), holding=f'"month":{month}}}', with_undone=False)
+    return await context.client.campaigns.store.journal.latest(context.campaign.row.id, which, 0, most)
+
+
 @on_click("last_report", lasting=True)
 async def show_last_report(context: Context) -> None:
-    which = Filter(
-        audiences_of(context.actor),
-        holding=f'"month":{context.campaign.state.world.month - 1}}}',
-        with_undone=False,
-    )
-    entries = await context.client.campaigns.store.journal.latest(context.campaign.row.id, which, 0, 1)
+    """During a battle its last round, which someone with DMs off has not seen."""
+    state = context.campaign.state
+    begun = await _reports_of(context, state.world.month, RECENT) if state.mid_battle else []
+    rounds = [entry for entry in begun if secrets_for(shared_report(entry.report), context.actor)]
+    entries = rounds or await _reports_of(context, state.world.month - 1, 1)
     await context.reply.private(_letter(context, next(iter(entries), None), 0))

@@ -4,19 +4,25 @@ from typing import Literal
 
 from discord import app_commands
 
+from bot.campaigns.snapshot import REPORTS, audiences_of
 from bot.commands.clicks import on_click
 from bot.commands.context import Context
 from bot.commands.dominion import any_domain, domain_in, find_world, open_to, own_domains, sight_of
 from bot.commands.guard import answered
 from bot.commands.lookups import Name
+from bot.store.journal import Filter
 from bot.views.cartography import draw_map
+from bot.views.embeds import card
 from bot.views.map import PICTURE, map_screen, window
-from bot.views.realm import SECRETS, affair_panel, domain_panel, which_domain
+from bot.views.outlook import CHART
+from bot.views.realm import SECRETS, affair_panel, domain_panel, fortunes_chart, which_domain
 from bot.views.screen import Screen, route
 from bot.views.sheets import sheet_page
+from bot.workers import jobs
 from engine.core.errors import Refusal
 from engine.domains.atlas import Atlas
 from engine.domains.diplomacy import EndPact
+from engine.domains.fortunes import fortunes
 from engine.domains.hexes import read_hex
 from engine.domains.household import AFFAIRS, Manage
 from engine.domains.sheets import gazetteer, rivals
@@ -78,6 +84,43 @@ async def show_tab(context: Context, domain: int, tab: str, page: int = 0) -> No
     if tab == SECRETS:
         context.require_gm("look behind the screen")
     await context.show(domain_panel(context.campaign, context.actor, domain, tab, page))
+
+
+def _only_domain(context: Context) -> int | None:
+    """The one domain that the asker can mean. With several, they have to pick."""
+    own = context.campaign.ruled_by(context.actor.seat) or open_to(context.campaign, context.actor)
+    if not own:
+        raise Refusal(f"You rule no domain. {context.campaign.state.way_in}")
+    return own[0].id if len(own) == 1 else None
+
+
+async def _ask_which(context: Context, verb: str) -> None:
+    await context.show(which_domain(context.campaign, open_to(context.campaign, context.actor), verb))
+
+
+@on_click("prospects", lasting=True)
+async def show_prospects(context: Context, domain: int | None = None) -> None:
+    domain = domain or _only_domain(context)
+    await (show_tab(context, domain, "forecast") if domain else _ask_which(context, "prospects"))
+
+
+@on_click("fortunes", lasting=True)
+async def show_fortunes(context: Context, domain: int | None = None) -> None:
+    """As a new message, like the map."""
+    if not (domain := domain or _only_domain(context)):
+        await _ask_which(context, "fortunes")
+        return
+    sight = sight_of(context, domain)
+    which = Filter(audiences_of(context.actor), holding=f'"subject":{domain},', with_undone=False)
+    entries = await context.client.campaigns.store.journal.all(context.campaign.row.id, which)
+    reports = (REPORTS.validate_json(entry.report) for entry in entries)
+    months = await context.off_loop(fortunes, sight, context.actor, reports)
+    if not months:
+        raise Refusal("The chart begins once the domain's first month has been resolved.")
+    async with context.client.workshop.long.place(context.server), jobs.worker("chart") as draw:
+        picture = await draw(fortunes_chart(months))
+    embed = card(f"The fortunes of {sight.own.name}").set_image(url=f"attachment://{CHART}")
+    await context.reply.private(Screen([embed], files={CHART: picture}))
 
 
 @on_click("affairs")

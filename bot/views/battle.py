@@ -14,9 +14,9 @@ from engine.domains.war.battle import front_line, strength
 from engine.domains.war.command import FRONTS, HANDS, LIMITS, STANCES
 
 _STANCES = {
-    "fortify": "+2 AC, with a check if they manoeuvre",
-    "manoeuvre": "a check for +2 to attack, or for a free attack if they withdraw",
-    "withdraw": "leave the field, with a check if they manoeuvre",
+    "fortify": "dig in, for +2 AC. It takes a check if they manoeuvre",
+    "manoeuvre": "press them. A check wins +2 to attack, or a free attack if they withdraw",
+    "withdraw": "fall back to your Town. It takes a check if they manoeuvre",
 }
 
 
@@ -27,7 +27,7 @@ def battle_panel(campaign: Snapshot, sight: Sight) -> Screen:
     stances = {key: text for key, text in _STANCES.items() if key != "withdraw" or not side.cornered}
     embed = card(
         f"Battle at {battle.where}: round {battle.round + 1}",
-        Note(strength(side), side.name),
+        Note(strength(side), f"{side.name} (you)"),
         Note(strength(foe), foe.name),
         *(Note(text, key.title()) for key, text in stances.items()),
         "There is no withdrawing from your own Town." * side.cornered,

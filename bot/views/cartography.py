@@ -26,7 +26,10 @@ _GROUND = {
 }
 _BANNERS = ("#c0392b", "#1f5fbf", "#7d3c98", "#b9600a", "#0e7a5f", "#b0246f", "#44515e", "#6b6b00")
 LETTERS = {"food": "F", "hides": "H", "lumber": "L", "ore": "O", "herbs": "R", "stone": "S"}
-KEY = "Numbered circle: Town. Square: site. Triangle: unit. White rim: cleared. D: dungeon. !: lair"
+KEY = (
+    "Numbered circle: Town. Square: site. White △: unit. Red ▽: a stranger's unit. "
+    "White rim: cleared. D: dungeon. !: lair"
+)
 
 
 @cache
@@ -143,7 +146,9 @@ def _findings(sheet: _Sheet, cell: Cell, numbers: dict[int, int]) -> None:
         )
         sheet.write(name, str(numbers[owner]), right, down, 0.26, _LIGHT)
     if cell.units:
-        sheet.shape(name, (0.3, -0.4), (0.41, -0.62), (0.52, -0.4), fill=_LIGHT, rim=_INK)
+        sheet.shape(name, (0.28, -0.3), (0.5, -0.72), (0.72, -0.3), fill=_LIGHT, rim=_INK)
+    if cell.strangers:
+        sheet.shape(name, (-0.28, -0.68), (-0.5, -0.26), (-0.72, -0.68), fill="#e0241b", rim=_INK)
 
 
 def draw_map(cells: list[Cell], numbers: dict[int, int], chosen: str | None) -> bytes:

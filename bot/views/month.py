@@ -46,7 +46,8 @@ def held_month(campaign: Snapshot) -> str:
 
 
 def _report_button(campaign: Snapshot) -> Row:
-    return [button("My report", route(campaign, "last_report"))] * (campaign.state.world.month > 1)
+    written = campaign.state.world.month > 1 or campaign.state.mid_battle
+    return [button("My report", route(campaign, "last_report"))] * written
 
 
 def realm_buttons(campaign: Snapshot) -> Row:

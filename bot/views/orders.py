@@ -32,6 +32,8 @@ from engine.domains.diplomacy import proposal_text
 from engine.domains.ordering import who
 from engine.domains.orders import Order
 from engine.domains.plan import Plan
+from engine.domains.prospects import orders_total, shortfalls
+from engine.domains.resolution import called_off
 from engine.domains.rulebook import order_odds
 from engine.domains.sheets import stores, treasury
 from engine.domains.sight import Sight
@@ -50,13 +52,18 @@ def _helpers(sight: Sight, order: Order) -> str:
 
 
 def _marks(sight: Sight, order: Order) -> str:
-    problem = menus.impossible(Plan.of(sight, order))
+    plan = Plan.of(sight, order)
+    problem = (
+        menus.impossible(plan)
+        or "called off by the peace" * called_off(plan, order)
+        or "only if the siege ends" * sight.shut_by_siege(order.lead)
+    )
     marks = (
         f"with {_helpers(sight, order)}" * bool(order.helpers),
-        "🔁 standing" * order.standing,
+        "🔁\u00a0standing" * order.standing,
         "⏳ needs the GM's leave" * bool(order.awaiting),
         "settled with the GM" * bool(order.results),
-        f"⚠️ {problem}" * bool(problem),
+        f"⚠️\u00a0{problem}" * bool(problem),
     )
     return "".join(f" · {mark}" for mark in marks if mark)
 
@@ -76,11 +83,9 @@ def _sheet_lines(sight: Sight) -> Iterator[Line]:
         yield Note(names, "No order")
     if own.shared:
         yield Note("Each new order takes one of your Step 4 actions. Changing one of this month's is free.")
-    net = {key: sum(order.cost.get(key, 0) for order in orders) for order in orders for key in order.cost}
-    if exchange := menus.exchange_line(sight, net):
-        yield Note(
-            exchange + " (at least)" * any(sight.book.orders[o.kind].parcels for o in orders), "In all"
-        )
+    if total := orders_total(sight):
+        yield Note(total, "In all")
+    yield from shortfalls(sight)
 
 
 def _proposal_row(campaign: Snapshot, sight: Sight) -> tuple[list[discord.Embed], Row]:
@@ -146,7 +151,7 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
         embeds.append(
             card(
                 f"Ordered: {order.text}",
-                quote,
+                quote[:1].upper() + quote[1:],
                 order.awaiting and f"{order.awaiting}. The GM has been asked.",
             )
         )
@@ -274,6 +279,6 @@ def order_panel(campaign: Snapshot, sight: Sight, order: Order, page: int = 0) -
             [button("Change", route(campaign, "o_kinds", sight.own.id, order.lead))]
             * bool(sight.own.asset(order.lead))
         ),
-        button("Withdraw", route(campaign, "o_cancel", *address), DANGER),
+        button("Cancel order", route(campaign, "o_cancel", *address), DANGER),
     ]
     return Screen([embed], [*helping, buttons, _back(campaign, sight)])

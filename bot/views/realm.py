@@ -1,5 +1,7 @@
 """A domain's sheets with their tabs, what its ruler can do at once, and the GM's view of every order."""
 
+from typing import Any
+
 from bot.campaigns.snapshot import Snapshot
 from bot.views.embeds import card
 from bot.views.screen import PLAIN, PRIMARY, Screen, button, choice, option_menu, route, select
@@ -12,7 +14,7 @@ from engine.domains.ordering import who
 from engine.domains.resolution import awaiting_leave
 from engine.domains.sheets import SHEETS, secrets
 from engine.domains.sight import Sight
-from engine.domains.state import Domain
+from engine.domains.state import FIGURES, Domain
 
 SECRETS = "secrets"
 
@@ -40,7 +42,9 @@ def domain_panel(
         )
         if holds
     ]
-    managing = select("Do at once, at no order…", route(campaign, "affair", domain), [*affairs, *pacts][:25])
+    managing = select(
+        "Household matters (take no order)…", route(campaign, "affair", domain), [*affairs, *pacts][:25]
+    )
     acting = (
         []
         if campaign.state.ending
@@ -49,10 +53,19 @@ def domain_panel(
             [
                 button("Orders", route(campaign, "o", domain)),
                 button("Doctrine", route(campaign, "doctrine", domain)),
+                *[button("History", route(campaign, "fortunes", domain))] * (sight.month > 1),
             ],
         ]
     )
     return Screen(screen.embeds, [*screen.rows, tabs, *acting])
+
+
+def fortunes_chart(months: dict[int, dict[str, float]]) -> dict[str, Any]:
+    panels = [
+        {"title": name, "series": [{"name": name, "line": [figures[key] for figures in months.values()]}]}
+        for key, name in FIGURES.items()
+    ]
+    return {"x": list(months), "x_label": "End of month", "panels": panels}
 
 
 def affair_panel(campaign: Snapshot, sight: Sight, key: str, first: str | None, page: int = 0) -> Screen:

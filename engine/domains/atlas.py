@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from engine.core.names import listing
 from engine.core.report import Line, Note, Section
 from engine.domains.exploration import survey_text
 from engine.domains.rules import Position
@@ -16,6 +17,8 @@ class Cell(NamedTuple):
     survey: Survey
     sites: list[Landmark]
     units: list[Unit]
+    strangers: list[str]
+    """The rivals' units that are in plain sight."""
 
 
 class Atlas:
@@ -23,7 +26,11 @@ class Atlas:
 
     def __init__(self, position: Position, domain: int | None = None, truth: bool = False) -> None:
         self.commons = commons = Commons(position)
-        self.own = None if domain is None else Sight(position, domain).own
+        sight = None if domain is None else Sight(position, domain)
+        self.own = sight.own if sight else None
+        self._strangers: dict[str, list[str]] = {}
+        for where, name in sight.strangers if sight else ():
+            self._strangers.setdefault(where, []).append(name)
         self._truth = position.state.world if truth else None
         self._sites: dict[str, list[Landmark]] = {}
         self._units: dict[str, list[Unit]] = {}
@@ -43,9 +50,8 @@ class Atlas:
 
     def cell(self, name: str) -> Cell | None:
         land = self.commons.land(name)
-        return land and Cell(
-            name, land, self._survey(name), self._sites.get(name, []), self._units.get(name, [])
-        )
+        sites, units = self._sites.get(name, []), self._units.get(name, [])
+        return land and Cell(name, land, self._survey(name), sites, units, self._strangers.get(name, []))
 
     def describe(self, cell: Cell) -> Section:
         commons = self.commons
@@ -56,4 +62,5 @@ class Atlas:
             names = (commons.book.sites[site.kind].name for site in cell.sites if site.owner == owner)
             lines.append(Note(", ".join(names), commons.domain_name(owner)))
         lines += [Note(", ".join(unit.name for unit in cell.units), "Units")] * bool(cell.units)
+        lines += [Note(listing(cell.strangers, most=8), "Strangers")] * bool(cell.strangers)
         return Section(f"{cell.name}: {commons.describe_land(cell.name)}", "", lines, "neutral")

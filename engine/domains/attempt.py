@@ -57,7 +57,8 @@ class Attempt(turn.Turn[Realm, Book]):
         self.scene = self.plan.picks.get("hex") or domain.seat
         self.sham = ""
         self.purpose = f"{month.number}.{month.world.reopened} {domain.id} {order.key}"
-        self.entry = Entry(f"{who(self.plan.sight, order)} · {order.text}", [], [])
+        routine = self.plan.kind.by != "gm" and domain.site(order.lead) is not None
+        self.entry = Entry(f"{self.lead_name} · {order.text}", [], [], self.lead_name * routine)
         self._queued: list[tuple[list[Task], bool]] = []
         self._hushed = False
         month.entries[domain.id].append(self.entry)

@@ -8,7 +8,6 @@ from engine.core.effects import Task, procedure
 from engine.core.names import counted
 from engine.core.questions import Option
 from engine.domains.attempt import Attempt
-from engine.domains.economy import is_holding
 from engine.domains.month import Month, closes
 from engine.domains.people import new_id, unused
 from engine.domains.plan import Plan, asks, costs, never
@@ -81,11 +80,11 @@ def ask_plot(plan: Plan) -> Iterator[Option]:
         if kind.route and land:
             if ROUTES.index(land.route) < ROUTES.index(kind.route):
                 yield Option(name, name, detail=sight.describe_land(name))
-        elif survey.cleared and (yields or not is_holding(plan.book, key)):
+        elif survey.cleared and (yields or not plan.book.is_holding(key)):
             left = max(yields - drawn[name] * kind.batch, 0)
             about = (
                 f"yields {yields} a month, {left} of it untapped"
-                if is_holding(plan.book, key)
+                if plan.book.is_holding(key)
                 else sight.describe_land(name)
             )
             yield Option(name, name, detail=about)

@@ -136,7 +136,7 @@ def odds_line(plan: Plan) -> str:
             harmless = [g for g in odds if not check.outcome(g).effects or g == "failure"]
             parts.append(f"{percent(1 - sum(odds[g] for g in harmless))} risk of harm")
         else:
-            parts.append(
-                f"{percent(success(odds))} {f'to {check.name}' if check.moderate.then else 'success'}"
-            )
+            then = plan.book.checks.get(check.moderate.then or "")
+            first_step = then is not None and then.rolls != "attack"
+            parts.append(f"{percent(success(odds))} {f'to {check.name}' if first_step else 'success'}")
     return f"{', '.join(parts)} {mark.assumed}".strip()

@@ -20,18 +20,13 @@ def capacity(site: Site, usual: int) -> int:
     return max(usual // 2, 1) if site.damaged else usual
 
 
-def is_holding(book: Book, kind: str) -> bool:
-    makes = book.sites[kind].makes
-    return bool(makes) and book.resources[makes].level == 1
-
-
 @asks("amount", "How much?")
 def ask_batch(plan: Plan) -> Iterator[Option]:
     site, book = plan.site, plan.book
     kind = book.sites[site.kind]
     name, most = book.name_of(kind.makes), capacity(site, kind.batch)
     believed = plan.own.survey(site.hex).resources
-    limit = believed.get(kind.makes, 0) if believed is not None and is_holding(book, site.kind) else most
+    limit = believed.get(kind.makes, 0) if believed is not None and book.is_holding(site.kind) else most
     for amount in range(1, kind.batch + 1):
         blocked = "it is damaged" * (amount > most) or f"{site.hex} yields {limit} {name}" * (amount > limit)
         yield Option(str(amount), f"{amount} {name}", blocked=blocked)
@@ -68,7 +63,7 @@ def _make_one(month: Month, batch: Batch, drawn: Counter[tuple[str, str]]) -> No
     yields = month.world.hexes[batch.site.hex].resources.get(batch.makes, 0)
     if batch.made >= capacity(batch.site, book.sites[batch.site.kind].batch):
         batch.short_of = "it is damaged"
-    elif is_holding(book, batch.site.kind) and drawn[where] >= yields:
+    elif book.is_holding(batch.site.kind) and drawn[where] >= yields:
         batch.short_of = f"{batch.site.hex} yields only {yields} a month, to all who work it"
         if (believed := domain.survey(batch.site.hex).resources) is not None:
             believed.pop(batch.makes, None)

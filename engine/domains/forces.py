@@ -55,6 +55,8 @@ class Side(Saved):
     troops: list[Troop]
     attacking: bool = False
     skill: int = 0
+    bluff: int = 0
+    """How much of that skill a false hire only claims. It secretly raises the side's DCs."""
     led: bool = False
     """Someone with an applicable skill commands it."""
     attack_edges: list[str] = Field(default_factory=list)

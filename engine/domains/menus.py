@@ -220,4 +220,5 @@ def helpers_for(plan: Plan) -> Iterator[Option]:
     for person in plan.own.people:
         if person.id != plan.lead:
             reason = unfit(plan.sight, person) or engaged(plan, person) or untrained(plan, person)
-            yield Option(str(person.id), person.name, detail=skill_list(plan.book, person), blocked=reason)
+            label = f"{person.name}, {person.title}"
+            yield Option(str(person.id), label, detail=skill_list(plan.book, person), blocked=reason)

@@ -42,6 +42,7 @@ class Month:
         """Work that must wait for the effects of the stage's other orders."""
         self._arriving: list[tuple[Domain, str, float, str]] = []
         self._kept: dict[object, Any] = {}
+        self._sorted = len(self.public)
 
     def put_by(self) -> None:
         """Save what there is to tell, until the battles have been fought."""
@@ -80,6 +81,12 @@ class Month:
         for arrival in self._arriving:
             self.change(*arrival)
         self._arriving, self._kept = [], {}
+        self.sort_news()
+
+    def sort_news(self) -> None:
+        """A stage's news follows the last stage's, but its own order would hint at who did what."""
+        self.public[self._sorted :] = sorted(self.public[self._sorted :])
+        self._sorted = len(self.public)
 
     def tell(self, domain: Domain, text: str) -> None:
         self.news[domain.id].append(text)

@@ -211,7 +211,7 @@ class CancelOrder(SheetCommand):
         order = find_order(sight, self.key)
         require_open(turn, sight, order)
         _tell_the_ruler(turn, sight.own)
-        return sight.sheet.without(self.key), f"Withdrawn: {who(sight, order)}, {order.text}"
+        return sight.sheet.without(self.key), f"Cancelled: {who(sight, order)}, {order.text}"
 
 
 class SetReady(SheetCommand):

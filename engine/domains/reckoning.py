@@ -107,7 +107,7 @@ def _settle(month: Month, domain: Domain) -> None:
             _recover(month, soldier, hits_at(book, unit.level))
     if not domain.troubled:
         month.change(domain, "trouble", -min(domain.trouble, 1), "a calm month")
-    if not domain.trouble and domain.amount("food") >= 1 and not domain.shared:
+    if not domain.trouble and domain.amount("food") >= 1 and not (domain.shared or domain.besieged_by):
         growth = min(max(domain.population * numbers.growth_percent // 100, 1), numbers.most_growth)
         month.change(
             domain, "population", min(growth, MAX_POPULATION - domain.population), "peace and plenty"

@@ -14,6 +14,8 @@ class Entry(NamedTuple):
     heading: str
     told: list[Line]
     secret: list[Line]
+    site: str = ""
+    """Set for a site's own order, which is told in a line and not under its heading."""
 
 
 class Record(Saved):

@@ -24,14 +24,11 @@ def _accounts(month: Month, domain: Domain) -> Iterator[Line]:
         before = after - sum(reasons.values())
         if key != "gp":
             parts = ", ".join(f"{signed(n)} {why}" for why, n in reasons.items())
-            yield Changed(
-                key,
-                name,
-                before,
-                after,
-                "neutral",
-                domain.id,
-                f"from {parts}" if len(reasons) > 1 else "".join(reasons),
+            why = f"from {parts}" if len(reasons) > 1 else "".join(reasons)
+            yield (
+                Changed(key, name, before, after, "neutral", domain.id, why)
+                if before != after
+                else Note(f"{name} stays at {number(after)} ({parts})")
             )
             continue
         for why, amount in reasons.items():
@@ -43,12 +40,18 @@ def _sections(month: Month, domain: Domain) -> Iterator[Section]:
     readers, title = audience_of(domain), f"{domain.name}, month {month.number}"
     told: list[Line] = []
     secret: list[Line] = []
+    sites: dict[str, list[str]] = {}
     for entry in month.entries[domain.id]:
-        told += [Heading(entry.heading), *entry.told] if entry.told else []
+        if entry.site and all(isinstance(line, Note) for line in entry.told):
+            sites.setdefault(entry.site, []).extend(map(str, entry.told))
+        elif entry.told:
+            told += [Heading(entry.heading), *entry.told]
         secret += [Heading(entry.heading), *entry.secret] if entry.secret else []
     # Sorted, because the order in which things happened would hint at who did them.
     if news := sorted(month.news[domain.id]):
         told += [Heading("Word reaches you"), *map(Note, news)]
+    if work := [Note(" ".join(dict.fromkeys(texts)), name) for name, texts in sites.items() if texts]:
+        told += [Heading("Work and trade"), *work]
     if accounts := list(_accounts(month, domain)):
         told += [Heading(f"The accounts: {number(domain.gp)} gp in hand"), *accounts]
     if told:
@@ -61,7 +64,8 @@ def _sections(month: Month, domain: Domain) -> Iterator[Section]:
 
 def write(month: Month) -> None:
     report = month.turn.report
-    news: list[Line] = [Note(text) for text in sorted(set(month.public))]
+    month.sort_news()
+    news: list[Line] = [Note(text) for text in dict.fromkeys(month.public)]
     quiet = "" if news else "Nothing happened that the whole land could see."
     report.sections.append(Section(f"The news of month {month.number}", quiet, news, "neutral"))
     for domain in month.domains:

@@ -23,7 +23,7 @@ STAGES: tuple[Stage, ...] = get_args(Stage)
 BEFORE_BATTLES = STAGES.index("war") + 1
 
 
-def _called_off(plan: Plan, order: Order) -> bool:
+def called_off(plan: Plan, order: Order) -> bool:
     """An attack or a raid that was left standing must not undo a peace that has been made since."""
     return plan.kind.stage == "war" and plan.own.relation(plan.number("rival")).peace_in > order.given_in
 
@@ -33,17 +33,18 @@ def _call_the_roll(attempt: Attempt) -> str:
     plan, domain = attempt.plan, attempt.domain
     plan.helpers = [p.id for p in plan.team if p.id != plan.lead and not menus.unfit(plan.sight, p)]
     site = domain.site(plan.lead)
-    if reason := menus.impossible(plan) or (
-        "work there has stopped this month" if site and not site.pace else ""
-    ):
+    if reason := menus.impossible(plan):
         return reason
+    if site and not site.pace:
+        besieged = plan.sight.shut_by_siege(site.id)
+        return "the siege has stopped work there" if besieged else "work there has stopped this month"
     if (
         "art" in plan.picks
         and plan.kind.parcels
         and not any(s.pace for s in places_for(plan.book, domain, plan.picks["art"]))
     ):
         return "work has stopped this month at the only place for it"
-    if _called_off(plan, attempt.order):
+    if called_off(plan, attempt.order):
         return "peace has been made since it was ordered"
     if attempt.order.awaiting and menus.needs_leave(plan):
         return "the GM had not given leave"
@@ -106,7 +107,7 @@ def _run_stage(month: Month, stage: Stage) -> None:
 def _still_stands(sight: Sight, order: Order) -> Order | None:
     plan = Plan.of(sight, order)
     plan.helpers = [person.id for person in plan.team if person.id != plan.lead]
-    if _called_off(plan, order) or menus.impossible(plan):
+    if called_off(plan, order) or menus.impossible(plan):
         return None
     renewed = {
         "helpers": plan.helpers,

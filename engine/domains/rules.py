@@ -350,6 +350,10 @@ class Book(Frozen):
         """Such as `140 gp, 1½ Food`."""
         return ", ".join(f"{number(n)} {self.name_of(key)}" for key, n in amounts.items() if n)
 
+    def is_holding(self, kind: str) -> bool:
+        makes = self.sites[kind].makes
+        return bool(makes) and self.resources[makes].level == 1
+
     def checks_of(self, kind: OrderType) -> list[str]:
         """Every check that an order can come to."""
         found = [*kind.checks, *kind.reactions]

@@ -9,6 +9,7 @@ from engine.domains.building import free_hands, purpose_of
 from engine.domains.crafting import describe_item
 from engine.domains.diplomacy import terms_text
 from engine.domains.hexes import distance
+from engine.domains.prospects import prospects, upkeep
 from engine.domains.rules import Position
 from engine.domains.sight import Commons, Sight
 from engine.domains.state import Edge, Person, Unit
@@ -31,7 +32,7 @@ def treasury(sight: Sight) -> str:
         f"{number(own.gp)}\u00a0gp{' (the Credits)' * own.shared}",
         f"Population\u00a0{own.population}",
         f"Trouble\u00a0{own.trouble}",
-        f"⚠️ Besieged by {listing(map(sight.domain_name, own.besieged_by))}" * bool(own.besieged_by),
+        f"⚠️\u00a0Besieged by {listing(map(sight.domain_name, own.besieged_by))}" * bool(own.besieged_by),
     )
 
 
@@ -73,9 +74,8 @@ def unit_text(sight: Sight, unit: Unit) -> str:
 
 def overview(sight: Sight) -> Section:
     own, book = sight.own, sight.book
-    wages = sum(p.wage for p in own.people if p.status == "free") + sum(each.fee for each in own.informants)
-    wages += book.numbers.unit_pay * sum(unit.level for unit in own.units)
-    rations = f" and {number(book.numbers.unit_food * len(own.units))} Food" * bool(own.units)
+    wages, food = upkeep(sight)
+    rations = f" and {number(food)} Food" * bool(food)
     tax = 0 if own.shared else own.population * book.numbers.head_tax
     empty = listing(resource.name for key, resource in book.resources.items() if not own.amount(key))
     lines: list[Line] = [
@@ -100,6 +100,7 @@ def overview(sight: Sight) -> Section:
             (Note(f"{counted(p.months_left, 'month')} to go", p.order.text) for p in own.projects),
         ),
         *_group("Units", (Note(unit_text(sight, unit), unit.name) for unit in own.units)),
+        *_group("Strangers in sight", (Note(f"{name}, at {where}") for where, name in sight.strangers)),
         *_group("The vault", (Note(describe_item(book, item)) for item in own.items)),
         *_group("For now", (Note(edge_text(sight, edge)) for edge in own.edges)),
     ]
@@ -204,6 +205,7 @@ SHEETS: dict[str, tuple[str, Callable[[Sight], Section]]] = {
     "overview": ("Overview", overview),
     "people": ("People", household),
     "rivals": ("Rivals", rivals),
+    "forecast": ("Forecast", prospects),
 }
 
 

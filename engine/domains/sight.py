@@ -104,6 +104,22 @@ class Sight(Commons):
         """Those that it commands a side in. Only the other side's stance is not for its eyes."""
         return [(b, side) for b in self._world.battles for side in b.sides if side.commander == self.own.id]
 
+    def shut_by_siege(self, key: int) -> bool:
+        """Whether that is a site that cannot work while the Town is besieged."""
+        site = self.own.site(key) if self.own.besieged_by else None
+        if site is None:
+            return False
+        portal = any(each.kind == "portal" for each in self.own.sites)
+        return self.book.is_holding(site.kind) or (site.kind == "market" and not portal)
+
+    @property
+    def strangers(self) -> Iterator[tuple[str, str]]:
+        """The hex and the name of each rival's unit that stands by one of its own sites or units."""
+        watched = {site.hex for site in self.own.sites} | {unit.hex for unit in self.own.units if unit.fit}
+        for owner in (each for each in self._world.domains.values() if each is not self.own):
+            for unit in (unit for unit in owner.units if unit.fit and unit.hex in watched):
+                yield unit.hex, f"{unit.name} of {owner.name}"
+
     def rivals(self, only: str | None = None) -> Iterator[Neighbour]:
         """Nearest first. `only` spares a check of one pick from listing them all."""
         domains = self._world.domains

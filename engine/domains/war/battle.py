@@ -110,13 +110,15 @@ class Round:
             CHECK_DIE, f"{self.purpose} {side.key} {what}", f"{side.name}, {what}", bonuses
         )
         grade = grade_of(rolled.total, dc, self.turn.rules.numbers.margin)
-        rolled.outcome = f"{grade.title()} against {against} {dc}"
+        # On the map a DC can hold a secret, so none is shown there.
+        secret = against == "DC" and self.battle.where
+        rolled.outcome = grade.title() if secret else f"{grade.title()} against {against} {dc}"
         self.lines.append(rolled)
         self._last = rolled
         return grade
 
     def _check(self, side: Side, what: str, *extra: Bonus) -> Grade:
-        dc = self.turn.rules.tier_dc(self.levels[self.battle.facing(side).key])
+        dc = self.turn.rules.tier_dc(self.levels[self.battle.facing(side).key]) + side.bluff
         return self._grade(side, what, [("skill", side.skill), *extra], dc)
 
     def _armour(self, side: Side) -> int:

@@ -51,6 +51,9 @@ def _side(month: Month, forces: list[Force], where: str) -> Side:
     troops = [troop_of(book, force.domain, unit) for force in forces for unit in force.units]
     officers = [(force.domain, person) for force in forces for person in _officers(month, force, where)]
     skills = [best_skill(book, person, book.war.command_skills)[1] for _, person in officers]
+    drill = max(unit_skill(book, unit) for force in forces for unit in force.units)
+    skill = max([drill, *skills])
+    true_skill = max([drill, *(month.true_skill(*each, book.war.command_skills) for each in officers)])
     # The largest force commands, and a player's before the GM's.
     chief = max(
         forces, key=lambda f: (bool(f.domain.rulers), sum(t.hits for t in troops if t.owner == f.domain.id))
@@ -61,7 +64,8 @@ def _side(month: Month, forces: list[Force], where: str) -> Side:
         name=listing(sorted(force.domain.name for force in forces), most=3),
         troops=troops,
         attacking=any(order_of(month, force.domain, unit) for force in forces for unit in force.units),
-        skill=max(*skills, 0, *(unit_skill(book, unit) for force in forces for unit in force.units)),
+        skill=skill,
+        bluff=skill - true_skill,
         led=any(skill > 0 for skill in skills),
         walls=sum(site.hits for force in forces for site in force.domain.sites if site.hex == where),
         patrolling=any(where in unit.patrolling for force in forces for unit in force.units),
@@ -76,6 +80,8 @@ def _join(month: Month, where: str, one: Side, other: Side, darkness: bool = Fal
     land, battle = month.world.hexes[where], Battle(where=where, sides=(one, other), darkness=darkness)
     for side in battle.sides:
         foe, side.first_hits = battle.facing(side), side.hits
+        for domain in _domains(month, side) if side.bluff else ():
+            month.confide(domain, f"At {where}, a false hire adds {side.bluff} to contact and morale DCs.")
         if min(troop.speed for troop in side.troops) > min(troop.speed for troop in foe.troops):
             side.attack_edges.append("speed")
         if (

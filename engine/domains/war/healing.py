@@ -10,8 +10,9 @@ from engine.domains.difficulty import DCS, Mark
 from engine.domains.marks import aims
 from engine.domains.month import Month
 from engine.domains.people import full_hits
-from engine.domains.plan import Plan, asks, costs
+from engine.domains.plan import Plan, asks, costs, never
 from engine.domains.state import Amounts
+from engine.domains.war.travel import near_town
 
 EVERYONE, HOUSEHOLD = "all", "people"
 
@@ -20,7 +21,8 @@ def _wards(plan: Plan, injured: bool) -> dict[str, tuple[str, list[Victim]]]:
     """Each group's name and its patients, the worst hurt first."""
     book, own = plan.book, plan.own
     people = [Victim(p.name, p, full_hits(book, p), p.level) for p in own.people]
-    units = {str(unit.id): (unit.name, soldiers_of(book, unit, named=True)) for unit in own.units}
+    near = (unit for unit in own.units if near_town(plan.sight, unit.hex))
+    units = {str(unit.id): (unit.name, soldiers_of(book, unit, named=True)) for unit in near}
     everyone = [*people, *(soldier for _, soldiers in units.values() for soldier in soldiers)]
     groups = {EVERYONE: ("whoever is worst", everyone), HOUSEHOLD: ("the specialists", people), **units}
 
@@ -36,8 +38,11 @@ def _wards(plan: Plan, injured: bool) -> dict[str, tuple[str, list[Victim]]]:
 
 
 def _offer(plan: Plan, injured: bool) -> Iterator[Option]:
-    for key, (name, patients) in _wards(plan, injured).items():
+    wards = _wards(plan, injured)
+    for key, (name, patients) in wards.items():
         yield Option(key, name, detail=f"{len(patients)} in need", blocked="nobody needs it" * (not patients))
+    for unit in (unit for unit in plan.own.units if str(unit.id) not in wards):
+        yield never(unit.id, unit.name, "the unit is more than a month's march from the Town")
 
 
 @asks("wounded", "Whom?")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
+from math import ceil
 
 from engine.core.effects import Task, procedure
 from engine.core.names import counted, listing, number
@@ -86,6 +87,10 @@ def _needed(plan: Plan, name: str) -> Fraction:
     return units_to_patrol(plan.book, land, unit_speed(plan.book, plan.unit))
 
 
+def _beat_text(needed: Fraction) -> str:
+    return f"needs {ceil(needed)} such units to close" if needed > 1 else "this unit can close it"
+
+
 @asks("place", "Which hex?", "none of your land is within a month's march")
 def ask_beat(plan: Plan) -> Iterator[Option]:
     wanted = plan.picks.get("place")
@@ -94,11 +99,11 @@ def ask_beat(plan: Plan) -> Iterator[Option]:
         yield Option(
             name,
             name,
-            detail=f"{plan.sight.describe_land(name)} · needs {_needed(plan, name)} of such a unit",
+            detail=f"{plan.sight.describe_land(name)} · {_beat_text(_needed(plan, name))}",
         )
 
 
-@asks("also", "It can cover more than one hex", wording="{}")
+@asks("also", "Cover the hexes beside it too?", wording="{}")
 def ask_wider_beat(plan: Plan) -> Iterator[Option]:
     middle = plan.picks["place"]
     left = 1 - _needed(plan, middle)
@@ -191,7 +196,8 @@ def travel_on(month: Month, domain: Domain, unit: Unit) -> bool:
             if at_war(domain, barrier) and not journey.lots:
                 unit.hex, unit.moved_in = name, month.number
                 month.for_this_stage(_intrusions).add((barrier.id, name))
-            month.tell(domain, f"A patrol of {barrier.name} stopped {unit.name} at {name}.")
+            halt = f" It waits at {unit.hex}." * (unit.hex != name)
+            month.tell(domain, f"A patrol of {barrier.name} stopped {unit.name} at {name}.{halt}")
             month.tell(barrier, f"Your patrol at {name} stopped {unit.name} of {domain.name}.")
             journey.days, unit.journey = 0, journey if journey.lots else None
             return False

@@ -9,16 +9,19 @@ from engine.core.questions import Option
 from engine.domains.attempt import Attempt
 from engine.domains.difficulty import DCS, Mark
 from engine.domains.diplomacy import between
-from engine.domains.economy import is_holding
 from engine.domains.marks import aims
 from engine.domains.month import Month
 from engine.domains.orders import Order
 from engine.domains.people import damage_bonus, damage_dice
 from engine.domains.plan import Plan, asks, never
 from engine.domains.rules import Modifier
+from engine.domains.sight import Sight
 from engine.domains.state import Domain, Site, Unit, Wrong
 from engine.domains.war.marching import at_war, days_text, in_range, too_far
 from engine.domains.war.muster import troop_of
+from engine.domains.war.travel import near_town
+
+SAP_TOO_FAR = "it is more than a month's march from your Town, and you have no unit there"
 
 
 @asks("place", "Where?", wording="at {}")
@@ -66,7 +69,9 @@ def _rock(plan: Plan, where: str) -> Modifier:
 def ask_fortification(plan: Plan) -> Iterator[Option]:
     for site in plan.sight.landmarks(plan.number("rival")):
         if site.kind == "fortification":
-            yield Option(str(site.id), site.name, detail=f"on {_rock(plan, site.hex).name}")
+            camped = any(unit.fit and unit.hex == site.hex for unit in plan.own.units)
+            far = not camped and not near_town(plan.sight, site.hex)
+            yield never(site.id, site.name, SAP_TOO_FAR * far, f"on {_rock(plan, site.hex).name}")
 
 
 def _sap_dc(plan: Plan, mark: Mark) -> int:
@@ -135,11 +140,6 @@ def _bombard(month: Month, domain: Domain, unit: Unit, them: Domain) -> None:
         )
 
 
-def stopped_by_siege(month: Month, domain: Domain) -> list[Site]:
-    portal = any(site.kind == "portal" for site in domain.sites)
-    return [s for s in domain.sites if is_holding(month.book, s.kind) or (s.kind == "market" and not portal)]
-
-
 def _hits(unit: Unit) -> int:
     return sum(soldier.hits for soldier in unit.soldiers if soldier.able)
 
@@ -167,7 +167,9 @@ def settle_sieges(month: Month) -> None:
             names = listing(month.world.domains[key].name for key in domain.besieged_by)
             month.public.append(f"{domain.name} is {'still ' * bool(before)}besieged by {names}.")
             domain.wrongs += [Wrong(kind="siege", by=key) for key in domain.besieged_by]
-            for site in stopped_by_siege(month, domain):
+            month.tell(domain, f"Your Town is besieged by {names}. A battle won there, or peace, ends it.")
+            sight = Sight(month.turn, domain.id)
+            for site in (site for site in domain.sites if sight.shut_by_siege(site.id)):
                 site.pace = 0
         elif before:
             month.public.append(f"The siege of {domain.name} is lifted.")

@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 
 from engine.domains.hexes import around
 from engine.domains.rules import Book
-from engine.domains.sight import Commons, Land
+from engine.domains.sight import Commons, Land, Sight
 
 _COLUMNS = {"road": 0, "trail": 1, "wild": 2}
 
@@ -42,6 +42,11 @@ def outward(commons: Commons, start: str, most_days: int | None = None) -> Itera
             if step not in seen and (land := commons.land(step)):
                 seen.add(step)
                 heappush(frontier, (days + days_across(commons.book, land), step, name))
+
+
+def near_town(sight: Sight, name: str) -> bool:
+    """Whether a specialist could get there from the Town within the month."""
+    return any(each == name for each, _, _ in outward(sight, sight.own.seat, sight.book.war.days_per_month))
 
 
 def fastest(commons: Commons, start: str, end: str) -> list[str]:

@@ -86,8 +86,8 @@ async def test_an_unlisted_action_pays_and_gains_and_only_the_gm_can_change_it(s
     await gm.slash("gm order", domain="Aldmark", lead=scout.name, **action)
     assert "Dredge the ford" in text(ada.dm)
     panel = await ada.pick(LEADS, scout.name, on=await ada.slash("order"))
-    assert "Withdraw" not in labels(panel.response) or "only the GM" in said(
-        await ada.click("Withdraw", panel)
+    assert "Cancel order" not in labels(panel.response) or "only the GM" in said(
+        await ada.click("Cancel order", panel)
     )
     await resolve(server)
     assert "−50" in text(ada.dm) and (await domain(server, "Aldmark")).stocks["ore"] == 2
@@ -114,7 +114,7 @@ async def test_a_ruler_is_told_when_the_gm_withdraws_their_order(server):
     gm = server.gm
     await begin(server)
     await give(server.ada, "Spy", "Theft", "Brack")
-    await gm.click("Withdraw", await gm.pick(LEADS, "Spy", on=await gm.slash("order", domain="Aldmark")))
+    await gm.click("Cancel order", await gm.pick(LEADS, "Spy", on=await gm.slash("order", domain="Aldmark")))
     assert "Theft" in text(server.ada.dm)
 
 

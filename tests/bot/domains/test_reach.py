@@ -91,7 +91,7 @@ async def test_every_domain_action_can_be_ordered(server):
             (order,) = await orders(server, "Aldmark")
             assert action in order.text
             detail = await server.ada.pick("Give or change", lead, on=await server.ada.slash("order"))
-            await server.ada.click("Withdraw", detail)
+            await server.ada.click("Cancel order", detail)
     await resolve(server)
     assert (await world(server)).month == 2
 

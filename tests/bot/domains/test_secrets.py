@@ -114,7 +114,7 @@ class Tour:
 
     async def _finish(self, result, label):
         while not result.modal and not sheet_is_shown(result) and menus(result):
-            assert "Withdraw" not in labels(result.response), "an earlier order was left on the sheet"
+            assert "Cancel order" not in labels(result.response), "an earlier order was left on the sheet"
             options = menus(result)[0]["options"]
             option = next((o for o in options if o["label"] == label), None) or self.luck.choice(options)
             result = await self.note(
@@ -122,7 +122,7 @@ class Tour:
             )
             label = None
         for button in (
-            () if result.modal else ("Helpers and odds", "Officers and odds", "Details", "Withdraw")
+            () if result.modal else ("Helpers and odds", "Officers and odds", "Details", "Cancel order")
         ):
             if button in labels(result.response):
                 result = await self.note(await self.person.click(button, result))

@@ -63,6 +63,34 @@ async def test_commanders_choose_in_secret_by_dm_and_both_see_the_round(server):
     assert sum(s.hits for s in guard.soldiers) < sum(s.hits for s in militia.soldiers) < 150
 
 
+async def test_my_report_shows_the_last_round_while_the_battle_lasts(server):
+    await go_to_war(server)
+    await resolve(server)
+    await server.ada.click("Manoeuvre", server.ada.dm)
+    assert "Aldmark (you)" in said(await server.ada.slash("battle"))
+    assert "Aldmark: Manoeuvre" in said(await server.ben.click("My report", await server.gm.slash("month")))
+
+
+async def test_the_besieged_are_told_why_their_work_stops_and_see_the_army(server):
+    ada, ben, gm = server.ada, server.ben, server.gm
+    await begin(server)
+    brack = await domain(server, "Brack")
+    await gm.slash("gm remove", of="Brack", list="Units", entry="Town Militia")
+    await gm.slash("gm hex", hex=brack.seat, unit="Town Militia (Aldmark)")
+    await give(ada, "Town Militia", "Siege", "Brack")
+    await ben.click("Ask the steward", await ben.slash("order"))
+    await resolve(server)
+    report = said(await ben.click("My report"))
+    assert "besieged by Aldmark" in report and "the siege has stopped work there" in report
+    assert "Town Militia of Aldmark" in said(await ben.slash("map", hex=brack.seat))
+    sheet = said(await ben.click("Ask the steward", await ben.slash("order")))
+    assert "only if the siege ends" in sheet and "In all" not in sheet
+
+    await give(ben, "Ruler", "Resolve Dispute", "Aldmark")
+    await resolve(server)
+    assert "called off by the peace" in said(await ada.click("Accept", await ada.slash("order")))
+
+
 async def test_a_double_click_chooses_for_one_round(server):
     await go_to_war(server)
     await resolve(server)

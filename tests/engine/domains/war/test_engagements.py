@@ -99,12 +99,16 @@ def test_someone_who_is_out_exploring_does_not_command_at_the_town(r):
     assert r.rolled("Birch, contact")[0].total == 12
 
 
-def test_a_battle_does_not_unmask_a_false_hire(r):
-    r.world.secrets[r.a.id] = Secrets(shams={r.a.warden.id: "fake"})
+@pytest.mark.parametrize(("sham", "grade"), [("rogue", "Moderate"), ("fake", "Easy")])
+def test_a_false_hire_commands_at_their_true_skill_and_is_not_unmasked(r, sham, grade):
+    """A 7 meets DC 10 at the +5 that is claimed, and misses it at the unit's own +2."""
+    r.world.secrets[r.a.id] = Secrets(shams={r.a.warden.id: sham})
     clash(r, helpers=[r.a.warden])
-    r.resolve(10, 10, seeded=True)
-    seen = [line for section in r.report.seen_by(r.a.actor) for line in section.lines]
-    assert all("skill 5" in str(line) for line in seen if getattr(line, "label", "") == "Ash, contact")
+    r.resolve(7, 10, seeded=True)
+    contact = r.rolled("Ash, contact")[0]
+    assert (contact.total, contact.outcome) == (12, grade)
+    assert "false hire" not in r.told(r.a) and "DC" not in r.told(r.a)
+    assert ("a false hire adds 3" in text_of(r.report.sections)) == (sham == "fake")
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,18 @@ def test_walls_that_sappers_have_brought_down_give_no_cover(r):
     assert (walls.hits, armour_met(r.rolled("Ash, attack")[0])) == (0, 15)
 
 
+def test_walls_beyond_a_months_march_are_sapped_only_from_a_camp(r):
+    """Wild hills take 9 days a hex, so the fourth is 36 days away."""
+    r.land(terrain="hills")
+    walls = r.build(r.b, "fortification", "D5")
+    with pytest.raises(Refusal, match="month's march"):
+        r.order(r.a.engineer, "sap", r.b, walls)
+    r.unit(r.a, "D5")
+    r.order(r.a.engineer, "sap", r.b, walls)
+    r.resolve(20)
+    assert walls.hits == 60 - 11
+
+
 def besiege(r, units=1, side=None, **kind):
     army = [r.unit(side or r.a, **kind) for _ in range(units)]
     for unit in army:
@@ -74,6 +86,7 @@ def test_a_siege_stops_holdings_and_without_a_portal_markets_but_not_works(r, po
     besiege(r)
     r.resolve()
     assert r.b.own.besieged_by == [r.a.id]
+    assert r.b.own.population == 300 < r.c.own.population
     assert r.b.own.stocks == {"food": FOOD - 0.5, "leather": 1} | ({"ore": 1} if portal else {})
 
 

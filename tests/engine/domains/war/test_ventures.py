@@ -128,6 +128,28 @@ def test_a_healer_treats_the_ten_worst_hurt(r):
     assert sorted(each.hits for each in scratched.soldiers[:2]) == [18, 20]
 
 
+def test_a_healer_reaches_only_the_units_within_a_months_march(r):
+    """Wild hills take 9 days a hex, so the fourth is 36 days away."""
+    r.land(terrain="hills")
+    near, far = ward(r), ward(r)
+    near.hex, far.hex = "D4", "D5"
+    with pytest.raises(Refusal, match="month's march"):
+        r.order(r.a.scout, "restore_hits", far)
+    r.order(r.a.scout, "restore_hits", "all")
+    r.resolve(5)
+    assert (near.soldiers[0].hits, far.soldiers[0].hits) == (11, 6)
+
+
+def test_a_unit_that_marches_out_of_reach_is_not_healed(r):
+    r.land(terrain="hills")
+    unit = ward(r)
+    unit.hex = "D3"
+    r.order(r.a.scout, "restore_hits", unit)
+    r.order(unit, "march", "D6")
+    r.resolve()
+    assert (unit.soldiers[0].hits, r.a.own.amount("components")) == (6, 1)
+
+
 def test_two_healers_share_the_patients(r):
     units = ward(r, patients=10), ward(r, patients=2)
     r.a.spy.skills = {"heal": 5}
