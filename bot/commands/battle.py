@@ -113,6 +113,14 @@ async def choose_front(context: Context, domain: int, where: str, round: int, tr
     await play_in_panel(context, command, lambda now: orders_panel(now, domain))
 
 
+@on_click("fronts")
+async def turn_fronts(context: Context, domain: int, page: int) -> None:
+    campaign, sight = context.campaign, sight_of(context, domain)
+    await context.show(
+        battle_panel(campaign, sight, page) if sight.battles else orders_panel(campaign, domain)
+    )
+
+
 @on_click("doctrine")
 async def set_doctrine(context: Context, domain: int, field: str | None = None, value: str = "") -> None:
     if field is None:

@@ -79,11 +79,11 @@ async def show_realm(context: Context, domain: int | None = None) -> None:
 
 
 @on_click("tab", lasting=True)
-async def show_tab(context: Context, domain: int, tab: str, page: int = 0) -> None:
+async def show_tab(context: Context, domain: int, tab: str, page: int = 0, matters_page: int = 0) -> None:
     sight_of(context, domain)
     if tab == SECRETS:
         context.require_gm("look behind the screen")
-    await context.show(domain_panel(context.campaign, context.actor, domain, tab, page))
+    await context.show(domain_panel(context.campaign, context.actor, domain, tab, page, matters_page))
 
 
 def _only_domain(context: Context) -> int | None:

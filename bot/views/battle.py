@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.campaigns.snapshot import Snapshot
 from bot.views.embeds import card
-from bot.views.screen import PLAIN, PRIMARY, Row, Screen, button, choice, route, select
+from bot.views.screen import PLAIN, PRIMARY, Row, Screen, button, choice, paged, route, select
 from bot.views.status import deadline_line
 from engine.core.names import listing
 from engine.core.report import Note
@@ -20,7 +20,7 @@ _STANCES = {
 }
 
 
-def battle_panel(campaign: Snapshot, sight: Sight) -> Screen:
+def battle_panel(campaign: Snapshot, sight: Sight, page: int = 0) -> Screen:
     """The first battle that waits on this domain, or else the first that it is in."""
     battle, side = min(sight.battles, key=lambda each: each[1].stance is not None)
     foe, line = battle.facing(side), front_line(side)
@@ -53,10 +53,16 @@ def battle_panel(campaign: Snapshot, sight: Sight) -> Screen:
     troops = [
         choice(t.name, n, f"{t.hits} hits") for n, t in enumerate(side.troops) if t.hits and t is not line[0]
     ]
-    front = select("Put a unit first to take damage…", route(campaign, "front", *address), troops[:25])
+    shown, arrows = paged(troops, page, lambda to: route(campaign, "fronts", sight.own.id, to))
+    front = select("Put a unit first to take damage…", route(campaign, "front", *address), list(shown))
     return Screen(
         [embed],
-        [front, buttons, [button("Follow my doctrine from here", route(campaign, "stance", *address))]],
+        [
+            front,
+            arrows,
+            buttons,
+            [button("Follow my doctrine from here", route(campaign, "stance", *address))],
+        ],
     )
 
 

@@ -151,7 +151,7 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
         embeds.append(
             card(
                 f"Ordered: {order.text}",
-                quote[:1].upper() + quote[1:],
+                quote[:1].upper() + quote[1:] or kind.text,
                 order.awaiting and f"{order.awaiting}. The GM has been asked.",
             )
         )

@@ -4,7 +4,7 @@ from typing import Any
 
 from bot.campaigns.snapshot import Snapshot
 from bot.views.embeds import card
-from bot.views.screen import PLAIN, PRIMARY, Screen, button, choice, option_menu, route, select
+from bot.views.screen import PLAIN, PRIMARY, Screen, button, choice, option_menu, paged, route, select
 from bot.views.sheets import sheet_page
 from engine.core.names import counted
 from engine.core.questions import Option
@@ -20,7 +20,12 @@ SECRETS = "secrets"
 
 
 def domain_panel(
-    campaign: Snapshot, viewer: Actor, domain: int, tab: str = "overview", page: int = 0
+    campaign: Snapshot,
+    viewer: Actor,
+    domain: int,
+    tab: str = "overview",
+    page: int = 0,
+    matters_page: int = 0,
 ) -> Screen:
     sight = Sight(campaign.realm, domain)
     section = secrets(campaign.realm, domain) if tab == SECRETS else SHEETS[tab][1](sight)
@@ -42,14 +47,16 @@ def domain_panel(
         )
         if holds
     ]
-    managing = select(
-        "Household matters (take no order)…", route(campaign, "affair", domain), [*affairs, *pacts][:25]
+    matters, arrows = paged(
+        [*affairs, *pacts], matters_page, lambda to: route(campaign, "tab", domain, tab, page, to)
     )
+    managing = select("Manage, without an order…", route(campaign, "affair", domain), list(matters))
     acting = (
         []
         if campaign.state.ending
         else [
             managing,
+            arrows,
             [
                 button("Orders", route(campaign, "o", domain)),
                 button("Doctrine", route(campaign, "doctrine", domain)),

@@ -68,6 +68,10 @@ def ask_site_kind(plan: Plan) -> Iterator[Option]:
                 yield Option(key, kind.name, detail=detail, blocked=crowded * short)
 
 
+def _cut_off(domain: Domain, where: str) -> bool:
+    return bool(domain.besieged_by) and where != domain.seat
+
+
 @asks("plot", "Where?", "you know of no cleared hex that suits it", wording="at {}")
 def ask_plot(plan: Plan) -> Iterator[Option]:
     sight, key = plan.sight, plan.picks["site"]
@@ -76,10 +80,11 @@ def ask_plot(plan: Plan) -> Iterator[Option]:
     # A holding is best put where others of its kind are not already taking the yield.
     for name in sorted(sight.reach, key=drawn.__getitem__):
         survey, land = plan.own.survey(name), sight.land(name)
+        barred = "the siege bars the way" * _cut_off(plan.own, name)
         yields = (survey.resources or {}).get(kind.makes, 0)
         if kind.route and land:
             if ROUTES.index(land.route) < ROUTES.index(kind.route):
-                yield Option(name, name, detail=sight.describe_land(name))
+                yield never(name, name, barred, sight.describe_land(name))
         elif survey.cleared and (yields or not plan.book.is_holding(key)):
             left = max(yields - drawn[name] * kind.batch, 0)
             about = (
@@ -87,7 +92,7 @@ def ask_plot(plan: Plan) -> Iterator[Option]:
                 if plan.book.is_holding(key)
                 else sight.describe_land(name)
             )
-            yield Option(name, name, detail=about)
+            yield never(name, name, barred, about)
 
 
 @costs
@@ -127,6 +132,9 @@ def _hand_over(month: Month, domain: Domain, project: Project) -> None:
 def _build_on(month: Month) -> None:
     for domain in month.domains:
         for project in rising(domain):
+            if _cut_off(domain, project.order.picks["plot"]):
+                month.tell(domain, f"{project.order.text} waits for the siege to end.")
+                continue
             lead = domain.person(project.order.lead)
             if month.book.sites[project.order.picks["site"]].engineer and not (lead and lead.able):
                 _hand_over(month, domain, project)

@@ -110,7 +110,8 @@ class Sight(Commons):
         if site is None:
             return False
         portal = any(each.kind == "portal" for each in self.own.sites)
-        return self.book.is_holding(site.kind) or (site.kind == "market" and not portal)
+        outside = bool(self.book.sites[site.kind].makes) and site.hex != self.own.seat
+        return outside or self.book.is_holding(site.kind) or (site.kind == "market" and not portal)
 
     @property
     def strangers(self) -> Iterator[tuple[str, str]]:

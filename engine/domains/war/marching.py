@@ -78,7 +78,8 @@ def set_out(attempt: Attempt, task: Task) -> None:
     unit, place = attempt.plan.unit, attempt.plan.picks["place"]
     route = fastest(attempt.plan.sight, unit.hex, place)
     unit.journey = Journey(route=route) if route else None
-    attempt.say(f"It sets out, by {listing(route, most=8)}." if route else f"It is already at {place}.")
+    by = f", by {listing(route[:-1], most=8)}" * bool(route[1:])
+    attempt.say(f"It sets out for {place}{by}." if route else f"It is already at {place}.")
 
 
 def _needed(plan: Plan, name: str) -> Fraction:

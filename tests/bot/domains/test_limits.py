@@ -9,6 +9,7 @@ from tests.bot.domains.marches import (
     LEADS,
     begin,
     choose,
+    confirmed,
     domain,
     export,
     found,
@@ -20,6 +21,7 @@ from tests.bot.domains.marches import (
     read_all,
     resolve,
     within_limits,
+    world,
 )
 from tests.bot.limits import check_message, units
 from tests.bot.server import Server, labels, replies, said, text
@@ -144,3 +146,13 @@ async def test_a_long_sheet_of_orders_can_be_read_to_its_total(crowded):
     sheet = await ada.slash("order")
     assert "Ready" in labels(sheet.response)
     assert "In all" in await read_all(ada, sheet)
+
+
+async def test_any_of_many_alliances_can_be_ended(server):
+    await begin(server, rulers=1, rivals=26)
+    allies = [each for each in (await world(server)).domains.values() if not each.rulers]
+    for ally in allies:
+        await server.gm.slash("gm add", of="Aldmark", list="Allies", entry=ally.name)
+    more = within_limits(await server.ada.click("Page 1 of 2: next", await server.ada.slash("domain")))
+    await confirmed(server.ada, await server.ada.pick("Manage", f"with {allies[-1].name}", on=more))
+    assert not (await domain(server, "Aldmark")).relation(allies[-1].id).allied

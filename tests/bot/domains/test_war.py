@@ -91,6 +91,17 @@ async def test_the_besieged_are_told_why_their_work_stops_and_see_the_army(serve
     assert "called off by the peace" in said(await ada.click("Accept", await ada.slash("order")))
 
 
+async def test_any_unit_of_a_large_army_can_be_put_first(server):
+    await go_to_war(server)
+    for number in range(25):
+        await server.gm.slash("gm add", of="Brack", list="Units", entry=f"Levy {number:02}")
+    await ready(server.ben)
+    await resolve(server)
+    more = within_limits(await server.ben.click("Page 1 of 2: next", server.ben.dm))
+    chosen = await server.ben.pick("first to take damage", "Levy 24", on=more)
+    assert "falls on: Levy 24" in said(chosen)
+
+
 async def test_a_double_click_chooses_for_one_round(server):
     await go_to_war(server)
     await resolve(server)

@@ -90,6 +90,19 @@ def test_a_siege_stops_holdings_and_without_a_portal_markets_but_not_works(r, po
     assert r.b.own.stocks == {"food": FOOD - 0.5, "leather": 1} | ({"ore": 1} if portal else {})
 
 
+def test_the_besieged_cannot_work_or_build_outside_their_town(r):
+    r.b.own.stocks |= {"hides": 1.0, "stone": 2.0}
+    r.order(r.b.engineer, "build", "road", "D6")
+    r.resolve()
+    r.order(r.build(r.b, "tannery", "D6"), "collect", 1)
+    besiege(r)
+    r.resolve()
+    assert (r.b.own.amount("leather"), r.b.own.projects[0].months_left) == (0, 1)
+    with pytest.raises(Refusal, match="siege"):
+        r.order(r.b.scout, "build", "trail", "D7")
+    r.order(r.b.scout, "build", "trail", "D5")
+
+
 def test_a_siege_stops_agreements_and_convoys_until_it_is_withdrawn(r):
     r.c.own.stocks |= {"ore": 9.0, "stone": 1.0}
     conclude(r.c.own, r.b.own, "trade", Terms(give="ore", give_amount=1, get="gp", get_amount=70), 0)
