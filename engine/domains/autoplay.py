@@ -21,6 +21,7 @@ PURSE = 250
 """What it keeps back for wages and the steward."""
 MOST_STAFF = 9
 FEWEST_TO_LEVY = 60
+SIEGE_RARITY = 10
 _STANCES = ("fortify", "manoeuvre", "manoeuvre", "withdraw", None)
 LADDER = ("mine", "smelter", "manufactory", "farm", "mint", "quarry", "workshop", "market")
 
@@ -76,6 +77,8 @@ class AutoRuler:
         if self._careful:
             ruling = lead.id == sight.own.head
             reckless = ["build", "buy", "retrain", *(("explore_hex", "delve") if ruling else ())]
+            # Every unit of a large army gets this chance each month, so one would always be besieging.
+            reckless += ["siege"] * bool(self.any(range(SIEGE_RARITY)))
             reckless += ["raise"] * (sight.own.population < FEWEST_TO_LEVY)
             kinds = [
                 k
