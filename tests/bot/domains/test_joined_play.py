@@ -79,7 +79,11 @@ async def test_every_press_is_answered_and_the_two_halves_keep_one_sheet(server,
     rival = await join(server)
     await gm.slash("gm add", of=rival.name, list="Magic items", entry="Hidden Crown")
     await invade(server, rival)
-    people, fought = [gm, server.ada, server.ada, server.ben, server.ben, server.onlooker], False
+    # It starts in a battle, since the presses may never come to one.
+    await server.reach("month")
+    await resolve(server)
+    assert (await state_of(server)).mid_battle
+    people = [gm, server.ada, server.ada, server.ben, server.ben, server.onlooker]
     for turn in range(48):
         person, state = luck.choice(people), await state_of(server)
         pressable = [message for message in visible(server, person)[-6:] if can_press(message)]
@@ -92,13 +96,13 @@ async def test_every_press_is_answered_and_the_two_halves_keep_one_sheet(server,
         else:
             await follow(luck, person, await person.slash(luck.choice(COMMANDS)))
         state = await state_of(server)
-        home, own, fought = state.settlement, state.shared, fought or state.mid_battle
+        home, own = state.settlement, state.shared
         assert (own.gp, own.population, own.rulers) == (home.credits, home.population, state.players)
         assert state.world.month - state.phase in (0, 1) and (state.stage == "month" or not state.mid_battle)
     elsewhere = server.guild.create_text_channel("elsewhere")
     await gm.slash("campaign import", channel=elsewhere, file=("rest.json", await export(server)))
     assert (await server.env.bot.campaigns.in_channel(elsewhere.id)).state.world == state.world
-    assert fought and "Hidden Crown" not in text(*server.public, *server.ada.dms)
+    assert "Hidden Crown" not in text(*server.public, *server.ada.dms)
 
 
 async def come_to_battle(server, players=2):

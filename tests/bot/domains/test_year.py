@@ -79,7 +79,10 @@ async def test_three_rulers_and_a_gm_play_twelve_months(server):
             assert [other for other in rulers if f"{other}, month {month}" in report] == [name]
             assert "Behind the screen" not in report and "DC" not in report
             assert f"{name}, month {month}" in everything
-            assert all(order.text in report and order.text in everything for order in given[name])
+            own = await domain(server, name)
+            for order in given[name]:
+                told = f"{site.name}:" if (site := own.site(order.lead)) else order.text
+                assert told in report and told in everything
 
     assert (await world(server)).month == 13
     assert families >= {
