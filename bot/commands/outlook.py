@@ -6,6 +6,7 @@ from bot.campaigns.snapshot import REPORTS
 from bot.commands.context import Context
 from bot.commands.guard import answered
 from bot.commands.lookups import Name, key_of, names_in
+from bot.commands.realm import show_fortunes, show_prospects
 from bot.store.journal import Filter
 from bot.views.embeds import card
 from bot.views.outlook import CHART, accounts_card, forecast_card, forecast_chart, history_chart
@@ -23,6 +24,9 @@ from engine.settlement.stages import require_running
 @answered
 async def forecast(context: Context, build: Name | None = None) -> None:
     campaign, rules = context.campaign, context.rules
+    if campaign.state.domains and not campaign.state.shared:
+        await show_prospects(context)
+        return
     require_running(campaign)
     state = as_the_table_knows_it(campaign.state)
     plans = {"As things stand": Position(state, rules)}
@@ -48,6 +52,9 @@ async def forecast(context: Context, build: Name | None = None) -> None:
 @answered
 async def history(context: Context) -> None:
     campaign = context.campaign
+    if campaign.state.domains and not campaign.state.shared:
+        await show_fortunes(context)
+        return
     name = campaign.state.settlement.name
     which = Filter(holding='"closing":{', with_undone=False)
     entries = await context.client.campaigns.store.journal.all(campaign.row.id, which)

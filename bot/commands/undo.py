@@ -33,6 +33,9 @@ async def preview(context: Context) -> None:
     campaign, last = context.campaign, await _last(context)
     question = card("Undo this?", byline(campaign, last.entry, last.report), last.dice_note)
     results = [first_page(with_name(campaign, section)) for section in visible(last.report, context.actor)]
+    if last.report.month:
+        # Its news is enough to know it by. Each domain's report follows.
+        results = results[:1]
     buttons = [button("Confirm", route(campaign, "undo", last.handle), DANGER)]
     if context.actor.gm and (last.report.rolls or last.entry.kind == "generate_offers"):
         buttons.append(button("Reroll it", route(campaign, "undo", last.handle, 1)))

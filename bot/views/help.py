@@ -120,7 +120,7 @@ def _domain_help(campaign: Snapshot, actor: Actor) -> discord.Embed:
 
 
 def _for_the_gm(control: Control) -> bool:
-    label = getattr(control, "label", "")
+    label: str = control.get("label", "")
     return label.startswith("GM: ") or label in _GM_BUTTONS
 
 

@@ -46,7 +46,7 @@ def held_month(campaign: Snapshot) -> str:
 
 
 def _report_button(campaign: Snapshot) -> Row:
-    written = campaign.state.world.month > 1 or campaign.state.mid_battle
+    written = campaign.state.world.reported or campaign.state.mid_battle
     return [button("My report", route(campaign, "last_report"))] * written
 
 

@@ -203,6 +203,7 @@ def _fight_and_finish(month: Month) -> None:
     world.month, world.idle = world.month + 1, 0 if touched else world.idle + 1
     state.orders = {domain.id: _next_sheet(month, domain) for domain in month.domains}
     reports.write(month)
+    world.reported = True
 
 
 class ResolveMonth(DomainCommand):

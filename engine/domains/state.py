@@ -342,6 +342,8 @@ class World(Saved):
     name: str
     seed: int
     month: int = 1
+    reported: bool = False
+    """Whether any month has been resolved. A settlement that is moved in begins at a later one."""
     reopened: int = 0
     """How often the GM has reopened orders. It is part of every die's key."""
     idle: int = 0

@@ -66,6 +66,7 @@ def _injuries(text: str) -> Iterator[Injure]:
 def _add_fallen(turn: Turn, line: str) -> None:
     name, *facts = _entries(line) or [""]
     grave = add_grave(turn, None, name)
+    epitaph: dict[str, int] = {}
     for fact in facts:
         found = _EPITAPH.fullmatch(fold(fact))
         if found is None:
@@ -73,10 +74,9 @@ def _add_fallen(turn: Turn, line: str) -> None:
                 f"I cannot read “{fact[:60]}”. Give each of the dead a line, like: "
                 "Marcus, 6 missions, Grit 1, martyr, memorial"
             )
-        for key, value in found.groupdict().items():
-            if value:
-                setattr(grave, key, int(value) if value.isdigit() else True)
-    check_range(turn.rules.pilot_stats["grit"], grave.grit)
+        epitaph |= {key: int(v) if v.isdigit() else True for key, v in found.groupdict().items() if v}
+    check_range(turn.rules.pilot_stats["grit"], epitaph.get("grit", 0))
+    turn.state.settlement.inscribe(grave.id, **epitaph)
     turn.say(grave.name, "Added to Memorial wall")
 
 

@@ -12,7 +12,7 @@ from tests.bot.server import labels, menu, said, text
 def test_a_menu_pages_only_past_25(count, shown, arrows):
     options = [Option(str(number), f"Option {number}") for number in range(count)]
     choices, buttons = option_menu("Choose", options, "id", 0, str)
-    assert (sum(len(each.options) for each in choices), len(buttons)) == (shown, arrows)
+    assert (sum(len(each["options"]) for each in choices), len(buttons)) == (shown, arrows)
 
 
 async def test_a_menu_with_no_choices_is_an_explanation(server):

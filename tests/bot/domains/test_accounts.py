@@ -55,3 +55,15 @@ async def test_the_history_charts_each_month_that_stands(server, monkeypatch):
         1: {"gp": 625, "population": 306, "trouble": 0},
         2: {"gp": 625 + 306 - 70, "population": 312, "trouble": 0},
     }
+
+
+@pytest.mark.simcord(settle_timeout=120)
+async def test_forecast_and_history_are_about_the_askers_domain(server):
+    gm = server.gm
+    await tend(server)
+    assert "gp: 500 → 625" in said(await server.ada.slash("forecast"))
+    assert "gp: 500 → 625" in said(await gm.pick("Which domain", "Aldmark", on=await gm.slash("forecast")))
+    assert "You rule no domain" in said(await server.onlooker.slash("history"))
+    assert "first month" in said(await server.ada.slash("history"))
+    await resolve(server)
+    assert "The fortunes of Aldmark" in said(await server.ada.slash("history"))

@@ -115,7 +115,7 @@ async def test_a_second_domain_and_a_taken_name_are_refused(server):
 
 SETTLEMENT_COMMANDS = [
     *((name, {}) for name in ("settlement", "memorial", "return", "salvage", "upkeep", "event", "action")),
-    *((name, {}) for name in ("gear", "care", "mission", "forecast", "history", "pilot show", "pilot pay")),
+    *((name, {}) for name in ("gear", "care", "mission", "pilot show", "pilot pay")),
     ("pilot add", {"name": "Elara"}),
     ("pilot bargains", {"offer": True}),
     ("gm skip", {}),
