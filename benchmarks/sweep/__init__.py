@@ -1,0 +1,1 @@
+"""Times every command, autocomplete, click and CLI command at three sizes: python -m benchmarks.sweep"""

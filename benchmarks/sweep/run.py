@@ -1,0 +1,55 @@
+"""The whole sweep."""
+
+import asyncio
+import secrets
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from benchmarks.sweep import table
+from benchmarks.sweep.campaigns import BOOKS, SIZES, build
+from benchmarks.sweep.cli import command_lines, time_cli
+from benchmarks.sweep.figures import Figures
+from benchmarks.sweep.interactions import time_interactions
+
+REPEATS = 3
+BUILD = Path("build")
+
+
+class Incomplete(Exception):
+    """Something crashed, or was never timed."""
+
+
+def sweep(seed: int | None = None) -> dict[str, Any]:
+    """Print the table and return its figures. It starts processes, so call it under a `__main__` guard."""
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    print(f"Playing the sweep's campaigns from seed {seed}", flush=True)
+    figures = {size.name: Figures() for size in SIZES}
+    BUILD.mkdir(exist_ok=True)
+    with TemporaryDirectory(dir=BUILD) as folder:
+        files = {
+            (size, book): Path(folder, f"{size.name}-{book}.db").resolve() for size in SIZES for book in BOOKS
+        }
+        # All are played first, so that nothing else runs while anything is timed.
+        with ProcessPoolExecutor(len(BOOKS), get_context("spawn")) as pool:
+            for built in [
+                pool.submit(build, files[size, book], book, size, seed) for size, book in reversed(files)
+            ]:
+                built.result()
+        for size in SIZES:
+            print(f"Timing the {size.name} size", flush=True)
+            for book in BOOKS:
+                asyncio.run(
+                    time_interactions(files[size, book], book, size, seed, REPEATS, figures[size.name])
+                )
+            database = files[size, "settlement"]
+            time_cli(database, command_lines(database, size, seed), figures[size.name])
+    results = table.summary(seed, figures)
+    print(*table.lines(results), sep="\n")
+    if faults := [
+        f"{fault.title()} at {each}" for fault in ("crashed", "missing") for each in results[fault]
+    ]:
+        raise Incomplete("\n".join(["Mend these, or give them an example in benchmarks/sweep:", *faults]))
+    return results
