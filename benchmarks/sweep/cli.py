@@ -122,7 +122,7 @@ def command_lines(database: Path, size: Size, seed: int) -> dict[Case, list[str]
         Case("keeper", "run", "until logged in"): [],
         Case("keeper", "demo", "until served"): ["--no-browser"],
     }
-    for rules, share in {"settlement": 1, "domains": 4, "both": 4}.items():
+    for rules, share in {"settlement": 1, "domains": 10, "both": 10}.items():
         phases = max(size.phases // share, 1)
         lines[Case("keeper", "simulate", rules)] = [
             f"--rules={rules}",
