@@ -25,7 +25,7 @@ lint: .venv/dev.ready
 	$(BIN)/lint-imports
 
 bench: .venv/bench.ready
-	@$(BIN)/python -m benchmarks
+	@$(BIN)/python -m benchmarks $(ARGS)
 
 docs: .venv/run.ready
 	$(BIN)/python docs/generate.py

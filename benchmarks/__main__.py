@@ -2,39 +2,50 @@
 
 import json
 import secrets
-from typing import Annotated, Any
+import sys
+from typing import Annotated, Any, Literal
 
 import typer
 
 from benchmarks import crowds, ratios
+from benchmarks.sweep.run import Incomplete, sweep
 from bot import memory
 from engine.campaign.state import load_rulebooks
 
 
-def main(
-    seed: Annotated[
-        int | None, typer.Option(help="Repeat a run's campaigns. Otherwise they are new.")
-    ] = None,
-) -> None:
-    seed = secrets.randbelow(10**6) if seed is None else seed
-    ratios.BUILD.mkdir(exist_ok=True)
-    load_rulebooks()
-    # As `keeper run` does. The baseline runs in this process, and so gains from it too.
-    memory.settle()
-    results: dict[str, Any] = {"seed": seed, "ratios": {}, "figures": {}}
-    print(f"Seed {seed}\n\n{ratios.HEADING}")
+def _ratios(seed: int) -> dict[str, Any]:
+    results: dict[str, Any] = {"ratios": {}, "figures": {}}
+    print(f"\n{ratios.HEADING}")
     for each in ratios.comparisons(seed):
         print(each, flush=True)
         results["ratios"][each.key] = each.ratio
         results["figures"][each.key] = each._asdict()
-
     print(f"\nA burst of {crowds.BURST:,} commands")
     bursts = ratios.bursts(seed)
     for name, burst in bursts.items():
         within = f"within {crowds.ACKNOWLEDGE_SECONDS} s, the last after {burst.slowest:.1f} s"
         print(f"{name.title():10}{burst.in_time:6,} acknowledged {within}", flush=True)
-    results["burst"] = {name: burst._asdict() for name, burst in bursts.items()}
-    (ratios.BUILD / "bench.json").write_text(json.dumps(results, indent=2))
+    return results | {"burst": {name: burst._asdict() for name, burst in bursts.items()}}
+
+
+def main(
+    seed: Annotated[int | None, typer.Option(help="Play the same campaigns as an earlier run.")] = None,
+    only: Annotated[Literal["ratios", "sweep"] | None, typer.Option(help="Run one half.")] = None,
+) -> None:
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    print(f"Seed {seed}")
+    ratios.BUILD.mkdir(exist_ok=True)
+    load_rulebooks()
+    # As `keeper run` does. The baseline runs in this process, and so gains from it too.
+    memory.settle()
+    results = {"seed": seed} | (_ratios(seed) if only != "sweep" else {})
+    saved = ratios.BUILD / "bench.json"
+    saved.write_text(json.dumps(results, indent=2))
+    if only != "ratios":
+        try:
+            saved.write_text(json.dumps(results | {"sweep": sweep(seed)}, indent=2))
+        except Incomplete as incomplete:
+            sys.exit(str(incomplete))
 
 
 if __name__ == "__main__":

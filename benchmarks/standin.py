@@ -19,11 +19,12 @@ from discord import AppCommandOptionType as Kind
 from discord.http import Route
 from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
+from benchmarks.tables import GUILD
 from bot.app import create_bot
 from bot.views.embeds import refusal_card
 
 Json = dict[str, Any]
-BOT, GUILD = 42, 1
+BOT = 42
 EVERY_PERMISSION = str(2**50 - 1)
 _SLASH, _CLICK, _COMPLETE, _SUBMIT = 2, 3, 4, 5
 _REPLY, _THINKING, _UPDATE, _CHOICES, _FORM = 4, 5, 7, 8, 9

@@ -8,8 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.phases import playing
-from benchmarks.standin import GUILD
+from benchmarks.tables import GUILD, SEATS, LastingTable, playing
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller, Draft
 from bot.campaigns.service import Campaigns, Edit
@@ -18,25 +17,18 @@ from bot.store.schema import campaigns
 from bot.store.store import Store
 from engine.campaign.state import load_rulebooks
 from engine.core.errors import Refusal
-from engine.core.questions import Answer
 from engine.core.turn import Command
 from engine.domains.autoplay import AutoRuler
 from engine.domains.founding import FoundDomain, FoundWorld
 from engine.domains.ordering import SetReady
 from engine.domains.resolution import ResolveMonth
 from engine.domains.steward import CallSteward
-from engine.settlement.autoplay import Autoplayer
-from engine.settlement.embark import Embark, crew, crew_problem
-from engine.settlement.founding import Found, SetSheet
-from engine.settlement.pilots import AddPilot
-from engine.settlement.state import Stage
+from engine.settlement.founding import Found
 
 BOOKS = ("settlement", "domains")
 CHANNEL = 1000
 GM, PLAYER = 1, 2
 """A user's id is their seat's number."""
-PLAYERS = 4
-FULL_CREW = 8
 
 
 class Size(NamedTuple):
@@ -59,8 +51,8 @@ class Table:
     """Simulated players at one campaign. Nothing that they do is announced."""
 
     def __init__(self, service: Campaigns, campaign: Snapshot, size: Size, seed: int) -> None:
-        self.service, self.campaign, self._size = service, campaign, size
-        self._players, self._ruler = Autoplayer(seed, PLAYERS), AutoRuler(seed)
+        self.service, self.campaign = service, campaign
+        self._players, self._ruler = LastingTable(seed, size.pilots), AutoRuler(seed)
 
     async def change(self, seat: int | None, edit: Edit) -> None:
         outcome = await self.service.change(self.campaign, _caller(seat), edit)
@@ -74,28 +66,8 @@ class Table:
         await self.change(seat, playing(Request(command=command)))
 
     async def move(self) -> None:
-        """One move of a settlement's table, whose GM keeps it alive and its roster full."""
-        state = self.campaign.state
-        home = state.settlement
-        floors = {"credits": 25 * self._size.pilots, "population": 20, "stability": home.instability // 2}
-        short = {key: least for key, least in floors.items() if getattr(home, key) < least}
-        if state.blocker and state.blocker.kind == "collapse":
-            await self.play(GM, Answer(prompt=state.blocker.id, option="reprieve"))
-        elif state.stage is Stage.RETURN and len(home.pilots) < self._size.pilots:
-            seat = min(range(PLAYER, PLAYER + PLAYERS), key=[pilot.seat for pilot in home.pilots].count)
-            await self.play(GM, AddPilot(name=f"Pilot {self.campaign.row.revision}", seat=seat))
-        elif state.stage is Stage.RETURN and short:
-            await self.play(GM, SetSheet(figures=short))
-        elif self._crew_is_full():
-            await self.play(GM, Embark())
-        else:
-            actor, command = self._players.next_move(self.campaign)
-            await self.play(actor.seat, command)
-
-    def _crew_is_full(self) -> bool:
-        campaign = self.campaign
-        deploying = campaign.state.stage is Stage.DEPLOY and not campaign.state.blocker
-        return deploying and len(crew(campaign)) >= FULL_CREW and not crew_problem(campaign)
+        actor, command = self._players.next_move(self.campaign)
+        await self.play(actor.seat, command)
 
     async def give_orders(self) -> None:
         for domain in list(self.campaign.state.world.domains.values()):
@@ -137,7 +109,9 @@ async def _play(path: Path, book: str, size: Size, seed: int) -> None:
     await service.store.open()
     try:
         if book == "settlement":
-            table = Table(service, await _found(service, Found(name="Ashen Rest"), PLAYERS, seed), size, seed)
+            table = Table(
+                service, await _found(service, Found(name="Ashen Rest"), len(SEATS), seed), size, seed
+            )
             while (state := table.campaign.state).phase <= size.phases or (
                 len(state.settlement.pilots) < size.pilots
             ):

@@ -22,10 +22,12 @@ FORMS = {
     "reward": "200 Credits",
     "told": "It ends well.",
     "method": "By night.",
+    "stores": "Rifle, 2 Rations",
+    "injuries": "Crushed Hand (Severe)",
 }
 VARIED = {"act", "aim", "tab", "o_ask", "log", "affair", "page"}
 """Verbs whose work depends on a word that they carry, so that each word is tried."""
-ONLY_LOOK = {"forecast", "history", "battle", "chronicle", "campaign export", "map", "pan"}
+ONLY_LOOK = {"forecast", "history", "fortunes", "battle", "chronicle", "campaign export", "map", "pan"}
 """Slow things that change nothing, so that one run is enough."""
 
 _FORCES = "attackers='30 spearmen level 2, 5 knights level 4' defenders='40 militia level 1, cover'"
@@ -60,6 +62,8 @@ SETTLEMENT = [
     f"/battle {_FORCES}; /battle {_FORCES} estimate=yes; press fight",
     "@free /campaign create name=Example *; press setup; press begin",
     "@free /campaign create name=Example rules=both events=hundred",
+    "@free /campaign create name=Example; /pilot add name=Example player=player;"
+    "/campaign setup; press paper *",
     "@free /phase !; press start",
     "@free /salvage; /event dice=10 *",
     "/settlement *; /memorial; send page memorial 0",
@@ -157,7 +161,7 @@ DOMAINS = [
     "/gm add of={domain} list=Units entry=Raiders;"
     "/gm hex hex={rival_town} unit=Raiders; stranger /order; press o_ready; press resume ~;"
     f"player /order; send o_ask {{domain_id}} {{unit}} attack {{rival_id}} {{rival_town}} day; {_RESOLVE};"
-    "stranger /battle *",
+    "stranger /battle *; send fronts {rival_id} 0",
     f"{_ADEPT}; /gm add of={{domain}} list=Sites entry=Laboratory;"
     "/gm give of={domain} loot='20 Ritual Components';"
     "player /order; send o_ask {domain_id} {person} research_power arcana 1",
@@ -170,6 +174,8 @@ DOMAINS = [
 
 WITH_ORDERS_GIVEN = [
     f"{_RESOLVE}; /undo; press undo",
+    f"{_RESOLVE}; {_FIGHT_ON}; player /history; /forecast;"
+    "send fortunes {domain_id}; send prospects {domain_id}",
     f"{_RESOLVE}; {_FIGHT_ON}; send log_entry {{latest}};"
     "player send letter {latest} 0; send last_report; /log",
 ]

@@ -50,4 +50,4 @@ async def rewound(discord: StandIn, database: Path) -> AsyncIterator[None]:
                 _restore(db, rows)
             service.forget_all()
             for campaign in filter(None, warm):
-                service._remember(campaign)
+                service._cache.keep(campaign)

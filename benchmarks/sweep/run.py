@@ -1,13 +1,13 @@
 """The whole sweep."""
 
 import asyncio
-import secrets
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from benchmarks.ratios import BUILD
 from benchmarks.sweep import table
 from benchmarks.sweep.campaigns import BOOKS, SIZES, build
 from benchmarks.sweep.cli import command_lines, time_cli
@@ -15,19 +15,16 @@ from benchmarks.sweep.figures import Figures
 from benchmarks.sweep.interactions import time_interactions
 
 REPEATS = 3
-BUILD = Path("build")
 
 
 class Incomplete(Exception):
     """Something crashed, or was never timed."""
 
 
-def sweep(seed: int | None = None) -> dict[str, Any]:
+def sweep(seed: int) -> dict[str, Any]:
     """Print the table and return its figures. It starts processes, so call it under a `__main__` guard."""
-    seed = secrets.randbelow(10**9) if seed is None else seed
-    print(f"Playing the sweep's campaigns from seed {seed}", flush=True)
+    print("\nPlaying the sweep's campaigns", flush=True)
     figures = {size.name: Figures() for size in SIZES}
-    BUILD.mkdir(exist_ok=True)
     with TemporaryDirectory(dir=BUILD) as folder:
         files = {
             (size, book): Path(folder, f"{size.name}-{book}.db").resolve() for size in SIZES for book in BOOKS

@@ -12,7 +12,7 @@ from pydantic import AwareDatetime, Field, ValidationError
 
 from bot.campaigns.deadline import LONGEST, SHORTEST
 from bot.campaigns.desk import Desk, Seat
-from bot.campaigns.snapshot import REPORTS, Snapshot, journal_entry
+from bot.campaigns.snapshot import Snapshot, journal_entry
 from bot.store.rows import Entry
 from engine.campaign.integrity import first_problem, tidy_names
 from engine.campaign.state import Position, Rulebooks, State
@@ -54,12 +54,15 @@ class Settings(Saved):
     time_allowed: int | None = Field(ge=SHORTEST, le=LONGEST)
 
 
-class LogEntry(Saved):
+class _About(Saved):
     at: AwareDatetime
     phase: int = Field(ge=0, le=1_000_000)
     seat: SeatNumber | None
     kind: str = Field(max_length=50)
     undone: bool
+
+
+class LogEntry(_About):
     report: Report
 
 
@@ -95,19 +98,21 @@ def write(campaign: Snapshot, log: list[Entry], by: int, limit: int) -> tuple[by
         exported_by=by,
         settings=Settings(**desk.model_dump(include=set(Settings.model_fields))),
         draft=desk.draft,
-        log=[
-            LogEntry(
-                at=datetime.fromtimestamp(entry.at, UTC),
-                phase=entry.phase,
-                seat=entry.seat,
-                kind=entry.kind,
-                undone=entry.undone,
-                report=REPORTS.validate_json(entry.report),
-            )
-            for entry in log
-        ],
+        log=[],
     )
-    return fit(export.model_dump_json().encode(), "json", limit)
+    document = _with(export.model_dump_json(exclude={"log"}), "log", f"[{','.join(map(_logged, log))}]")
+    return fit(document.encode(), "json", limit)
+
+
+def _with(saved: str, key: str, value: str) -> str:
+    """Adds to an object's JSON. Reports are JSON already, and parsing them would be most of the work."""
+    return f'{saved[:-1]},"{key}":{value}}}'
+
+
+def _logged(entry: Entry) -> str:
+    at = datetime.fromtimestamp(entry.at, UTC)
+    about = _About(at=at, phase=entry.phase, seat=entry.seat, kind=entry.kind, undone=entry.undone)
+    return _with(about.model_dump_json(), "report", entry.report)
 
 
 def fit(data: bytes, ending: str, limit: int) -> tuple[bytes, str]:

@@ -8,7 +8,8 @@ from dataclasses import asdict
 
 def main() -> None:
     if hasattr(os, "nice"):
-        os.nice(19)
+        # Behind the bot, but not so far that a busy host starves it.
+        os.nice(5)
     if sys.argv[1] == "chart":
         # Imported before reading, so that it loads while the futures are still being played.
         from bot.workers.charts import draw

@@ -35,6 +35,10 @@ class Queue:
                 try:
                     async with asyncio.timeout(MAX_SECONDS):
                         yield
+                except TimeoutError:
+                    raise Refusal(
+                        f"That took over {MAX_SECONDS} seconds, so Keeper gave up. Try again later."
+                    ) from None
                 finally:
                     self._time_used.spend(server, time.monotonic() - began)
         finally:

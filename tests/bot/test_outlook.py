@@ -80,6 +80,13 @@ async def test_rules_looks_things_up(server, topic, words):
     assert words in said(await server.ada.slash("rules", topic=topic))
 
 
+async def test_a_forecast_that_runs_out_of_time_says_so_and_keeps_the_accounts(server, monkeypatch):
+    monkeypatch.setattr("bot.workers.workshop.MAX_SECONDS", 0)
+    await server.found(players=1)
+    answer = said(await server.ada.slash("forecast"))
+    assert "Keeper gave up" in answer and "upkeep" in answer.lower()
+
+
 async def test_rules_offers_a_choice_when_several_match(server):
     several = await server.ada.slash("rules", topic="market")
     assert "100 Credits a phase" in said(await server.ada.pick("Choose", "Tier 3", on=several))
