@@ -1,0 +1,143 @@
+"""Saved states, whose items and graves are shared between revisions, and the undo data made of them."""
+
+import random
+from itertools import islice
+
+import pytest
+
+from benchmarks.tables import at_phase, moves
+from bot.campaigns import portable
+from bot.campaigns.desk import Request
+from bot.campaigns.saving import Copy, first_stream, load, save
+from bot.campaigns.service import Campaigns
+from bot.store.database import read
+from bot.store.schema import journal
+from bot.store.store import Store
+from bot.store.writer import PRUNE_EVERY, UNDO_DEPTH
+from engine.campaign.play import play
+from engine.campaign.state import State, load_rulebooks
+from engine.core.dice import Dice
+from engine.core.errors import Refusal
+from engine.settlement.autoplay import EVERY_WARNING
+from engine.settlement.founding import SetSheet
+from engine.settlement.lists import EditList
+from engine.settlement.pilots import AddPilot
+from engine.settlement.rulings import GiveLoot, SetItem
+from tests.bot.databases import on_both
+from tests.bot.service_table import ServiceTable
+
+
+@pytest.fixture
+async def table(database_url):
+    service = Campaigns(Store(database_url), load_rulebooks())
+    await service.store.open()
+    table = await ServiceTable(service).found()
+    await table.play(1, AddPilot(name="Elara", seat=2))
+    await table.play(1, GiveLoot(loot="2 Rifle"))
+    yield table
+    await service.store.close()
+
+
+async def stored(table):
+    return load((await table.service.store.campaign(table.campaign.row.id)).state).model_dump_json()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_copy_plays_as_the_state_would_and_never_changes_its_original(seed):
+    rules, chance, reused = load_rulebooks(), random.Random(seed), set()
+    plain = at_phase(2, seed)
+    state = load(saved := save(plain))
+    for move in islice(moves(plain, b"dice", seed), 150):
+        assert state.model_dump_json() == plain.model_dump_json()
+        before = state.model_dump_json()
+        dropped = Copy(state, saved)
+        dropped.state.settlement.alter(chance.choice(state.settlement.items), damage=chance.randint(50, 99))
+        dropped.state.settlement.items.pop()
+        dropped.state.settlement.graves.clear()
+        assert load(dropped.save()).model_dump_json() == dropped.state.model_dump_json()
+
+        copy = Copy(state, saved)
+        play(copy.state, move[1], Dice(b"dice"), rules, move[0], EVERY_WARNING)
+        assert state.model_dump_json() == before
+        reused.add(first_stream(copy.save())[1] == first_stream(saved)[1])
+        state, saved = copy.state, copy.save()
+        assert load(saved).model_dump_json() == state.model_dump_json()
+    assert reused == {True, False}
+
+
+def test_a_state_without_a_settlement_is_saved():
+    state = State()
+    assert load(Copy(state, save(state)).save()).model_dump_json() == state.model_dump_json()
+
+
+async def test_undo_walks_back_through_changes_of_items_and_graves(table):
+    history = []
+
+    async def step(command):
+        history.append((table.campaign, table.campaign.state.model_dump_json()))
+        await table.play(1, command)
+        assert await stored(table) == table.campaign.state.model_dump_json() != history[-1][1]
+
+    home = table.campaign.state.settlement
+    await step(SetItem(item=home.items[0].id, damage=2, defense=1, broken=True))
+    await step(SetSheet(figures={"credits": 77}))
+    await step(GiveLoot(loot="Longsword, Charm", pilot=home.pilots[0].id))
+    await step(EditList(list="graves", adding=True, entry="Marcus"))
+    grave = str(table.campaign.state.settlement.graves[0].id)
+    await step(EditList(list="memorials", adding=True, entry=grave))
+    await step(EditList(list="graves", adding=False, entry=grave))
+    first = table.campaign.state.settlement.items[0]
+    assert (first.damage, first.defense, first.broken) == (2, 1, True)
+    for snapshot, was in reversed(history):
+        await table.undo()
+        assert await stored(table) == table.campaign.state.model_dump_json() == was
+        assert snapshot.state.model_dump_json() == was
+
+
+async def test_a_command_refused_half_way_through_an_item_leaves_no_trace(table):
+    was, item = await stored(table), table.campaign.state.settlement.items[0]
+    with pytest.raises(Refusal, match="An upgrade must be"):
+        await table.play(1, SetItem(item=item.id, damage=3, defense=-1))
+    assert table.service.remembered(1, by_channel=True).state.model_dump_json() == was == await stored(table)
+
+
+async def test_a_command_held_half_way_through_its_loot_leaves_no_trace(table):
+    was, request = await stored(table), Request(command=GiveLoot(loot="Rifle, Loot Roll"), real_dice=True)
+    outcome = await table.change(1, lambda draft: draft.play(request))
+    assert outcome.held and outcome.campaign.state.model_dump_json() == was == await stored(table)
+
+
+async def test_an_import_whose_items_share_an_id_is_refused(table):
+    home = table.campaign.state.settlement
+    home.items.append(home.items[0])
+    data, _ = portable.write(table.campaign, [], 1, portable.MAX_FILE)
+    with pytest.raises(Refusal, match="share an id"):
+        portable.read(data)
+
+
+ONE_NAME = pytest.mark.xfail(strict=True, reason="The pruning binds one name, so its row is not a sequence.")
+
+
+@pytest.mark.parametrize("database_url", ["sqlite", pytest.param("postgres", marks=ONE_NAME)], indirect=True)
+async def test_pruning_keeps_the_latest_undo_data_and_spares_other_campaigns(table):
+    other = await ServiceTable(table.service).found(channel=2)
+    await other.play(1, SetSheet(figures={"credits": 1}))
+    played = []
+    while (revision := table.campaign.row.revision) < UNDO_DEPTH + PRUNE_EVERY:
+        if revision % 20:
+            await table.play(1, SetSheet(figures={"credits": 1000 + revision}))
+            played.append(revision + 1)
+        else:
+            await table.change(1, lambda draft: draft.announce("Nothing to undo"))
+    query = journal.select().where(journal.c.undo.is_not(None)).order_by(journal.c.revision)
+    rows = await read(table.service.store.engine, query)
+    assert [row.revision for row in rows if row.campaign_id == table.campaign.row.id] == played[-UNDO_DEPTH:]
+    assert sum(row.campaign_id == other.campaign.row.id for row in rows) == 1
+
+
+@on_both
+async def test_another_process_loads_what_was_saved(table, database_url):
+    other = Campaigns(Store(database_url), load_rulebooks())
+    loaded = await other.in_channel(1)
+    await other.store.close()
+    assert loaded.state.model_dump_json() == table.campaign.state.model_dump_json()
