@@ -24,7 +24,9 @@ def _ratios(seed: int) -> dict[str, Any]:
     bursts = ratios.bursts(seed)
     for name, burst in bursts.items():
         within = f"within {crowds.ACKNOWLEDGE_SECONDS} s, the last after {burst.slowest:.1f} s"
-        print(f"{name.title():10}{burst.in_time:6,} acknowledged {within}", flush=True)
+        print(
+            f"{name.title():10}{burst.in_time:6,} acknowledged {within}; all done in {burst.finished:.1f} s"
+        )
     return results | {"burst": {name: burst._asdict() for name, burst in bursts.items()}}
 
 

@@ -38,11 +38,13 @@ def _worked(answer: Answer) -> Answer:
 class Burst(NamedTuple):
     in_time: int
     slowest: float
-    """Seconds until the last was acknowledged."""
+    """Seconds until the last was acknowledged, if only by "thinking"."""
+    finished: float
+    """Seconds until every result and DM had been sent."""
 
 
-def tally(seconds: list[float]) -> Burst:
-    return Burst(sum(each <= ACKNOWLEDGE_SECONDS for each in seconds), max(seconds))
+def tally(seconds: list[float], finished: float) -> Burst:
+    return Burst(sum(each <= ACKNOWLEDGE_SECONDS for each in seconds), max(seconds), finished)
 
 
 async def burst(database_url: str, seed: int) -> Burst:
@@ -54,7 +56,8 @@ async def burst(database_url: str, seed: int) -> Burst:
         start = time.perf_counter()
         answers = await asyncio.gather(*(discord.slash(channel, GM_SEAT, "event") for channel in channels))
         await discord.settle()
-    return tally([(_worked(answer).acknowledged or 0) - start for answer in answers])
+        finished = time.perf_counter() - start
+    return tally([(_worked(answer).acknowledged or 0) - start for answer in answers], finished)
 
 
 async def _p99(discord: StandIn) -> float:

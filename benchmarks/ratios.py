@@ -121,5 +121,5 @@ def comparisons(seed: int) -> Iterator[Comparison]:
 
 def bursts(seed: int) -> dict[str, crowds.Burst]:
     with _new_file() as path:
-        theirs = crowds.tally(asyncio.run(baseline.burst(crowds.BURST, path)))
-    return {"keeper": _on_new_database(crowds.burst, seed), "baseline": theirs}
+        theirs = asyncio.run(baseline.burst(crowds.BURST, path))
+    return {"keeper": _on_new_database(crowds.burst, seed), "baseline": crowds.tally(theirs, max(theirs))}

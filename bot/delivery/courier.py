@@ -66,10 +66,11 @@ class Courier(Background):
 
     async def _serve(self, destination: Destination) -> None:
         try:
-            while (hurried := self._asked.pop(destination, None)) is not None:
+            while destination in self._asked:
                 if self._resting.get(destination, 0) > now():
+                    del self._asked[destination]
                     self.sweep_in(self._resting[destination] - now())
-                elif not await self._send_due(destination, hurried):
+                elif not await self._send_due(destination):
                     # An earlier claim took the rows along, or a lease that has yet to run out holds them.
                     await self._sweep_later()
         except Exception:
@@ -78,9 +79,9 @@ class Courier(Background):
         finally:
             self._busy.discard(destination)
 
-    async def _send_due(self, destination: Destination, hurried: set[int]) -> bool:
+    async def _send_due(self, destination: Destination) -> bool:
         async with self._hands:
-            if rows := await self._outbox.claim(*destination, now(), hurried):
+            if rows := await self._outbox.claim(*destination, now(), self._asked.pop(destination)):
                 await self._attempt(rows)
         return bool(rows)
 

@@ -32,6 +32,14 @@ async def lock(
         await connection.execute(_IN_ORDER.where(*which), {"keys": list(keys)})
 
 
+async def lock_the_free(connection: AsyncConnection, keys: Collection[int]) -> set[int]:
+    """Those of these campaigns that could be locked without waiting."""
+    if not is_postgres(connection):
+        return set(keys)
+    query = _IN_ORDER.where(BY_ID).with_for_update(key_share=True, skip_locked=True)
+    return set(await connection.scalars(query, {"keys": list(keys)}))
+
+
 async def upsert(connection: AsyncConnection, table: sa.Table, **values: object) -> None:
     insert = postgresql.insert(table) if is_postgres(connection) else sqlite.insert(table)
     either = insert.values(values).on_conflict_do_update(index_elements=table.primary_key, set_=values)

@@ -2,14 +2,14 @@
 
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.batches import Batches
 from bot.store.database import read
-from bot.store.dialects import BY_ID, lock, upsert
+from bot.store.dialects import BY_ID, lock, lock_the_free, upsert
 from bot.store.rows import Owed
 from bot.store.schema import dm_channels, outbox
 from bot.store.writer import Writer
@@ -22,11 +22,31 @@ _ROW = sa.tuple_(*outbox.primary_key)
 _BY_KEYS = sa.tuple_(*(sa.bindparam(name, type_=sa.BigInteger) for name in ("owner", "to", "of"))) == _ROW
 
 
-class _Claim(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class _Claim:
+    """Never equal to another, since only one of two that ask the same may have the rows."""
+
     campaign_id: int
     seat: int
     now: float
-    hurried: frozenset[int]
+    hurried: Collection[int]
+
+
+def _leasing(claims: Collection[_Claim], now: float) -> sa.Executable:
+    # SQLite finds no index for a list of pairs alone.
+    owners, other = {claim.campaign_id for claim in claims}, outbox.alias()
+    asked = (
+        outbox.c.campaign_id.in_(owners),
+        _DESTINATION.in_([(each.campaign_id, each.seat) for each in claims]),
+    )
+    leased = sa.select(other.c.campaign_id, other.c.seat).where(
+        other.c.campaign_id.in_(owners), other.c.leased_until > now
+    )
+    hurried = [(each.campaign_id, each.seat, revision) for each in claims for revision in each.hurried]
+    # Rows that are waiting to be retried go along, which keeps the order.
+    due = sa.or_(outbox.c.due_at <= now, outbox.c.attempts > 0, _ROW.in_(hurried))
+    update = outbox.update().where(*asked, due, _DESTINATION.not_in(leased))
+    return update.values(leased_until=now + LEASE_SECONDS).returning(outbox)
 
 
 def _keys(rows: list[Owed]) -> list[dict[str, int]]:
@@ -43,55 +63,48 @@ class Outbox:
         self._new_dm_channels = Batches(self._remember_all)
 
     @asynccontextmanager
-    async def _alone(self, campaign_ids: Collection[int]) -> AsyncIterator[AsyncConnection]:
-        """Without the lock, two claims on PostgreSQL would each miss the other's lease."""
+    async def _locking(
+        self, keys: Collection[int], waits: bool
+    ) -> AsyncIterator[tuple[AsyncConnection, set[int]]]:
+        """A transaction, and the campaigns that it holds, so that two claims cannot miss each other's lease.
+
+        A batch passes over a campaign that is busy, which then waits by itself and holds up no other.
+        """
         async with self._writer.turn, self._engine.begin() as connection:
-            await lock(connection, BY_ID, keys=campaign_ids)
-            yield connection
+            if waits:
+                await lock(connection, BY_ID, keys=keys)
+            yield connection, set(keys) if waits else await lock_the_free(connection, keys)
 
     async def claim(self, campaign_id: int, seat: int, now: float, hurried: Collection[int]) -> list[Owed]:
         """Lease what is due at one destination, oldest first. Nothing while anyone else holds a lease."""
-        claim = _Claim(campaign_id, seat, now, frozenset(hurried))
+        claim = _Claim(campaign_id, seat, now, hurried)
         found = await self._claims.ask(claim)
-        if found is None:
-            return []
-        # Callers who asked the very same thing share one list, and only the first may have it.
-        rows, found[:] = sorted(found), []
-        return rows
+        return sorted((await self._claim_all([claim], waits=True))[claim] if found is None else found)
 
-    async def _claim_all(self, claims: list[_Claim]) -> dict[_Claim, list[Owed]]:
-        by_destination = {(claim.campaign_id, claim.seat): claim for claim in reversed(claims)}
-        owners, now = {claim.campaign_id for claim in claims}, max(claim.now for claim in claims)
-        other = outbox.alias()
-        leased = sa.exists().where(
-            other.c.campaign_id == outbox.c.campaign_id,
-            other.c.seat == outbox.c.seat,
-            other.c.leased_until > now,
-        )
-        hurried = [(each.campaign_id, each.seat, revision) for each in claims for revision in each.hurried]
-        # Rows that are waiting to be retried go along, which keeps the order.
-        due = sa.or_(outbox.c.due_at <= now, outbox.c.attempts > 0, _ROW.in_(hurried))
-        # SQLite finds no index for a list of pairs alone.
-        asked = outbox.c.campaign_id.in_(owners), _DESTINATION.in_(by_destination)
-        update = outbox.update().where(*asked, due, ~leased).values(leased_until=now + LEASE_SECONDS)
-        found: dict[_Claim, list[Owed]] = {}
-        async with self._alone(owners) as connection:
-            for row in map(Owed._make, await connection.execute(update.returning(outbox))):
-                found.setdefault(by_destination[row.campaign_id, row.seat], []).append(row)
+    async def _claim_all(self, claims: list[_Claim], waits: bool = False) -> dict[_Claim, list[Owed]]:
+        now = max(claim.now for claim in claims)
+        async with self._locking({claim.campaign_id for claim in claims}, waits) as (connection, held):
+            found: dict[_Claim, list[Owed]] = {claim: [] for claim in claims if claim.campaign_id in held}
+            first = {(claim.campaign_id, claim.seat): claim for claim in reversed(found)}
+            for row in map(Owed._make, await connection.execute(_leasing(found, now)) if found else ()):
+                found[first[row.campaign_id, row.seat]].append(row)
         return found
 
     async def settle(self, rows: list[Owed]) -> None:
-        await self._settlements.ask(tuple(rows))
+        if not await self._settlements.ask(tuple(rows)):
+            await self._settle_all([tuple(rows)], waits=True)
 
-    async def _settle_all(self, claims: list[tuple[Owed, ...]]) -> dict[tuple[Owed, ...], None]:
-        rows = [row for claim in claims for row in claim]
-        async with self._alone({row.campaign_id for row in rows}) as connection:
-            await connection.execute(outbox.delete().where(_BY_KEYS), _keys(rows))
-        return {}
+    async def _settle_all(
+        self, claims: list[tuple[Owed, ...]], waits: bool = False
+    ) -> dict[tuple[Owed, ...], bool]:
+        async with self._locking({rows[0].campaign_id for rows in claims}, waits) as (connection, held):
+            if free := [row for rows in claims for row in rows if row.campaign_id in held]:
+                await connection.execute(outbox.delete().where(_BY_KEYS), _keys(free))
+        return {rows: rows[0].campaign_id in held for rows in claims}
 
     async def postpone(self, rows: list[Owed], until: float) -> None:
         retry = outbox.update().values(due_at=until, leased_until=0, attempts=outbox.c.attempts + 1)
-        async with self._alone([rows[0].campaign_id]) as connection:
+        async with self._locking([rows[0].campaign_id], waits=True) as (connection, _):
             await connection.execute(retry.where(_BY_KEYS), _keys(rows))
 
     async def schedule(self) -> Schedule:

@@ -125,9 +125,8 @@ class Store:
 
     async def orphans(self) -> dict[int, float]:
         """Each server that has removed the bot, and when."""
-        query = sa.select(campaigns.c.guild_id, sa.func.min(campaigns.c.orphaned_at))
-        query = query.where(campaigns.c.orphaned_at.is_not(None)).group_by(campaigns.c.guild_id)
-        return dict(await read(self.engine, query))
+        query = sa.select(campaigns.c.guild_id, campaigns.c.orphaned_at).where(campaigns.c.orphaned_at >= 0)
+        return dict(await read(self.engine, query.order_by(campaigns.c.orphaned_at.desc())))
 
     async def purge(self, guild_id: int, orphaned_by: float) -> int:
         return await self._delete(campaigns.c.guild_id == guild_id, campaigns.c.orphaned_at <= orphaned_by)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from operator import attrgetter
 from typing import Any
 
@@ -38,7 +38,9 @@ class _Prepared:
         compiled = statement.compile(dialect=dialect)
         assert isinstance(compiled, sa.sql.compiler.SQLCompiler)
         self._sql = compiled.string
-        self._values = attrgetter(*compiled.positiontup or ())
+        names = compiled.positiontup or ()
+        read = attrgetter(*names)
+        self._values = read if len(names) > 1 else lambda row: (read(row),)
 
     async def run(self, driver: Any, rows: Sequence[object]) -> None:
         if rows:
@@ -64,8 +66,8 @@ def _pruning() -> sa.Update:
 class Writer:
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine
-        self.turn = asyncio.Lock()
-        """Held by each frequent writer in this process. Waiting on SQLite's own lock means polling it."""
+        self.turn = asyncio.Lock() if engine.dialect.name == "sqlite" else nullcontext()
+        """Held by each frequent writer in this process, since waiting on SQLite's own lock is polling."""
         self._connection: AsyncConnection | None = None
         self._waiting: list[_Waiting] = []
         self._delivered: list[Owed] = []

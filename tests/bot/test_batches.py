@@ -117,7 +117,6 @@ async def frozen_on(database_url, key):
 
 
 @on_postgres
-@pytest.mark.xfail(strict=True, reason="A claim keeps the writer's turn while it waits for a row's lock.")
 async def test_a_claim_on_a_locked_campaign_holds_up_no_other_campaigns_commands(stores, database_url):
     store = stores[0]
     await add(store, (1, 2))
@@ -126,15 +125,12 @@ async def test_a_claim_on_a_locked_campaign_holds_up_no_other_campaigns_commands
         claim = asyncio.create_task(store.outbox.claim(1, 1, NOW, ()))
         while not claim.done() and not await sql(database_url, waiting):
             continue
-        blocked = store.writer.turn.locked()
-        if not blocked:
-            await store.writer.commit(change(2, revision=2))
+        await store.writer.commit(change(2, revision=2))
+        assert (await store.revision(2), claim.done()) == (2, False)
     await claim
-    assert not blocked
 
 
 @on_postgres
-@pytest.mark.xfail(strict=True, reason="A batch of claims waits for every campaign's lock, or fails whole.")
 async def test_a_locked_campaign_sinks_no_other_campaigns_claim(stores, database_url):
     await add(stores[0], (1, 2))
     name = sa.make_url(database_url).database
@@ -158,7 +154,6 @@ async def steps(store, work):
     return len(counted)
 
 
-@pytest.mark.xfail(strict=True, reason="The search for a lease is repeated for every row of the destination.")
 async def test_claiming_a_backlog_costs_in_proportion_to_it(stores):
     store, costs = stores[0], []
     for key, size in ((1, 100), (2, 400)):
@@ -176,7 +171,6 @@ async def test_a_claim_costs_no_more_beside_a_large_outbox(stores):
     assert await steps(store, store.outbox.claim(2, 1, NOW, [1])) <= alone + 2
 
 
-@pytest.mark.xfail(strict=True, reason="SQLite reads every campaign, in the order of their servers.")
 async def test_finding_departed_servers_reads_no_other_campaigns(stores):
     store = stores[0]
     await add(store, [1])

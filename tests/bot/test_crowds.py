@@ -45,10 +45,7 @@ async def test_every_dm_of_a_burst_arrives_exactly_once(database_url):
         check_message(post["content"], post["embeds"], post["components"])
 
 
-WAITING = pytest.mark.xfail(strict=True, reason="What to hurry is settled before the wait for a hand.")
-
-
-@pytest.mark.parametrize("hands", [2, pytest.param(1, marks=WAITING)])
+@pytest.mark.parametrize("hands", [2, 1])
 async def test_results_reach_a_channel_in_order_when_the_courier_is_busy(database_url, monkeypatch, hands):
     monkeypatch.setattr("bot.delivery.courier.AT_ONCE", hands)
     async with StandIn(database_url) as discord:

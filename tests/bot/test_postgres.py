@@ -8,6 +8,7 @@ import pytest
 import sqlalchemy as sa
 from alembic.util import CommandError
 
+from bot.campaigns.saving import load
 from bot.campaigns.service import Campaigns
 from bot.store.database import async_url, migrate
 from bot.store.store import Store
@@ -46,9 +47,7 @@ async def someone_waits(url, count=1):
 
 
 async def stored_credits(table):
-    return json.loads((await table.service.store.campaign(table.campaign.row.id)).state)["settlement"][
-        "credits"
-    ]
+    return load((await table.service.store.campaign(table.campaign.row.id)).state).settlement.credits
 
 
 @pytest.mark.parametrize("scheme", ["postgres", "postgresql", "postgresql+asyncpg"])

@@ -115,10 +115,7 @@ async def test_an_import_whose_items_share_an_id_is_refused(table):
         portable.read(data)
 
 
-ONE_NAME = pytest.mark.xfail(strict=True, reason="The pruning binds one name, so its row is not a sequence.")
-
-
-@pytest.mark.parametrize("database_url", ["sqlite", pytest.param("postgres", marks=ONE_NAME)], indirect=True)
+@pytest.mark.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
 async def test_pruning_keeps_the_latest_undo_data_and_spares_other_campaigns(table):
     other = await ServiceTable(table.service).found(channel=2)
     await other.play(1, SetSheet(figures={"credits": 1}))
