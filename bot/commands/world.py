@@ -20,11 +20,10 @@ from engine.core.errors import Refusal
 from engine.core.names import fold
 from engine.core.questions import Option
 from engine.core.turn import Command
-from engine.domains.edits import SetHex
+from engine.domains.edits import RemoveDomain, SetHex
 from engine.domains.founding import MAX_DOMAINS, FoundDomain, RemakeWorld, SetRuler
 from engine.domains.grades import GRADES
 from engine.domains.hexes import read_hex
-from engine.domains.lists import RemoveDomain
 from engine.domains.ordering import who
 from engine.domains.scenes import LONG_WORK, EnterAction, GiveLeave, SetResult
 from engine.domains.sight import Sight

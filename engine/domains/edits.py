@@ -1,4 +1,4 @@
-"""The GM's corrections to the world: its numbers, names and hexes."""
+"""The GM's corrections to the world: its numbers, names, hexes and domains."""
 
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
@@ -11,6 +11,7 @@ from engine.domains.exploration import survey_text
 from engine.domains.founding import unused_domain_name
 from engine.domains.ordering import audience_of
 from engine.domains.reports import changed
+from engine.domains.roster import set_free
 from engine.domains.rules import Book, DomainCommand, Turn
 from engine.domains.scenes import MOST_AMOUNT, read_amounts
 from engine.domains.sight import Commons
@@ -282,3 +283,32 @@ class SetHex(Edit):
                 "Feature" if key == "sight" else key.title(),
             )
             setattr(holders[key], key, value)
+
+
+class RemoveDomain(Edit):
+    do: Literal["remove_domain"] = "remove_domain"
+    domain: int
+
+    def act(self, turn: Turn) -> None:
+        world = turn.state.world
+        gone = find_thing(world, f"d{self.domain}").domain
+        self.announce(turn, f"{gone.name} is no more", "table")
+        if world.battles:
+            raise Refusal("The month is half resolved. Finish its battles first.")
+        if gone.shared:
+            raise Refusal("That domain is the settlement itself, so it cannot be removed.")
+        turn.confirm(f"{gone.name} leaves the world with all that it has. Its prisoners go home.")
+        for prisoner in list(gone.prisoners):
+            set_free(world, gone, prisoner)
+        del world.domains[gone.id]
+        world.secrets.pop(gone.id, None)
+        for domain in world.domains.values():
+            domain.relations.pop(gone.id, None)
+            domain.besieged_by = [key for key in domain.besieged_by if key != gone.id]
+            domain.prisoners = [each for each in domain.prisoners if each.home != gone.id]
+            domain.informants = [each for each in domain.informants if each.home != gone.id]
+            domain.proposals = [each for each in domain.proposals if each.sender != gone.id]
+            domain.dossiers = {key: each for key, each in domain.dossiers.items() if each.owner != gone.id}
+            for person in domain.people:
+                person.planted_in = None if person.planted_in == gone.id else person.planted_in
+        turn.report.show_board = True

@@ -359,32 +359,3 @@ class EditWorldList(Edit):
         (listing.add if self.adding and listing.add else listing.remove)(turn, thing, self.entry)
         for person in thing.domain.people:
             person.hits = min(person.hits, people.full_hits(turn.rules, person))
-
-
-class RemoveDomain(Edit):
-    do: Literal["remove_domain"] = "remove_domain"
-    domain: int
-
-    def act(self, turn: Turn) -> None:
-        world = turn.state.world
-        gone = find_thing(world, f"d{self.domain}").domain
-        self.announce(turn, f"{gone.name} is no more", "table")
-        if world.battles:
-            raise Refusal("The month is half resolved. Finish its battles first.")
-        if gone.shared:
-            raise Refusal("That domain is the settlement itself, so it cannot be removed.")
-        turn.confirm(f"{gone.name} leaves the world with all that it has. Its prisoners go home.")
-        for prisoner in list(gone.prisoners):
-            set_free(world, gone, prisoner)
-        del world.domains[gone.id]
-        world.secrets.pop(gone.id, None)
-        for domain in world.domains.values():
-            domain.relations.pop(gone.id, None)
-            domain.besieged_by = [key for key in domain.besieged_by if key != gone.id]
-            domain.prisoners = [each for each in domain.prisoners if each.home != gone.id]
-            domain.informants = [each for each in domain.informants if each.home != gone.id]
-            domain.proposals = [each for each in domain.proposals if each.sender != gone.id]
-            domain.dossiers = {key: each for key, each in domain.dossiers.items() if each.owner != gone.id}
-            for person in domain.people:
-                person.planted_in = None if person.planted_in == gone.id else person.planted_in
-        turn.report.show_board = True
