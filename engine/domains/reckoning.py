@@ -6,7 +6,6 @@ from engine.domains.month import Month
 from engine.domains.people import MAX_PEOPLE, full_hits, harm, hits_at, make_person
 from engine.domains.roster import strike_off
 from engine.domains.state import Body, Domain, Person
-from engine.domains.war.engagements import report_sightings
 
 MAX_POPULATION = 1_000_000
 
@@ -130,7 +129,7 @@ def _settle(month: Month, domain: Domain) -> None:
 
 
 def close_month(month: Month) -> None:
-    report_sightings(month)
+    intel.report_sightings(month)
     for domain in month.domains:
         intel.lose_informants(month, domain)
     for domain in month.domains:

@@ -7,7 +7,6 @@ from engine.core.names import counted, listing
 from engine.core.report import Audience
 from engine.domains import menus
 from engine.domains.forces import Battle, Doctrine, Side
-from engine.domains.intel import note_names
 from engine.domains.month import Month, closes
 from engine.domains.ordering import audience_of
 from engine.domains.people import best_skill, harm
@@ -338,20 +337,3 @@ def fight_on(month: Month) -> None:
                 _end_lair(month, battle)
             else:
                 month.public.append(f"Battle at {battle.where}: {verdict(battle)}")
-
-
-def report_sightings(month: Month) -> None:
-    """Strangers under arms are plain to see from a site, a camp or a patrol."""
-    camped: dict[str, list[tuple[Domain, Unit]]] = defaultdict(list)
-    for owner in month.domains:
-        for unit in (unit for unit in owner.units if unit.fit):
-            camped[unit.hex].append((owner, unit))
-    for domain in month.domains:
-        watched = {s.hex for s in domain.sites} | {
-            name for u in domain.units if u.fit for name in (u.hex, *u.patrolling)
-        }
-        for owner, unit in (
-            each for name in sorted(watched) for each in camped.get(name, ()) if each[0] is not domain
-        ):
-            note_names(domain, owner, [unit])
-            month.tell(domain, f"{unit.name} of {owner.name} is at {unit.hex}.")
