@@ -268,3 +268,7 @@ class EndPact(RulerCommand):
             each.trade = None if self.pact == "trade" else each.trade
         news = f"{own.name} and {other.name} are no longer allies." * (self.pact == "alliance")
         _tell_both(turn, own, other, f"{own.name} ends {PACTS[self.pact]} with {other.name}", news)
+
+
+def at_war(one: Domain, other: Domain) -> bool:
+    return one.relation(other.id).dispute == "war"

@@ -9,7 +9,7 @@ from engine.core.names import clean, fold, match, signed
 from engine.domains import people
 from engine.domains.building import MAX_SITES, raise_site
 from engine.domains.crafting import make_item
-from engine.domains.diplomacy import between, conclude, terms_text
+from engine.domains.diplomacy import at_war, between, conclude, terms_text
 from engine.domains.edits import Edit
 from engine.domains.hexes import read_hex
 from engine.domains.intel import note_names
@@ -17,7 +17,6 @@ from engine.domains.roster import imprison, set_free, strike_off
 from engine.domains.rules import Position, Turn
 from engine.domains.state import Domain, Informant, Person, Secrets, Survey, Unit
 from engine.domains.things import Thing, find_thing
-from engine.domains.war.marching import at_war
 
 MOST_ENTRIES = 100
 Entries = dict[str, str]

@@ -11,7 +11,8 @@ from engine.domains.marks import aims
 from engine.domains.month import Month, closes
 from engine.domains.plan import Plan, asks
 from engine.domains.state import Survey
-from engine.domains.war.marching import full_patrols, in_range
+from engine.domains.war.patrols import full_patrols
+from engine.domains.war.travel import in_range
 
 
 @asks("hex", "Which hex?", "no hex that needs clearing is within reach")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engine.core.names import counted, listing
 from engine.core.report import Audience
 from engine.domains import menus
+from engine.domains.diplomacy import at_war
 from engine.domains.forces import Battle, Doctrine, Side
 from engine.domains.month import Month, closes
 from engine.domains.ordering import audience_of
@@ -15,7 +16,7 @@ from engine.domains.roster import imprison
 from engine.domains.sight import Sight
 from engine.domains.state import Domain, Features, Journey, Person, Survey, Unit
 from engine.domains.war.battle import Round, verdict
-from engine.domains.war.marching import at_war, march_all
+from engine.domains.war.marching import march_all
 from engine.domains.war.muster import plain_troop, troop_of, unit_skill
 from engine.domains.war.sieges import batter, order_of
 from engine.domains.war.travel import fastest

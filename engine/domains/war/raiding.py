@@ -15,9 +15,10 @@ from engine.domains.month import Month, closes
 from engine.domains.plan import Plan, asks, never
 from engine.domains.sight import Commons, Sight
 from engine.domains.state import Domain, Journey, Unit, Wrong
-from engine.domains.war.marching import barred_by, days_text, full_patrols, in_range, too_far, turn_back
+from engine.domains.war.marching import turn_back
 from engine.domains.war.muster import unit_ac
-from engine.domains.war.travel import fastest, stretch
+from engine.domains.war.patrols import barred_by, full_patrols
+from engine.domains.war.travel import days_text, fastest, in_range, stretch, too_far
 
 FORTIFIED = "it is fortified, and the walls must come down first"
 

@@ -8,7 +8,7 @@ from engine.core.names import listing, signed
 from engine.core.questions import Option
 from engine.domains.attempt import Attempt
 from engine.domains.difficulty import DCS, Mark
-from engine.domains.diplomacy import between
+from engine.domains.diplomacy import at_war, between
 from engine.domains.marks import aims
 from engine.domains.month import Month
 from engine.domains.orders import Order
@@ -17,9 +17,8 @@ from engine.domains.plan import Plan, asks, never
 from engine.domains.rules import Modifier
 from engine.domains.sight import Sight
 from engine.domains.state import Domain, Site, Unit, Wrong
-from engine.domains.war.marching import at_war, days_text, in_range, too_far
 from engine.domains.war.muster import troop_of
-from engine.domains.war.travel import near_town
+from engine.domains.war.travel import days_text, in_range, near_town, too_far
 
 SAP_TOO_FAR = "it is more than a month's march from your Town, and you have no unit there"
 

@@ -1,13 +1,16 @@
-"""Days across the map, the fastest routes, and how many units it takes to patrol a hex."""
+"""Days across the map, the fastest routes, what a unit can reach, and how many units it takes to patrol a hex."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 from heapq import heappop, heappush
 
+from engine.core.names import counted
 from engine.domains.hexes import around
+from engine.domains.plan import Plan
 from engine.domains.rules import Book
 from engine.domains.sight import Commons, Land, Sight
 
+SHUT_IN = "it is shut in by the siege"
 _COLUMNS = {"road": 0, "trail": 1, "wild": 2}
 
 
@@ -70,3 +73,30 @@ def stretch(commons: Commons, route: list[str], days: int, lots: int = 1) -> tup
             return route[:count], days
         days -= needed
     return list(route), days
+
+
+def shut_in(plan: Plan) -> bool:
+    return bool(plan.own.besieged_by) and plan.unit.hex == plan.own.seat
+
+
+def in_range(plan: Plan, only: str | None = None) -> dict[str, int]:
+    """The days to each hex within a month's march. With `only`, the search stops there."""
+    key, most = (plan.unit.hex, shut_in(plan)), 0 if shut_in(plan) else plan.book.war.days_per_month
+    if key not in plan.sight.ranges:
+        found = {}
+        for name, days, _ in outward(plan.sight, plan.unit.hex, most):
+            found[name] = days
+            if name == only:
+                return found
+        plan.sight.ranges[key] = found
+    return plan.sight.ranges[key]
+
+
+def too_far(plan: Plan, name: str) -> str:
+    if name in in_range(plan, name if plan.picks.get("place") == name else None):
+        return ""
+    return SHUT_IN if shut_in(plan) else "it is more than a month's march away, so March nearer first"
+
+
+def days_text(days: int) -> str:
+    return f"{counted(days, 'day')} away" if days else "here"
