@@ -16,7 +16,7 @@ from engine.domains.rules import DomainCommand, Position, Stage, Turn
 from engine.domains.sight import Sight
 from engine.domains.state import Domain, World
 from engine.domains.steward import stewards_orders
-from engine.domains.war.engagements import fight_on
+from engine.domains.war.aftermath import fight_on
 from engine.domains.war.sieges import settle_sieges
 
 STAGES: tuple[Stage, ...] = get_args(Stage)

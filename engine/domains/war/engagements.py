@@ -1,24 +1,20 @@
-"""Battles on the map: who fights whom, and what the fighting leaves behind."""
+"""Battles on the map: who meets whom, and how the sides are drawn up."""
 
 from collections import defaultdict
 from typing import NamedTuple
 
-from engine.core.names import counted, listing
-from engine.core.report import Audience
+from engine.core.names import listing
 from engine.domains import menus
 from engine.domains.diplomacy import at_war
 from engine.domains.forces import Battle, Doctrine, Side
 from engine.domains.month import Month, closes
-from engine.domains.ordering import audience_of
-from engine.domains.people import best_skill, harm
+from engine.domains.people import best_skill
 from engine.domains.plan import Plan
-from engine.domains.roster import imprison
 from engine.domains.sight import Sight
-from engine.domains.state import Domain, Features, Journey, Person, Survey, Unit
-from engine.domains.war.battle import Round, verdict
+from engine.domains.state import Domain, Journey, Person, Unit
 from engine.domains.war.marching import march_all
 from engine.domains.war.muster import plain_troop, troop_of, unit_skill
-from engine.domains.war.sieges import batter, order_of
+from engine.domains.war.sieges import order_of
 from engine.domains.war.travel import fastest
 
 MONSTERS = "monsters"
@@ -80,7 +76,7 @@ def _join(month: Month, where: str, one: Side, other: Side, darkness: bool = Fal
     land, battle = month.world.hexes[where], Battle(where=where, sides=(one, other), darkness=darkness)
     for side in battle.sides:
         foe, side.first_hits = battle.facing(side), side.hits
-        for domain in _domains(month, side) if side.bluff else ():
+        for domain in domains_of(month, side) if side.bluff else ():
             month.confide(domain, f"At {where}, a false hire adds {side.bluff} to contact and morale DCs.")
         if min(troop.speed for troop in side.troops) > min(troop.speed for troop in foe.troops):
             side.attack_edges.append("speed")
@@ -217,124 +213,5 @@ def _meet(month: Month) -> None:
         month.world.battles += filter(None, [battle])
 
 
-def _domains(month: Month, side: Side) -> list[Domain]:
+def domains_of(month: Month, side: Side) -> list[Domain]:
     return [month.world.domains[key] for key in side.owners]
-
-
-def _units(month: Month, side: Side) -> list[tuple[Domain, Unit]]:
-    owned = [(month.world.domains[troop.owner], troop.unit) for troop in side.troops if troop.owner]
-    return [(domain, unit) for domain, key in owned if (unit := domain.unit(key))]
-
-
-def _audience(month: Month, battle: Battle) -> Audience:
-    audiences = [audience_of(domain) for side in battle.sides for domain in _domains(month, side)]
-    seats = [seat for each in audiences if isinstance(each, list) for seat in each]
-    return "table" if "table" in audiences else list(dict.fromkeys(seats)) or "gm"
-
-
-def _keep_losses(month: Month, battle: Battle, side: Side, walls_before: int) -> None:
-    for troop in side.troops:
-        unit = month.world.domains[troop.owner].unit(troop.unit) if troop.owner else None
-        for fighter in troop.fighters if unit else ():
-            if (
-                unit
-                and fighter.place < len(unit.soldiers)
-                and fighter.hits < unit.soldiers[fighter.place].hits
-            ):
-                unit.soldiers[fighter.place].hits, unit.soldiers[fighter.place].hurt_in = (
-                    fighter.hits,
-                    month.number,
-                )
-    damage = walls_before - side.walls
-    for domain in _domains(month, side):
-        for walls in [site for site in domain.sites if site.hex == battle.where and site.hits]:
-            taken = min(damage, walls.hits)
-            batter(month, domain, walls, taken, f"the engines of {battle.facing(side).name}")
-            damage -= taken
-
-
-def _lose_cargo(month: Month, domain: Domain, unit: Unit, to: Domain | None) -> None:
-    if (journey := unit.journey) and journey.lots and to:
-        month.change(to, journey.cargo, journey.lots, "convoy brought home" if to is domain else "plunder")
-    unit.journey = None
-
-
-def _aftermath(month: Month, battle: Battle, side: Side) -> None:
-    """The fallen of a beaten side die on the field. Other fallen are carried off, injured."""
-    foe = battle.facing(side)
-    beaten = side.ending in ("routed", "surrendered", "defeated")
-    victor, level = (
-        next(iter(_domains(month, foe) if foe.ending == "held" else ()), None),
-        max(troop.level for troop in foe.troops),
-    )
-    fell = {(troop.unit, each.place) for troop in side.troops for each in troop.fighters if not each.hits}
-    for domain, unit in _units(month, side):
-        fallen = [soldier for place, soldier in enumerate(unit.soldiers) if (unit.id, place) in fell]
-        for soldier in fallen:
-            harm(soldier, 0, "dead" if beaten else "injured", month.number, level)
-        if side.ending != "held":
-            _lose_cargo(month, domain, unit, victor if beaten else domain)
-            if unit.hex != domain.seat and not (beaten and side.ending != "routed"):
-                month.tell(domain, f"{unit.name} was driven from {unit.hex}, and is back at {domain.seat}.")
-            unit.hex, unit.patrolling, unit.driven_off_in = domain.seat, [], month.number
-        if side.ending == "surrendered" or all(soldier.status == "dead" for soldier in unit.soldiers):
-            domain.units.remove(unit)
-            month.change(
-                domain,
-                "population",
-                sum(each.status == "free" for each in unit.soldiers),
-                "disarmed soldiers",
-            )
-            month.tell(domain, f"{unit.name} is no more.")
-        elif fallen:
-            month.tell(
-                domain,
-                f"{unit.name} has {counted(len(fallen), 'soldier')} {'dead' if beaten else 'injured'}.",
-            )
-    for key, person_id in (
-        side.officers if beaten and victor and not side.cornered and side.ending != "routed" else ()
-    ):
-        home = month.world.domains[key]
-        if victor and (officer := home.person(person_id)) and officer.status == "free":
-            imprison(victor, home, officer, home.id)
-            for domain in (home, victor):
-                month.tell(domain, f"{officer.name} of {home.name} is a prisoner of {victor.name}.")
-
-
-def _end_lair(month: Month, battle: Battle) -> None:
-    hunters, monsters = battle.sides
-    land, treasure = month.world.hexes[battle.where], month.book.treasure
-    if hunters.ending == "held":
-        land.features.lair, owners = 0, _domains(month, hunters)
-        each = treasure.price(monsters.troops[0].level) // treasure.parcel_parts
-        hoard = each * month.turn.pick(
-            f"hoard {month.number} {battle.where}", range(1, treasure.parcel_die + 1)
-        )
-        for domain in owners:
-            month.change(domain, "gp", hoard // len(owners), "the lair's hoard")
-    for domain in _domains(month, hunters):
-        known = domain.surveys.setdefault(battle.where, Survey())
-        if known.features or land.features.lair:
-            known.features = (known.features or Features()).model_copy(update={"lair": land.features.lair})
-        month.tell(domain, f"At {battle.where}: {verdict(battle)}")
-
-
-def fight_on(month: Month) -> None:
-    """Every round that nobody has yet to choose for."""
-    for battle in list(month.world.battles):
-        while not battle.over and not battle.undecided:
-            walls = [side.walls for side in battle.sides]
-            purpose = f"{month.number}.{month.world.reopened} battle {battle.where}"
-            section = Round(month.turn, battle, purpose).fight()
-            section.audience = _audience(month, battle)
-            month.turn.report.sections.append(section)
-            for side, before in zip(battle.sides, walls, strict=True):
-                _keep_losses(month, battle, side, before)
-        if battle.over:
-            month.world.battles.remove(battle)
-            for side in battle.sides:
-                _aftermath(month, battle, side)
-            if battle.sides[1].key == MONSTERS:
-                _end_lair(month, battle)
-            else:
-                month.public.append(f"Battle at {battle.where}: {verdict(battle)}")
