@@ -1,5 +1,6 @@
 """The shape of `tables/domains`."""
 
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Annotated, Any, Literal
 
@@ -356,11 +357,15 @@ class Book(Frozen):
 
     def checks_of(self, kind: OrderType) -> list[str]:
         """Every check that an order can come to."""
-        found = [*kind.checks, *kind.reactions]
+        return list(self.checks_from([*kind.checks, *kind.reactions]))
+
+    def checks_from(self, keys: Iterable[str]) -> Iterator[str]:
+        """These checks, and once each those that can follow. Lazy, since a pack's chain may be very long."""
+        found = list(keys)
         for key in found:
+            yield key
             rows = map(self.checks[key].outcome, GRADES)
             found += dict.fromkeys(row.then for row in rows if row.then and row.then not in found)
-        return found
 
 
 Position = turn.Position[Realm, Book]

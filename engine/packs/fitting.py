@@ -6,6 +6,7 @@ show that it is safe: anywhere for a few, and otherwise in an entry like one tha
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import islice
 
 from engine.campaign.state import Rulebooks, load_rulebooks
 from engine.core.content import effects_in, placed
@@ -226,14 +227,10 @@ def idle_rules(rules: Rulebooks) -> Found:
     for key, site in rules.domains.sites.items():
         if site.makes and not site.batch:
             yield ("domains", "sites", key), "it makes something, so it needs a batch"
-    checks = rules.domains.checks
-    for key, check in checks.items():
+    for key, check in rules.domains.checks.items():
         if "fixed_dc" in check.model_fields_set and check.dc != "fixed":
             yield ("domains", "checks", key, "fixed_dc"), 'it does nothing without dc = "fixed"'
-        later = [key]
-        for each in later:
-            following = {checks[each].outcome(grade).then for grade in GRADES} - {""}
-            later += sorted(following - set(later))
-            if key in following or len(later) > MOST_CHECKS:
-                yield ("domains", "checks", key), f"it leads back to itself, or to over {MOST_CHECKS} checks"
-                break
+        following = {check.outcome(grade).then for grade in GRADES} - {""}
+        later = list(islice(rules.domains.checks_from(following), MOST_CHECKS))
+        if key in later or len(later) == MOST_CHECKS:
+            yield ("domains", "checks", key), f"it leads back to itself, or to over {MOST_CHECKS} checks"
