@@ -1,4 +1,4 @@
-"""The pages that every rulebook has: a table, its odds, and a ruling."""
+"""The pages that every rulebook has: a table, its odds, a ruling, and the parts of a sheet."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -63,9 +63,18 @@ def table_lines(rules: Any, table: Table) -> Iterator[Line]:
         yield Note(_outcome(row, describe(row.effects, rules)), row.range.replace("-", "–"))
 
 
-def page(title: str, flavour: str, facts: dict[str, str], *more: Line) -> Section:
+def notes(facts: dict[str, str]) -> list[Note]:
     """Facts that are empty are left out."""
-    return Section(title, flavour, [*(Note(t, label) for label, t in facts.items() if t), *more], "neutral")
+    return [Note(text, label) for label, text in facts.items() if text]
+
+
+def group(heading: str, lines: Iterable[Line]) -> list[Line]:
+    lines = list(lines)
+    return [Heading(heading), *lines] if lines else []
+
+
+def page(title: str, flavour: str, facts: dict[str, str], *more: Line) -> Section:
+    return Section(title, flavour, [*notes(facts), *more], "neutral")
 
 
 def tables_and_rulings(rules: Any) -> Iterator[Section]:

@@ -1,8 +1,9 @@
 """A domain's sheets, as sections that any view can show. All but the last are made from a `Sight`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from engine.core.names import counted, listing, number, signed
+from engine.core.pages import group, notes
 from engine.core.report import Heading, Line, Note, Section
 from engine.domains import people
 from engine.domains.building import free_hands, purpose_of
@@ -15,11 +16,6 @@ from engine.domains.sight import Commons, Sight
 from engine.domains.state import Edge, Person, Unit
 from engine.domains.training import talent_name
 from engine.domains.war.muster import troop_of
-
-
-def _group(heading: str, lines: Iterable[Line]) -> list[Line]:
-    lines = list(lines)
-    return [Heading(heading), *lines] if lines else []
 
 
 def _joined(*parts: str) -> str:
@@ -95,14 +91,14 @@ def overview(sight: Sight) -> Section:
             )
             for s in own.sites
         ),
-        *_group(
+        *group(
             "Long work",
             (Note(f"{counted(p.months_left, 'month')} to go", p.order.text) for p in own.projects),
         ),
-        *_group("Units", (Note(unit_text(sight, unit), unit.name) for unit in own.units)),
-        *_group("Strangers in sight", (Note(f"{name}, at {where}") for where, name in sight.strangers)),
-        *_group("The vault", (Note(describe_item(book, item)) for item in own.items)),
-        *_group("For now", (Note(edge_text(sight, edge)) for edge in own.edges)),
+        *group("Units", (Note(unit_text(sight, unit), unit.name) for unit in own.units)),
+        *group("Strangers in sight", (Note(f"{name}, at {where}") for where, name in sight.strangers)),
+        *group("The vault", (Note(describe_item(book, item)) for item in own.items)),
+        *group("For now", (Note(edge_text(sight, edge)) for edge in own.edges)),
     ]
     return Section(own.name, f"Month {sight.month}. Its Town is at {own.seat}.", lines, "neutral")
 
@@ -133,7 +129,7 @@ def _about(sight: Sight, person: Person) -> Iterator[Line]:
         ),
         "Bears": ", ".join(describe_item(book, item) for item in person.items),
     }
-    yield from (Note(text, label) for label, text in details.items() if text)
+    yield from notes(details)
 
 
 def household(sight: Sight) -> Section:
@@ -151,7 +147,7 @@ def household(sight: Sight) -> Section:
         for each in own.prisoners
     )
     lines = [line for person in own.people for line in _about(sight, person)]
-    return Section(f"The people of {own.name}", "", [*lines, *_group("Prisoners", cells)], "neutral")
+    return Section(f"The people of {own.name}", "", [*lines, *group("Prisoners", cells)], "neutral")
 
 
 def _common_knowledge(commons: Commons, key: int) -> Iterator[Line]:
@@ -194,7 +190,7 @@ def rivals(sight: Sight, only: int | None = None) -> Section:
             "Heard of": ", ".join(dossier.name for dossier in dossiers if not dossier.facts),
         }
         lines += _common_knowledge(sight, rival.id)
-        lines += [Note(text, label) for label, text in details.items() if text]
+        lines += notes(details)
         lines += [Note(fact, f"{d.name}, {name}") for d in dossiers for name, fact in d.facts.items()]
     return Section(
         f"What {own.name} knows of the others", "" if lines else "There are none yet.", lines, "neutral"

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from engine.core.names import counted, number, signed
-from engine.core.report import Heading, Line, Note, Section
+from engine.core.pages import group, notes
+from engine.core.report import Line, Note, Section
 from engine.settlement.buildings import summary
 from engine.settlement.effects import PLACES
 from engine.settlement.gear import deck_size
@@ -31,10 +32,6 @@ def _tally(things: Iterable[object] | dict[str, int]) -> str:
 
 def _with_text(item: Item) -> str:
     return f"{item} ({item.text})" if item.text and item.kind != "equipment" else str(item)
-
-
-def _group(heading: str, lines: list[Note]) -> list[Line]:
-    return [Heading(heading), *lines] if lines else []
 
 
 def _figures(position: Position, sheet: object, *keys: str, hide_zero: bool = False) -> list[str]:
@@ -87,7 +84,7 @@ def pilot_sheet(position: Position, pilot: Pilot) -> Section:
         "Mutations": _tally(pilot.mutations),
         "Bonds": ", ".join(pilot.bonds),
     }
-    lines += [Note(text, label) for label, text in extras.items() if text]
+    lines += notes(extras)
     return Section(pilot.name, about, lines, "bad" if pilot.corrupted else "neutral")
 
 
@@ -133,21 +130,21 @@ def settlement_sheet(position: Position) -> Section:
         for key, building in ((key, rules.buildings[key]) for key in settlement.buildings)
     ]
     built += [Note(f"opens in phase {p}", rules.buildings[k].name) for k, p in settlement.rising.items()]
-    lines += _group("Buildings", built or [Note("None yet.")])
+    lines += group("Buildings", built or [Note("None yet.")])
     roster = [roster_line(position, pilot) for pilot in settlement.pilots]
-    lines += _group("Roster", roster or [Note("Nobody yet. Join with /pilot add.")])
+    lines += group("Roster", roster or [Note("Nobody yet. Join with /pilot add.")])
     for kind, place in PLACES.items():
         stock = _tally(_with_text(item) for item in settlement.held_by(None) if item.kind == kind)
-        lines += _group(place.capitalize(), [Note(stock)] if stock else [])
+        lines += group(place.capitalize(), [Note(stock)] if stock else [])
     in_force = [Note(m.text, m.name) for m in settlement.modifiers if m.pilot is None]
     in_force += [
         Note(rules.factions[k].tactic, f"Against {rules.factions[k].name}") for k in settlement.tactics
     ]
-    lines += _group("In force", in_force)
+    lines += group("In force", in_force)
     coming = [Note(f"phase {o.due}", o.effect.name) for o in settlement.omens if isinstance(o.effect, Later)]
-    lines += _group("Still to come", coming)
-    lines += _group("Open stories", [Note(prompt.title) for prompt in state.prompts_of("story")])
-    lines += _group("Milestones", _milestone_lines(position))
+    lines += group("Still to come", coming)
+    lines += group("Open stories", [Note(prompt.title) for prompt in state.prompts_of("story")])
+    lines += group("Milestones", _milestone_lines(position))
     flown = counted(settlement.missions, "mission")
     about = f"{rules.factions[settlement.faction].name} · {flown} flown · {pacing(position).name}"
     return Section(settlement.name, f"{about}. {state.ending}".strip(), lines, "neutral")
