@@ -1,4 +1,4 @@
-"""Days across the map, the fastest routes, what a unit can reach, and how many units it takes to patrol a hex."""
+"""Days across the map, the fastest routes, what a unit can reach, and how many it takes to patrol."""
 
 from collections.abc import Iterator
 from fractions import Fraction
