@@ -7,9 +7,7 @@ from bot.commands.context import Context
 from bot.commands.lookups import PICKED, Asking, find_option, key_of, suggests
 from engine.core.errors import Refusal
 from engine.core.names import fold, listing
-from engine.core.questions import Option
 from engine.domains.edits import SetFigure, figures
-from engine.domains.lists import LISTS, EditWorldList, choices
 from engine.domains.things import find_thing, thing_options
 
 OF = "In domain play: which domain, specialist, site, unit, item or hex"
@@ -53,24 +51,3 @@ async def set_figure(context: Context, of: str | None, stat: str, value: int, re
     thing = find_thing(context.campaign.state.world, key)
     figure = key_of(stat, figures(context.rules.domains, thing.it), f"number of {thing.name}")
     await context.play(SetFigure(thing=key, figure=figure, value=value, reason=reason))
-
-
-def _entries(
-    campaign: Snapshot, of: str | None, name: str, adding: bool
-) -> tuple[str, str, list[Option] | None]:
-    thing, key = thing_key(campaign, of), key_of(name, LISTS, "list")
-    offered = choices(campaign.realm, key, find_thing(campaign.state.world, thing), adding)
-    return thing, key, None if offered is None else [Option(*entry) for entry in offered.items()]
-
-
-def entry_names(asking: Asking, adding: bool) -> Iterable[Option]:
-    return _entries(_gms(asking), asking.options.of, asking.options.list or "", adding)[2] or ()
-
-
-async def edit_list(
-    context: Context, adding: bool, name: str, entry: str, of: str | None, reason: str
-) -> None:
-    thing, key, options = _entries(context.campaign, of, name, adding)
-    if options is not None:
-        entry = find_option(entry, options, f"entry for {LISTS[key].name}").key
-    await context.play(EditWorldList(thing=thing, list=key, adding=adding, entry=entry, reason=reason))

@@ -17,13 +17,11 @@ from bot.commands.lookups import (
     Faces,
     Figure,
     Name,
-    Suggester,
     Text,
     any_pilot,
     find_option,
     key_of,
     names_in,
-    pilot_for,
     pilot_named,
     playable_factions,
     suggests,
@@ -34,13 +32,11 @@ from engine.core.errors import Refusal
 from engine.core.names import number
 from engine.core.questions import Option
 from engine.domains.edits import Grant, Rename
-from engine.domains.lists import LISTS as WORLD_LISTS
 from engine.settlement.founding import SetSheet
 from engine.settlement.gear import describe_item, distinct
-from engine.settlement.lists import LISTS, EditList, require_owner
 from engine.settlement.roster import Recast
 from engine.settlement.rulings import AddInjury, GiveLoot, SetItem, SetPilotStat
-from engine.settlement.state import Pilot, Severity
+from engine.settlement.state import Severity
 
 Reason = app_commands.Range[str, 1, 200]
 WHY = "Why, for the table and the record"
@@ -187,95 +183,3 @@ async def rename(
         )
     else:
         await context.play(SetSheet(name=name, faction=key, reason=reason or ""))
-
-
-def _entries(campaign: Snapshot, key: str, pilot: Pilot | None, adding: bool) -> list[Option] | None:
-    """What can be added or removed, or None where any words will do."""
-    require_owner(LISTS[key], pilot)
-    lister = LISTS[key].candidates if adding else LISTS[key].entries
-    return None if lister is None else [Option(*entry) for entry in lister(campaign, pilot).items()]
-
-
-def _suggest_entries(adding: bool) -> Suggester:
-    def source(asking: Asking) -> Iterable[Option]:
-        if asking.campaign is None or not asking.actor.gm:
-            return ()
-        typed = asking.options
-        if belongings.in_world(asking.campaign, typed.of):
-            return belongings.entry_names(asking, adding)
-        pilot = pilot_for(asking.campaign, asking.actor, typed.pilot) if typed.pilot else None
-        return _entries(asking.campaign, key_of(typed.list or "", LISTS, "list"), pilot, adding) or ()
-
-    return suggests(source)
-
-
-async def _edit_list(
-    context: Context, adding: bool, name: str, entry: str, pilot: str | None, of: str | None, reason: str
-) -> None:
-    context.require_gm("change a sheet")
-    if belongings.in_world(context.campaign, of):
-        await belongings.edit_list(context, adding, name, entry, of, reason)
-        return
-    key, owner = key_of(name, LISTS, "list"), pilot_named(context, pilot) if pilot else None
-    options = _entries(context.campaign, key, owner, adding)
-    if options is not None:
-        entry = find_option(entry, options, f"entry for {LISTS[key].name}").key
-    await context.play(
-        EditList(list=key, adding=adding, entry=entry, pilot=owner.id if owner else None, reason=reason)
-    )
-
-
-_LIST_HELP = {
-    "list": "Which list",
-    "entry": "What",
-    "pilot": "Whose, for a pilot's list",
-    "of": OF,
-    "reason": WHY,
-}
-
-
-def _lists(asking: Asking) -> list[str]:
-    world = (
-        [each.name for each in WORLD_LISTS.values()]
-        if asking.campaign and asking.campaign.state.domains
-        else []
-    )
-    return (
-        world
-        if belongings.in_world(asking.campaign, asking.options.of)
-        else [*(e.name for e in LISTS.values()), *world]
-    )
-
-
-@group.command(
-    description="GM: add to any list: buildings, modifiers, the memorial, specialists, sites and more"
-)
-@app_commands.describe(**_LIST_HELP)
-@app_commands.autocomplete(list=suggests(_lists), entry=_suggest_entries(True), pilot=any_pilot, of=any_thing)
-@answered
-async def add(
-    context: Context,
-    list: Name,
-    entry: Reason,
-    pilot: Name | None = None,
-    of: Name | None = None,
-    reason: Reason | None = None,
-) -> None:
-    await _edit_list(context, True, list, entry, pilot, of, reason or "")
-
-
-@group.command(description="GM: remove from any list: items, injuries, buildings, modifiers and more")
-@app_commands.describe(**_LIST_HELP)
-@app_commands.autocomplete(
-    list=suggests(_lists), entry=_suggest_entries(False), pilot=any_pilot, of=any_thing
-)
-@answered
-async def remove(
-    context: Context,
-    list: Name,
-    entry: Reason,
-    pilot: Name | None = None,
-    of: Name | None = None,
-    reason: Reason | None = None,
-) -> None:
-    await _edit_list(context, False, list, entry, pilot, of, reason or "")

@@ -13,6 +13,7 @@ from bot.commands import (
     deadlines,
     dice,
     gm,
+    gm_lists,
     homecoming,
     joined,
     log,
@@ -38,7 +39,7 @@ from bot.commands.guard import attend
 from engine.core.errors import Refusal
 
 # Importing these registers their click handlers, and their subcommands of /campaign and /gm.
-__all__ = ["Tree", "custody", "joined", "paper", "prompts", "seats", "steering", "world"]
+__all__ = ["Tree", "custody", "gm_lists", "joined", "paper", "prompts", "seats", "steering", "world"]
 
 AnyCommand = app_commands.Command[Any, ..., Any] | app_commands.Group
 
