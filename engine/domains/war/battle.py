@@ -28,12 +28,6 @@ class Blow(NamedTuple):
     to_walls: int
 
 
-class Toll(NamedTuple):
-    dealt: int
-    lost: int
-    overkill: int
-
-
 def _average(side: Side, figure: str) -> int:
     figures: list[int] = [getattr(troop, figure) for troop in side.troops for _ in troop.standing]
     return sum(figures) // len(figures)
@@ -67,20 +61,15 @@ def _wound(troop: Troop, damage: int) -> int:
     return damage
 
 
-def take_damage(side: Side, damage: int) -> Toll:
-    before, distributed = side.hits, damage // 2
-    overkill = damage - distributed
-    line = front_line(side)
+def take_damage(side: Side, damage: int) -> None:
+    distributed, line = damage // 2, front_line(side)
+    concentrated = damage - distributed
     for troop in line:
-        overkill = _wound(troop, overkill)
+        concentrated = _wound(troop, concentrated)
     remaining = [troop for troop in line if troop.hits]
-    each, odd = divmod(distributed, len(remaining)) if remaining else (0, 0)
-    overkill += (
-        sum(_wound(troop, each + (n < odd)) for n, troop in enumerate(remaining))
-        if remaining
-        else distributed
-    )
-    return Toll(damage, before - side.hits, overkill)
+    for n, troop in enumerate(remaining):
+        each, odd = divmod(distributed, len(remaining))
+        _wound(troop, each + (n < odd))
 
 
 def strength(side: Side) -> str:
@@ -98,7 +87,6 @@ class Round:
         self.war = turn.rules.war
         self.purpose = f"{purpose} {battle.round + 1}"
         self.lines: list[Line] = []
-        self.tolls: list[Toll] = []
         # Step 2. The levels hold for the whole round, and last round's morale is used up by this one.
         self.levels = {side.key: level_of(side) for side in battle.sides}
         self.attack: dict[str, list[Bonus]] = {side.key: [] for side in battle.sides}
@@ -149,7 +137,7 @@ class Round:
         """Step 8."""
         for side, damage, to_walls in blows:
             before = [troop.hits for troop in side.troops]
-            self.tolls.append(take_damage(side, damage))
+            take_damage(side, damage)
             side.walls = max(side.walls - to_walls, 0)
             losses = (
                 f"{troop.name} −{hits - troop.hits}{'' if troop.hits else ' (defeated)'}"

@@ -15,6 +15,11 @@ TOUGH = "10 men hits 1000"
 """Level 1: +6 to attack, AC 15, 70 damage, and DC 10 to face. Nobody falls for many rounds."""
 
 
+def dealt(fought):
+    """The damage of each attack, as the report gives it."""
+    return [int(roll.outcome.split()[-2]) for roll in rolled([fought], "attack")]
+
+
 def test_a_three_round_battle_worked_out_from_the_rulebook():
     # Red: 4 units of level 2, each of 10 × 20 hits and 10 × 8 damage, AC 16. Attack 2 + 5, +2 for the
     # advantage and +2 for the skill: +11. Contact and morale +3.
@@ -32,7 +37,7 @@ def test_a_three_round_battle_worked_out_from_the_rulebook():
     # Blue 4 + 6 = 10 against 16 is a Failure: 400 × 0.5 = 200. That is 100 on the first, then 25 each.
     # Morale: Red 12 + 3 = 15, rallied. Blue 5, shaken.
     first = fight_round(battle, 7, 9, 7, 4, 12, 5)
-    assert [toll.dealt for toll in first.tolls] == [400, 200]
+    assert dealt(first) == [400, 200]
     assert (strengths(red), strengths(blue)) == ([75, 175, 175, 175], [0, 50, 100, 100, 100])
     assert (red.rallied, red.shaken, blue.rallied, blue.shaken) == (True, False, False, True)
 
@@ -44,7 +49,7 @@ def test_a_three_round_battle_worked_out_from_the_rulebook():
     # Morale: Red 5 + 3 + 2 = 10 and Blue 10, both steady.
     second = fight_round(battle, 2, 10, 1, 9, 5, 10)
     assert [roll.total for roll in rolled([second], "attack")] == [16, 15]
-    assert [toll.dealt for toll in second.tolls] == [186, 150]
+    assert dealt(second) == [186, 150]
     assert (strengths(red), strengths(blue)) == ([0, 150, 150, 150], [0, 0, 26, 69, 69])
     assert not any((red.rallied, red.shaken, blue.rallied, blue.shaken))
 
@@ -53,7 +58,7 @@ def test_a_three_round_battle_worked_out_from_the_rulebook():
     # Red 2 + 13 = 15 against 15 is Moderate: 192 on 164 hits, with 28 of overkill.
     # Blue strikes as it falls: 15 + 6 = 21 against 16 is Hard, 96 × 1.25 = 120. That is 60, then 20 each.
     third = fight_round(battle, 7, 3, 2, 15)
-    assert third.tolls == [(192, 164, 28), (120, 120, 0)]
+    assert dealt(third) == [192, 120]
     assert (strengths(red), strengths(blue)) == ([0, 70, 130, 130], [0] * 5)
     assert (red.ending, blue.ending, battle.round) == ("held", "defeated", 3)
 
@@ -214,13 +219,14 @@ def any_battle(seed):
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_every_battle_ends_and_damage_is_hits_lost_plus_overkill(seed):
+def test_every_battle_ends_and_damage_is_wasted_only_on_a_unit_that_falls(seed):
     battle = any_battle(seed)
     for _ in range(20):
-        before = sum(side.hits for side in battle.sides)
-        tolls = fight_round(battle, seed=b"%d" % seed).tolls
-        assert all(toll.dealt == toll.lost + toll.overkill and min(toll) >= 0 for toll in tolls)
-        assert sum(toll.lost for toll in tolls) == before - sum(side.hits for side in battle.sides)
+        troops = [troop for side in battle.sides for troop in side.troops if troop.hits]
+        before = sum(troop.hits for troop in troops)
+        damage = sum(dealt(fight_round(battle, seed=b"%d" % seed)))
+        wasted = damage - (before - sum(troop.hits for troop in troops))
+        assert wasted == 0 if all(troop.hits for troop in troops) else wasted >= 0
         if battle.over:
             break
     assert all(side.ending and (side.ending == "defeated") == (not side.hits) for side in battle.sides)
