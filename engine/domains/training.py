@@ -199,7 +199,9 @@ def research_power(attempt: Attempt, task: Task) -> None:
     name = f"{attempt.order.words['name']} (level {plan.number('level')} {source})"
     if f"power/{name}" not in (*person.researched, *talents(person)):
         person.researched.append(f"power/{name}")
-    attempt.say(f"{person.name} has worked out {name}, to take up by Train a Power or Retrain.")
+    attempt.say(
+        f"{person.name} has worked out {name}, to take up at a new level, or by Train a Power or Retrain."
+    )
 
 
 @procedure
@@ -224,6 +226,9 @@ def gain_experience(attempt: Attempt, task: Task) -> None:
     sharper = person.level % numbers.levels_per_skill_point == 0
     person.skills = {key: rank + sharper for key, rank in person.skills.items()}
     attempt.say(f"{person.name} reaches level {person.level}{', and each skill rises by 1' * sharper}.")
+    power = next((talent for talent in person.researched if kind_of(talent) == "power"), None)
+    if power and len(person.powers) < slots(attempt.rules, person):
+        attempt.say(take_up(attempt.rules, person, power))
 
 
 @procedure

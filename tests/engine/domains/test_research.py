@@ -172,3 +172,16 @@ def test_no_power_is_researched_in_a_workshop_that_has_stopped(r):
     r.order(r.b.spy, "sabotage", r.a, research_power(r))
     r.resolve(face(14), seeded=True)
     assert r.a.warden.researched == []
+
+
+@pytest.mark.parametrize(
+    ("known", "gained"), [([], ["Cleave (level 1 martial exploit)"]), (["Jab", "Trip"], [])]
+)
+def test_a_new_level_puts_a_researched_power_into_an_empty_slot(r, known, gained):
+    r.a.warden.powers = list(known)
+    research_power(r)
+    r.resolve(4)
+    r.order(r.a.warden, "train_xp", "next")
+    r.resolve(1)
+    assert (r.a.warden.level, r.a.warden.powers) == (2, known + gained)
+    assert len(r.a.warden.researched) == 1 - len(gained)
