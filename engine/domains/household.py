@@ -12,7 +12,7 @@ from engine.domains.reports import changed
 from engine.domains.roster import set_free, strike_off
 from engine.domains.rules import Turn
 from engine.domains.sight import Sight
-from engine.domains.state import Item, Person
+from engine.domains.state import Item, Person, Prisoner
 from engine.domains.training import kind_of, take_up, talent_name, talents
 from engine.domains.war.marching import turn_back
 
@@ -88,15 +88,24 @@ def _swap(turn: Turn, sight: Sight, key: str, old: str) -> str:
     return take_up(sight.book, *_swapper(sight, key), old).rstrip(".")
 
 
+def _quits(sight: Sight, prisoner: Prisoner) -> bool:
+    """One who is only half turned will not serve their captor, even if they did before."""
+    return prisoner.pacified and prisoner.home == sight.own.id
+
+
 def _prisoners(sight: Sight) -> Iterator[Option]:
     for each in sight.own.prisoners:
         home = "your service" if each.home == sight.own.id else sight.domain_name(each.home)
-        yield Option(str(each.id), each.name, warning=f"{each.name} goes back to {home}.")
+        fate = "leaves for good" if _quits(sight, each) else f"goes back to {home}"
+        yield Option(str(each.id), each.name, warning=f"{each.name} {fate}.")
 
 
 def _release(turn: Turn, sight: Sight, key: str, _: str) -> str:
     prisoner = next(each for each in sight.own.prisoners if str(each.id) == key)
     home = set_free(turn.state.world, sight.own, prisoner)
+    if _quits(sight, prisoner) and (person := home.person(prisoner.id)):
+        strike_off(turn.state.world, home, person)
+        return f"{prisoner.name} is released, and leaves for good"
     if home is not sight.own:
         turn.section(f"{sight.own.name} sets {prisoner.name} free", audience=audience_of(home))
     return f"{prisoner.name} is released"

@@ -474,3 +474,14 @@ def test_a_watch_that_is_reported_as_not_kept_stops_nobody(r):
     r.b.warden.hits = 0
     r.resolve(face(15), seeded=True)
     assert not ("Not carried out" in r.told(r.b) and "is found, and stopped" in r.told(r.b))
+
+
+@pytest.mark.parametrize(("by", "serves"), [(-1, True), (0, False)], ids=["easy", "moderate"])
+def test_a_moderate_brainwashing_of_your_own_means_they_will_not_work_for_you(r, by, serves):
+    r.give(r.b, "informants", r.a.scout)
+    r.order(r.a.warden, "counter_intel")
+    r.resolve(face(10))
+    r.order(r.a.warden, "brainwash", r.a.scout)
+    r.resolve(face(13, by))
+    r.do(Manage(domain=r.a.id, affair="release", first=str(r.a.scout.id)), by=r.a.actor)
+    assert (r.a.scout in r.a.own.people, r.a.own.prisoners) == (serves, [])
