@@ -183,7 +183,7 @@ class Attempt(turn.Turn[Realm, Book]):
         base = dc_of(self.plan, check, self.mark)
         dc = base - sum(amount for _, amount in shifts)
         working = "".join(f", {signed(-amount)} {why}" for why, amount in shifts)
-        if self.thrown:
+        if self.thrown and check.rolls != "attack":
             dc, working = rolled.total + 1, ", but someone brainwashed lets it fail"
         grade = grade_of(rolled.total, dc, numbers.margin)
         rolled.outcome = grade.title()

@@ -7,7 +7,7 @@ from engine.core.effects import Task, procedure
 from engine.core.report import Changed
 from engine.domains.attempt import Attempt
 from engine.domains.diplomacy import aggrieve
-from engine.domains.marks import mark_of, spares, watch_over
+from engine.domains.marks import mark_of, watch_over
 from engine.domains.month import Month, closes
 from engine.domains.people import damage_bonus, damage_dice, full_hits
 from engine.domains.roster import imprison
@@ -19,7 +19,6 @@ def intrude(attempt: Attempt) -> tuple[list[Attempt], bool]:
     """Weigh the target's defences, and let its bodyguards answer. Says whether they stop the attempt."""
     month, them, target, spy = attempt.month, attempt.them, attempt.target, attempt.plan.person
     assert target is not None
-    attempt.thrown = any(spares(month, attempt.domain, person.id, them) for person in attempt.plan.team)
     attempt.shifts += [(e.why, e.amount) for e in them.edges if e.to == "intruders" and e.asset == target.id]
     if them.trouble:
         attempt.shifts.append(("their Trouble", min(them.trouble, month.book.numbers.most_trouble_bonus)))

@@ -8,7 +8,7 @@ from engine.domains import menus, reckoning, reports
 from engine.domains.attempt import Attempt
 from engine.domains.crafting import places_for
 from engine.domains.espionage import intrude
-from engine.domains.marks import agents, take_aim
+from engine.domains.marks import agents, spares, take_aim
 from engine.domains.month import CLOSERS, Month
 from engine.domains.orders import Order, Sheet
 from engine.domains.plan import Plan, in_kind
@@ -77,6 +77,8 @@ def _roll(attempt: Attempt) -> list[Attempt]:
     if unchecked or not (kind.checks or kind.effects):
         attempt.say(f"Done. {menus.exchange_line(plan.sight, cost)}".strip())
         return []
+    if attempt.rival and (kind.intrudes or kind.stage == "war"):
+        attempt.thrown = any(spares(attempt.month, attempt.domain, p.id, attempt.rival) for p in plan.team)
     guards, stopped = intrude(attempt) if kind.intrudes else ([], False)
     if not stopped:
         attempt.queue(kind.effects)

@@ -1,12 +1,14 @@
 """Battles on the map: who meets whom, and how the sides are drawn up."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from engine.core.names import listing
 from engine.domains import menus
 from engine.domains.diplomacy import at_war
 from engine.domains.forces import Battle, Doctrine, Side
+from engine.domains.marks import spares
 from engine.domains.month import Month, closes
 from engine.domains.people import best_skill
 from engine.domains.plan import Plan
@@ -42,10 +44,15 @@ def _officers(month: Month, force: Force, where: str) -> list[Person]:
     ]
 
 
-def _side(month: Month, forces: list[Force], where: str) -> Side:
+def _side(month: Month, forces: list[Force], where: str, foes: Sequence[Force] = ()) -> Side:
     book, state = month.book, month.turn.state
     troops = [troop_of(book, force.domain, unit) for force in forces for unit in force.units]
-    officers = [(force.domain, person) for force in forces for person in _officers(month, force, where)]
+    officers = [
+        (force.domain, person)
+        for force in forces
+        for person in _officers(month, force, where)
+        if not any(spares(month, force.domain, person.id, foe.domain) for foe in foes)
+    ]
     skills = [best_skill(book, person, book.war.command_skills)[1] for _, person in officers]
     drill = max(unit_skill(book, unit) for force in forces for unit in force.units)
     skill = max([drill, *skills])
@@ -147,7 +154,7 @@ def _field_battle(month: Month, where: str, forces: list[Force]) -> Battle | Non
     )
     if camps is None:
         return None
-    one, other = (_side(month, camp, where) for camp in camps)
+    one, other = (_side(month, ours, where, theirs) for ours, theirs in (camps, camps[::-1]))
     if _stand_off(month, where, *camps, (one, other)) or _stand_off(
         month, where, camps[1], camps[0], (other, one)
     ):

@@ -332,3 +332,18 @@ def test_the_sequence_in_which_domains_were_founded_changes_nothing(cast):
         ]
 
     assert months(cast) == months("abc")
+
+
+def test_a_brainwashed_officer_does_not_work_against_their_captor(r):
+    r.world.secrets[r.a.id] = Secrets(spares={r.a.warden.id: [r.b.id]})
+    clash(r, helpers=[r.a.warden], hits=1)
+    r.resolve(1, 1, 10, 10)
+    assert (r.rolled("Ash, contact")[0].total, r.rolled("Ash, attack")[0].total) == (1 + 2, 10 + 6)
+
+
+def test_a_brainwashed_sapper_does_not_work_against_their_captor(r):
+    r.world.secrets[r.a.id] = Secrets(spares={r.a.engineer.id: [r.b.id]})
+    walls = r.build(r.b, "fortification", "D5")
+    r.order(r.a.engineer, "sap", r.b, walls)
+    r.resolve(20)
+    assert walls.hits == 60
