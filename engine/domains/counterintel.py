@@ -98,6 +98,9 @@ def convert(attempt: Attempt, task: Task) -> None:
         attempt.say(f"But a domain can have only {MAX_PEOPLE} specialists, so they stay in the cells.")
         return
     home = month.world.domains[prisoner.home]
+    # Their loyalty is now real, but a skill that they only claimed is not.
+    shortfall = month.shortfall(home, person)
+    person.skills = {key: rank - shortfall for key, rank in person.skills.items() if rank > shortfall}
     month.secrets(home).shams.pop(person.id, None)
     if home is domain:
         set_free(month.world, domain, prisoner)

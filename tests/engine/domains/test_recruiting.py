@@ -108,3 +108,15 @@ def test_counter_intel_uncovers_a_false_hire(r):
     r.order(r.a.warden, "counter_intel")
     r.resolve(face(10))
     assert (person.status, r.a.own.trouble) == ("captive", 0)
+
+
+@pytest.mark.parametrize(
+    ("die", "skills"), [(1, {}), (2, {"nature": 2}), (3, {"nature": 5})], ids=["fake", "charlatan", "rogue"]
+)
+def test_brainwashing_a_false_hire_teaches_them_nothing(r, die, skills):
+    person = false_hire(r, die)
+    r.order(r.a.warden, "counter_intel")
+    r.resolve(face(10))
+    r.order(r.a.warden, "brainwash", person)
+    r.resolve(20)
+    assert (person.status, person.skills, shams(r)) == ("free", skills, [])
