@@ -34,9 +34,14 @@ class Order(Frozen):
         return crc32(repr((self.kind, self.picks, self.words)).encode())
 
     @property
+    def teacher(self) -> int:
+        """0 when there is none."""
+        picked = self.picks.get("teacher", "")
+        return int(picked) if picked.isdecimal() else 0
+
+    @property
     def people(self) -> list[int]:
-        teacher = self.picks.get("teacher", "")
-        return [self.lead, *self.helpers, *([int(teacher)] if teacher.isdecimal() else [])]
+        return [self.lead, *self.helpers, *filter(None, [self.teacher])]
 
 
 class Sheet(Frozen):

@@ -51,7 +51,7 @@ def _call_the_roll(attempt: Attempt) -> str:
     if unit := domain.unit(plan.lead):
         # A new order ends a march.
         unit.journey = None
-    for person in plan.team:
+    for person in filter(None, (*plan.team, domain.person(attempt.order.teacher))):
         if not (plan.kind.intrudes and person.planted_in == plan.number("rival")):
             person.planted_in = None
     return take_aim(attempt)

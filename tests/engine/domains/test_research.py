@@ -185,3 +185,10 @@ def test_a_new_level_puts_a_researched_power_into_an_empty_slot(r, known, gained
     r.resolve(1)
     assert (r.a.warden.level, r.a.warden.powers) == (2, known + gained)
     assert len(r.a.warden.researched) == 1 - len(gained)
+
+
+def test_a_planted_spy_who_spends_the_month_teaching_has_come_home(r):
+    r.a.spy.planted_in = r.b.id
+    r.order(r.a.engineer, "research_skill", "skill/stealth", r.a.spy)
+    r.resolve()
+    assert (r.a.engineer.researched, r.a.spy.planted_in) == (["skill/stealth"], None)
