@@ -142,7 +142,11 @@ def intel(attempt: Attempt, task: Task, count: int) -> None:
     watch = watch_over(month, owner, asset, attempt.domain)
     guard = owner.person(watch.lead) if watch else None
     skill = best_skill(month.book, guard, month.book.defences.watching)[1] if guard else None
-    _file(attempt, count, owner, asset, [order.text for order in orders if asset.id in order.people], skill)
+    doing = [order.text for order in orders if asset.id in order.people]
+    if not doing and isinstance(asset, Unit) and (journey := asset.journey) and journey.route:
+        # A journey carries on without an order.
+        doing = [f"{'escorting a convoy' if journey.lots else 'marching'} to {journey.route[-1]}"]
+    _file(attempt, count, owner, asset, doing, skill)
 
 
 @procedure

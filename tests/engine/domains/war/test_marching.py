@@ -230,3 +230,14 @@ def test_a_patrol_stops_a_convoy_only_in_war(r, war, delivered):
     r.order(r.unit(r.c), "patrol", "D4", "-")
     r.resolve()
     assert r.b.own.amount("ore") == delivered
+
+
+def test_intel_on_a_units_actions_names_a_march_that_is_carrying_on(r):
+    r.land(terrain="mountains")
+    unit = r.unit(r.b)
+    r.order(unit, "march", "D1")
+    r.order(r.a.spy, "gather_intel", r.b, r.b.town, "p", "ls")
+    r.resolve(9)
+    r.order(r.a.spy, "gather_intel", r.b, unit, "o", "pl")
+    r.resolve(9)
+    assert r.a.own.dossiers[unit.id].facts["actions"] == "marching to D1 (month 2)"
