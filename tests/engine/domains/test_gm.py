@@ -3,10 +3,10 @@
 import pytest
 
 from engine.core.errors import Refusal
-from engine.domains.edits import Grant, Rename, SetFigure, SetHex
+from engine.domains.edits import Grant, RemoveDomain, Rename, SetFigure, SetHex
 from engine.domains.hexes import read_hex
 from engine.domains.household import Manage
-from engine.domains.lists import LISTS, RemoveDomain, choices
+from engine.domains.lists import LISTS, choices
 from engine.domains.ordering import CancelOrder, GiveOrder
 from engine.domains.resolution import ResolveMonth
 from engine.domains.scenes import EnterAction, SetResult, read_amounts
