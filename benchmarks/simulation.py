@@ -7,19 +7,18 @@ from bot.balance import play_all
 from engine.campaign.autoplay import simulate
 from engine.campaign.state import load_rulebooks
 from engine.settlement import forecast
-from engine.settlement.state import Campaign
 
 PHASES, RUNS, FUTURES = 20, 60, 200
 
 
 def futures(seed: int) -> float:
     """What /forecast plays, on one core. Its table takes no actions."""
-    saved, rules = (
-        at_phase(PHASES, seed).model_dump_json(include=set(Campaign.model_fields)),
+    state, rules = (
+        at_phase(PHASES, seed),
         load_rulebooks(),
     )
     start = time.perf_counter()
-    lived = [forecast.live_out(saved, rules, f"{seed} {number}".encode()) for number in range(FUTURES)]
+    lived = [forecast.live_out(state, rules, f"{seed} {number}".encode()) for number in range(FUTURES)]
     return sum(len(future.credits) - 1 for future in lived if not future.collapsed) / (
         time.perf_counter() - start
     )

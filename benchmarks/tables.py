@@ -11,6 +11,7 @@ from bot.campaigns.service import Campaigns, Edit
 from bot.campaigns.snapshot import Snapshot
 from engine.campaign.play import play
 from engine.campaign.state import Position, State, load_rulebooks
+from engine.core.copying import copied
 from engine.core.dice import Dice
 from engine.core.questions import Answer
 from engine.settlement.autoplay import EVERY_WARNING, GM, Autoplayer, Move
@@ -86,7 +87,7 @@ def at_phase(phase: int, seed: int, stage: Stage = Stage.RETURN) -> State:
 
 
 def script(campaign: Snapshot, seed: int, phases: int) -> list[Move]:
-    state, found = campaign.state.model_copy(deep=True), []
+    state, found = copied(campaign.state), []
     for move in moves(state, campaign.row.seed, seed):
         if state.phase >= campaign.state.phase + phases:
             break

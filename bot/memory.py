@@ -13,4 +13,5 @@ def settle() -> None:
     """
     gc.collect()
     gc.freeze()
-    gc.set_threshold(YOUNG_OBJECTS)
+    # With so little left to walk, the older generations can be collected sooner than usual.
+    gc.set_threshold(YOUNG_OBJECTS, 2, 2)

@@ -5,8 +5,8 @@ from collections import OrderedDict
 from bot.campaigns.snapshot import Snapshot
 
 MOST_CAMPAIGNS = 256
-MOST_SAVED_BYTES = 1_000_000
-"""Of stored states. A parsed one takes about a hundred times its stored size, and a world can be large."""
+MOST_SAVED_BYTES = 1_500_000
+"""Of stored states. A parsed one takes 25 to 60 times as much, and a world can be large."""
 
 
 class Cache:

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.campaigns.desk import KEEPER, Desk, Held, Need, Request
-from bot.campaigns.saving import Copy
+from bot.campaigns.saving import save
 from bot.campaigns.snapshot import Snapshot, stamp_of
 from bot.campaigns.undo import Replay, pack
 from engine.campaign.joining import Founding, priced
 from engine.campaign.play import play
 from engine.campaign.state import State
+from engine.core.copying import copied
 from engine.core.dice import Dice
 from engine.core.errors import NeedConfirmation, NeedDice, OutOfTurn, Overridable, Refusal
 from engine.core.report import Actor, Note, Report, Section
@@ -47,7 +48,7 @@ class Draft:
         self.caller = caller
         self.state = before.state
         self.saved_state = before.row.state
-        self.desk = Desk.model_validate_json(before.row.desk)
+        self.desk = copied(before.desk)
         self.channel_id = before.row.channel_id
         self.report = Report()
         self.kind = "desk"
@@ -107,9 +108,7 @@ class Draft:
         before, desk = self.before, self.desk
         drafting, orders = priced(self.state, request.command).drafting, self.state.orders
         # A draft order only reads the world, so it can share it.
-        copy = None if drafting else Copy(self.state, self.saved_state)
-        state = copy.state if copy else self.state.model_copy()
-        state.orders, state.shelf = dict(orders), self.state.shelf
+        state = self.state.model_copy(update={"orders": dict(orders)}) if drafting else copied(self.state)
         ask = request.real_dice or desk.ask_for_dice
         dice = Dice(before.row.seed, request.faces, ask, request.roll_rest, desk.rerolls)
         today = self.caller.now.date().isoformat()
@@ -138,7 +137,9 @@ class Draft:
                         key for d, sheet in replaced.items() for key in sheet.differences(state.sheet(d))
                     ]
                 self.undo = pack(replay, self.saved_state)
-            self.set_state(state, copy.save() if copy else self.saved_state)
+            self.set_state(
+                state, self.saved_state if drafting else save(state, (self.state, self.saved_state))
+            )
             stamp = stamp_of(state, desk)
             desk.held = {
                 seat: held

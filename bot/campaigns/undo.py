@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.campaigns.desk import Request
-from bot.campaigns.saving import compressed, first_stream
+from bot.campaigns.saving import put_before, take_first
 from bot.campaigns.snapshot import REPORTS
 from bot.store.rows import Entry
 from engine.campaign.state import Position
@@ -30,7 +30,7 @@ class Replay(Saved):
 
 
 def pack(replay: Replay, state_before: bytes) -> bytes:
-    return compressed(replay.model_dump_json().encode()) + state_before
+    return put_before(replay.model_dump_json(), state_before)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ class Undoable:
     def of(cls, entry: Entry | None) -> "Undoable":
         if entry is None or entry.undo is None:
             raise Refusal("There is nothing left to undo. /gm can still change any sheet.")
-        replay, state = first_stream(entry.undo)
+        replay, state = take_first(entry.undo)
         return cls(entry, REPORTS.validate_json(entry.report), Replay.model_validate_json(replay), state)
 
     @property

@@ -44,6 +44,8 @@ async def attend(interaction: discord.Interaction[Any], work: Callable[[Context]
         if context.client.observe:
             context.client.observe(_command(interaction), time.monotonic() - began, failed)
         await context.reply.finish()
+        # A context and its reply refer to each other, so its campaign would wait for the cycle collector.
+        context.forget()
         context.client.in_hand.discard(done)
         done.set_result(None)
 

@@ -3,6 +3,7 @@
 from bot.campaigns.snapshot import Snapshot
 from bot.views.embeds import card
 from bot.views.screen import MENU_SIZE, PRIMARY, Screen, button, choice, paged, route, select
+from engine.core.copying import copied
 from engine.core.effects import describe
 from engine.core.names import listing
 from engine.core.report import Line, Note
@@ -27,7 +28,7 @@ OUTCOMES = {
 def current_draft(campaign: Snapshot) -> MissionReport:
     """A copy of the saved draft, or an uneventful one, without anyone who has since left the roster."""
     if campaign.desk.draft:
-        draft = campaign.desk.draft.model_copy(deep=True)
+        draft = copied(campaign.desk.draft)
     else:
         draft, mission = uneventful(campaign), campaign.state.mission
         draft.boss = mission is not None and mission.type == "boss"

@@ -19,10 +19,12 @@ def main() -> None:
     from engine.campaign.state import PackRef
     from engine.packs.library import rules_under
     from engine.settlement.forecast import live_out
+    from engine.settlement.state import Campaign
 
     job = json.load(sys.stdin.buffer)
     rules = rules_under([PackRef(**pack) for pack in job["packs"]], job["shelf"])
-    futures = [live_out(job["state"], rules, f"future {n}".encode()) for n in range(*job["numbers"])]
+    state = Campaign.model_validate_json(job["state"])
+    futures = [live_out(state, rules, f"future {n}".encode()) for n in range(*job["numbers"])]
     json.dump([asdict(future) for future in futures], sys.stdout)
 
 

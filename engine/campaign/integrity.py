@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from engine.campaign.state import Position, State
 from engine.core import turn
+from engine.core.copying import copied
 from engine.core.dice import Dice
 from engine.core.names import tidy
 from engine.core.report import Actor
@@ -60,7 +61,7 @@ def still_needed(position: Position) -> bool:
 def try_a_month(position: Position) -> None:
     """Resolve a month on a copy, to raise now whatever its orders would raise then."""
     if position.state.domains:
-        state = position.state.model_copy(deep=True)
+        state = copied(position.state)
         trial = turn.Turn(state, position.rules.domains, Dice(b"trial"), Actor(gm=True))
         if not state.world.battles:
             resolve_month(trial)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
+from engine.core.copying import copied
 from engine.core.effects import Task, procedure
 from engine.core.names import counted, listing, signed
 from engine.core.questions import Option
@@ -165,7 +166,7 @@ def false_intel(attempt: Attempt, task: Task) -> None:
     owner = them.model_copy(
         update={"gp": skewed(them.gp), "population": skewed(them.population), "stocks": stocks}
     )
-    decoy = asset.model_copy(deep=True)
+    decoy = copied(asset)
     # Everyone can look up the level of a kind of site, so a lie leaves that alone.
     levels = [n for n in range(max(asset.level - 2, 1), asset.level + 3) if n != asset.level]
     decoy.level = asset.level if isinstance(asset, Site) else attempt.choose("level", levels)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from engine.core.copying import copied
 from engine.core.dice import Dice
 from engine.core.errors import Refusal
 from engine.core.questions import Option, each_option, leaders, resolve
@@ -37,7 +38,7 @@ def as_the_table_knows_it(state: Campaign) -> Campaign:
 
 def with_building(state: Campaign, rules: Rules, key: str) -> Campaign:
     """A copy in which the building has just been paid for and begun."""
-    turn = _scratch(state.model_copy(deep=True), rules)
+    turn = _scratch(copied(state), rules)
     option = next(option for option in construction(turn) if option.key == key)
     option = charged(turn, option, rules.actions["build"].fee)
     if option.blocked:
@@ -48,7 +49,7 @@ def with_building(state: Campaign, rules: Rules, key: str) -> Campaign:
 
 def next_budget(position: Position, once_built: bool = False) -> tuple[int, Budget]:
     """The phase and accounts of the next Step 2, or of the first with every building open."""
-    state = position.state.model_copy(deep=True)
+    state = copied(position.state)
     pending = state.stage in (Stage.RETURN, Stage.SALVAGE) or (
         state.stage is Stage.UPKEEP and not state.blocker
     )
@@ -106,9 +107,9 @@ def _next_command(turn: Turn) -> Command:
     return GenerateOffers() if state.stage is Stage.OFFERS else ONE_PRESS.get(state.stage) or MoveOn()
 
 
-def live_out(saved: str, rules: Rules, seed: bytes) -> Future:
-    """One future of a saved state. The seed is never the campaign's."""
-    turn = _scratch(Campaign.model_validate_json(saved), rules, seed)
+def live_out(start: Campaign, rules: Rules, seed: bytes) -> Future:
+    """One future of a state. The seed is never the campaign's."""
+    turn = _scratch(copied(start), rules, seed)
     state, settlement = turn.state, turn.state.settlement
     for waiting in state.prompts:
         waiting.real_dice = False

@@ -222,8 +222,12 @@ class WithdrawOffers(Command):
         turn.say("Votes and crew choices are cleared.")
 
 
+_STAY_HOME = (Task(Call(name="stay_home")),)
+
+
 def _gist(rules: Rules, effects: list[Effect]) -> str:
-    return shorten(describe(effects, rules), BALLOT_TEXT, placeholder=" …")
+    text = describe(effects, rules)
+    return text if len(text) <= BALLOT_TEXT else shorten(text, BALLOT_TEXT, placeholder=" …")
 
 
 @question("mission")
@@ -238,7 +242,7 @@ def _ballot(position: Position, prompt: Prompt) -> Iterator[Option]:
         yield Option(
             str(offer.id), offer.name, [later(take_offer, offer.id)], " · ".join(filter(None, terms))
         )
-    yield Option("home", "Stay home", [Task(Call(name="stay_home"))], "Ignores every offer")
+    yield Option("home", "Stay home", _STAY_HOME, "Ignores every offer")
 
 
 @procedure

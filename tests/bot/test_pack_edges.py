@@ -196,7 +196,7 @@ async def test_futures_can_be_played_from_a_vote_that_typed_dice_opened(server):
     await server.gm.slash("event", dice="30")
     campaign = await server.campaign()
     saved = campaign.state.model_dump_json(include=set(Campaign.model_fields))
-    assert live_out(saved, campaign.rules, b"future").credits
+    assert live_out(Campaign.model_validate_json(saved), campaign.rules, b"future").credits
 
 
 async def test_pilots_can_still_join_after_the_pack_of_the_settlements_faction_is_removed(server):

@@ -8,7 +8,7 @@ import pytest
 from benchmarks.tables import at_phase, moves
 from bot.campaigns import portable
 from bot.campaigns.desk import Request
-from bot.campaigns.saving import Copy, first_stream, load, save
+from bot.campaigns.saving import load, save, take_first
 from bot.campaigns.service import Campaigns
 from bot.store.database import read
 from bot.store.schema import journal
@@ -16,6 +16,7 @@ from bot.store.store import Store
 from bot.store.writer import PRUNE_EVERY, UNDO_DEPTH
 from engine.campaign.play import play
 from engine.campaign.state import State, load_rulebooks
+from engine.core.copying import copied
 from engine.core.dice import Dice
 from engine.core.errors import Refusal
 from engine.settlement.autoplay import EVERY_WARNING
@@ -50,24 +51,25 @@ def test_a_copy_plays_as_the_state_would_and_never_changes_its_original(seed):
     for move in islice(moves(plain, b"dice", seed), 150):
         assert state.model_dump_json() == plain.model_dump_json()
         before = state.model_dump_json()
-        dropped = Copy(state, saved)
-        dropped.state.settlement.alter(chance.choice(state.settlement.items), damage=chance.randint(50, 99))
-        dropped.state.settlement.items.pop()
-        dropped.state.settlement.graves.clear()
-        assert load(dropped.save()).model_dump_json() == dropped.state.model_dump_json()
+        dropped = copied(state)
+        dropped.settlement.alter(chance.choice(state.settlement.items), damage=chance.randint(50, 99))
+        dropped.settlement.items.pop()
+        dropped.settlement.graves.clear()
+        assert load(save(dropped, (state, saved))).model_dump_json() == dropped.model_dump_json()
 
-        copy = Copy(state, saved)
-        play(copy.state, move[1], Dice(b"dice"), rules, move[0], EVERY_WARNING)
+        copy = copied(state)
+        play(copy, move[1], Dice(b"dice"), rules, move[0], EVERY_WARNING)
         assert state.model_dump_json() == before
-        reused.add(first_stream(copy.save())[1] == first_stream(saved)[1])
-        state, saved = copy.state, copy.save()
+        holdings = take_first(saved)[1]
+        state, saved = copy, save(copy, (state, saved))
+        reused.add(take_first(saved)[1] == holdings)
         assert load(saved).model_dump_json() == state.model_dump_json()
     assert reused == {True, False}
 
 
 def test_a_state_without_a_settlement_is_saved():
     state = State()
-    assert load(Copy(state, save(state)).save()).model_dump_json() == state.model_dump_json()
+    assert load(save(copied(state), (state, save(state)))).model_dump_json() == state.model_dump_json()
 
 
 async def test_undo_walks_back_through_changes_of_items_and_graves(table):

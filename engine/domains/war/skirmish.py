@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from engine.core.copying import copied
 from engine.core.dice import Dice
 from engine.core.names import counted
 from engine.core.odds import percent
@@ -53,10 +54,10 @@ def fight_out(book: Book, battle: Battle, dice: Dice) -> list[Section]:
 def estimate(book: Book, battle: Battle) -> Section:
     """Fought many times on dice of its own, which are the same each time it is asked."""
     soldiers = sum(len(troop.fighters) for side in battle.sides for troop in side.troops)
-    trials, saved = min(max(SOLDIER_TRIALS // soldiers, LEAST_TRIALS), MOST_TRIALS), battle.model_dump_json()
+    trials = min(max(SOLDIER_TRIALS // soldiers, LEAST_TRIALS), MOST_TRIALS)
     wins, left, rounds = [0, 0], [0, 0], 0
     for trial in range(trials):
-        copy = Battle.model_validate_json(saved)
+        copy = copied(battle)
         rounds += len(fight_out(book, copy, Dice(f"trial {trial}".encode())))
         for n, side in enumerate(copy.sides):
             wins[n], left[n] = wins[n] + (side.ending == "held"), left[n] + side.hits

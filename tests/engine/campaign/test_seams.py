@@ -24,7 +24,7 @@ from tests.engine.domains.realm import GM, RULES
 def futures(j):
     """As /forecast hands the state to its workers."""
     saved = as_the_table_knows_it(j.state).model_dump_json(include=set(Campaign.model_fields))
-    return [live_out(saved, RULES, bytes([number])) for number in range(5)]
+    return [live_out(Campaign.model_validate_json(saved), RULES, bytes([number])) for number in range(5)]
 
 
 def skip_the_month(j):

@@ -71,6 +71,15 @@ def test_a_martyr_gives_stability_and_one_to_each_pilots_grit_check(table, face)
     assert table.each("grit") == [1, 0]
 
 
+def test_two_martyrs_add_up_on_one_line(table):
+    table.come_home(5, Cass=DIED, Bram=DIED)
+    table.decide("skip", 6)
+    table.decide("skip")
+    assert [(m.name, m.amount, m.text) for m in table.town.modifiers] == [
+        ("Martyr", 2, "+2 to the next Grit check")
+    ]
+
+
 @pytest.mark.parametrize(
     ("choice", "credits", "morale", "stability", "honoured"),
     [("hold", 50, [2, 2], 1, True), ("skip", 100, [1, 1], 0, False)],

@@ -8,7 +8,7 @@ from tests.engine.table import RULES, Table
 
 
 def futures(state, count=30):
-    return [live_out(state.model_dump_json(), RULES, bytes([seed])) for seed in range(count)]
+    return [live_out(state, RULES, bytes([seed])) for seed in range(count)]
 
 
 def test_the_next_accounts_are_what_upkeep_then_charges():
