@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from benchmarks import crowds, ratios
-from benchmarks.sweep.run import Incomplete, sweep
+from benchmarks.sweep.run import sweep
 from bot import memory
 from engine.campaign.state import load_rulebooks
 
@@ -44,10 +44,10 @@ def main(
     saved = ratios.BUILD / "bench.json"
     saved.write_text(json.dumps(results, indent=2))
     if only != "ratios":
-        try:
-            saved.write_text(json.dumps(results | {"sweep": sweep(seed)}, indent=2))
-        except Incomplete as incomplete:
-            sys.exit(str(incomplete))
+        swept = sweep(seed)
+        saved.write_text(json.dumps(results | {"sweep": swept}, indent=2))
+        if swept["crashed"] or swept["missing"]:
+            sys.exit("Mend what crashed, and give what is missing an example in benchmarks/sweep.")
 
 
 if __name__ == "__main__":

@@ -74,13 +74,11 @@ def _pace(key: str, target: float, seed: int) -> Comparison:
 
 
 def _simulation(seed: int) -> Iterator[Comparison]:
-    kinds = simulation.many_runs, simulation.whole_phases, simulation.futures
-    runs, alone, futures, theirs = _medians(seed, lambda seed: (*(k(seed) for k in kinds), _baseline(1)))
-    yield Comparison(
-        "simulation", "phases a second on every core, against baseline commands", runs, theirs, 4
-    )
-    yield Comparison("simulation_one_core", "the same on one core", alone, theirs)
-    yield Comparison("forecast_one_core", "the same for /forecast, which takes no actions", futures, theirs)
+    kinds = simulation.whole_phases, simulation.many_runs, simulation.futures
+    alone, runs, futures, theirs = _medians(seed, lambda seed: (*(k(seed) for k in kinds), _baseline(1)))
+    yield Comparison("simulation", "whole phases a second, against baseline commands", alone, theirs, 4)
+    yield Comparison("simulation_all_cores", "the same with --runs", runs, theirs)
+    yield Comparison("simulation_forecast", "the same for /forecast, which takes no actions", futures, theirs)
 
 
 def _month(seed: int) -> Comparison:

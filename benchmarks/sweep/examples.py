@@ -114,6 +114,8 @@ AT_STAGE = {
         "/gm set stat=Credits value=7777; /pilot add name=Example player=stranger;"
         "/action pilot=Example what=Train target=?",
         "player /action pilot={pilot} what=Scavenge; gm /undo *",
+        "/gm set stat=Credits value=-200; /pilot add name=Example player=stranger;"
+        "stranger /action what=Train target=Attack !; gm /gm override; press override",
         "/gm act player=?",
         "/gm reopen step=?; press resume ~",
     ],
@@ -121,7 +123,6 @@ AT_STAGE = {
     Stage.OFFERS: [
         "/phase *",
         "/mission name=One type=? difficulty=?; /mission name=Two *",
-        "/mission name=One; send open_vote !; /gm override; press override",
     ],
     Stage.VOTE: ["/mission *", "/gm vote player=? option=?", "player /phase; press answer"],
     Stage.DEPLOY: ["/phase *", "/phase; press open; press prompt; press answer; /mission; press reconsider"],

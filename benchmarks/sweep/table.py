@@ -41,4 +41,5 @@ def lines(results: dict[str, Any]) -> Iterator[str]:
         f"{n} {k}" for k, n in results["known"].items()
     )
     yield from (f"Not timed: {case}, since {why}." for case, why in results["excused"].items())
+    yield from (f"{fault.title()} at {each}" for fault in ("crashed", "missing") for each in results[fault])
     yield from (f"An example stopped short at {each}" for each in results["stuck"])

@@ -1,6 +1,6 @@
 """The part of a saved campaign that every rulebook shares."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -11,6 +11,10 @@ from engine.core.report import Audience
 
 class Saved(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+    if not TYPE_CHECKING:
+        # pydantic's own is ten times slower, to record which fields were set and to check what mypy does.
+        __setattr__ = object.__setattr__
 
 
 class Prompt(Saved):

@@ -50,7 +50,7 @@ def _move(
     if after != before:
         setattr(sheet, key, after)
         tone = more if after > before else _OPPOSITE[more]
-        turn.add(Changed(key, label, before, after, tone, getattr(sheet, "id", None), why))
+        turn.add(Changed(key, label, before, after, tone, sheet.id if type(sheet) is Pilot else None, why))
     elif by:
         turn.say(f"{label} stays at {before}.")
     return after - before
