@@ -4,7 +4,7 @@ KILLS ?= 200
 SEED ?= 0
 BIN := .venv/bin
 
-.PHONY: demo run test soak lint bench docs
+.PHONY: demo run test soak lint bench docs screenshots
 
 demo: .venv/demo.ready
 	@$(BIN)/keeper demo --rules $(RULES)
@@ -29,6 +29,9 @@ bench: .venv/bench.ready
 
 docs: .venv/run.ready
 	$(BIN)/python docs/generate.py
+
+screenshots: .venv/dev.ready
+	$(BIN)/python -m tests.screenshots
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

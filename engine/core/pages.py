@@ -31,7 +31,8 @@ class Ruling(Frozen):
 
 
 def _outcome(row: Row, effects: str) -> str:
-    return ": ".join(dict.fromkeys(filter(None, (row.name, effects)))) or "nothing"
+    named = effects == row.name or effects.startswith(f"{row.name} (")
+    return effects if named and effects else ": ".join(filter(None, (row.name, effects))) or "nothing"
 
 
 def chance_label(chance: Fraction) -> str:

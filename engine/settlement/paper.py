@@ -23,6 +23,7 @@ from engine.settlement.stats import meets
 MAX_LINES = 40
 
 _FIGURE = re.compile(r"(?P<name>.+?)[:= ]+(?P<value>[-+]?\d{1,10})", re.ASCII)
+_NUMBER_FIRST = re.compile(r"(?P<value>[-+]?\d{1,10}) (?P<name>.+)", re.ASCII)
 _SEVERITY = re.compile(r"\b(minor|severe|permanent)\b(?: injury)?", re.I | re.ASCII)
 _EPITAPH = re.compile(
     r"(?P<survived>\d{1,4}) missions?(?: survived)?|grit (?P<grit>\d)"
@@ -31,7 +32,7 @@ _EPITAPH = re.compile(
 )
 
 
-def _entries(text: str, breaks: str = r"[\n,;]") -> list[str]:
+def _entries(text: str, breaks: str = r"[\n,;·|]") -> list[str]:
     entries = [entry for entry in map(tidy, re.split(breaks, text)) if entry]
     if len(entries) > MAX_LINES:
         raise Refusal(f"One box takes at most {MAX_LINES} things at a time.")
@@ -41,7 +42,7 @@ def _entries(text: str, breaks: str = r"[\n,;]") -> list[str]:
 def _figures(text: str, stats: dict[str, Stat]) -> dict[str, int]:
     figures = {}
     for entry in _entries(re.sub(r"(?<=\d),(?=\d{3})", "", text).replace("−", "-").replace("–", "-")):
-        found = _FIGURE.fullmatch(entry)
+        found = _FIGURE.fullmatch(entry) or _NUMBER_FIRST.fullmatch(entry)
         if found is None:
             example = next(iter(stats.values())).name
             raise Refusal(f"I cannot read “{entry[:60]}”. Write a name and a whole number, like {example} 2.")

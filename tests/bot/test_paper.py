@@ -59,6 +59,15 @@ async def test_each_sheet_is_one_form_and_the_table_is_not_told(server):
     assert "Move in from paper" not in labels((await server.gm.slash("campaign setup")).response)
 
 
+@pytest.mark.parametrize(
+    "typed", ["-70 Credits\r\n2 scrap", "CREDITS\t−70 · Scrap = 2", "\ncredits:-70;; 2 Scrap,"]
+)
+async def test_numbers_are_read_as_people_write_them(server, typed):
+    await copy_settlement(server, await moving_in(server), figures=typed)
+    sheet = await server.sheet()
+    assert (sheet.credits, sheet.scrap) == (-70, 2)
+
+
 async def test_only_new_debt_costs_instability(server):
     await copy_settlement(server, await moving_in(server), figures="Credits −70\nInstability 2")
     await server.reach("event")
