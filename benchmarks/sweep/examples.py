@@ -150,7 +150,8 @@ DOMAINS = [
     "/map *; /map hex={town} domain=?; player /map",
     "player /battle *",
     "stranger /month; press found",
-    "player /order *; press o_steward",
+    "player /order *",
+    f"{_RIVAL}; stranger /order; press o_steward",
     f"{_ADEPT}; player /order; send o_kinds {{domain_id}} {{person}} *;"
     "send o_more 0 {domain_id} {person} theft",
     f"{_RIVAL}; {_ADEPT}; player /order; send o_ask {{domain_id}} {{person}} assassinate {{rival_id}};"

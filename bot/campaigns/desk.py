@@ -71,7 +71,10 @@ class Desk(Saved):
     """At most one for each seat."""
 
     def seat_of(self, user: int) -> int | None:
-        return next((number for number, seat in self.seats.items() if seat.user == user), None)
+        for number, seat in self.seats.items():
+            if seat.user == user:
+                return number
+        return None
 
     def actor(self, user: int) -> Actor:
         return self.actor_at(self.seat_of(user))

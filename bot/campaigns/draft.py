@@ -76,12 +76,13 @@ class Draft:
         """Run an engine command, or hold it if it needs more from someone."""
         if request.faces or request.real_dice:
             self._require_typist()
-        waiting = self.desk.held.get(self.actor.seat) if self.actor.seat else None
-        if waiting and waiting.needs == "gm_dice" and not self.actor.gm:
+        actor = self.actor
+        waiting = self.desk.held.get(actor.seat) if actor.seat else None
+        if waiting and waiting.needs == "gm_dice" and not actor.gm:
             # A seat holds one request, so another now would silently replace their roll.
             self.held = waiting
             return
-        self.play_as(self.actor, request)
+        self.play_as(actor, request)
 
     def shelve(self, digest: str, text: str) -> None:
         """Put a pack's text where a command can find it, without adding it to the rules."""

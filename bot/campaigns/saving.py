@@ -5,6 +5,7 @@ long campaign and seldom change. It is reused until they do, so a command costs 
 """
 
 from lz4.block import compress, decompress
+from msgspec.json import Encoder
 from pydantic import TypeAdapter
 
 from engine.campaign.state import State
@@ -12,12 +13,14 @@ from engine.settlement.state import Grave, Item
 
 _Holdings = tuple[list[Item], list[Grave]]
 _HOLDINGS = TypeAdapter(_Holdings)
-_APART = {"home": {"items", "graves"}}
 _LENGTH = 4
 
+to_json = Encoder(enc_hook=vars).encode
+"""Writes a model's `__dict__`, in a third of pydantic's time. So a saved model can cache nothing there."""
 
-def put_before(text: str, rest: bytes) -> bytes:
-    part: bytes = compress(text.encode())
+
+def put_before(value: object, rest: bytes) -> bytes:
+    part: bytes = compress(to_json(value))
     return len(part).to_bytes(_LENGTH) + part + rest
 
 
@@ -39,8 +42,11 @@ def save(state: State, earlier: tuple[State, bytes] | None = None) -> bytes:
     if earlier and _holdings(earlier[0]) == _holdings(state):
         holdings = earlier[1][_end(earlier[1]) :]
     else:
-        holdings = compress(_HOLDINGS.dump_json(_holdings(state)))
-    return put_before(state.model_dump_json(exclude=_APART), holdings)
+        holdings = compress(to_json(_holdings(state)))
+    # Orders and packs have rows of their own.
+    game = {key: value for key, value in vars(state).items() if key not in ("home", "orders", "shelf")}
+    game["settlement"] = state.home and vars(state.home) | {"items": [], "graves": []}
+    return put_before(game, holdings)
 
 
 def load(saved: bytes) -> State:

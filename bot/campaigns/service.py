@@ -13,7 +13,7 @@ from bot.campaigns.desk import Desk, Held, Request, Seat
 from bot.campaigns.draft import OUT_OF_DATE, Caller, Draft, changed_orders
 from bot.campaigns.notices import messages_owed
 from bot.campaigns.portable import Imported
-from bot.campaigns.saving import load, save
+from bot.campaigns.saving import load, save, to_json
 from bot.campaigns.snapshot import Snapshot, journal_entry
 from bot.store.rows import CHANNEL, CampaignRow, Change, Entry, OrdersRow, Owed
 from bot.store.store import Store
@@ -116,7 +116,7 @@ class Campaigns:
         # A random id means that no old button can ever address a newer campaign.
         key, seed = secrets.randbits(56), secrets.token_bytes(32)
         state, desk, revision = campaign.state, campaign.desk, len(campaign.log)
-        row = CampaignRow(key, guild_id, channel_id, revision, seed, desk.model_dump_json(), save(state))
+        row = CampaignRow(key, guild_id, channel_id, revision, seed, to_json(desk).decode(), save(state))
 
         def begin(draft: Draft) -> None:
             draft.desk.seats[campaign.gm_seat] = Seat(user=caller.user, name=caller.name, gm=True)
@@ -191,7 +191,7 @@ class Campaigns:
         )
         after = Snapshot(row, draft.state, draft.desk)
         wake_at = keep_time(after, now)
-        row = after.row = row._replace(desk=draft.desk.model_dump_json(), wake_at=wake_at)
+        row = after.row = row._replace(desk=to_json(draft.desk).decode(), wake_at=wake_at)
         phase = min(before.state.phase, draft.state.phase)
         entry = journal_entry(
             row.id, row.revision, caller.interaction_id, now, phase, draft.seat, draft.kind, draft.report

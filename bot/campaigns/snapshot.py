@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from pydantic import TypeAdapter
 
 from bot.campaigns.desk import Desk
+from bot.campaigns.saving import to_json
 from bot.store.rows import CampaignRow, Entry
 from engine.campaign.state import Position, State
 from engine.core.report import Actor, Report
@@ -78,7 +79,7 @@ def journal_entry(
     )
     return Entry(
         *(campaign_id, revision, interaction_id, at, phase, seat, kind),
-        report=REPORTS.dump_json(report).decode(),
+        report=to_json(report).decode(),
         audience=_between_spaces(audiences),
         subjects=_between_spaces(report.subjects),
     )

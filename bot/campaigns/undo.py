@@ -30,7 +30,7 @@ class Replay(Saved):
 
 
 def pack(replay: Replay, state_before: bytes) -> bytes:
-    return put_before(replay.model_dump_json(), state_before)
+    return put_before(replay, state_before)
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,6 +63,12 @@ def _pruning() -> sa.Update:
     )
 
 
+def _answer(batch: list[_Waiting], error: Exception | None = None) -> None:
+    for _, done in batch:
+        if not done.cancelled():
+            done.set_exception(error) if error else done.set_result(None)
+
+
 class Writer:
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine
@@ -89,12 +95,12 @@ class Writer:
         done = asyncio.get_running_loop().create_future()
         self._waiting.append((change, done))
         self._start()
-        await asyncio.shield(done)
+        await done
 
     def settle_soon(self, owed: Owed) -> None:
         """Cancel an owed message. If this is lost, the message is sent twice, which is the safe side."""
         self._delivered.append(owed)
-        if self._timer is None:
+        if self._timer is None and not self._waiting:
             self._timer = asyncio.get_running_loop().call_later(SHARE_SECONDS, self._start)
 
     async def flush(self) -> None:
@@ -125,18 +131,16 @@ class Writer:
         except Exception as error:
             if not broke_constraint(error):
                 await self._disconnect()
-                for _, done in batch:
-                    done.set_exception(error)
+                _answer(batch, error)
             elif len(batch) > 1 or delivered:
                 # One conflict must not sink the rest, so halve the batch until it stands alone.
                 middle = len(batch) // 2
                 await self._commit_batch(batch[:middle], delivered)
                 await self._commit_batch(batch[middle:], [])
             else:
-                batch[0][1].set_exception(Conflict())
+                _answer(batch, Conflict())
         else:
-            for _, done in batch:
-                done.set_result(None)
+            _answer(batch)
 
     async def _disconnect(self) -> None:
         connection, self._connection = self._connection, None

@@ -47,7 +47,7 @@ class Route(NamedTuple):
 
 def route(campaign: Snapshot | None, verb: str, *args: object, for_seat: int | None = None) -> str:
     key, stamp = (campaign.row.id, campaign.stamp) if campaign else (0, "")
-    return str(Route(key, stamp, verb, [str(arg) for arg in args], for_seat))
+    return str(Route(key, stamp, verb, list(map(str, args)), for_seat))
 
 
 class _Controls(discord.ui.View):

@@ -1,24 +1,32 @@
 """Saved states, whose items and graves are shared between revisions, and the undo data made of them."""
 
 import random
+from functools import cached_property
 from itertools import islice
+from typing import get_args
 
 import pytest
+from pydantic import BaseModel
 
 from benchmarks.tables import at_phase, moves
 from bot.campaigns import portable
-from bot.campaigns.desk import Request
-from bot.campaigns.saving import load, save, take_first
+from bot.campaigns.desk import Desk, Request
+from bot.campaigns.saving import load, save, take_first, to_json
 from bot.campaigns.service import Campaigns
+from bot.campaigns.snapshot import REPORTS
+from bot.campaigns.undo import Replay
 from bot.store.database import read
 from bot.store.schema import journal
 from bot.store.store import Store
 from bot.store.writer import PRUNE_EVERY, UNDO_DEPTH
+from engine.campaign.autoplay import simulate
 from engine.campaign.play import play
 from engine.campaign.state import State, load_rulebooks
 from engine.core.copying import copied
 from engine.core.dice import Dice
+from engine.core.effects import Effect
 from engine.core.errors import Refusal
+from engine.packs.library import HUNDRED, compiled, supplied
 from engine.settlement.autoplay import EVERY_WARNING
 from engine.settlement.founding import SetSheet
 from engine.settlement.lists import EditList
@@ -65,6 +73,44 @@ def test_a_copy_plays_as_the_state_would_and_never_changes_its_original(seed):
         reused.add(take_first(saved)[1] == holdings)
         assert load(saved).model_dump_json() == state.model_dump_json()
     assert reused == {True, False}
+
+
+@pytest.mark.parametrize("books", ["settlement", "domains", "both"])
+@pytest.mark.parametrize("seed", range(2))
+def test_every_moment_of_a_campaign_reads_back(books, seed):
+    rules, moments = compiled((supplied()[HUNDRED],)), 0
+    for state, report in simulate(rules, seed, 30 if books == "settlement" else 5, books):
+        assert load(save(state)).model_dump() == state.model_dump()
+        assert REPORTS.validate_json(to_json(report)) == report
+        moments += 1
+    assert moments > 50
+
+
+def test_no_stored_model_holds_more_than_its_fields_or_renames_one():
+    def within(kind):
+        if isinstance(kind, type) and issubclass(kind, BaseModel) and kind not in models:
+            models.add(kind)
+            for each in (*kind.__subclasses__(), *(field.annotation for field in kind.model_fields.values())):
+                within(each)
+        for part in get_args(kind):
+            within(part)
+
+    models = set()
+    for root in (State, Desk, Replay, Effect):
+        within(root)
+    assert len(models) > 100
+    for model in models:
+        assert not any(
+            isinstance(each, cached_property) for base in model.mro() for each in vars(base).values()
+        )
+        assert {name for name, field in model.model_fields.items() if field.alias or field.exclude} <= {
+            "home",
+            "orders",
+            "shelf",
+        }
+        assert not (
+            model.__pydantic_decorators__.field_serializers or model.__pydantic_decorators__.model_serializers
+        )
 
 
 def test_a_state_without_a_settlement_is_saved():
