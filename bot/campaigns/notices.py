@@ -37,8 +37,9 @@ def messages_owed(draft: Draft, after: Snapshot) -> list[Owed]:
         if seat != present or (by_dm and not caller.in_panel):
             (dms if by_dm else pings).add(seat)
     owed = [Owed(row.id, seat, row.revision, "", now) for seat in sorted(dms)]
-    voted = draft.state.blocker != draft.before.state.blocker
-    if pings or voted or draft.report.show_board or draft.report.seen_by(ONLOOKER):
+    news = pings or draft.report.show_board or draft.report.seen_by(ONLOOKER)
+    # A vote that is cast changes the blocker, and so the board.
+    if news or draft.state.blocker != draft.before.state.blocker:
         due = now + DIRECT_REPLY_SECONDS if caller.in_channel else now
         owed.append(Owed(row.id, CHANNEL, row.revision, " ".join(map(str, sorted(pings))), due))
     return owed if row.channel_id is not None else []

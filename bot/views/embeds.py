@@ -58,12 +58,13 @@ def section_embeds(section: Section, size: int = EMBED_TEXT) -> list[discord.Emb
     used = sum(map(width, pages[0]))
     for line in section.lines:
         for text in rendered(line):
-            if used + width(text) > size and pages[-1]:
+            wide = width(text)
+            if used + wide > size and pages[-1]:
                 # A heading stays with what follows it.
                 pages.append([pages[-1].pop()] if pages[-1][-1].startswith("\n") and pages[-1][1:] else [])
                 used = sum(map(width, pages[-1]))
             pages[-1].append(text)
-            used += width(text) + 1
+            used += wide + 1
     mood = section.mood
     title = _MARKS[mood] + clip(escape(section.title), 230)
     embeds = [

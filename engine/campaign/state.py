@@ -42,8 +42,9 @@ class State(Campaign, Realm):
     @property
     def shared(self) -> Domain | None:
         """The settlement's own domain, in a campaign that plays both rulebooks."""
-        domains = self.domains.domains.values() if self.domains and self.home else ()
-        return next((domain for domain in domains if domain.shared), None)
+        if self.domains is None or self.home is None:
+            return None
+        return next((domain for domain in self.domains.domains.values() if domain.shared), None)
 
     @property
     def after_actions(self) -> Stage:

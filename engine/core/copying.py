@@ -7,13 +7,12 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
-from pydantic import BaseModel
-
 from engine.core.effects import Task
+from engine.core.state import Saved
+from engine.core.tagged import Frozen
 
-M = TypeVar("M", bound=BaseModel)
+M = TypeVar("M", bound=Saved)
 _Copier = Callable[[Any], Any]
-_set = object.__setattr__
 
 
 def copied(model: M) -> M:
@@ -24,15 +23,14 @@ def copied(model: M) -> M:
         fields[name] = copy(fields[name])
     # As pydantic's own `__copy__`, but the names of the fields that were set are shared too.
     twin = kind.__new__(kind)
-    _set(twin, "__dict__", fields)
-    _set(twin, "__pydantic_fields_set__", model.__pydantic_fields_set__)
-    _set(twin, "__pydantic_extra__", None)
-    _set(twin, "__pydantic_private__", None)
+    twin.__dict__ = fields
+    twin.__pydantic_fields_set__ = model.__pydantic_fields_set__
+    twin.__pydantic_extra__ = twin.__pydantic_private__ = None
     return twin
 
 
 @cache
-def _changeable(kind: type[BaseModel]) -> list[tuple[str, _Copier]]:
+def _changeable(kind: type[Saved]) -> list[tuple[str, _Copier]]:
     return [(name, copy) for name, field in kind.model_fields.items() if (copy := _copier(field.annotation))]
 
 
@@ -53,8 +51,8 @@ def _copier(kind: Any) -> _Copier | None:
         return lambda values: tuple(map(member, values))
     if origin in (Union, UnionType) and parts[1:] == (NoneType,) and (present := _copier(parts[0])):
         return lambda maybe: None if maybe is None else present(maybe)
-    if isinstance(kind, type) and issubclass(kind, BaseModel):
-        return None if kind.model_config.get("frozen") else copied
-    if isinstance(kind, type) and issubclass(kind, int | float | str | NoneType | Enum | Task):
+    if isinstance(kind, type) and issubclass(kind, Saved):
+        return copied
+    if isinstance(kind, type) and issubclass(kind, int | float | str | NoneType | Enum | Task | Frozen):
         return None
     return deepcopy

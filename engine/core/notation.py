@@ -107,6 +107,7 @@ def count_dice(notation: str) -> int:
     return parser.dice
 
 
+@lru_cache(maxsize=1024)
 def pretty(notation: str) -> str:
     return notation.replace("*", "×").replace("-", "−")
 

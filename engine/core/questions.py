@@ -83,7 +83,7 @@ def leaders(prompt: Prompt, options: Iterable[Option]) -> list[Option]:
 
 
 def resolve(turn: Turn[Game, Any], prompt: Prompt, option: Option, closer: str = "") -> None:
-    turn.state.prompts.remove(prompt)
+    turn.state.prompts = [each for each in turn.state.prompts if each.id != prompt.id]
     turn.dice.ask |= prompt.real_dice
     turn.section(f"{prompt.title}: {option.label}")
     if prompt.asks == "vote":

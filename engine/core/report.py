@@ -105,8 +105,10 @@ class Section:
     @property
     def mood(self) -> Tone:
         """The stated tone, or else the one that its good and bad changes share."""
+        if self.tone:
+            return self.tone
         tones = {line.tone for line in self.lines if isinstance(line, Changed)} - {"neutral"}
-        return self.tone or (tones.pop() if len(tones) == 1 else "neutral")
+        return tones.pop() if len(tones) == 1 else "neutral"
 
 
 @dataclass(slots=True)

@@ -91,7 +91,7 @@ def hand_over(turn: Turn, task: Task, item_id: int) -> None:
 
 @procedure
 def use_up(turn: Turn, task: Task, item_id: int) -> None:
-    turn.state.settlement.items.remove(find_item(turn, item_id))
+    turn.state.settlement.discard(find_item(turn, item_id))
 
 
 @procedure

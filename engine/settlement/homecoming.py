@@ -136,7 +136,7 @@ def _break_gear(turn: Turn, pilot: Pilot, entry: PilotReport) -> None:
     settlement = turn.state.settlement
     for item in settlement.held_by(pilot.id):
         if item.id in entry.broken and item.kind == "supply":
-            settlement.items.remove(item)
+            settlement.discard(item)
             turn.say(f"{pilot.name}'s {item.name} is used up.")
         elif item.id in entry.broken and item.kind == "equipment":
             settlement.alter(item, broken=True)

@@ -208,7 +208,7 @@ def valuables(position: Position, pilot: Pilot, action: Action) -> Iterator[Opti
 @procedure
 def part_with(turn: Turn, task: Task, item_id: int) -> None:
     item = find_item(turn, item_id)
-    turn.state.settlement.items.remove(item)
+    turn.state.settlement.discard(item)
     turn.say(item.name, "Sold")
 
 

@@ -205,6 +205,9 @@ class Settlement(Saved):
         self.items = [altered if each.id == item.id else each for each in self.items]
         return altered
 
+    def discard(self, item: Item) -> None:
+        self.items = [each for each in self.items if each.id != item.id]
+
     def inscribe(self, grave_id: int | None, **changes: object) -> None:
         self.graves = [g.model_copy(update=changes) if g.id == grave_id else g for g in self.graves]
 
