@@ -31,7 +31,7 @@ def _ratios(seed: int) -> dict[str, Any]:
 
 
 def main(
-    seed: Annotated[int | None, typer.Option(help="Play the same campaigns as an earlier run.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Begin from the same campaigns as an earlier run.")] = None,
     only: Annotated[Literal["ratios", "sweep"] | None, typer.Option(help="Run one half.")] = None,
 ) -> None:
     seed = secrets.randbelow(10**6) if seed is None else seed
