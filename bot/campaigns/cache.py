@@ -1,4 +1,4 @@
-"""The campaigns in memory: the latest used, within a budget."""
+"""The campaigns in memory: the latest loaded or changed, within a budget."""
 
 from collections import OrderedDict
 

@@ -97,16 +97,14 @@ class Timekeeper(Background):
     async def _purge(self) -> None:
         """Only what this process has seen to be gone: a server may have come back while Keeper was down."""
         store = self._campaigns.store
-        for guild_id, since in (await store.orphans()).items() if self._gone else ():
-            if guild_id not in self._gone:
-                continue
-            if since > now() - PURGE_AFTER:
-                self.sweep_in(since + PURGE_AFTER - now())
-                continue
-            log.info(
-                "Purged %s campaigns of a departed server", await store.purge(guild_id, now() - PURGE_AFTER)
-            )
-            self._campaigns.forget_all()
+        orphans = await store.orphans() if self._gone else {}
+        for guild_id in self._gone & orphans.keys():
+            if (wait := orphans[guild_id] + PURGE_AFTER - now()) > 0:
+                self.sweep_in(wait)
+            else:
+                purged = await store.purge(guild_id, now() - PURGE_AFTER)
+                log.info("Purged %s campaigns of a departed server", purged)
+                self._campaigns.forget_all()
 
     async def _try_to_wake(self, campaign_id: int) -> None:
         """A campaign that fails waits its turn, and holds up no other."""
