@@ -14,6 +14,8 @@ SEED = 1
 
 
 def test_the_sweep_covers_every_command_suggestion_and_click(tmp_path, monkeypatch):
+    # The same dice on every run.
+    monkeypatch.setattr("secrets.token_bytes", bytes)
     # Less of the same, to keep it quick.
     monkeypatch.setattr(jobs, "FUTURES", 2)
     monkeypatch.setattr(examples, "VARIED", {"act"})
