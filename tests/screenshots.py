@@ -15,7 +15,8 @@ PICTURE = Path(__file__).parents[1] / "docs" / "demo.png"
 
 async def shot(visitor):
     # Or the last message shows its hover menu.
-    await visitor.page.locator("#channel-composer-input").click()
+    await visitor.page.mouse.move(0, 0)
+    await visitor.page.evaluate("document.activeElement.blur()")
     await visitor.page.locator("#channel-timeline").evaluate("each => { each.scrollTop = each.scrollHeight }")
     await visitor.page.wait_for_timeout(500)
     return Image.open(io.BytesIO(await visitor.page.locator("#preview-app").screenshot()))
