@@ -3,17 +3,15 @@
 import time
 from collections.abc import Iterator
 
-from benchmarks.phases import send
+from benchmarks.phases import opened, send
 from benchmarks.tables import caller, playing
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
-from bot.store.store import Store
 from bot.views.letters import letter
 from bot.views.orders import orders_panel
 from bot.views.results import announcement
-from engine.campaign.state import load_rulebooks
 from engine.domains.founding import FoundDomain, FoundWorld
 from engine.domains.hexes import around
 from engine.domains.ordering import GiveOrder
@@ -56,10 +54,7 @@ async def _found(service: Campaigns, domains: int) -> Snapshot:
     return (await service.change(world.campaign, caller(GM), found_all)).campaign
 
 
-async def seconds(domains: int, path: str) -> tuple[float, float]:
-    """How long it takes to enter every order, and to resolve the month."""
-    service = Campaigns(Store(f"sqlite:///{path}"), load_rulebooks())
-    await service.store.open()
+async def _month(service: Campaigns, domains: int) -> tuple[float, float]:
     campaign = await _found(service, domains)
     world = list(campaign.state.world.domains.values())
     start = time.perf_counter()
@@ -81,5 +76,10 @@ async def seconds(domains: int, path: str) -> tuple[float, float]:
         send(letter(outcome.campaign, outcome.report, outcome.at, outcome.campaign.desk.actor_at(seat)))
     resolved = time.perf_counter()
     assert outcome.campaign.state.world.month == 2
-    await service.store.close()
     return entered - start, resolved - entered
+
+
+async def seconds(domains: int, path: str) -> tuple[float, float]:
+    """How long it takes to enter every order, and to resolve the month."""
+    async with opened(f"sqlite:///{path}") as service:
+        return await _month(service, domains)

@@ -8,14 +8,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.phases import opened
 from benchmarks.tables import GUILD, SEATS, LastingTable, playing
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller, Draft
 from bot.campaigns.service import Campaigns, Edit
 from bot.campaigns.snapshot import Snapshot
 from bot.store.schema import campaigns
-from bot.store.store import Store
-from engine.campaign.state import load_rulebooks
 from engine.core.errors import Refusal
 from engine.core.turn import Command
 from engine.domains.autoplay import AutoRuler
@@ -105,9 +104,7 @@ async def _found(service: Campaigns, founding: Found | FoundWorld, players: int,
 
 
 async def _play(path: Path, book: str, size: Size, seed: int) -> None:
-    service = Campaigns(Store(f"sqlite:///{path}"), load_rulebooks())
-    await service.store.open()
-    try:
+    async with opened(f"sqlite:///{path}") as service:
         if book == "settlement":
             table = Table(
                 service, await _found(service, Found(name="Ashen Rest"), len(SEATS), seed), size, seed
@@ -124,8 +121,6 @@ async def _play(path: Path, book: str, size: Size, seed: int) -> None:
         for _ in range(size.months):
             await table.give_orders()
             await table.resolve()
-    finally:
-        await service.store.close()
 
 
 def build(path: Path, book: str, size: Size, seed: int) -> None:

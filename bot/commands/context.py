@@ -23,6 +23,7 @@ from bot.views.prompts import commanded, has_panel, held_panel, refusal_panel, s
 from bot.views.results import announcement, with_name
 from bot.views.screen import Screen
 from bot.workers.allowance import Pace
+from bot.workers.jobs import worker
 from bot.workers.workshop import Workshop
 from engine.campaign.state import Rulebooks
 from engine.core.dice import read_faces
@@ -121,6 +122,10 @@ class Context:
 
     async def off_loop(self, work: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> T:
         return await self.client.workshop.run(self.server, work, *args, **options)
+
+    async def chart(self, panels: object) -> bytes:
+        async with self.client.workshop.long.place(self.server), worker("chart") as draw:
+            return await draw(panels)
 
     def require_gm(self, to: str) -> None:
         self.campaign.desk.actor(self.interaction.user.id).require_gm(to)

@@ -61,7 +61,6 @@ async def history(context: Context) -> None:
     closings = [closing for entry in entries if (closing := REPORTS.validate_json(entry.report).closing)]
     if not closings:
         raise Refusal("The chart begins once the first phase has ended.")
-    async with context.client.workshop.long.place(context.server), jobs.worker("chart") as draw:
-        picture = await draw(history_chart(closings))
+    picture = await context.chart(history_chart(closings))
     embed = card(f"The fortunes of {name}").set_image(url=f"attachment://{CHART}")
     await context.show(Screen([embed], files={CHART: picture}))

@@ -18,7 +18,6 @@ from bot.views.outlook import CHART
 from bot.views.realm import SECRETS, affair_panel, domain_panel, fortunes_chart, which_domain
 from bot.views.screen import Screen, route
 from bot.views.sheets import sheet_page
-from bot.workers import jobs
 from engine.core.errors import Refusal
 from engine.domains.atlas import Atlas
 from engine.domains.diplomacy import EndPact
@@ -117,8 +116,7 @@ async def show_fortunes(context: Context, domain: int | None = None) -> None:
     months = await context.off_loop(fortunes, sight, context.actor, reports)
     if not months:
         raise Refusal("The chart begins once the domain's first month has been resolved.")
-    async with context.client.workshop.long.place(context.server), jobs.worker("chart") as draw:
-        picture = await draw(fortunes_chart(months))
+    picture = await context.chart(fortunes_chart(months))
     embed = card(f"The fortunes of {sight.own.name}").set_image(url=f"attachment://{CHART}")
     await context.reply.private(Screen([embed], files={CHART: picture}))
 

@@ -1,13 +1,20 @@
 """Whatever is waiting goes to the database together, so that a crowd costs few round trips and flushes."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable, Mapping
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Mapping
 from itertools import islice
 from typing import Generic, TypeVar
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 LARGEST = 250
+
+
+def tell(waiting: Iterable[asyncio.Future[V]], result: V, error: Exception | None = None) -> None:
+    """Those who have stopped waiting are passed over."""
+    for each in waiting:
+        if not each.cancelled():
+            each.set_exception(error) if error else each.set_result(result)
 
 
 class Batches(Generic[K, V]):
@@ -35,5 +42,4 @@ class Batches(Generic[K, V]):
             except Exception as error:
                 failure = error
             for key, answers in batch.items():
-                for answer in (each for each in answers if not each.cancelled()):
-                    answer.set_exception(failure) if failure else answer.set_result(found.get(key))
+                tell(answers, found.get(key), failure)

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.amendments import amendments
+from bot.store.batches import tell
 from bot.store.dialects import BY_ID, broke_constraint, is_postgres, lock, may_pass, without_nul
 from bot.store.rows import Change, Owed
 from bot.store.schema import campaigns, journal, orders, outbox
@@ -64,9 +65,7 @@ def _pruning() -> sa.Update:
 
 
 def _answer(batch: list[_Waiting], error: Exception | None = None) -> None:
-    for _, done in batch:
-        if not done.cancelled():
-            done.set_exception(error) if error else done.set_result(None)
+    tell((done for _, done in batch), None, error)
 
 
 class Writer:

@@ -144,9 +144,6 @@ class Grant(Effect):
         amount = roll_amount(turn, task, self.amount, self.name)
         pilot = None if self.shared else task.subject
         text, modifiers = self._text(amount), turn.state.settlement.modifiers
-        new = Modifier(
-            name=self.name, text=text, stat=self.stat, amount=amount, pilot=pilot, until=self.until
-        )
         # Bonuses to one Grit check are spent together, so those of one name are one line on the sheet.
         alike = (self.name, "grit_check", pilot, self.until)
         held = (m for m in modifiers if (m.name, m.stat, m.pilot, m.until) == alike)
@@ -154,7 +151,11 @@ class Grant(Effect):
             earlier.amount += amount
             earlier.text = self._text(earlier.amount)
         else:
-            modifiers.append(new)
+            modifiers.append(
+                Modifier(
+                    name=self.name, text=text, stat=self.stat, amount=amount, pilot=pilot, until=self.until
+                )
+            )
         when = " (next mission)" if self.until == "return" else ""
         who = turn.state.name_of(pilot)
         turn.say(text + when, f"{self.name}, for {who}" if who else self.name)
