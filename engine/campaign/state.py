@@ -24,6 +24,9 @@ class PackRef(Saved):
     removed: bool = False
     """It is kept only to define what is still owned or under way."""
 
+    def as_removed(self) -> "PackRef":
+        return PackRef(name=self.name, digest=self.digest, removed=True)
+
 
 class State(Campaign, Realm):
     packs: list[PackRef] = Field(default_factory=list)

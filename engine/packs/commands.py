@@ -98,7 +98,7 @@ def _install(turn: Turn, name: str, text: str, ask: bool) -> None:
     )
     replacing = fold(name) in active
     if replacing:
-        packs[at] = packs[at].model_copy(update={"removed": True})
+        packs[at] = packs[at].as_removed()
     packs.insert(at + replacing, new)
     turn.section(f"House rules: {name}", parse(text).get("pack", {}).get("text", ""), "neutral")
     _switch_to(turn, packs, f"the old {name}")
@@ -151,7 +151,7 @@ class RemovePack(Command):
         turn.section(f"House rules removed: {self.name}", tone="neutral")
         _switch_to(
             turn,
-            [p.model_copy(update={"removed": True}) if p.name == self.name else p for p in packs],
+            [p.as_removed() if p.name == self.name else p for p in packs],
             self.name,
         )
         turn.say("What it added is no longer on offer. What is already owned, or under way, stays.")
