@@ -12,7 +12,7 @@ from benchmarks.phases import make
 from benchmarks.standin import Answer, StandIn
 from benchmarks.tables import GM_SEAT, adopt, at_phase, script
 from bot import memory
-from bot.campaigns.saving import load, save
+from bot.campaigns.formats.saving import load, save
 from engine.campaign.state import State
 from engine.settlement.state import Stage
 
@@ -25,7 +25,7 @@ FEW, MANY = 100, 10_000
 
 
 async def _store(discord: StandIn, channels: Iterable[int], state: State) -> None:
-    saved = save(state)
+    saved = save(state).saved
     await asyncio.gather(*(adopt(discord.bot.campaigns, channel, load(saved)) for channel in channels))
     await discord.settle()
 

@@ -8,8 +8,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from benchmarks.tables import adopt, at_phase, caller, playing, script
+from bot.campaigns.changing import Edit
 from bot.campaigns.desk import Request
-from bot.campaigns.service import Campaigns, Edit
+from bot.campaigns.service import Campaigns
 from bot.store.store import Store
 from bot.views.results import announcement
 from bot.views.screen import Screen

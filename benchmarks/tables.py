@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import count
 
+from bot.campaigns.changing import Edit
 from bot.campaigns.desk import Desk, Request, Seat
 from bot.campaigns.draft import Caller
-from bot.campaigns.portable import Imported
-from bot.campaigns.service import Campaigns, Edit
+from bot.campaigns.formats.importing import Imported
+from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
 from engine.campaign.play import play
 from engine.campaign.state import Position, State, load_rulebooks
-from engine.core.copying import copied
 from engine.core.dice import Dice
 from engine.core.questions import Answer
+from engine.core.saved import copied
 from engine.settlement.autoplay import EVERY_WARNING, GM, Autoplayer, Move
 from engine.settlement.embark import Embark, crew, crew_problem
 from engine.settlement.founding import Found, SetSheet, blank
@@ -76,7 +77,7 @@ def moves(state: State, dice_seed: bytes, seed: int) -> Iterator[Move]:
 def at_phase(phase: int, seed: int, stage: Stage = Stage.RETURN) -> State:
     """A settlement that began with the baseline's possessions, and has been played up to this moment."""
     rules = load_rulebooks()
-    state, dice_seed = State(settlement=blank(rules).settlement), f"dice {seed}".encode()
+    state, dice_seed = State(home=blank(rules).settlement), f"dice {seed}".encode()
     for command in (Found(name="Ashen Rest"), SetSheet(buildings=BUILDINGS.split()), GiveLoot(loot=ITEMS)):
         play(state, command, Dice(dice_seed), rules, GM, EVERY_WARNING)
     for _ in moves(state, dice_seed, seed):

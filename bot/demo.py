@@ -14,9 +14,10 @@ import simcord
 import simcord.components
 
 from bot.app import create_bot
+from bot.campaigns.changing import Outcome
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller, Draft
-from bot.campaigns.service import Campaigns, Outcome
+from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
 from bot.workers.workshop import MAX_SECONDS
 from engine.campaign.autoplay import RULERS

@@ -8,11 +8,14 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import asdict, replace
+
 from benchmarks.phases import opened
 from benchmarks.tables import GUILD, SEATS, LastingTable, playing
+from bot.campaigns.changing import Edit
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller, Draft
-from bot.campaigns.service import Campaigns, Edit
+from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
 from bot.store.schema import campaigns
 from engine.core.errors import Refusal
@@ -72,13 +75,14 @@ class Table:
         for domain in list(self.campaign.state.world.domains.values()):
             # The ruler reads one position all month, and the service makes a new one for each change.
             realm = self.campaign.realm
-            realm = type(realm)(self.campaign.state.model_copy(), realm.rules)
+            realm = type(realm)(replace(self.campaign.state), realm.rules)
             for command in self._ruler.month(realm, domain.id):
                 if isinstance(command, SetReady):
                     with suppress(Refusal):
                         await self.play(domain.rulers[0], CallSteward(domain=domain.id))
                 await self.play(domain.rulers[0], command)
-                vars(realm.state).update(vars(self.campaign.state))
+                for name, value in asdict(self.campaign.state).items():
+                    setattr(realm.state, name, value)
 
     async def resolve(self) -> None:
         await self.play(GM, ResolveMonth())

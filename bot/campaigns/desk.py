@@ -2,10 +2,8 @@
 
 from typing import Literal
 
-from pydantic import Field
-
 from engine.core.report import ONLOOKER, Actor
-from engine.core.state import Saved
+from engine.core.saved import Saved
 from engine.core.turn import AnyCommand
 from engine.settlement.homecoming import MissionReport
 
@@ -27,10 +25,10 @@ class Request(Saved):
     """A command with the dice and the confirmations given for it so far."""
 
     command: AnyCommand
-    faces: list[int] = Field(default_factory=list)
+    faces: list[int] = []
     real_dice: bool = False
     roll_rest: bool = False
-    accepted: list[str] = Field(default_factory=list)
+    accepted: list[str] = []
 
 
 class Held(Saved):
@@ -52,7 +50,7 @@ class Deadline(Saved):
 
 
 class Desk(Saved):
-    seats: dict[int, Seat] = Field(default_factory=dict)
+    seats: dict[int, Seat] = {}
     epoch: int = 0
     """Raising it puts every button that has been sent out of date."""
     ask_for_dice: bool = False
@@ -62,12 +60,14 @@ class Desk(Saved):
     """Seconds for each choice, when the campaign has deadlines."""
     paused_at: float | None = None
     deadline: Deadline | None = None
-    rerolls: dict[str, int] = Field(default_factory=dict)
+    rerolls: dict[str, int] = {}
     """How often the GM has had each die rerolled, by its key."""
-    shelved: list[str] = Field(default_factory=list)
-    """The digests of the packs that are stored for it, oldest first."""
+    shelved: list[str] = []
+    """The digests of the packs that are stored for it, with the longest out of use first."""
+    previewed: list[str] = []
+    """Those of them that have never been in use, and go when their Confirm button does."""
     draft: MissionReport | None = None
-    held: dict[int, Held] = Field(default_factory=dict)
+    held: dict[int, Held] = {}
     """At most one for each seat."""
 
     def seat_of(self, user: int) -> int | None:

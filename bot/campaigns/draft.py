@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from bot.campaigns.desk import KEEPER, Desk, Held, Need, Request
-from bot.campaigns.saving import save
+from bot.campaigns.formats.saving import load_again, save
+from bot.campaigns.shelf import tidy_shelf
 from bot.campaigns.snapshot import Snapshot, stamp_of
 from bot.campaigns.undo import Replay, pack
 from engine.campaign.joining import Founding, priced
 from engine.campaign.play import play
 from engine.campaign.state import State
-from engine.core.copying import copied
 from engine.core.dice import Dice
 from engine.core.errors import NeedConfirmation, NeedDice, OutOfTurn, Overridable, Refusal
 from engine.core.report import Actor, Note, Report, Section
+from engine.core.saved import copied
 from engine.core.turn import Override
 from engine.domains.ordering import RulerCommand
 from engine.domains.orders import Sheet
@@ -23,7 +26,6 @@ from engine.packs.library import rules_for
 from engine.settlement.homecoming import Return
 from engine.settlement.roster import Leave
 
-MAX_SHELVED = 40
 OUT_OF_DATE = "That button is out of date: the table has moved on since. Nothing has changed."
 
 
@@ -42,13 +44,19 @@ class Caller:
     """Whether the reply will show the caller their next prompt."""
 
 
+class TakesTime(Exception):
+    """The edit has come to work that is too long for the event loop."""
+
+
 class Draft:
-    def __init__(self, before: Snapshot, caller: Caller) -> None:
+    def __init__(self, before: Snapshot, caller: Caller, unhurried: bool = False) -> None:
+        self.unhurried = unhurried
         self.before = before
         self.caller = caller
         self.state = before.state
         self.saved_state = before.row.state
-        self.desk = copied(before.desk)
+        self.spare_state, before.spare_state = before.spare_state, None
+        self.desk, before.spare_desk = before.spare_desk or copied(before.desk), None
         self.channel_id = before.row.channel_id
         self.report = Report()
         self.kind = "desk"
@@ -86,30 +94,39 @@ class Draft:
 
     def shelve(self, digest: str, text: str) -> None:
         """Put a pack's text where a command can find it, without adding it to the rules."""
-        self.state = self.state.model_copy(update={"shelf": self.state.shelf | {digest: text}})
+        self.state = replace(self.state, shelf=self.state.shelf | {digest: text})
 
     def tidy_shelf(self) -> dict[str, str]:
-        """Returns the texts to store, and an empty one for each old and unused pack that must make room."""
-        shelf, shelved = self.state.shelf, self.desk.shelved
-        changes = {digest: text for digest, text in shelf.items() if digest not in shelved}
-        if changes:
-            unused = [digest for digest in shelved if all(pack.digest != digest for pack in self.state.packs)]
-            changes |= dict.fromkeys(unused[: max(len(shelf) - MAX_SHELVED, 0)], "")
-            self.state.shelf = {digest: text for digest, text in shelf.items() if changes.get(digest) != ""}
-            self.desk.shelved = [digest for digest in (*shelved, *changes) if changes.get(digest) != ""]
-        return changes
+        before = self.before.state
+        same = self.state.packs == before.packs and self.state.shelf.keys() == set(self.desk.shelved)
+        if same and not self.desk.previewed:
+            return {}
+        self.state = replace(self.state)
+        return tidy_shelf(self.state, self.desk)
 
-    def set_state(self, state: State, saved: bytes) -> None:
+    def take_time(self) -> None:
+        """Call it before long work. The edit then starts again, beside the event loop."""
+        if not self.unhurried:
+            raise TakesTime
+
+    def _private_state(self) -> State:
+        state, self.spare_state = self.spare_state or load_again(self.saved_state, self.state), None
+        state.orders, state.shelf = dict(self.state.orders), self.state.shelf
+        return state
+
+    def set_state(self, state: State, saved: bytes, spare: State | None = None) -> None:
         if (state.phase, state.stage) != (self.state.phase, self.state.stage):
             # A report belongs to the return that it was drafted for.
             self.desk.draft = None
-        self.state, self.saved_state = state, saved
+        self.state, self.saved_state, self.spare_state = state, saved, spare
 
     def play_as(self, actor: Actor, request: Request) -> None:
+        if request.command.slow:
+            self.take_time()
         before, desk = self.before, self.desk
         drafting, orders = priced(self.state, request.command).drafting, self.state.orders
         # A draft order only reads the world, so it can share it.
-        state = self.state.model_copy(update={"orders": dict(orders)}) if drafting else copied(self.state)
+        state = replace(self.state, orders=dict(orders)) if drafting else self._private_state()
         ask = request.real_dice or desk.ask_for_dice
         dice = Dice(before.row.seed, request.faces, ask, request.roll_rest, desk.rerolls)
         today = self.caller.now.date().isoformat()
@@ -138,9 +155,10 @@ class Draft:
                         key for d, sheet in replaced.items() for key in sheet.differences(state.sheet(d))
                     ]
                 self.undo = pack(replay, self.saved_state)
-            self.set_state(
-                state, self.saved_state if drafting else save(state, (self.state, self.saved_state))
-            )
+            if drafting:
+                self.set_state(state, self.saved_state, self.spare_state)
+            else:
+                self.set_state(state, *save(state, (self.state, self.saved_state)))
             stamp = stamp_of(state, desk)
             desk.held = {
                 seat: held
@@ -154,7 +172,7 @@ class Draft:
     def _lock_orders(self) -> None:
         """Or a change of orders would move the faces typed so far to other rolls."""
         if not self.state.locked:
-            self.state = self.state.model_copy()
+            self.state = replace(self.state)
             self.state.lock_orders()
 
     def _hold(self, request: Request, needs: Need, text: str) -> None:
@@ -200,7 +218,7 @@ class Draft:
         if isinstance(command, RulerCommand):
             # It is still the order of whoever tried it, and takes their action.
             command = command.model_copy(update={"for_seat": command.for_seat or held.seat})
-        self.play(held.request.model_copy(update={"command": Override(command=command, reason=reason)}))
+        self.play(replace(held.request, command=Override(command=command, reason=reason)))
 
 
 def changed_orders(before: dict[int, Sheet], after: dict[int, Sheet]) -> list[int]:

@@ -1,8 +1,10 @@
 """Taking a change back, or rerolling it."""
 
+from msgspec.structs import replace
+
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
-from bot.campaigns.saving import load
+from bot.campaigns.formats.saving import load
 from bot.campaigns.undo import Undoable
 from engine.campaign.state import State
 from engine.core.errors import Refusal
@@ -30,7 +32,10 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
             Section("Rolls withdrawn", lines=[Note(f"{text}: choose it again.") for text in unrolled])
         )
 
-    draft.set_state(_restored(draft.state, last, reroll), last.state_before)
+    restored = _restored(draft.state, last, reroll)
+    if restored.packs != draft.state.packs:
+        draft.take_time()
+    draft.set_state(restored, last.state_before)
     if last.report.month and not reroll and not draft.state.mid_battle:
         locked = (
             f"They stay as they were, unless the GM unlocks them with /gm reopen. {last.dice_note}".strip()
@@ -53,7 +58,7 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
         draft.require_gm("order a reroll")
         for key in last.replay.drawn:
             desk.rerolls[key] = desk.rerolls.get(key, 0) + 1
-        again = Request(command=request.command, roll_rest=True, accepted=request.accepted)
+        again = Request(command=request.command, roll_rest=True, accepted=list(request.accepted))
         draft.play_as(last.replay.actor, again)
     draft.undoes = last.entry.revision
     draft.report.sections[:0] = sections
@@ -70,7 +75,7 @@ def _restored(now: State, last: Undoable, reroll: bool) -> State:
         raise Refusal("That is too many changes of pack ago to undo. /pack add can bring the old rules back.")
     orders = now.orders | last.replay.orders
     for domain, was in last.replay.orders.items() if last.replay.order_keys is not None else ():
-        orders[domain] = now.sheet(domain).model_copy(update={"paid": was.paid})
+        orders[domain] = replace(now.sheet(domain), paid=was.paid)
         for order_key in last.replay.order_keys or ():
             order = was.order(order_key)
             orders[domain] = orders[domain].with_order(order) if order else orders[domain].without(order_key)
@@ -79,8 +84,8 @@ def _restored(now: State, last: Undoable, reroll: bool) -> State:
         for key in state.world.domains:
             later = now.sheet(key)
             ahead = later if advanced and (later.touched or later.locked) else None
-            ahead = ahead.model_copy(update={"ready": False}) if ahead and reroll else ahead
-            orders[key] = orders.get(key, later).model_copy(update={"locked": True, "ahead": ahead})
+            ahead = replace(ahead, ready=False) if ahead and reroll else ahead
+            orders[key] = replace(orders.get(key, later), locked=True, ahead=ahead)
     state.orders = {
         key: sheet for key, sheet in orders.items() if state.domains and key in state.domains.domains
     }

@@ -3,25 +3,23 @@
 import asyncio
 import secrets
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
 from weakref import WeakValueDictionary
 
 from bot.campaigns.cache import Cache
-from bot.campaigns.deadline import keep_time
-from bot.campaigns.desk import Desk, Held, Request, Seat
-from bot.campaigns.draft import OUT_OF_DATE, Caller, Draft, changed_orders
-from bot.campaigns.notices import messages_owed
-from bot.campaigns.portable import Imported
-from bot.campaigns.saving import load, save, to_json
-from bot.campaigns.snapshot import Snapshot, journal_entry
-from bot.store.rows import CHANNEL, CampaignRow, Change, Entry, OrdersRow, Owed
+from bot.campaigns.changing import Edit, Outcome, prepare
+from bot.campaigns.desk import Desk, Request, Seat
+from bot.campaigns.draft import Caller, Draft, TakesTime
+from bot.campaigns.formats.importing import Imported
+from bot.campaigns.formats.saving import load, save, written
+from bot.campaigns.snapshot import Snapshot
+from bot.store.rows import CampaignRow, Change, Entry
 from bot.store.store import Store
 from bot.store.writer import Conflict
 from engine.campaign.joining import Founding
 from engine.campaign.state import Rulebooks, State
-from engine.core.errors import OutOfTurn, Refusal
-from engine.core.report import Report
+from engine.core.errors import Refusal
+from engine.core.saved import decode
 from engine.domains.founding import FoundWorld
 from engine.domains.orders import Sheet
 from engine.packs.commands import FoundWithPack
@@ -34,7 +32,8 @@ OCCUPIED = (
     "or have its GM use /campaign archive first."
 )
 
-Edit = Callable[[Draft], None]
+Aside = Callable[[Callable[[], tuple[Change, Outcome]]], Awaitable[tuple[Change, Outcome]]]
+"""Runs long work beside the event loop."""
 
 
 class Stale(Exception):
@@ -43,20 +42,6 @@ class Stale(Exception):
 
 class AlreadyApplied(Exception):
     """This interaction has been handled, by this process or another."""
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    campaign: Snapshot
-    report: Report
-    seat: int | None
-    held: Held | None
-    owed: list[Owed]
-    at: float
-
-    @property
-    def announcement(self) -> Owed | None:
-        return next((owed for owed in self.owed if owed.seat == CHANNEL), None)
 
 
 class Campaigns:
@@ -91,21 +76,20 @@ class Campaigns:
         cached = self._cache.by_id(row.id)
         if cached is not None and cached.row.revision >= row.revision:
             return cached
-        state, desk = load(row.state), Desk.model_validate_json(row.desk)
+        state, desk = load(row.state), decode(row.desk, Desk)
         if state.domains:
             sheets = await self.store.orders(row.id)
-            state.orders = {domain: Sheet.model_validate_json(sheet) for domain, sheet in sheets.items()}
-        if desk.shelved:
-            # Campaigns that use one pack then share one copy of it, and of the rules that it comes to.
-            state.shelf = {
-                digest: sys.intern(text) for digest, text in (await self.store.packs(row.id)).items()
-            }
-        return self._cache.keep(Snapshot(row, state, desk))
+            state.orders = {domain: decode(sheet, Sheet) for domain, sheet in sheets.items()}
+        if not desk.shelved:
+            return self._cache.keep(Snapshot(row, state, desk))
+        # Campaigns that use one pack then share one copy of it, and of the rules that it comes to.
+        state.shelf = {digest: sys.intern(text) for digest, text in (await self.store.packs(row.id)).items()}
+        return self._cache.keep(await asyncio.to_thread(Snapshot, row, state, desk))
 
     async def create(
         self, guild_id: int, channel_id: int, caller: Caller, founding: Founding | FoundWithPack
     ) -> Outcome:
-        state = State(settlement=None if isinstance(founding, FoundWorld) else blank(self.rules).settlement)
+        state = State(home=None if isinstance(founding, FoundWorld) else blank(self.rules).home)
         start = Imported(state, Desk(seats={1: Seat(user=None, name="")}), 1, [])
         return await self.adopt(guild_id, channel_id, caller, start, Request(command=founding))
 
@@ -116,7 +100,9 @@ class Campaigns:
         # A random id means that no old button can ever address a newer campaign.
         key, seed = secrets.randbits(56), secrets.token_bytes(32)
         state, desk, revision = campaign.state, campaign.desk, len(campaign.log)
-        row = CampaignRow(key, guild_id, channel_id, revision, seed, to_json(desk).decode(), save(state))
+        row = CampaignRow(
+            key, guild_id, channel_id, revision, seed, written(desk).saved.decode(), save(state).saved
+        )
 
         def begin(draft: Draft) -> None:
             draft.desk.seats[campaign.gm_seat] = Seat(user=caller.user, name=caller.name, gm=True)
@@ -128,7 +114,7 @@ class Campaigns:
 
         history = [entry._replace(campaign_id=key) for entry in campaign.log]
         try:
-            return await self._attempt(Snapshot(row, state, desk), caller, begin, history)
+            return await self._attempt(Snapshot(row, state, desk), caller, begin, asyncio.to_thread, history)
         except Conflict:
             await self._check_not_applied(caller)
             raise Refusal(OCCUPIED) from None
@@ -150,7 +136,14 @@ class Campaigns:
     async def _each(self, keys: list[int]) -> list[Snapshot]:
         return [campaign for key in keys[:MAX_LISTED] if (campaign := await self.by_id(key))]
 
-    async def change(self, campaign: Snapshot, caller: Caller, edit: Edit, verified: bool = True) -> Outcome:
+    async def change(
+        self,
+        campaign: Snapshot,
+        caller: Caller,
+        edit: Edit,
+        verified: bool = True,
+        aside: Aside = asyncio.to_thread,
+    ) -> Outcome:
         """Run `edit` on a private copy and commit it.
 
         If another process got there first it runs again, unless the caller's copy was never `verified`.
@@ -163,7 +156,7 @@ class Campaigns:
                 if latest is None:
                     raise Refusal("That campaign no longer exists.")
                 try:
-                    return await self._attempt(latest, caller, edit)
+                    return await self._attempt(latest, caller, edit, aside)
                 except Refusal:
                     await self._check_not_applied(caller)
                     raise
@@ -179,44 +172,15 @@ class Campaigns:
             raise AlreadyApplied
 
     async def _attempt(
-        self, before: Snapshot, caller: Caller, edit: Edit, history: list[Entry] | None = None
+        self, before: Snapshot, caller: Caller, edit: Edit, aside: Aside, history: list[Entry] | None = None
     ) -> Outcome:
-        if caller.stamp not in (None, before.stamp):
-            raise OutOfTurn(OUT_OF_DATE)
-        draft, now = Draft(before, caller), caller.now.timestamp()
-        edit(draft)
-        packs = draft.tidy_shelf()
-        row = before.row._replace(
-            revision=before.row.revision + 1, channel_id=draft.channel_id, state=draft.saved_state
-        )
-        after = Snapshot(row, draft.state, draft.desk)
-        wake_at = keep_time(after, now)
-        row = after.row = row._replace(desk=to_json(draft.desk).decode(), wake_at=wake_at)
-        phase = min(before.state.phase, draft.state.phase)
-        entry = journal_entry(
-            row.id, row.revision, caller.interaction_id, now, phase, draft.seat, draft.kind, draft.report
-        )
-        owed, users = messages_owed(draft, after), draft.desk.users
-        change = Change(
-            row,
-            entry._replace(undo=draft.undo),
-            owed,
-            history,
-            users=None if users == before.desk.users else users,
-            moved=row.channel_id != before.row.channel_id,
-            undoes=draft.undoes,
-            orders=_order_rows(
-                row.id, {} if history is not None else before.state.orders, draft.state.orders
-            ),
-            packs=packs,
-            same_state=row.state is before.row.state,
-        )
+        def beside_the_loop() -> tuple[Change, Outcome]:
+            return prepare(Draft(before, caller, unhurried=True), edit, history)
+
+        try:
+            change, outcome = prepare(Draft(before, caller), edit, history)
+        except TakesTime:
+            change, outcome = await aside(beside_the_loop)
         await self.store.writer.commit(change)
-        return Outcome(self._cache.keep(after), draft.report, draft.seat, draft.held, owed, now)
-
-
-def _order_rows(campaign_id: int, before: dict[int, Sheet], after: dict[int, Sheet]) -> list[OrdersRow]:
-    return [
-        OrdersRow(campaign_id, key, after[key].model_dump_json(exclude_defaults=True) if key in after else "")
-        for key in changed_orders(before, after)
-    ]
+        self._cache.keep(outcome.campaign)
+        return outcome

@@ -3,34 +3,49 @@
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
-from pydantic import TypeAdapter
-
 from bot.campaigns.desk import Desk
-from bot.campaigns.saving import to_json
+from bot.campaigns.formats.saving import written
 from bot.store.rows import CampaignRow, Entry
 from engine.campaign.state import Position, State
 from engine.core.report import Actor, Report
+from engine.core.saved import decode
 from engine.domains import rules as domain_rules
 from engine.domains.state import Domain
 from engine.packs.library import rules_for
 from engine.settlement.state import Stage
 
-REPORTS = TypeAdapter(Report)
-_STAGE_NUMBERS = {stage: number for number, stage in enumerate(Stage)}
+STAGE_NUMBERS = {
+    Stage.RETURN: 0,
+    Stage.SALVAGE: 1,
+    Stage.UPKEEP: 2,
+    Stage.EVENT: 3,
+    Stage.ACTIONS: 4,
+    Stage.MONTH: 5,
+    Stage.CARE: 6,
+    Stage.BARGAINS: 7,
+    Stage.OFFERS: 8,
+    Stage.VOTE: 9,
+    Stage.DEPLOY: 10,
+    Stage.ENDED: 11,
+}
+"""Posted buttons hold these, so a new stage takes a new number wherever it comes."""
 
 
 def stamp_of(state: State, desk: Desk) -> str:
     """The moment that a button belongs to."""
-    return f"{desk.epoch}.{state.phase}.{_STAGE_NUMBERS[state.stage]}"
+    return f"{desk.epoch}.{state.phase}.{STAGE_NUMBERS[state.stage]}"
 
 
 class Snapshot(Position):
-    """Shared between readers, so nothing may change it. A `Draft` has copies to change."""
+    """Shared between readers, so nothing may change its state or desk. A `Draft` has copies to change."""
 
     def __init__(self, row: CampaignRow, state: State, desk: Desk) -> None:
         super().__init__(state, rules_for(state))
         self.row = row
         self.desk = desk
+        self.spare_state: State | None = None
+        self.spare_desk: Desk | None = None
+        """The copies that were read back before its commit. The next draft takes them."""
 
     @cached_property
     def realm(self) -> domain_rules.Position:
@@ -59,7 +74,7 @@ class Snapshot(Position):
 @lru_cache(maxsize=4)
 def shared_report(saved: str) -> Report:
     """For reading only. Every ruler is sent a part of one month's report, which is parsed once."""
-    return REPORTS.validate_json(saved)
+    return decode(saved, Report)
 
 
 def journal_entry(
@@ -79,7 +94,7 @@ def journal_entry(
     )
     return Entry(
         *(campaign_id, revision, interaction_id, at, phase, seat, kind),
-        report=to_json(report).decode(),
+        report=written(report).saved.decode(),
         audience=_between_spaces(audiences),
         subjects=_between_spaces(report.subjects),
     )

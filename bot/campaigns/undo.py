@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from bot.campaigns.desk import Request
-from bot.campaigns.saving import put_before, take_first
-from bot.campaigns.snapshot import REPORTS
+from bot.campaigns.formats.saving import put_before, take_first, written
 from bot.store.rows import Entry
 from engine.campaign.state import Position
 from engine.core.errors import Refusal
 from engine.core.report import Actor, Report
-from engine.core.state import Saved
+from engine.core.saved import Saved, decode
 from engine.domains.ordering import GiveOrder
 from engine.domains.orders import Sheet
 from engine.domains.rules import DomainCommand
@@ -30,7 +29,7 @@ class Replay(Saved):
 
 
 def pack(replay: Replay, state_before: bytes) -> bytes:
-    return put_before(replay, state_before)
+    return put_before(written(replay).saved, state_before)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +44,7 @@ class Undoable:
         if entry is None or entry.undo is None:
             raise Refusal("There is nothing left to undo. /gm can still change any sheet.")
         replay, state = take_first(entry.undo)
-        return cls(entry, REPORTS.validate_json(entry.report), Replay.model_validate_json(replay), state)
+        return cls(entry, decode(entry.report, Report), decode(replay, Replay), state)
 
     @property
     def handle(self) -> int:

@@ -7,9 +7,10 @@ from typing import Any, ParamSpec, TypeVar
 
 import discord
 
+from bot.campaigns.changing import Edit, Outcome
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller
-from bot.campaigns.service import Campaigns, Edit, Outcome
+from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
 from bot.delivery.courier import Courier
 from bot.delivery.reply import Reply
@@ -161,7 +162,8 @@ class Context:
         """
         caller = replace(self.caller, in_panel=asks_here)
         verified = self._remembered is None
-        await self.present(await self.client.campaigns.change(self.campaign, caller, edit, verified), then)
+        outcome = await self.client.campaigns.change(self.campaign, caller, edit, verified, self.off_loop)
+        await self.present(outcome, then)
 
     async def present(self, outcome: Outcome, then: Panel | None = None) -> None:
         self.applied, self.found = True, outcome.campaign

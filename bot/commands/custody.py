@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import discord
 from discord import app_commands
 
-from bot.campaigns import portable
 from bot.campaigns.draft import Draft
+from bot.campaigns.formats import exporting, importing
+from bot.campaigns.formats.export import MAX_FILE
 from bot.campaigns.service import OCCUPIED
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.campaign import group, require_may_post, require_may_start
@@ -35,8 +36,8 @@ from engine.settlement.sheets import pilot_sheet
 async def _export(context: Context, campaign: Snapshot) -> dict[str, bytes]:
     context.require_gm("take the campaign's export, because it holds their secrets")
     log = await context.client.campaigns.store.journal.all(campaign.row.id, Filter(), campaign.row.revision)
-    limit = min(context.interaction.filesize_limit, portable.MAX_FILE)
-    data, ending = await context.off_loop(portable.write, campaign, log, context.require_seat(), limit)
+    limit = min(context.interaction.filesize_limit, MAX_FILE)
+    data, ending = await context.off_loop(exporting.write, campaign, log, context.require_seat(), limit)
     return {file_name(campaign, f"{campaign.state.period}-{campaign.state.phase}", ending): data}
 
 
@@ -56,9 +57,9 @@ async def _confirm_with_export(context: Context, title: str, text: str, custom_i
     await context.show(Screen([embed], [[button("Confirm", custom_id, DANGER)]], files=files))
 
 
-def _read(data: bytes) -> portable.Imported:
+def _read(data: bytes) -> importing.Imported:
     """Also draws every screen once, since a file can be well formed and still make no sense."""
-    imported = portable.read(data)
+    imported = importing.read(data)
     trial = Snapshot(CampaignRow(0, 0, 0, 0, b"", "", b""), imported.state, imported.desk)
     try:
         board(trial)
@@ -76,7 +77,7 @@ def _read(data: bytes) -> portable.Imported:
             section_embeds(sheet)
         try_a_month(trial)
     except (Refusal, LookupError, AssertionError, StopIteration, TypeError, ValueError, ArithmeticError):
-        raise portable.damaged("one of its open questions, orders or sheets does not fit the rest") from None
+        raise importing.damaged("one of its open questions, orders or sheets does not fit the rest") from None
     return imported
 
 
@@ -87,7 +88,7 @@ async def import_(context: Context, file: discord.Attachment) -> None:
     place = require_may_start(context)
     if context.found:
         raise Refusal(OCCUPIED)
-    portable.check_size(file.size)
+    importing.check_size(file.size)
     imported = await context.off_loop(_read, await download(file))
     outcome = await context.client.campaigns.adopt(*place, context.caller, imported)
     text = (

@@ -139,9 +139,7 @@ async def set_numbers(context: Context, page: int, pilot: int) -> None:
     def revise(report: MissionReport) -> None:
         for key, (label, _) in report_ranges(context.campaign).items():
             value = read_number(context.fields[key], label)
-            setattr(
-                _entry(report, pilot), key, PilotReport.model_fields[key].default if value is None else value
-            )
+            setattr(_entry(report, pilot), key, getattr(PilotReport(), key) if value is None else value)
 
     await _revise(context, revise, _entry_page(page, pilot))
 

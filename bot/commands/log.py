@@ -4,7 +4,7 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.campaigns.portable import fit
+from bot.campaigns.formats.exporting import fit
 from bot.campaigns.snapshot import audiences_of, shared_report
 from bot.commands.clicks import on_click
 from bot.commands.context import Context

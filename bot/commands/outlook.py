@@ -2,7 +2,6 @@
 
 from discord import app_commands
 
-from bot.campaigns.snapshot import REPORTS
 from bot.commands.context import Context
 from bot.commands.guard import answered
 from bot.commands.lookups import Name, key_of, names_in
@@ -13,6 +12,8 @@ from bot.views.outlook import CHART, accounts_card, forecast_card, forecast_char
 from bot.views.screen import Screen
 from bot.workers import jobs
 from engine.core.errors import Refusal
+from engine.core.report import Report
+from engine.core.saved import decode
 from engine.settlement.forecast import FUTURES, as_the_table_knows_it, with_building
 from engine.settlement.rules import Position
 from engine.settlement.stages import require_running
@@ -58,7 +59,7 @@ async def history(context: Context) -> None:
     name = campaign.state.settlement.name
     which = Filter(holding='"closing":{', with_undone=False)
     entries = await context.client.campaigns.store.journal.all(campaign.row.id, which)
-    closings = [closing for entry in entries if (closing := REPORTS.validate_json(entry.report).closing)]
+    closings = [closing for entry in entries if (closing := decode(entry.report, Report).closing)]
     if not closings:
         raise Refusal("The chart begins once the first phase has ended.")
     picture = await context.chart(history_chart(closings))

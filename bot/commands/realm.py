@@ -4,7 +4,7 @@ from typing import Literal
 
 from discord import app_commands
 
-from bot.campaigns.snapshot import REPORTS, audiences_of
+from bot.campaigns.snapshot import audiences_of
 from bot.commands.clicks import on_click
 from bot.commands.context import Context
 from bot.commands.dominion import any_domain, domain_in, find_world, open_to, own_domains, sight_of
@@ -19,6 +19,8 @@ from bot.views.realm import SECRETS, affair_panel, domain_panel, fortunes_chart,
 from bot.views.screen import Screen, route
 from bot.views.sheets import sheet_page
 from engine.core.errors import Refusal
+from engine.core.report import Report
+from engine.core.saved import decode
 from engine.domains.atlas import Atlas
 from engine.domains.diplomacy import EndPact
 from engine.domains.fortunes import fortunes
@@ -112,7 +114,7 @@ async def show_fortunes(context: Context, domain: int | None = None) -> None:
     sight = sight_of(context, domain)
     which = Filter(audiences_of(context.actor), holding=f'"subject":{domain},', with_undone=False)
     entries = await context.client.campaigns.store.journal.all(context.campaign.row.id, which)
-    reports = (REPORTS.validate_json(entry.report) for entry in entries)
+    reports = (decode(entry.report, Report) for entry in entries)
     months = await context.off_loop(fortunes, sight, context.actor, reports)
     if not months:
         raise Refusal("The chart begins once the domain's first month has been resolved.")

@@ -5,10 +5,11 @@ from collections.abc import Collection
 
 import discord
 
+from bot.campaigns.changing import Outcome
 from bot.campaigns.deadline import DAY
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller, Draft
-from bot.campaigns.service import Campaigns, Outcome
+from bot.campaigns.service import Campaigns
 from bot.campaigns.waiting import waits
 from bot.delivery.background import Background, back_off, now
 from bot.delivery.courier import Courier

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from bot.campaigns.snapshot import REPORTS, Snapshot
+from bot.campaigns.snapshot import Snapshot
 from bot.store.rows import Entry
 from bot.views.results import title_of
 from bot.views.status import period
 from bot.views.text import escape
 from engine.campaign.sheets import closing_sheets
 from engine.core.names import fold
-from engine.core.report import Actor, Heading, Rolled, Section
+from engine.core.report import Actor, Heading, Report, Rolled, Section
+from engine.core.saved import decode
 
 _NOT_STORY = ("undo", "reminder", "setting", "roll")
 
@@ -32,7 +33,7 @@ def _markdown(campaign: Snapshot, section: Section, level: str) -> Iterator[str]
 def chronicle(campaign: Snapshot, viewer: Actor, entries: list[Entry]) -> str:
     lines, phase = [f"# The chronicle of {_text(campaign.state.name)}"], None
     for entry in entries:
-        sections = [] if entry.kind in _NOT_STORY else REPORTS.validate_json(entry.report).seen_by(viewer)
+        sections = [] if entry.kind in _NOT_STORY else decode(entry.report, Report).seen_by(viewer)
         if sections and entry.phase != phase:
             phase = entry.phase
             lines.append(

@@ -3,10 +3,10 @@
 from bot.campaigns.snapshot import Snapshot
 from bot.views.embeds import card
 from bot.views.screen import MENU_SIZE, PRIMARY, Screen, button, choice, paged, route, select
-from engine.core.copying import copied
 from engine.core.effects import describe
 from engine.core.names import listing
 from engine.core.report import Line, Note
+from engine.core.saved import copied
 from engine.settlement.homecoming import (
     MAX_NEW_INJURIES,
     MissionReport,
@@ -50,7 +50,7 @@ def _story(campaign: Snapshot, pilot_id: int, entry: PilotReport) -> str:
         if count
     ]
     for key, (label, _) in report_ranges(campaign).items():
-        if (value := getattr(entry, key)) != PilotReport.model_fields[key].default:
+        if (value := getattr(entry, key)) != getattr(PilotReport(), key):
             parts.append(f"{label}: {value}")
     held = campaign.state.settlement.held_by(pilot_id)
     if broken := listing((item.name for item in held if item.id in entry.broken), most=4):

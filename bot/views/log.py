@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from itertools import accumulate
 
-from bot.campaigns.snapshot import REPORTS, Snapshot
+from bot.campaigns.snapshot import Snapshot
 from bot.store.rows import Entry
 from bot.views.embeds import card, rendered
 from bot.views.results import title_of
@@ -14,6 +14,7 @@ from bot.views.status import period
 from bot.views.text import clip, escape, width
 from engine.core.names import number, signed
 from engine.core.report import Actor, Changed, Heading, Line, Note, Report, Rolled, Section
+from engine.core.saved import decode
 
 PAGE_ENTRIES = 6
 ENTRY_TEXT = 560
@@ -124,7 +125,7 @@ def entries_page(
     """`entries` holds one more than a page when there is a next one."""
     embeds, shortened = [], {}
     for entry in entries[:PAGE_ENTRIES]:
-        report = REPORTS.validate_json(entry.report)
+        report = decode(entry.report, Report)
         sections, who = visible(report, viewer), byline(campaign, entry, report)
         title, (lines, whole) = title_of(campaign, sections[0]), _brief(campaign, entry, sections)
         embed = card("", tone="neutral" if entry.undone else sections[0].mood)
@@ -170,7 +171,7 @@ def ledger_page(
 ) -> Screen:
     phases: dict[int, list[str]] = defaultdict(list)
     for entry in entries[: PAGE_ENTRIES * 2]:
-        moves = list(_money_moves(campaign, visible(REPORTS.validate_json(entry.report), viewer)))
+        moves = list(_money_moves(campaign, visible(decode(entry.report, Report), viewer)))
         for title, line in reversed(moves):
             step, purpose = signed(line.after - line.before), clip(escape(_purpose(title, line.why)), 90)
             phases[entry.phase].append(f"`{step:>6}` → **{number(line.after)}** {purpose}")
@@ -201,7 +202,7 @@ def _tally_lines(sides: int, faces: Counter[int]) -> Iterator[Line]:
 def dice_tally(viewer: Actor, entries: list[Entry]) -> Section:
     tallies: dict[tuple[bool, int], Counter[int]] = defaultdict(Counter)
     for entry in entries:
-        for section in visible(REPORTS.validate_json(entry.report), viewer):
+        for section in visible(decode(entry.report, Report), viewer):
             for roll in (line for line in section.lines if isinstance(line, Rolled)):
                 for index, (sides, face) in enumerate(roll.faces):
                     tallies[index < roll.typed, sides][face] += 1

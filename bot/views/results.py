@@ -1,9 +1,9 @@
 """What the channel is told: results, followed by the board or a line of it."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import discord
+from msgspec.structs import replace
 
 from bot.campaigns.snapshot import Snapshot
 from bot.views.board import board, board_rows, waiting_for

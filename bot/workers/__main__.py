@@ -17,13 +17,14 @@ def main() -> None:
         sys.stdout.buffer.write(draw(json.load(sys.stdin.buffer)))
         return
     from engine.campaign.state import PackRef
+    from engine.core.saved import decode
     from engine.packs.library import rules_under
     from engine.settlement.forecast import live_out
     from engine.settlement.state import Campaign
 
     job = json.load(sys.stdin.buffer)
     rules = rules_under([PackRef(**pack) for pack in job["packs"]], job["shelf"])
-    state = Campaign.model_validate_json(job["state"])
+    state = decode(job["state"], Campaign)
     futures = [live_out(state, rules, f"future {n}".encode()) for n in range(*job["numbers"])]
     json.dump([asdict(future) for future in futures], sys.stdout)
 

@@ -8,7 +8,10 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+from msgspec import to_builtins
+
 from engine.campaign.state import State
+from engine.core.saved import encode
 from engine.settlement.forecast import FUTURES, Future
 from engine.settlement.state import Campaign
 
@@ -47,8 +50,8 @@ async def _futures(job: dict[str, Any], first: int, last: int) -> list[Future]:
 async def futures(state: Campaign, ruled_as: State) -> list[Future]:
     """Every state gets the same numbered seeds, so that a comparison shows the plan and not the luck."""
     job = {
-        "state": state.model_dump_json(include=set(Campaign.model_fields)),
-        "packs": [pack.model_dump() for pack in ruled_as.packs],
+        "state": encode(state).decode(),
+        "packs": to_builtins(ruled_as.packs),
         "shelf": {pack.digest: ruled_as.shelf[pack.digest] for pack in ruled_as.packs},
     }
     half = FUTURES // 2

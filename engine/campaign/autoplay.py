@@ -89,7 +89,7 @@ def _joined_move(table: Simulation, move: tuple[Actor, Command]) -> tuple[Actor,
 
 def simulate_both(rules: Rulebooks, seed: int, phases: int) -> Played:
     """A settlement's four players, and a GM who plays two rival domains."""
-    table, players = Simulation(rules, seed, State(settlement=blank(rules).settlement)), Autoplayer(seed)
+    table, players = Simulation(rules, seed, State(home=blank(rules).settlement)), Autoplayer(seed)
     state = table.state
     yield table.play(*players.next_move(Position(state, rules)))
     yield table.play(GM, TurnOnDomains(seed=seed, rivals=2))
@@ -105,5 +105,5 @@ def simulate_both(rules: Rulebooks, seed: int, phases: int) -> Played:
 def simulate(rules: Rulebooks, seed: int, phases: int, books: Books) -> Played:
     if books != "settlement":
         return (simulate_domains if books == "domains" else simulate_both)(rules, seed, phases)
-    state = State(settlement=blank(rules).settlement)
+    state = State(home=blank(rules).settlement)
     return ((state, report) for _, report in play_out(state, rules, seed, phases))

@@ -80,7 +80,7 @@ def offer_reprisals(turn: Turn, own: Domain) -> None:
     offer = add_offer(
         turn, threat.name.replace("{}", enemy.name)[:NAME_LIMIT], threat.type, threat.difficulty
     )
-    offer.terrain, offer.consequence = threat.terrain, threat.consequence
+    offer.terrain, offer.consequence = threat.terrain, list(threat.consequence)
     # It keeps a generated offer of its type off the list, so it has to pay that one's bonus.
     offer.reward = [*offer.reward, *turn.rules.mission_types[threat.type].bonus]
     if worst.kind == "siege":

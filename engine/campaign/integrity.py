@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from engine.campaign.state import Position, State
 from engine.core import turn
-from engine.core.copying import copied
 from engine.core.dice import Dice
 from engine.core.names import tidy
 from engine.core.report import Actor
+from engine.core.saved import copied
 from engine.domains import integrity as domains
 from engine.domains.content import catalogues as domain_catalogues
 from engine.domains.resolution import leave_to_doctrine, resolve_month, resume_month

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from engine.campaign.crossings import offer_reprisals, rout_besiegers
 from engine.campaign.state import Position, State, Turn
 from engine.core.effects import later
@@ -110,8 +112,8 @@ class BuyOrder(Command):
         sheet = state.sheet(given.domain)
         order = sheet.order(key)
         assert order is not None
-        sheet = sheet.with_order(order.model_copy(update={"bought": bought}))
-        state.orders[given.domain] = sheet.model_copy(update={"paid": paid})
+        sheet = sheet.with_order(replace(order, bought=bought))
+        state.orders[given.domain] = replace(sheet, paid=paid)
         entry = turn.report.sections[0]
         entry.quiet, entry.flavour = False, f"It takes one of {pilot.name}'s actions." if pilot else ""
 

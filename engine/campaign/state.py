@@ -3,14 +3,13 @@
 from functools import cache
 from typing import Literal
 
-from pydantic import Field
-
 from engine.core import turn
 from engine.core.errors import OutOfTurn
-from engine.core.state import Saved
+from engine.core.saved import Saved
 from engine.domains.content import load_book
+from engine.domains.orders import Sheet
 from engine.domains.rules import Book
-from engine.domains.state import Domain, Realm
+from engine.domains.state import Domain, Realm, World
 from engine.settlement.content import load_rules
 from engine.settlement.rules import Rules
 from engine.settlement.state import Campaign, Stage
@@ -29,8 +28,11 @@ class PackRef(Saved):
 
 
 class State(Campaign, Realm):
-    packs: list[PackRef] = Field(default_factory=list)
-    shelf: dict[str, str] = Field(default_factory=dict, exclude=True)
+    domains: World | None = None
+    orders: dict[int, Sheet] = {}
+    """Each domain's orders. They are stored apart, so that giving one does not rewrite the world."""
+    packs: list[PackRef] = []
+    shelf: dict[str, str] = {}
     """The text of each pack that the campaign has had, by its digest. They are stored apart."""
 
     @property

@@ -5,6 +5,8 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from pydantic import BaseModel
 
 from engine.core.effects import Effect
@@ -27,18 +29,20 @@ def check_references(references: Iterable[tuple[str, str]], known: Mapping[str, 
 
 
 def placed(value: object, path: Place = ()) -> Iterator[tuple[Place, Effect]]:
-    """Every effect anywhere inside a piece of the rules, with the keys that lead to it."""
+    """Every effect anywhere inside a piece of the rules or the state, with the keys that lead to it."""
     if isinstance(value, Effect):
         yield path, value
     parts: Iterable[tuple[str | int, object]] = ()
     if isinstance(value, BaseModel):
         parts = value
+    elif isinstance(value, Struct):
+        parts = asdict(value).items()
     elif isinstance(value, dict):
         parts = value.items()
     elif isinstance(value, list):
         parts = enumerate(value)
     for key, part in parts:
-        if isinstance(part, BaseModel | list | dict):
+        if isinstance(part, BaseModel | Struct | list | dict):
             yield from placed(part, (*path, key))
 
 

@@ -1,7 +1,6 @@
 """Effects are what a table row does. A task is an effect aimed at something."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
@@ -9,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, SerializeAsAny
 
 from engine.core.errors import Refusal
 from engine.core.notation import parse
+from engine.core.saved import SavedFrozen
 from engine.core.tagged import Tagged
 
 
@@ -42,10 +42,7 @@ class Effect(Tagged):
 AnyEffect = Annotated[SerializeAsAny[Effect], BeforeValidator(Effect.load)]
 
 
-@dataclass(slots=True)
-class Task:
-    """Never changed, since tasks are shared. A frozen one would take four times as long to make."""
-
+class Task(SavedFrozen, frozen=True):
     effect: AnyEffect
     subject: int | None = None
     """Whom it happens to."""

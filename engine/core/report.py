@@ -1,20 +1,17 @@
 """What a command did, as data. All text in it is plain: views add the markup and the escaping."""
 
-from dataclasses import dataclass, field
-from typing import Annotated, Literal
-
-from pydantic import Field
+from typing import Literal
 
 from engine.core.errors import Refusal
 from engine.core.names import number, signed
+from engine.core.saved import Saved, SavedFrozen
 
 Tone = Literal["good", "bad", "neutral"]
 Audience = Literal["table", "gm"] | list[int]
 """Everyone, the GMs alone, or these seats and the GMs."""
 
 
-@dataclass(frozen=True, slots=True)
-class Actor:
+class Actor(SavedFrozen, frozen=True):
     """Who is acting or looking. An onlooker has no seat."""
 
     seat: int | None = None
@@ -31,27 +28,22 @@ class Actor:
 ONLOOKER = Actor()
 
 
-@dataclass(slots=True)
-class Note:
+class Note(Saved, tag_field="kind", tag="note"):
     text: str
     label: str = ""
-    kind: Literal["note"] = "note"
 
     def __str__(self) -> str:
         return f"{self.label}: {self.text}" if self.label else self.text
 
 
-@dataclass(slots=True)
-class Heading:
+class Heading(Saved, tag_field="kind", tag="heading"):
     text: str
-    kind: Literal["heading"] = "heading"
 
     def __str__(self) -> str:
         return self.text
 
 
-@dataclass(slots=True)
-class Rolled:
+class Rolled(Saved, tag_field="kind", tag="rolled"):
     label: str
     notation: str
     working: str
@@ -61,15 +53,13 @@ class Rolled:
     typed: int = 0
     """How many of the faces, from the first, came from real dice."""
     outcome: str = ""
-    kind: Literal["rolled"] = "rolled"
 
     def __str__(self) -> str:
         outcome = f" → {self.outcome}" if self.outcome else ""
         return f"{self.label} ({self.notation}): {self.working}{outcome}"
 
 
-@dataclass(slots=True)
-class Changed:
+class Changed(Saved, tag_field="kind", tag="changed"):
     stat: str
     label: str
     before: int | float
@@ -77,7 +67,6 @@ class Changed:
     tone: Tone
     subject: int | None = None
     why: str = ""
-    kind: Literal["changed"] = "changed"
 
     def __str__(self) -> str:
         why = f", {self.why}" if self.why else ""
@@ -85,16 +74,15 @@ class Changed:
         return f"{self.label} {number(self.before)} → {number(self.after)} ({step}{why})"
 
 
-Line = Annotated[Note | Heading | Rolled | Changed, Field(discriminator="kind")]
+Line = Note | Heading | Rolled | Changed
 
 
-@dataclass(slots=True)
-class Section:
+class Section(Saved):
     """One result, shown as one embed."""
 
     title: str
     flavour: str = ""
-    lines: list[Line] = field(default_factory=list)
+    lines: list[Line] = []
     tone: Tone | None = None
     audience: Audience = "table"
     quiet: bool = False
@@ -111,14 +99,13 @@ class Section:
         return tones.pop() if len(tones) == 1 else "neutral"
 
 
-@dataclass(slots=True)
-class Report:
-    sections: list[Section] = field(default_factory=list)
+class Report(Saved):
+    sections: list[Section] = []
     on_behalf_of: int | None = None
     """The seat that the GM acted for."""
     show_board: bool = False
     """Whether where the table stands has changed enough to be shown again in full."""
-    subjects: list[int] = field(default_factory=list)
+    subjects: list[int] = []
     """Whom it concerns."""
     closing: dict[str, int] | None = None
     """The figures on which a phase ended, when this ended one."""

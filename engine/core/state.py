@@ -1,23 +1,14 @@
 """The part of a saved campaign that every rulebook shares."""
 
-from typing import TYPE_CHECKING, Literal
-
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Literal
 
 from engine.core.effects import AnyEffect, Task
 from engine.core.errors import Refusal
 from engine.core.report import Audience
+from engine.core.saved import Saved
 
 
-class Saved(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    if not TYPE_CHECKING:
-        # pydantic's own is ten times slower, to record which fields were set and to check what mypy does.
-        __setattr__ = object.__setattr__
-
-
-class Prompt(Saved):
+class Prompt(Saved, kw_only=True):
     """A question that is waiting. Its options are derived from the state, by its kind."""
 
     id: int
@@ -33,10 +24,10 @@ class Prompt(Saved):
     """The harmless option, if there is one."""
     origin: AnyEffect | None = None
     """The effect that asked, when the options come from a table."""
-    votes: dict[int, str] = Field(default_factory=dict)
+    votes: dict[int, str] = {}
     lapsed: bool = False
     """The vote's deadline has passed, so those who have not voted abstain."""
-    then: list[Task] = Field(default_factory=list)
+    then: list[Task] = []
     """What the question interrupted."""
     real_dice: bool = False
     """What it interrupted was being rolled with real dice."""
@@ -54,10 +45,10 @@ class Prompt(Saved):
 class Game(Saved):
     format: Literal[1] = 1
     phase: int = 1
-    players: list[int] = Field(default_factory=list)
+    players: list[int] = []
     """The seats that vote and act."""
-    prompts: list[Prompt] = Field(default_factory=list)
-    rolls: dict[str, int] = Field(default_factory=dict)
+    prompts: list[Prompt] = []
+    rolls: dict[str, int] = {}
     """How often each purpose has been rolled this phase."""
     last_id: int = 0
     ending: str = ""

@@ -148,6 +148,8 @@ class Command(Tagged):
     """Someone who is not yet a player may give it."""
     leaves: ClassVar[bool] = False
     """It works even after the campaign has ended."""
+    slow: ClassVar[bool] = False
+    """It can take long even in a small campaign, so the bot runs it beside its event loop."""
     undoable_draft: ClassVar[bool] = False
     """It can be undone although it is `drafting`. A ruler's own orders are simply changed instead."""
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import get_args
 
+from msgspec.structs import replace
+
 from engine.core.effects import Task, procedure
 from engine.core.names import counted
 from engine.core.questions import Option
@@ -123,7 +125,7 @@ def _hand_over(month: Month, domain: Domain, project: Project) -> None:
     busy = {key for order in month.turn.state.sheet(domain.id).orders for key in order.people}
     idle = (p for p in domain.people if p.able and p.id not in busy and not domain.project_of(p.id))
     if heir := next((person for person in idle if "engineering" in person.skills), None):
-        project.order = project.order.model_copy(update={"lead": heir.id, "key": str(heir.id)})
+        project.order = replace(project.order, lead=heir.id, key=str(heir.id))
     outcome = f"{heir.name} takes it over" if heir else "It waits for one who has no order"
     month.tell(domain, f"{project.order.text} had no engineer this month. {outcome}.")
 

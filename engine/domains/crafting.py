@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from engine.core.effects import Task, procedure
 from engine.core.names import counted, signed
 from engine.core.questions import Option
@@ -85,7 +87,7 @@ def cost_of_enchanting(plan: Plan) -> Amounts:
 @procedure
 def begin_crafting(attempt: Attempt, task: Task) -> None:
     months = attempt.rules.crafting[attempt.plan.number("level") - 1].months
-    order = attempt.order.model_copy(update={"helpers": attempt.plan.helpers})
+    order = replace(attempt.order, helpers=attempt.plan.helpers)
     attempt.domain.projects.append(Project(order=order, months_left=months))
     attempt.say("The work begins.")
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from engine.core.errors import Refusal
 from engine.core.names import REASON_LIMIT, clean, clean_reason, fold, number
 from engine.core.report import Audience, Changed
@@ -254,7 +256,7 @@ class SetHex(Edit):
         if domain := world.domains.get(self.reveal_to or 0):
             known = domain.surveys.setdefault(self.hex, Survey())
             known.level, known.cleared = land.level, land.cleared
-            known.resources, known.features = dict(land.resources), land.features.model_copy()
+            known.resources, known.features = dict(land.resources), replace(land.features)
             turn.section(f"{domain.name} learns all about {self.hex}", audience=audience_of(domain))
             turn.say(survey_text(book, known))
         if self.station:

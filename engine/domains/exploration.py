@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from engine.core.effects import Task, procedure
 from engine.core.names import counted, listing
 from engine.core.questions import Option
@@ -131,7 +133,7 @@ def _forgery(attempt: Attempt, where: str, sought: str) -> Survey:
 def survey(attempt: Attempt, task: Task, learned: str) -> None:
     where, sought = attempt.plan.picks["hex"], attempt.plan.picks["sought"]
     land = attempt.month.world.hexes[where]
-    report = Survey(level=land.level, resources=dict(land.resources), features=land.features.model_copy())
+    report = Survey(level=land.level, resources=dict(land.resources), features=replace(land.features))
     if learned == "false":
         report, learned = _forgery(attempt, where, sought), attempt.choose("extent", ("one", "both"))
 

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from pydantic import Field
+from msgspec import field
 
-from engine.core.state import Saved
+from engine.core.saved import Saved
 
 Stance = Literal["fortify", "manoeuvre", "withdraw"]
 Ending = Literal["", "held", "withdrew", "routed", "surrendered", "defeated"]
@@ -28,7 +28,7 @@ class Fighter(Saved):
     """Which of its unit's soldiers it is."""
 
 
-class Troop(Saved):
+class Troop(Saved, kw_only=True):
     name: str
     level: int
     ac: int
@@ -59,21 +59,21 @@ class Side(Saved):
     """How much of that skill a false hire only claims. It secretly raises the side's DCs."""
     led: bool = False
     """Someone with an applicable skill commands it."""
-    attack_edges: list[str] = Field(default_factory=list)
-    defence_edges: list[str] = Field(default_factory=list)
+    attack_edges: list[str] = []
+    defence_edges: list[str] = []
     cover: bool = False
     walls: int = 0
     """The hits of its fortification, which is Superior Cover while it stands."""
     patrolling: bool = False
     cornered: bool = False
-    doctrine: Doctrine = Field(default_factory=Doctrine)
+    doctrine: Doctrine = field(default_factory=Doctrine)
     commander: int | None = None
     """The domain whose ruler chooses each round. With none, the doctrine does."""
-    officers: list[tuple[int, int]] = Field(default_factory=list)
+    officers: list[tuple[int, int]] = []
     """Each as its domain and its id."""
     stance: Stance | None = None
     """Chosen for the next round, and secret until then."""
-    front: list[int] = Field(default_factory=list)
+    front: list[int] = []
     """The troops chosen to take the Concentrated Damage, in order, by their place in `troops`."""
     first_hits: int = 0
     rallied: bool = False
@@ -89,7 +89,7 @@ class Side(Saved):
         return list(dict.fromkeys(troop.owner for troop in self.troops if troop.owner))
 
 
-class Battle(Saved):
+class Battle(Saved, kw_only=True):
     where: str = ""
     sides: tuple[Side, Side]
     darkness: bool = False

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
-from engine.core.copying import copied
+from msgspec.structs import replace
+
 from engine.core.effects import Task, procedure
 from engine.core.names import counted, listing, signed
 from engine.core.questions import Option
+from engine.core.saved import copied
 from engine.domains.attempt import Attempt
 from engine.domains.building import purpose_of
 from engine.domains.marks import watch_over
@@ -163,9 +165,7 @@ def false_intel(attempt: Attempt, task: Task) -> None:
 
     them = attempt.them
     stocks = {key: float(skewed(amount + 1)) for key, amount in them.stocks.items()}
-    owner = them.model_copy(
-        update={"gp": skewed(them.gp), "population": skewed(them.population), "stocks": stocks}
-    )
+    owner = replace(them, gp=skewed(them.gp), population=skewed(them.population), stocks=stocks)
     decoy = copied(asset)
     # Everyone can look up the level of a kind of site, so a lie leaves that alone.
     levels = [n for n in range(max(asset.level - 2, 1), asset.level + 3) if n != asset.level]

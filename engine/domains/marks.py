@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from engine.domains.attempt import Attempt
 from engine.domains.difficulty import SHELTERS, Mark
 from engine.domains.month import Month
@@ -71,7 +73,7 @@ def watch_over(month: Month, domain: Domain, asset: Asset, against: Domain) -> O
     guards.sort(key=lambda person: -month.true_skill(domain, person, skills))
     helpers = [person.id for person in guards[1 : 1 + month.book.numbers.most_helpers]]
     results = {check: grade for order in orders for check, grade in order.results.items()}
-    return orders[0].model_copy(update={"lead": guards[0].id, "helpers": helpers, "results": results})
+    return replace(orders[0], lead=guards[0].id, helpers=helpers, results=results)
 
 
 def mark_of(month: Month, domain: Domain, asset: Asset) -> Mark:

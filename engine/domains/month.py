@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from engine.core.report import Note
+from engine.core.saved import copied
 from engine.domains.people import best_skill
 from engine.domains.record import Record
 from engine.domains.rules import Stage, Turn
@@ -46,7 +47,8 @@ class Month:
 
     def put_by(self) -> None:
         """Save what there is to tell, until the battles have been fought."""
-        self.world.record = Record(**{key: getattr(self, key) for key in Record.model_fields})
+        so_far = Record(self.entries, self.news, self.confided, self.public, self.accounts)
+        self.world.record = copied(so_far)
 
     @property
     def domains(self) -> list[Domain]:

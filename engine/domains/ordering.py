@@ -2,6 +2,8 @@
 
 from typing import ClassVar, Literal
 
+from msgspec.structs import replace
+
 from engine.core.errors import OutOfTurn, Refusal
 from engine.core.names import REASON_LIMIT, clean
 from engine.core.report import Audience
@@ -124,7 +126,7 @@ def write_order(turn: Turn, plan: Plan, words: dict[str, str], standing: bool = 
         key=plan.order_key,
         kind=plan.key,
         lead=plan.lead,
-        picks=plan.picks,
+        picks=dict(plan.picks),
         words=typed,
         helpers=sorted(plan.helpers),
         standing=standing or plan.kind.stands,
@@ -193,13 +195,13 @@ class AmendOrder(SheetCommand):
     def edit(self, turn: Turn, sight: Sight) -> tuple[Sheet, str]:
         order = find_order(sight, self.key)
         require_open(turn, sight, order)
-        order = order.model_copy(update=self.model_dump(include={"standing", "helpers"}, exclude_none=True))
+        order = replace(order, **(self.model_dump(include={"standing", "helpers"}, exclude_none=True)))
         plan = Plan.of(sight, order)
         if order.standing and not plan.kind.repeats:
             raise Refusal(f"{plan.kind.name} is done once, so it cannot be left standing.")
         if self.helpers is not None:
             check_helpers(plan)
-            order = order.model_copy(update={"helpers": sorted(self.helpers)})
+            order = replace(order, helpers=sorted(self.helpers))
         return sight.sheet.with_order(order), f"Changed: {who(sight, order)}, {order.text}"
 
 
@@ -219,5 +221,5 @@ class SetReady(SheetCommand):
     ready: bool = True
 
     def edit(self, turn: Turn, sight: Sight) -> tuple[Sheet, str]:
-        sheet = sight.sheet.model_copy(update={"ready": self.ready, "touched": True})
+        sheet = replace(sight.sheet, ready=self.ready, touched=True)
         return sheet, f"{sight.own.name} is {'ready' if self.ready else 'not ready after all'}"

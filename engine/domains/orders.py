@@ -3,11 +3,13 @@
 from typing import Self
 from zlib import crc32
 
-from engine.core.tagged import Frozen
+from msgspec.structs import replace
+
+from engine.core.saved import SavedFrozen
 from engine.domains.grades import Grade
 
 
-class Order(Frozen):
+class Order(SavedFrozen, frozen=True, kw_only=True):
     key: str
     """Tells it from the sheet's other orders. A new order with the same key replaces it."""
     kind: str
@@ -44,7 +46,7 @@ class Order(Frozen):
         return [self.lead, *self.helpers, *filter(None, [self.teacher])]
 
 
-class Sheet(Frozen):
+class Sheet(SavedFrozen, frozen=True):
     """One domain's orders for the month."""
 
     orders: list[Order] = []
@@ -66,20 +68,20 @@ class Sheet(Frozen):
 
     def reopened(self) -> Self:
         ahead = self.ahead and self.ahead.reopened()
-        return self.model_copy(update={"locked": False, "ready": False, "ahead": ahead})
+        return replace(self, locked=False, ready=False, ahead=ahead)
 
     def carried_over(self) -> "Sheet":
         """The next month's sheet, when this month is skipped."""
-        return self.ahead or Sheet(orders=[each.model_copy(update={"bought": False}) for each in self.orders])
+        return self.ahead or Sheet(orders=[replace(each, bought=False) for each in self.orders])
 
     def without(self, key: str) -> Self:
         kept = [order for order in self.orders if order.key != key]
-        return self.model_copy(update={"orders": kept, "touched": True})
+        return replace(self, orders=kept, touched=True)
 
     def with_order(self, order: Order) -> Self:
         """Kept in order of key, so that nothing depends on which was given first."""
         orders = sorted([*self.without(order.key).orders, order], key=lambda each: each.key)
-        return self.model_copy(update={"orders": orders, "touched": True})
+        return replace(self, orders=orders, touched=True)
 
 
 BLANK = Sheet()

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from pydantic import Field
-
 from engine.core.report import Line
-from engine.core.state import Saved
+from engine.core.saved import Saved
 
 
 class Entry(NamedTuple):
@@ -19,9 +17,9 @@ class Entry(NamedTuple):
 
 
 class Record(Saved):
-    entries: dict[int, list[Entry]] = Field(default_factory=dict)
-    news: dict[int, list[str]] = Field(default_factory=dict)
-    confided: dict[int, list[Line]] = Field(default_factory=dict)
-    public: list[str] = Field(default_factory=list)
-    accounts: dict[int, dict[str, dict[str, float]]] = Field(default_factory=dict)
+    entries: dict[int, list[Entry]] = {}
+    news: dict[int, list[str]] = {}
+    confided: dict[int, list[Line]] = {}
+    public: list[str] = []
+    accounts: dict[int, dict[str, dict[str, float]]] = {}
     """By domain, then by what changed, then by why."""

@@ -2,6 +2,8 @@
 
 from typing import Literal, get_args
 
+from msgspec.structs import replace
+
 from engine.core.errors import Refusal
 from engine.core.names import clean_reason, counted, listing
 from engine.domains import menus, reckoning, reports
@@ -117,7 +119,7 @@ def _still_stands(sight: Sight, order: Order) -> Order | None:
         "cost": menus.reserve(plan),
         "results": {},
     }
-    return order.model_copy(update=renewed | {"bought": False})
+    return replace(order, bought=False, **renewed)
 
 
 def _next_sheet(month: Month, domain: Domain) -> Sheet:

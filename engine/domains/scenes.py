@@ -4,6 +4,8 @@ import re
 from itertools import count
 from typing import Literal
 
+from msgspec.structs import replace
+
 from engine.core.effects import Task, procedure
 from engine.core.errors import Refusal
 from engine.core.names import REASON_LIMIT, clean, match
@@ -118,7 +120,7 @@ class GiveLeave(SheetCommand):
         turn.say(order.text, who(sight, order))
         if not self.allowed:
             return sight.sheet.without(self.key), "The GM refuses an order, which is withdrawn"
-        return sight.sheet.with_order(order.model_copy(update={"awaiting": ""})), "The GM allows an order"
+        return sight.sheet.with_order(replace(order, awaiting="")), "The GM allows an order"
 
 
 @procedure
@@ -151,7 +153,7 @@ class SetResult(DomainCommand):
         if check not in checks:
             raise Refusal(f"“{order.text}” has no such check to set. /gm give can change what comes of it.")
         results = {key: grade for key, grade in order.results.items() if key != check}
-        order = order.model_copy(update={"results": results | ({check: self.grade} if self.grade else {})})
+        order = replace(order, results=results | ({check: self.grade} if self.grade else {}))
         if project:
             project.order = order
         else:

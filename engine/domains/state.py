@@ -4,12 +4,14 @@ A `Domain` holds only what its ruler knows, true or not. What is kept from them 
 """
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from pydantic import Field
+from msgspec import field
+from msgspec.structs import replace
 
 from engine.core.errors import Refusal
-from engine.core.state import Game, Saved
+from engine.core.saved import Saved
+from engine.core.state import Game
 from engine.domains.forces import Battle, Doctrine
 from engine.domains.orders import BLANK, Order, Sheet
 from engine.domains.record import Record
@@ -35,9 +37,9 @@ class Hex(Saved):
     route: Route = "wild"
     rock: str = "clay"
     level: int = 1
-    resources: dict[str, int] = Field(default_factory=dict)
+    resources: dict[str, int] = {}
     """How many units of each it can yield in a month."""
-    features: Features = Field(default_factory=Features)
+    features: Features = field(default_factory=Features)
     cleared: bool = False
 
 
@@ -78,7 +80,7 @@ class Item(Saved):
     curse: str = ""
 
 
-class Person(Body):
+class Person(Body, kw_only=True):
     id: int
     name: str
     title: str
@@ -87,18 +89,18 @@ class Person(Body):
     wage: int = 0
     unpaid: int = 0
     hired_in: int = 0
-    skills: dict[str, int] = Field(default_factory=dict)
-    powers: list[str] = Field(default_factory=list)
-    feats: list[str] = Field(default_factory=list)
-    researched: list[str] = Field(default_factory=list)
+    skills: dict[str, int] = {}
+    powers: list[str] = []
+    feats: list[str] = []
+    researched: list[str] = []
     """Talents, such as `skill/heal` or `power/Ember Lash`, that they have studied and not yet taken up."""
-    once_known: list[str] = Field(default_factory=list)
-    stats: dict[str, list[int]] = Field(default_factory=dict)
+    once_known: list[str] = []
+    stats: dict[str, list[int]] = {}
     """For each stat, the tiers in which it was trained."""
     experience: int = 0
-    adjustments: dict[str, int] = Field(default_factory=dict)
+    adjustments: dict[str, int] = {}
     """What the GM has added to their hits, damage, Will or AC."""
-    items: list[Item] = Field(default_factory=list)
+    items: list[Item] = []
     planted_in: int | None = None
 
 
@@ -124,7 +126,7 @@ class Journey(Saved):
     to: int = 0
 
 
-class Unit(Saved):
+class Unit(Saved, kw_only=True):
     id: int
     name: str
     hex: str
@@ -133,9 +135,9 @@ class Unit(Saved):
     soldiers: list[Body]
     unpaid: int = 0
     raised_in: int = 0
-    gear: list[str] = Field(default_factory=lambda: ["weapons", "drill"])
+    gear: list[str] = field(default_factory=lambda: ["weapons", "drill"])
     journey: Journey | None = None
-    patrolling: list[str] = Field(default_factory=list)
+    patrolling: list[str] = []
     moved_in: int = 0
     raided_in: int = 0
     """The last month that it spent raiding away from its hex."""
@@ -180,7 +182,7 @@ class Dossier(Saved):
     name: str
     owner: int
     what: Literal["person", "site", "unit"]
-    facts: dict[str, str] = Field(default_factory=dict)
+    facts: dict[str, str] = {}
     level: int | None = None
     wary: tuple[int, int] = (0, 0)
     """The month through which a botched attempt has put them on guard, and by how much."""
@@ -218,7 +220,7 @@ class Relation(Saved):
     peace_in: int = 0
 
 
-class Proposal(Saved):
+class Proposal(Saved, kw_only=True):
     sender: int
     pact: Pact
     terms: Terms | None = None
@@ -239,7 +241,7 @@ class Domain(Saved):
     name: str
     seat: str
     """The hex of its Town."""
-    rulers: list[int] = Field(default_factory=list)
+    rulers: list[int] = []
     """The seats that give its orders. With none, the GM does."""
     shared: bool = False
     """It is the Penance settlement, whose treasury and people it shares."""
@@ -253,24 +255,24 @@ class Domain(Saved):
     troubled: bool = False
     """Whether Trouble has been added this month."""
     trouble_due: int = 0
-    stocks: Amounts = Field(default_factory=dict)
-    sites: list[Site] = Field(default_factory=list)
-    people: list[Person] = Field(default_factory=list)
-    units: list[Unit] = Field(default_factory=list)
-    projects: list[Project] = Field(default_factory=list)
-    items: list[Item] = Field(default_factory=list)
-    prisoners: list[Prisoner] = Field(default_factory=list)
-    informants: list[Informant] = Field(default_factory=list)
-    surveys: dict[str, Survey] = Field(default_factory=dict)
-    dossiers: dict[int, Dossier] = Field(default_factory=dict)
-    relations: dict[int, Relation] = Field(default_factory=dict)
-    proposals: list[Proposal] = Field(default_factory=list)
-    edges: list[Edge] = Field(default_factory=list)
-    doctrine: Doctrine = Field(default_factory=Doctrine)
-    besieged_by: list[int] = Field(default_factory=list)
-    waylaid: dict[str, int] = Field(default_factory=dict)
+    stocks: Amounts = {}
+    sites: list[Site] = []
+    people: list[Person] = []
+    units: list[Unit] = []
+    projects: list[Project] = []
+    items: list[Item] = []
+    prisoners: list[Prisoner] = []
+    informants: list[Informant] = []
+    surveys: dict[str, Survey] = {}
+    dossiers: dict[int, Dossier] = {}
+    relations: dict[int, Relation] = {}
+    proposals: list[Proposal] = []
+    edges: list[Edge] = []
+    doctrine: Doctrine = field(default_factory=Doctrine)
+    besieged_by: list[int] = []
+    waylaid: dict[str, int] = {}
     """How much of each order or agreement raiders have taken this month."""
-    wrongs: list[Wrong] = Field(default_factory=list)
+    wrongs: list[Wrong] = []
 
     def amount(self, key: str) -> float:
         return getattr(self, key) if key in FIGURES else self.stocks.get(key, 0)
@@ -331,10 +333,10 @@ FIGURES = {"gp": "gp", "population": "Population", "trouble": "Trouble"}
 class Secrets(Saved):
     """What is true of a domain, and kept from its ruler."""
 
-    edges: list[Edge] = Field(default_factory=list)
-    shams: dict[int, str] = Field(default_factory=dict)
+    edges: list[Edge] = []
+    shams: dict[int, str] = {}
     """What each false hire really is."""
-    spares: dict[int, list[int]] = Field(default_factory=dict)
+    spares: dict[int, list[int]] = {}
     """The domains that each brainwashed person will not act against."""
 
 
@@ -348,11 +350,11 @@ class World(Saved):
     """How often the GM has reopened orders. It is part of every die's key."""
     idle: int = 0
     """For how many months in a row no player has touched their orders."""
-    hexes: dict[str, Hex] = Field(default_factory=dict)
-    domains: dict[int, Domain] = Field(default_factory=dict)
-    secrets: dict[int, Secrets] = Field(default_factory=dict)
+    hexes: dict[str, Hex] = {}
+    domains: dict[int, Domain] = {}
+    secrets: dict[int, Secrets] = {}
     last_domain: int = 0
-    battles: list[Battle] = Field(default_factory=list)
+    battles: list[Battle] = []
     """Those that wait on a commander. While there are any, the month is half resolved."""
     record: Record | None = None
 
@@ -361,9 +363,12 @@ class World(Saved):
 
 
 class Realm(Game):
-    domains: World | None = None
-    orders: dict[int, Sheet] = Field(default_factory=dict, exclude=True)
-    """Each domain's orders. They are stored apart, so that giving one does not rewrite the world."""
+    """What the domain rules need of a campaign's state."""
+
+    if TYPE_CHECKING:
+        # The campaign's `State` holds them, because only one base of a saved model can add fields.
+        domains: World | None = None
+        orders: dict[int, Sheet] = {}
 
     @property
     def world(self) -> World:
@@ -389,6 +394,4 @@ class Realm(Game):
 
     def lock_orders(self) -> None:
         sheets = {key: self.sheet(key) for key in self.world.domains}
-        self.orders = {
-            key: s if s.locked else s.model_copy(update={"locked": True}) for key, s in sheets.items()
-        }
+        self.orders = {key: s if s.locked else replace(s, locked=True) for key, s in sheets.items()}

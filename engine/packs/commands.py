@@ -11,6 +11,7 @@ from engine.campaign.joining import Founding
 from engine.campaign.state import PackRef, Position, Rulebooks, State, Turn
 from engine.core.errors import Refusal
 from engine.core.names import clean, fold, number
+from engine.core.report import Changed
 from engine.core.turn import Command
 from engine.packs.checking import check, check_all, unknown_names_in
 from engine.packs.document import parse
@@ -215,7 +216,7 @@ class SetSwitch(Command):
         told = turn.report.sections[-1]
         told.title, told.lines = (
             "A house rule changes",
-            [line for line in told.lines if line.kind == "changed"],
+            [line for line in told.lines if isinstance(line, Changed)],
         )
         turn.say(f"{number(was)} → {number(self.value)}", switch.name)
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from engine.core.copying import copied
 from engine.core.dice import Dice
 from engine.core.errors import Refusal
 from engine.core.questions import Option, each_option, leaders, resolve
+from engine.core.saved import copied
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.autoplay import EVERY_WARNING, GM
@@ -30,10 +30,11 @@ def _scratch(state: Campaign, rules: Rules, seed: bytes = b"") -> Turn:
 
 
 def as_the_table_knows_it(state: Campaign) -> Campaign:
-    """Without the offers that the GM is still drafting."""
-    if state.stage in (Stage.VOTE, Stage.DEPLOY):
-        return state
-    return state.model_copy(update={"offers": [offer for offer in state.offers if offer.needs_everyone]})
+    """The settlement's part of a campaign, without the offers that the GM is still drafting."""
+    known = Campaign(**{name: getattr(state, name) for name in Campaign.__struct_fields__})
+    if state.stage not in (Stage.VOTE, Stage.DEPLOY):
+        known.offers = [offer for offer in state.offers if offer.needs_everyone]
+    return known
 
 
 def with_building(state: Campaign, rules: Rules, key: str) -> Campaign:

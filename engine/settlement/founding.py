@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import convert
+
 from engine.core.errors import Refusal
 from engine.core.names import clean, clean_reason, listing, number
 from engine.core.turn import Command
@@ -15,13 +17,13 @@ NO_CHANGE = "The sheet already says that, so nothing has changed."
 
 def blank(rules: Rules) -> Campaign:
     """The state before `Found`. It owns nothing, so the journal accounts for every Credit."""
-    return Campaign(settlement=Settlement(name="", faction=rules.start.faction))
+    return Campaign(home=Settlement(name="", faction=rules.start.faction))
 
 
 def sample(rules: Rules) -> Campaign:
     """A starting settlement, for rolling and looking things up where there is no campaign."""
     sheet = {"name": "", "faction": rules.start.faction, **rules.start.settlement}
-    return Campaign(settlement=Settlement.model_validate(sheet))
+    return Campaign(home=convert(sheet, Settlement))
 
 
 def check_range(stat: Stat, value: int) -> None:

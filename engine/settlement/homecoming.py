@@ -1,14 +1,15 @@
 """Step 1: the report of the mission, its dead, the Salvage roll and the loot."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from msgspec import to_builtins
+from pydantic import PlainSerializer, PlainValidator
 
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.errors import Refusal
 from engine.core.names import listing
-from engine.core.state import Saved
+from engine.core.saved import Saved, decode, encode
 from engine.core.tables import RollOn
 from engine.core.turn import Command
 from engine.settlement.buildings import open_finished
@@ -27,20 +28,20 @@ MAX_NEW_INJURIES = 5
 
 class PilotReport(Saved):
     died: bool = False
-    injuries: dict[Severity, int] = Field(default_factory=dict)
+    injuries: dict[Severity, int] = {}
     cards_left: int | None = None
     cards_lost: int = 0
     taint_gained: int = 0
     energy_left: int | None = None
     threads_severed: int = 0
-    broken: list[int] = Field(default_factory=list)
+    broken: list[int] = []
     """Equipment that broke, and carried supplies that were used up."""
 
 
 class MissionReport(Saved):
     success: bool = True
     boss: bool = False
-    pilots: dict[int, PilotReport] = Field(default_factory=dict)
+    pilots: dict[int, PilotReport] = {}
     """Everyone who flew."""
     conscripts_died: int = 0
     loot: str = ""
@@ -82,9 +83,13 @@ def check_report(position: Position, report: MissionReport) -> None:
     read_effects(position.rules, report.loot)
 
 
+def _read_report(given: object) -> MissionReport:
+    return decode(encode(given), MissionReport)
+
+
 class Return(Command):
     do: Literal["return"] = "return"
-    report: MissionReport
+    report: Annotated[MissionReport, PlainValidator(_read_report), PlainSerializer(to_builtins)]
 
     def run(self, turn: Turn) -> None:
         turn.require_gm("report a mission")

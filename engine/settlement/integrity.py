@@ -38,8 +38,6 @@ def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]
         stats = rules.stats if sheet is settlement else rules.pilot_stats
         if not 0 < len(sheet.name) <= NAME_LIMIT:
             yield f"the name “{sheet.name[:NAME_LIMIT]}” is empty or too long"
-        if seats is not None and (missing := sorted(set(stats) - sheet.model_fields_set)):
-            yield f"{sheet.name}'s sheet has no {missing[0]}"
         for key, stat in stats.items():
             if not stat.min <= getattr(sheet, key) <= stat.max:
                 yield f"{sheet.name}'s {stat.name} is {getattr(sheet, key)}, outside {stat.min} to {stat.max}"
@@ -85,7 +83,4 @@ def references(position: Position) -> Iterator[tuple[str, str]]:
 
 def promised(state: Campaign) -> Iterator[Effect]:
     """Every effect that is waiting to happen."""
-    waiting = [task.effect for prompt in state.prompts for task in prompt.then]
-    return effects_in(
-        [state.offers, state.mission, state.this_phase, state.prompts, waiting, state.settlement.omens]
-    )
+    return effects_in([state.offers, state.mission, state.this_phase, state.prompts, state.settlement.omens])

@@ -100,7 +100,7 @@ def add_modifier(turn: Turn, pilot: Pilot | None, text: str) -> None:
             whose = [None] if effect.shared else [pilot] if pilot else settlement.active
             turn.run([Task(effect, each.id if each else None) for each in whose])
             return
-    settlement.modifiers.append(Modifier(name="GM's ruling", text=text, pilot=pilot and pilot.id))
+    settlement.modifiers.append(Modifier(name="GM's ruling", text=text, pilot=pilot.id if pilot else None))
 
 
 def add_grave(turn: Turn, _: object, name: str) -> Grave:

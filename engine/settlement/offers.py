@@ -58,7 +58,7 @@ def threaten_settlement(turn: Turn, task: Task) -> None:
         turn.say("is already on offer.", threat.name)
         return
     offer = add_offer(turn, threat.name, threat.type, threat.difficulty)
-    offer.terrain, offer.consequence, offer.needs_everyone = threat.terrain, threat.consequence, True
+    offer.terrain, offer.consequence, offer.needs_everyone = threat.terrain, list(threat.consequence), True
     loss = describe(threat.consequence, turn.rules)
     turn.say(f"will be offered in Step 6. Unless every able pilot flies it: {loss}.", threat.name)
 
@@ -78,7 +78,7 @@ def add_offer(turn: Turn, name: str, type_key: str, difficulty: str) -> Offer:
         faction=turn.pick("enemy", _enemies(turn)),
         terrain=kind.terrain or turn.pick("terrain", rules.terrains),
         crew=kind.crew or rules.numbers.minimum_crew,
-        reward=rules.difficulties[difficulty].reward,
+        reward=list(rules.difficulties[difficulty].reward),
         consequence=[],
     )
     turn.state.offers.append(offer)
@@ -108,7 +108,7 @@ class GenerateOffers(Command):
             kind, difficulty = rules.mission_types[key], turn.pick("difficulty", pacing(turn).difficulties)
             offer = add_offer(turn, turn.pick("offer name", kind.titles), key, difficulty)
             offer.reward += kind.bonus
-            offer.consequence = kind.consequence if index == stakes_on else []
+            offer.consequence = list(kind.consequence) if index == stakes_on else []
         OpenVote().run(turn)
 
 

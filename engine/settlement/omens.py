@@ -86,7 +86,7 @@ class OfferMission(Effect):
             turn.say("cannot be offered, because this phase's offers are full.", self.name)
             return
         offer = add_offer(turn, self.name, self.type, self.difficulty)
-        offer.reward, offer.consequence = [*offer.reward, *self.bonus], self.consequence
+        offer.reward, offer.consequence = [*offer.reward, *self.bonus], list(self.consequence)
         turn.say("will be among the missions on offer in Step 6.", self.name)
 
     def describe(self, rules: Rules) -> str:

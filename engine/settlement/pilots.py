@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from msgspec import convert
+
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.errors import Refusal
 from engine.core.names import clean, fold, listing
@@ -85,9 +87,10 @@ class AddPilot(Command):
         elif not turn.actor.gm and any(pilot.seat == self.seat for pilot in settlement.pilots):
             raise Refusal("You already have a living pilot. Ask the GM to add another with /pilot add.")
         enrol(turn, self.seat)
-        pilot = Pilot.model_validate(
+        pilot = convert(
             {"id": state.new_id(), "name": name, "seat": self.seat, "faction": faction}
-            | turn.rules.start.pilot
+            | turn.rules.start.pilot,
+            Pilot,
         )
         pilot.loans = [key for key, item in turn.rules.items.items() if item.on_loan]
         settlement.pilots.append(pilot)
@@ -105,7 +108,7 @@ def bury(turn: Turn, pilot: Pilot, fate: Fate, mission: str = "") -> None:
     settlement.pilots.remove(pilot)
     settlement.modifiers = [modifier for modifier in settlement.modifiers if modifier.pilot != pilot.id]
     state.prompts = [prompt for prompt in state.prompts if prompt.subject != pilot.id or prompt.blocking]
-    kept = pilot.model_dump(include={"id", "name", "seat", "faction", "survived", "grit"})
+    kept = {key: getattr(pilot, key) for key in ("id", "name", "seat", "faction", "survived", "grit")}
     settlement.graves.append(Grave(**kept, fate=fate, date=turn.today, phase=state.phase, mission=mission))
 
 

@@ -1,14 +1,15 @@
 """The saved state of a Penance campaign."""
 
 from enum import StrEnum
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
+from msgspec import Meta, field
+from msgspec.structs import replace
 
 from engine.core.effects import AnyEffect
 from engine.core.errors import Refusal
-from engine.core.state import Game, Saved
-from engine.core.tagged import Frozen
+from engine.core.saved import Saved, SavedFrozen
+from engine.core.state import Game
 
 Severity = Literal["minor", "severe", "permanent"]
 Fate = Literal["killed", "mercy", "lost", "repossessed", "retired"]
@@ -41,7 +42,7 @@ class Injury(Saved):
         return f"{self.name} ({self.severity.title()})"
 
 
-class Item(Frozen):
+class Item(SavedFrozen, frozen=True):
     """An owned item carries its own name and text, so it outlives the table it came from."""
 
     id: int
@@ -82,13 +83,13 @@ class Pilot(Saved):
     survived: int = 0
     veteran: int = 0
     corrupted: bool = False
-    injuries: list[Injury] = Field(default_factory=list)
-    loans: list[str] = Field(default_factory=list)
-    bonds: list[str] = Field(default_factory=list)
-    mutations: dict[str, int] = Field(default_factory=dict)
+    injuries: list[Injury] = []
+    loans: list[str] = []
+    bonds: list[str] = []
+    mutations: dict[str, int] = {}
     bargain: str | None = None
     refuses_bargains: bool = False
-    grit_triggers: list[str] = Field(default_factory=list)
+    grit_triggers: list[str] = []
     """Waiting for the next Pilot Care."""
     flew: bool = False
     """Flew this phase's mission."""
@@ -100,7 +101,7 @@ class Pilot(Saved):
         return self.deploy in ("fly", "unpaid")
 
 
-class Grave(Frozen):
+class Grave(SavedFrozen, frozen=True, kw_only=True):
     """A pilot who has left the roster for good."""
 
     id: int
@@ -170,17 +171,17 @@ class Settlement(Saved):
     territory: int = 0
     technician: int = 0
     lost_gear_costs: int = 0
-    buildings: list[str] = Field(default_factory=list)
-    rising: dict[str, int] = Field(default_factory=dict)
+    buildings: list[str] = []
+    rising: dict[str, int] = {}
     """Buildings under construction, with the phase in which each opens."""
-    pilots: list[Pilot] = Field(default_factory=list)
-    graves: list[Grave] = Field(default_factory=list)
-    items: list[Item] = Field(default_factory=list)
-    modifiers: list[Modifier] = Field(default_factory=list)
-    omens: list[Omen] = Field(default_factory=list)
-    tactics: list[str] = Field(default_factory=list)
-    milestones: list[str] = Field(default_factory=list)
-    besieged: list[str] = Field(default_factory=list)
+    pilots: list[Pilot] = []
+    graves: list[Grave] = []
+    items: list[Item] = []
+    modifiers: list[Modifier] = []
+    omens: list[Omen] = []
+    tactics: list[str] = []
+    milestones: list[str] = []
+    besieged: list[str] = []
     """The kinds of building that a siege has stopped."""
     debt_charged: int = 0
     """How many steps of the present debt have already cost Instability."""
@@ -201,7 +202,7 @@ class Settlement(Saved):
 
     def alter(self, item: Item, **changes: object) -> Item:
         """Items and graves are frozen, so that copies of a state can share them."""
-        altered = item.model_copy(update=changes)
+        altered = replace(item, **changes)
         self.items = [altered if each.id == item.id else each for each in self.items]
         return altered
 
@@ -209,7 +210,7 @@ class Settlement(Saved):
         self.items = [each for each in self.items if each.id != item.id]
 
     def inscribe(self, grave_id: int | None, **changes: object) -> None:
-        self.graves = [g.model_copy(update=changes) if g.id == grave_id else g for g in self.graves]
+        self.graves = [replace(g, **changes) if g.id == grave_id else g for g in self.graves]
 
     def held_by(self, pilot_id: int | None) -> list[Item]:
         return [item for item in self.items if item.holder == pilot_id]
@@ -224,7 +225,7 @@ class Settlement(Saved):
 class ThisPhase(Saved):
     """What is forgotten when the next phase begins."""
 
-    opening: dict[str, int] = Field(default_factory=dict)
+    opening: dict[str, int] = {}
     """The figures on which the phase began."""
     upkeep_paid: int = 0
     solvency_counted: bool = False
@@ -235,26 +236,24 @@ class ThisPhase(Saved):
     """A mission has broken the siege, and the besiegers have yet to be sent home."""
     offers_closed: bool = False
     """The table has set out or stayed home, so any offer made since is for the next phase."""
-    actions_taken: dict[int, int] = Field(default_factory=dict)
-    once_used: list[str] = Field(default_factory=list)
-    spoils: list[AnyEffect] = Field(default_factory=list)
+    actions_taken: dict[int, int] = {}
+    once_used: list[str] = []
+    spoils: list[AnyEffect] = []
     """Reward and loot, handed out after the Salvage roll."""
 
 
 class Campaign(Game):
-    model_config = ConfigDict(serialize_by_alias=True)
-
-    home: Settlement | None = Field(default=None, alias="settlement")
+    home: Settlement | None = field(default=None, name="settlement")
     """None in a campaign that plays only domains."""
     stage: Stage = Stage.RETURN
     begun: bool = False
     """False while the campaign is still being set up."""
-    this_phase: ThisPhase = Field(default_factory=ThisPhase)
-    offers: list[Offer] = Field(default_factory=list)
+    this_phase: ThisPhase = field(default_factory=ThisPhase)
+    offers: list[Offer] = []
     mission: Offer | None = None
     """Chosen, or under way."""
     conscripts_away: int = 0
-    from_trouble: int = Field(default=0, ge=0)
+    from_trouble: Annotated[int, Meta(ge=0)] = 0
     """How much of the Instability is the domain's Trouble, and will pass with it."""
 
     @property

@@ -5,10 +5,6 @@ import pytest
 from simcord.env import Env
 
 from bot.app import create_bot
-from bot.campaigns.desk import Desk
-from bot.campaigns.saving import load, to_json
-from bot.campaigns.service import Campaigns
-from bot.campaigns.snapshot import REPORTS
 from tests.bot.server import Server
 
 
@@ -18,27 +14,6 @@ def seeded_campaigns(request, monkeypatch):
     monkeypatch.setattr(
         "bot.campaigns.service.secrets.token_bytes", random.Random(request.node.name).randbytes
     )
-
-
-@pytest.fixture(autouse=True)
-def everything_stored_reads_back(monkeypatch):
-    """A running bot plays on from memory, so only a restart would find a change that cannot be read."""
-    attempt, unreadable = Campaigns._attempt, []
-
-    async def checked(*args):
-        outcome = await attempt(*args)
-        campaign = outcome.campaign
-        try:
-            assert load(campaign.row.state).model_dump() == campaign.state.model_dump()
-            assert Desk.model_validate_json(campaign.row.desk).model_dump() == campaign.desk.model_dump()
-            assert REPORTS.validate_json(to_json(outcome.report)) == outcome.report
-        except (AssertionError, ValueError) as error:
-            unreadable.append(error)
-        return outcome
-
-    monkeypatch.setattr(Campaigns, "_attempt", checked)
-    yield
-    assert not unreadable
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.standin import StandIn, controls
 from benchmarks.tables import GM_SEAT, GUILD, SEATS, adopt, at_phase, caller
-from bot.campaigns.saving import load, save
+from bot.campaigns.formats.saving import load, save
 from bot.delivery.background import now
 from bot.delivery.timekeeper import PURGE_AFTER
 from bot.views.screen import Route
@@ -20,7 +20,7 @@ FIRST_CHANNEL = 1000
 
 
 async def crowd(discord, size):
-    saved = save(at_phase(2, 0, Stage.EVENT))
+    saved = save(at_phase(2, 0, Stage.EVENT)).saved
     channels = range(FIRST_CHANNEL, FIRST_CHANNEL + size)
     campaigns = await asyncio.gather(*(adopt(discord.bot.campaigns, each, load(saved)) for each in channels))
     await discord.settle()

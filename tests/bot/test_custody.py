@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.campaigns import portable
+from bot.campaigns.formats import exporting, importing
 from bot.store.journal import Filter
 from engine.core.errors import Refusal
 from tests.bot.server import Server, labels, said, text
@@ -109,7 +109,7 @@ async def test_a_bad_file_is_refused_naming_the_cause_with_nothing_changed(serve
 
 def test_an_oversized_file_is_refused_before_it_is_read():
     with pytest.raises(Refusal, match="limit is 25 MiB"):
-        portable.check_size(26 * 2**20)
+        importing.check_size(26 * 2**20)
 
 
 @pytest.mark.parametrize(
@@ -135,10 +135,10 @@ async def test_two_hundred_phases_fit_an_upload_and_gzip_is_used_when_they_would
     while table.campaign.state.phase <= 10:
         await table.play_sensibly()
     log = await service.store.journal.all(table.campaign.row.id, Filter()) * 20
-    plain, ending = portable.write(table.campaign, log, 1, 10 * 2**20)
+    plain, ending = exporting.write(table.campaign, log, 1, 10 * 2**20)
     assert ending == "json"
-    packed, ending = portable.write(table.campaign, log, 1, len(plain) - 1)
-    assert ending == "json.gz" and len(portable.read(packed).log) == len(log)
+    packed, ending = exporting.write(table.campaign, log, 1, len(plain) - 1)
+    assert ending == "json.gz" and len(importing.read(packed).log) == len(log)
 
 
 async def test_moving(server):

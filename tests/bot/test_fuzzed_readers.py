@@ -9,7 +9,7 @@ from copy import deepcopy
 import pytest
 import tomli_w
 
-from bot.campaigns import portable
+from bot.campaigns.formats import importing
 from engine.core.errors import Refusal
 from engine.core.notation import parse
 from engine.core.odds import TooManyTotals, distribution
@@ -124,5 +124,5 @@ async def test_exports(server):
         for key in [*document] * 3:
             rest = {other: part for other, part in document.items() if other != key}
             damaged.append(json.dumps(rest | misshapen(rng, {key: document[key]})))
-        outcomes |= {outcome(portable.read, text.encode()) for text in damaged}
+        outcomes |= {outcome(importing.read, text.encode()) for text in damaged}
     assert outcomes == {"read", "refused"}

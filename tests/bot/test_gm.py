@@ -1,5 +1,6 @@
 import discord
 import pytest
+from msgspec.structs import asdict
 
 from engine.settlement.content import load_rules
 from tests.bot.server import labels, said, text
@@ -10,7 +11,9 @@ async def test_every_number_on_every_sheet_can_be_set_with_a_reason(server):
     await server.reach("salvage")
     rules, sheet, elara = load_rules(), await server.sheet(), await server.pilot("Elara")
     for owner, stats, whose in ((sheet, rules.stats, {}), (elara, rules.pilot_stats, {"pilot": "Elara"})):
-        assert {key for key, value in owner if type(value) is int} - {"id", "seat"} == set(stats)
+        assert {key for key, value in asdict(owner).items() if type(value) is int} - {"id", "seat"} == set(
+            stats
+        )
         for key, stat in stats.items():
             value = 0 if getattr(owner, key) == 1 else 1
             result = await server.gm.slash(

@@ -3,9 +3,10 @@
 import pytest
 
 from engine.campaign.state import Position
+from engine.core.saved import decode, encode
 from engine.packs.checking import check
 from engine.packs.problems import BadPack
-from engine.settlement.forecast import live_out
+from engine.settlement.forecast import as_the_table_knows_it, live_out
 from engine.settlement.founding import sample
 from engine.settlement.progress import pacing
 from engine.settlement.state import Campaign
@@ -195,8 +196,8 @@ async def test_futures_can_be_played_from_a_vote_that_typed_dice_opened(server):
     await server.reach("event")
     await server.gm.slash("event", dice="30")
     campaign = await server.campaign()
-    saved = campaign.state.model_dump_json(include=set(Campaign.model_fields))
-    assert live_out(Campaign.model_validate_json(saved), campaign.rules, b"future").credits
+    saved = encode(as_the_table_knows_it(campaign.state))
+    assert live_out(decode(saved, Campaign), campaign.rules, b"future").credits
 
 
 async def test_pilots_can_still_join_after_the_pack_of_the_settlements_faction_is_removed(server):

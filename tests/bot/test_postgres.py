@@ -8,7 +8,7 @@ import pytest
 import sqlalchemy as sa
 from alembic.util import CommandError
 
-from bot.campaigns.saving import load
+from bot.campaigns.formats.saving import load
 from bot.campaigns.service import Campaigns
 from bot.store.database import async_url, migrate
 from bot.store.store import Store

@@ -5,9 +5,8 @@ import random
 
 import pytest
 
-from bot.campaigns import portable
+from bot.campaigns.formats import exporting, importing
 from bot.campaigns.service import Campaigns
-from bot.campaigns.snapshot import REPORTS
 from bot.store.journal import Filter
 from bot.store.store import Store
 from bot.views.log import KINDS
@@ -16,7 +15,8 @@ from bot.views.results import announcement
 from engine.campaign.state import load_rulebooks
 from engine.core.errors import Refusal
 from engine.core.questions import Answer, CloseVote, options_of
-from engine.core.report import Changed
+from engine.core.report import Changed, Report
+from engine.core.saved import decode
 from engine.settlement import (
     actions,
     bargains,
@@ -128,12 +128,12 @@ async def check_round_trip(table, channel):
     """Export then import keeps the state and the log, to the byte of a second export."""
     service, campaign = table.service, table.campaign
     log = await service.store.journal.all(campaign.row.id, Filter())
-    data, _ = portable.write(campaign, log, 1, 10**8)
-    copy = (await service.adopt(1, channel, caller(1), portable.read(data))).campaign
+    data, _ = exporting.write(campaign, log, 1, 10**8)
+    copy = (await service.adopt(1, channel, caller(1), importing.read(data))).campaign
     copied = await service.store.journal.all(copy.row.id, Filter())
     assert copy.state == campaign.state and copy.row.seed != campaign.row.seed
     assert [entry[4:] for entry in copied] == [entry[4:] for entry in log]
-    assert portable.write(copy, copied, 1, 10**8)[0] == data
+    assert exporting.write(copy, copied, 1, 10**8)[0] == data
 
 
 @pytest.fixture
@@ -182,9 +182,7 @@ async def test_no_crash_no_dead_end_exact_undo_and_a_journal_that_adds_up(servic
 
     log = await service.store.journal.all(table.campaign.row.id, Filter(with_undone=False))
     assert {entry.kind for entry in log} <= {kind for kinds in KINDS.values() for kind in kinds}
-    lines = [
-        line for e in log for section in REPORTS.validate_json(e.report).sections for line in section.lines
-    ]
+    lines = [line for e in log for section in decode(e.report, Report).sections for line in section.lines]
     for stat in ("credits", "scrap"):
         steps = [
             line.after - line.before for line in lines if isinstance(line, Changed) and line.stat == stat

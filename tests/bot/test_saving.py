@@ -1,33 +1,28 @@
 """Saved states, whose items and graves are shared between revisions, and the undo data made of them."""
 
 import random
-from functools import cached_property
 from itertools import islice
-from typing import get_args
 
 import pytest
-from pydantic import BaseModel
+from msgspec import ValidationError
 
 from benchmarks.tables import at_phase, moves
-from bot.campaigns import portable
-from bot.campaigns.desk import Desk, Request
-from bot.campaigns.saving import load, save, take_first, to_json
+from bot.campaigns.desk import Request
+from bot.campaigns.formats import exporting, importing
+from bot.campaigns.formats.export import MAX_FILE
+from bot.campaigns.formats.saving import load, load_again, save, take_first
 from bot.campaigns.service import Campaigns
-from bot.campaigns.snapshot import REPORTS
-from bot.campaigns.undo import Replay
 from bot.store.database import read
 from bot.store.schema import journal
 from bot.store.store import Store
 from bot.store.writer import PRUNE_EVERY, UNDO_DEPTH
-from engine.campaign.autoplay import simulate
 from engine.campaign.play import play
 from engine.campaign.state import State, load_rulebooks
-from engine.core.copying import copied
 from engine.core.dice import Dice
-from engine.core.effects import Effect
 from engine.core.errors import Refusal
-from engine.packs.library import HUNDRED, compiled, supplied
+from engine.core.saved import copied, decode, encode
 from engine.settlement.autoplay import EVERY_WARNING
+from engine.settlement.effects import Change
 from engine.settlement.founding import SetSheet
 from engine.settlement.lists import EditList
 from engine.settlement.pilots import AddPilot
@@ -48,83 +43,100 @@ async def table(database_url):
 
 
 async def stored(table):
-    return load((await table.service.store.campaign(table.campaign.row.id)).state).model_dump_json()
+    return encode(load((await table.service.store.campaign(table.campaign.row.id)).state))
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_copy_plays_as_the_state_would_and_never_changes_its_original(seed):
     rules, chance, reused = load_rulebooks(), random.Random(seed), set()
     plain = at_phase(2, seed)
-    state = load(saved := save(plain))
+    saved, spare = save(plain)
+    state = load(saved)
     for move in islice(moves(plain, b"dice", seed), 150):
-        assert state.model_dump_json() == plain.model_dump_json()
-        before = state.model_dump_json()
-        dropped = copied(state)
+        assert state == plain
+        before = encode(state)
+        dropped = load_again(saved, state)
         dropped.settlement.alter(chance.choice(state.settlement.items), damage=chance.randint(50, 99))
         dropped.settlement.items.pop()
         dropped.settlement.graves.clear()
-        assert load(save(dropped, (state, saved))).model_dump_json() == dropped.model_dump_json()
+        assert load(save(dropped, (state, saved)).saved) == dropped
 
-        copy = copied(state)
-        play(copy, move[1], Dice(b"dice"), rules, move[0], EVERY_WARNING)
-        assert state.model_dump_json() == before
+        play(spare, move[1], Dice(b"dice"), rules, move[0], EVERY_WARNING)
+        assert encode(state) == before
         holdings = take_first(saved)[1]
-        state, saved = copy, save(copy, (state, saved))
+        state, (saved, spare) = spare, save(spare, (state, saved))
         reused.add(take_first(saved)[1] == holdings)
-        assert load(saved).model_dump_json() == state.model_dump_json()
+        assert load(saved) == state == spare
     assert reused == {True, False}
-
-
-@pytest.mark.parametrize("books", ["settlement", "domains", "both"])
-@pytest.mark.parametrize("seed", range(2))
-def test_every_moment_of_a_campaign_reads_back(books, seed):
-    rules, moments = compiled((supplied()[HUNDRED],)), 0
-    for state, report in simulate(rules, seed, 30 if books == "settlement" else 5, books):
-        assert load(save(state)).model_dump() == state.model_dump()
-        assert REPORTS.validate_json(to_json(report)) == report
-        moments += 1
-    assert moments > 50
-
-
-def test_no_stored_model_holds_more_than_its_fields_or_renames_one():
-    def within(kind):
-        if isinstance(kind, type) and issubclass(kind, BaseModel) and kind not in models:
-            models.add(kind)
-            for each in (*kind.__subclasses__(), *(field.annotation for field in kind.model_fields.values())):
-                within(each)
-        for part in get_args(kind):
-            within(part)
-
-    models = set()
-    for root in (State, Desk, Replay, Effect):
-        within(root)
-    assert len(models) > 100
-    for model in models:
-        assert not any(
-            isinstance(each, cached_property) for base in model.mro() for each in vars(base).values()
-        )
-        assert {name for name, field in model.model_fields.items() if field.alias or field.exclude} <= {
-            "home",
-            "orders",
-            "shelf",
-        }
-        assert not (
-            model.__pydantic_decorators__.field_serializers or model.__pydantic_decorators__.model_serializers
-        )
 
 
 def test_a_state_without_a_settlement_is_saved():
     state = State()
-    assert load(save(copied(state), (state, save(state)))).model_dump_json() == state.model_dump_json()
+    assert load(save(copied(state), (state, save(state).saved)).saved) == state
+
+
+def half_a_point(turn):
+    turn.state.settlement.pilots[0].morale = 2.5
+
+
+def a_misspelt_field(turn):
+    turn.state.settlement.pilots[0].moral = 2
+
+
+def a_word_for_an_items_bonus(turn):
+    turn.state.settlement.alter(turn.state.settlement.items[0], damage="two")
+
+
+def a_stage_that_does_not_exist(turn):
+    turn.state.stage = "siesta"
+
+
+def a_number_for_a_line(turn):
+    turn.say(7)
+
+
+def an_unchecked_effect(turn):
+    turn.state.this_phase.spoils.append(Change.model_construct(stat=7, by=1))
+
+
+@pytest.mark.filterwarnings("ignore:Pydantic serializer")
+@pytest.mark.parametrize(
+    "slip",
+    [
+        half_a_point,
+        a_misspelt_field,
+        a_word_for_an_items_bonus,
+        a_stage_that_does_not_exist,
+        a_number_for_a_line,
+        an_unchecked_effect,
+    ],
+)
+async def test_a_slip_in_the_rules_is_never_stored(table, monkeypatch, slip):
+    was, revision = await stored(table), table.campaign.row.revision
+    with monkeypatch.context() as patch:
+        patch.setattr(GiveLoot, "run", lambda _, turn: (turn.section("A slip"), slip(turn)))
+        with pytest.raises((ValidationError, AttributeError)):
+            await table.play(1, GiveLoot(loot="Rifle"))
+    assert await table.service.store.revision(table.campaign.row.id) == revision
+    assert await stored(table) == was == encode(table.service.remembered(1, by_channel=True).state)
+    await table.play(1, SetSheet(figures={"credits": 77}))
+    assert decode(await stored(table), State).settlement.pilots == decode(was, State).settlement.pilots
+
+
+async def test_a_slip_on_the_desk_is_never_stored(table):
+    with pytest.raises(ValidationError, match="epoch"):
+        await table.change(1, lambda draft: setattr(draft.desk, "epoch", 1.5))
+    await table.play(1, SetSheet(figures={"credits": 77}))
+    assert table.campaign.desk.epoch == 0
 
 
 async def test_undo_walks_back_through_changes_of_items_and_graves(table):
     history = []
 
     async def step(command):
-        history.append((table.campaign, table.campaign.state.model_dump_json()))
+        history.append((table.campaign, encode(table.campaign.state)))
         await table.play(1, command)
-        assert await stored(table) == table.campaign.state.model_dump_json() != history[-1][1]
+        assert await stored(table) == encode(table.campaign.state) != history[-1][1]
 
     home = table.campaign.state.settlement
     await step(SetItem(item=home.items[0].id, damage=2, defense=1, broken=True))
@@ -138,29 +150,29 @@ async def test_undo_walks_back_through_changes_of_items_and_graves(table):
     assert (first.damage, first.defense, first.broken) == (2, 1, True)
     for snapshot, was in reversed(history):
         await table.undo()
-        assert await stored(table) == table.campaign.state.model_dump_json() == was
-        assert snapshot.state.model_dump_json() == was
+        assert await stored(table) == encode(table.campaign.state) == was
+        assert encode(snapshot.state) == was
 
 
 async def test_a_command_refused_half_way_through_an_item_leaves_no_trace(table):
     was, item = await stored(table), table.campaign.state.settlement.items[0]
     with pytest.raises(Refusal, match="An upgrade must be"):
         await table.play(1, SetItem(item=item.id, damage=3, defense=-1))
-    assert table.service.remembered(1, by_channel=True).state.model_dump_json() == was == await stored(table)
+    assert encode(table.service.remembered(1, by_channel=True).state) == was == await stored(table)
 
 
 async def test_a_command_held_half_way_through_its_loot_leaves_no_trace(table):
     was, request = await stored(table), Request(command=GiveLoot(loot="Rifle, Loot Roll"), real_dice=True)
     outcome = await table.change(1, lambda draft: draft.play(request))
-    assert outcome.held and outcome.campaign.state.model_dump_json() == was == await stored(table)
+    assert outcome.held and encode(outcome.campaign.state) == was == await stored(table)
 
 
 async def test_an_import_whose_items_share_an_id_is_refused(table):
     home = table.campaign.state.settlement
     home.items.append(home.items[0])
-    data, _ = portable.write(table.campaign, [], 1, portable.MAX_FILE)
+    data, _ = exporting.write(table.campaign, [], 1, MAX_FILE)
     with pytest.raises(Refusal, match="share an id"):
-        portable.read(data)
+        importing.read(data)
 
 
 @pytest.mark.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
@@ -185,4 +197,4 @@ async def test_another_process_loads_what_was_saved(table, database_url):
     other = Campaigns(Store(database_url), load_rulebooks())
     loaded = await other.in_channel(1)
     await other.store.close()
-    assert loaded.state.model_dump_json() == table.campaign.state.model_dump_json()
+    assert encode(loaded.state) == encode(table.campaign.state)

@@ -11,9 +11,10 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from bot.campaigns.changing import Outcome
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller
-from bot.campaigns.service import AlreadyApplied, Campaigns, Outcome
+from bot.campaigns.service import AlreadyApplied, Campaigns
 from bot.store.schema import metadata
 from bot.store.store import Store
 from engine.campaign.state import load_rulebooks

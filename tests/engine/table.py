@@ -4,6 +4,7 @@ from engine.core.dice import Dice
 from engine.core.errors import NeedConfirmation, NeedDice
 from engine.core.questions import Answer, CloseVote, options_of
 from engine.core.report import Actor
+from engine.core.saved import decode, encode
 from engine.settlement.actions import Act
 from engine.settlement.content import load_rules
 from engine.settlement.embark import Embark
@@ -50,10 +51,10 @@ class Table:
 
     def do(self, command, *faces, by=GM, confirm=True, seeded=False):
         """Play a command. `warnings` holds what had to be confirmed on the way."""
-        saved = self.state.model_dump_json()
+        saved = encode(self.state)
         self.warnings = []
         while True:
-            state = Campaign.model_validate_json(saved)
+            state = decode(saved, Campaign)
             dice = Dice(self.seed, typed=list(faces), ask=not seeded, roll_rest=seeded)
             try:
                 self.report = play(state, command, dice, self.rules, by, self.warnings, TODAY)

@@ -10,8 +10,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.campaigns import portable
 from bot.campaigns.desk import Request
+from bot.campaigns.formats import exporting
 from bot.campaigns.service import Campaigns
 from bot.store.backups import back_up
 from bot.store.journal import Filter
@@ -70,7 +70,7 @@ async def save(folder, scratch):
     back_up(scratch / "keeper.db", scratch / "copy.db")
     folder.mkdir()
     (folder / "keeper.db.gz").write_bytes(gzip.compress((scratch / "copy.db").read_bytes()))
-    (folder / "export.json.gz").write_bytes(gzip.compress(portable.write(table.campaign, log, 1, 2**24)[0]))
+    (folder / "export.json.gz").write_bytes(gzip.compress(exporting.write(table.campaign, log, 1, 2**24)[0]))
     (folder / "pack.toml").write_text(BREWERY, "utf-8")
     expected = {"figures": figures(table.campaign), "entries": len(log)}
     (folder / "expected.json").write_text(json.dumps(expected) + "\n", "utf-8")

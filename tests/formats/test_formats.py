@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.campaigns import portable
+from bot.campaigns.formats import importing
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import shared_report
 from bot.store.journal import Filter
@@ -50,7 +50,7 @@ async def test_the_databases_undo_still_reaches_back(table, folder):
 
 
 async def test_the_export_opens(table, folder):
-    imported = portable.read((folder / "export.json.gz").read_bytes())
+    imported = importing.read((folder / "export.json.gz").read_bytes())
     table.campaign = (await table.service.adopt(1, 2, caller(1), imported)).campaign
     await check_whole(table, folder)
 

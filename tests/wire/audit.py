@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bot.campaigns.desk import Desk
-from bot.campaigns.saving import load
+from bot.campaigns.formats.saving import load
 from bot.campaigns.snapshot import stamp_of
+from engine.core.saved import decode
 from tests.wire.payloads import controls, text
 from tests.wire.rest import EPHEMERAL
 
@@ -57,7 +58,7 @@ def open_questions(path):
 
 def _campaigns(path):
     for key, channel, state, desk in query(path, "SELECT id, channel_id, state, desk FROM campaigns"):
-        yield key, channel, load(state), Desk.model_validate_json(desk)
+        yield key, channel, load(state), decode(desk, Desk)
 
 
 def has_arrived(rest, question):

@@ -1,5 +1,7 @@
 """Fighting out the battles on the map, and what they leave behind."""
 
+from msgspec.structs import replace
+
 from engine.core.names import counted
 from engine.core.report import Audience
 from engine.domains.forces import Battle, Side
@@ -107,7 +109,7 @@ def _end_lair(month: Month, battle: Battle) -> None:
     for domain in domains_of(month, hunters):
         known = domain.surveys.setdefault(battle.where, Survey())
         if known.features or land.features.lair:
-            known.features = (known.features or Features()).model_copy(update={"lair": land.features.lair})
+            known.features = replace(known.features or Features(), lair=land.features.lair)
         month.tell(domain, f"At {battle.where}: {verdict(battle)}")
 
 

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from engine.core.errors import OutOfTurn, Refusal
 from engine.core.report import Audience
 from engine.domains.forces import Battle, Doctrine, Side, Stance
@@ -43,8 +45,8 @@ class SetDoctrine(RulerCommand):
     def rule(self, turn: Turn, sight: Sight) -> None:
         if self.withdraw_below not in (None, *LIMITS):
             raise Refusal("That is not one of the points at which a side can withdraw.")
-        changes = self.model_dump(include=set(Doctrine.model_fields), exclude_none=True)
-        sight.own.doctrine = sight.own.doctrine.model_copy(update=changes)
+        changes = self.model_dump(include=set(Doctrine.__struct_fields__), exclude_none=True)
+        sight.own.doctrine = replace(sight.own.doctrine, **(changes))
         turn.section(f"The doctrine of {sight.own.name}", audience=audience_of(sight.own), quiet=True)
         turn.say(". ".join(doctrine_lines(sight.own.doctrine)))
 

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from engine.core.names import listing
 from engine.domains import menus
 from engine.domains.diplomacy import at_war
@@ -73,7 +75,7 @@ def _side(month: Month, forces: list[Force], where: str, foes: Sequence[Force] =
         walls=sum(site.hits for force in forces for site in force.domain.sites if site.hex == where),
         patrolling=any(where in unit.patrolling for force in forces for unit in force.units),
         cornered=any(force.domain.seat == where for force in forces),
-        doctrine=chief.doctrine.model_copy(),
+        doctrine=replace(chief.doctrine),
         commander=chief.id if chief.rulers and chief.doctrine.by_hand and present else None,
         officers=[(domain.id, person.id) for domain, person in officers],
     )

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
-from engine.core.copying import copied
 from engine.core.dice import Dice
 from engine.core.names import counted
 from engine.core.odds import percent
 from engine.core.report import ONLOOKER, Heading, Line, Note, Section
+from engine.core.saved import copied
 from engine.domains.forces import Battle
 from engine.domains.rules import Book, Turn
 from engine.domains.state import Realm

@@ -13,6 +13,7 @@ from engine.campaign.state import Position, State
 from engine.core.dice import Dice
 from engine.core.errors import OutOfTurn, Overridable, Refusal
 from engine.core.report import ONLOOKER, Actor, Changed
+from engine.core.saved import copied
 from engine.domains.diplomacy import AnswerProposal
 from engine.domains.edits import Grant
 from engine.domains.founding import FoundDomain
@@ -35,14 +36,12 @@ ADA, BEN = Actor(2), Actor(3)
 
 
 def problem(state):
-    saved = State.model_validate_json(state.model_dump_json())
-    saved.orders = state.orders
-    return first_problem(Position(saved, RULES), range(10))
+    return first_problem(Position(copied(state), RULES), range(10))
 
 
 class Joined:
     def __init__(self, buildings=("farm", "mine", "market", "trading_post"), stage=Stage.ACTIONS):
-        self.state = State(settlement=blank(RULES).settlement)
+        self.state = State(home=blank(RULES).settlement)
         self.do(Found(name="Ashen Rest", figures={"credits": 1000}))
         self.do(SetSheet(buildings=list(buildings)))
         for actor, name in ((ADA, "Elara"), (BEN, "Thane")):

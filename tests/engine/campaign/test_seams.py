@@ -7,6 +7,7 @@ from engine.campaign.play import play
 from engine.campaign.state import State
 from engine.core.dice import Dice
 from engine.core.errors import Refusal
+from engine.core.saved import decode, encode
 from engine.domains.edits import Grant
 from engine.domains.founding import FoundDomain, RemakeWorld
 from engine.domains.lists import EditWorldList
@@ -23,8 +24,8 @@ from tests.engine.domains.realm import GM, RULES
 
 def futures(j):
     """As /forecast hands the state to its workers."""
-    saved = as_the_table_knows_it(j.state).model_dump_json(include=set(Campaign.model_fields))
-    return [live_out(Campaign.model_validate_json(saved), RULES, bytes([number])) for number in range(5)]
+    saved = encode(as_the_table_knows_it(j.state))
+    return [live_out(decode(saved, Campaign), RULES, bytes([number])) for number in range(5)]
 
 
 def skip_the_month(j):
@@ -66,7 +67,7 @@ def test_skipping_a_locked_month_leaves_the_next_one_open():
 
 
 def test_correcting_the_missions_flown_in_set_up_keeps_the_month_with_the_phase():
-    state = State(settlement=blank(RULES).settlement)
+    state = State(home=blank(RULES).settlement)
     corrections = [SetSheet(figures={"missions": flown}) for flown in (12, 2)]
     for command in (FoundBoth(founding=Found(name="Ashen Rest")), *corrections):
         play(state, command, Dice(b"test"), RULES, GM)

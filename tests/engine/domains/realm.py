@@ -3,6 +3,7 @@
 from functools import cache
 
 import pytest
+from msgspec.structs import replace
 
 from engine.campaign.integrity import first_problem
 from engine.campaign.play import play
@@ -10,6 +11,7 @@ from engine.campaign.state import Position, State, load_rulebooks
 from engine.core import turn
 from engine.core.dice import Dice
 from engine.core.report import Actor
+from engine.core.saved import decode, encode
 from engine.domains.founding import FoundDomain, FoundWorld
 from engine.domains.hexes import around
 from engine.domains.lists import EditWorldList
@@ -46,7 +48,7 @@ def _founded():
     commands += [(FoundDomain(name=n, seat=s), Actor(s)) for s, n in enumerate(("Ash", "Birch", "Cedar"), 2)]
     for command, actor in commands:
         play(state, command, Dice(b"test"), RULES, actor)
-    return state.model_dump_json()
+    return encode(state)
 
 
 class Side:
@@ -72,7 +74,7 @@ class Realm:
     """
 
     def __init__(self, upkeep=False, seed=b"test"):
-        self.state, self.seed = State.model_validate_json(_founded()), seed
+        self.state, self.seed = decode(_founded(), State), seed
         self.world = self.state.world
         self.g, self.a, self.b, self.c = self.sides = [Side(each) for each in self.world.domains.values()]
         for domain in self.world.domains.values():
@@ -138,7 +140,7 @@ class Realm:
         land.level, land.resources = level, {"ore": 3}
         land.features = Features(sight="A well", dungeon=dungeon, floors=3 * bool(dungeon))
         if dungeon:
-            side.own.surveys[name].features = land.features.model_copy()
+            side.own.surveys[name].features = replace(land.features)
         return name
 
     def secret_edges(self, side):

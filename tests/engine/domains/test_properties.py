@@ -7,8 +7,8 @@ from fractions import Fraction
 
 import pytest
 
-from engine.campaign.state import State
 from engine.core.report import Changed, Rolled
+from engine.core.saved import copied, encode
 from engine.domains.autoplay import AutoRuler
 from engine.domains.difficulty import guess, odds_of
 from engine.domains.plan import Plan
@@ -52,7 +52,7 @@ def test_random_play_stays_sound_and_the_report_explains_every_change(seed):
                 assert books[line.subject, line.stat] == line.before
                 books[line.subject, line.stat] = line.after
         assert books == holdings(r)
-    assert State.model_validate_json(r.state.model_dump_json()).domains == r.world
+    assert copied(r.state).domains == r.world
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -95,7 +95,7 @@ def test_the_sequence_in_which_orders_arrive_changes_nothing(seed):
         for order in orders:
             r.order(*order)
         r.resolve(seeded=True)
-        return r.state.model_dump_json(), r.state.orders, r.report
+        return encode(r.state), r.state.orders, r.report
 
     assert month(1) == month(2) == month(3)
 

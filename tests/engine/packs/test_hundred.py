@@ -2,14 +2,15 @@ from copy import copy
 from functools import cache
 
 import pytest
+from msgspec.structs import replace
 
 from engine.core.content import effects_in
+from engine.core.saved import copied
 from engine.packs.checking import check
 from engine.packs.library import supplied
 from engine.settlement.effects import If, Vote
 from engine.settlement.events import Event
 from engine.settlement.flow import MoveOn
-from engine.settlement.state import Campaign
 from engine.settlement.upkeep import Upkeep
 from tests.engine.table import QUIET_DAYS, RULES, Table
 
@@ -98,7 +99,7 @@ def rich():
 
 def fork(table, rules=None):
     twin = copy(table)
-    twin.state = Campaign.model_validate_json(table.state.model_dump_json())
+    twin.state = copied(table.state)
     twin.rules = rules or table.rules
     return twin
 
@@ -106,7 +107,7 @@ def fork(table, rules=None):
 def standing(table):
     """What an event can change, less what passing from Step 3 to Step 4 changes anyway."""
     asked = [prompt.id for prompt in table.state.prompts if prompt.kind != "actions"]
-    return table.town.model_dump(exclude={"milestones", "omens"}), table.state.offers, asked
+    return replace(table.town, milestones=[], omens=[]), table.state.offers, asked
 
 
 def changed(before, after):
@@ -139,7 +140,7 @@ def wait_for_omen(table):
 def play_on(table, seen):
     """Follow every option of every vote, and all that returns, noting each in `seen`."""
     settle_others(table)
-    assert Campaign.model_validate_json(table.state.model_dump_json()) == table.state
+    assert copied(table.state) == table.state
     if prompt := table.state.blocker:
         open_options = table.options(prompt)
         assert prompt.default in open_options

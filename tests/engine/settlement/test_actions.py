@@ -4,6 +4,7 @@ import pytest
 
 from engine.core.dice import Dice
 from engine.core.errors import NeedConfirmation, OutOfTurn, Refusal
+from engine.core.report import Rolled
 from engine.settlement.actions import Act, Pass
 from engine.settlement.events import Event
 from engine.settlement.flow import MoveOn
@@ -135,7 +136,7 @@ def test_a_players_dice_do_not_depend_on_who_acts_first(seed):
         table, seen = Table("actions", seed=seed), {"Ada": [], "Bram": []}
         for who in order:
             table.act("scavenge", who=who, seeded=True)
-            seen[who] += [line.faces for line in table.report.sections[0].lines if line.kind == "rolled"]
+            seen[who] += [line.faces for line in table.report.sections[0].lines if isinstance(line, Rolled)]
         return seen
 
     assert rolls(["Ada", "Ada", "Bram", "Bram"]) == rolls(["Bram", "Ada", "Bram", "Ada"])

@@ -139,12 +139,14 @@ def test_the_madness_save(face, trauma):
 
 def test_each_mission_leaves_a_mutation_that_changes_no_stat():
     table = changed("wyrd_infusion")
-    before = table.ada.model_dump(include={"morale", "grit", "taint", "energy", "trauma", "injuries"})
+    before = {
+        key: getattr(table.ada, key) for key in ("morale", "grit", "taint", "energy", "trauma", "injuries")
+    }
     for face in range(1, 11):
         table.ada.survived = 0
         after_mission(table, face)
         assert len(table.ada.mutations) == face
-    assert table.ada.model_dump(include=set(before)) == before
+    assert {key: getattr(table.ada, key) for key in before} == before
 
 
 @pytest.mark.parametrize("key", ["glamour_pact", "wyrd_infusion", "flesh_equity"])

@@ -5,10 +5,9 @@ import random
 import pytest
 
 from engine.campaign.play import play
-from engine.campaign.state import State
 from engine.core.dice import Dice
 from engine.core.errors import Refusal
-from engine.domains.orders import Sheet
+from engine.core.saved import copied
 from engine.domains.resolution import CallTime, ResolveMonth
 from engine.domains.sheets import SHEETS
 from engine.domains.state import Secrets
@@ -228,10 +227,8 @@ def test_a_ruler_who_gave_no_orders_and_the_gm_are_not_waited_for(r):
 
 
 def reload(r):
-    orders = {
-        key: Sheet.model_validate_json(sheet.model_dump_json()) for key, sheet in r.state.orders.items()
-    }
-    r.state = State.model_validate_json(r.state.model_dump_json())
+    orders = {key: copied(sheet) for key, sheet in r.state.orders.items()}
+    r.state = copied(r.state)
     r.state.orders, r.world = orders, r.state.world
 
 

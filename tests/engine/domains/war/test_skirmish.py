@@ -3,8 +3,10 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from engine.core.errors import Refusal
+from engine.core.saved import copied
 from engine.domains.war.skirmish import estimate
 from engine.domains.war.typed_forces import read_side
 from tests.engine.domains.realm import text_of
@@ -15,8 +17,8 @@ CLEAN = "30 spearmen level 2, 5 knights level 4 ac 20, skill 5, fortify"
 
 def army(text):
     """All but the names."""
-    unnamed = {"name": True, "troops": {"__all__": {"name"}}}
-    return read_side(BOOK, text, True).model_dump(exclude=unnamed)
+    side = read_side(BOOK, text, True)
+    return replace(side, name="", troops=[replace(troop, name="") for troop in side.troops])
 
 
 def test_the_clean_form():
@@ -120,9 +122,9 @@ def chances(battle):
 
 def test_the_estimate_leaves_the_forces_alone_and_favours_the_stronger():
     battle = typed("60 knights level 10", "5 peasants, cornered")
-    before = battle.model_dump()
+    before = copied(battle)
     assert chances(battle) == [100, 0, 0]
-    assert battle.model_dump() == before
+    assert battle == before
 
 
 def test_the_estimate_matches_odds_that_can_be_counted():

@@ -1,0 +1,1 @@
+"""How a campaign is written down: in the database, in an export, and by earlier versions."""
