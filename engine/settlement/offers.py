@@ -9,6 +9,7 @@ from engine.core.errors import OutOfTurn, Refusal
 from engine.core.names import clean
 from engine.core.questions import Option, question
 from engine.core.report import Heading, Line, Note
+from engine.core.saved import copied
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.effects import describe_with_odds
@@ -247,5 +248,5 @@ def _ballot(position: Position, prompt: Prompt) -> Iterator[Option]:
 
 @procedure
 def take_offer(turn: Turn, task: Task, offer_id: int) -> None:
-    turn.state.mission = find_offer(turn, offer_id)
+    turn.state.mission = copied(find_offer(turn, offer_id))
     turn.state.stage = Stage.DEPLOY
