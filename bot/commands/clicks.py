@@ -12,6 +12,7 @@ from bot.commands.context import Context
 from bot.commands.guard import attend
 from bot.views.screen import Route
 from engine.core.errors import OutOfTurn, Refusal
+from engine.upgrades.chain import upgraded_button
 
 H = TypeVar("H", bound=Callable[..., Awaitable[None]])
 Who = Literal["anyone", "table", "gm"]
@@ -55,13 +56,14 @@ async def _handle(context: Context) -> None:
     data: dict[str, Any] = dict(interaction.data or {})
     try:
         route = Route.parse(data["custom_id"])
-        handler = HANDLERS[route.verb, interaction.type is discord.InteractionType.modal_submit]
+        verb, args = upgraded_button(route.verb, route.args)
+        handler = HANDLERS[verb, interaction.type is discord.InteractionType.modal_submit]
     except (KeyError, ValueError):
         raise Refusal("That button is out of date. /phase shows where the table stands.") from None
     if route.campaign:
         await _admit(context, route, handler)
     context.fields = dict(_answers(data.get("components", [])))
-    await handler.run(context, *route.args, *data.get("values", []))
+    await handler.run(context, *args, *data.get("values", []))
 
 
 async def _admit(context: Context, route: Route, handler: Handler) -> None:

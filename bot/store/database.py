@@ -9,18 +9,27 @@ import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
 from alembic.script import ScriptDirectory
+from alembic.util import CommandError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.store.dialects import is_postgres
+from bot.store.schema import facts
+from engine.upgrades.chain import VERSION
 
 MIGRATIONS = Path(__file__).parents[2] / "migrations"
 BUSY_SECONDS = 20
 MIGRATION_LOCK = int.from_bytes(b"keeper")
+DOCUMENTS = "documents"
+"""The fact that holds the newest version which any document may have. Format 1 has none."""
 _DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
     "postgres": "postgresql+asyncpg",
     "postgresql": "postgresql+asyncpg",
 }
+
+
+class NewerDatabase(Exception):
+    """A newer Keeper has opened it."""
 
 
 def async_url(database_url: str) -> sa.URL:
@@ -96,7 +105,7 @@ async def exclusively(url: sa.URL) -> AsyncIterator[AsyncConnection]:
 
 
 async def migrate(database_url: str) -> None:
-    """Raises alembic's `CommandError`, and changes nothing, if the database is from a newer version."""
+    """Raises `NewerDatabase`, and changes nothing, if the database is from a newer version."""
     url = async_url(database_url)
     if url.get_backend_name() == "sqlite" and url.database:
         Path(url.database).parent.mkdir(parents=True, exist_ok=True)
@@ -109,9 +118,24 @@ def revisions() -> list[str]:
     return [script.revision for script in ScriptDirectory(str(MIGRATIONS)).walk_revisions()]
 
 
+def _record_version(connection: sa.Connection) -> None:
+    """Campaigns are upgraded later, one by one. From here on, no older Keeper may open them."""
+    which = facts.c.name == DOCUMENTS
+    stored = int(connection.scalar(sa.select(facts.c.value).where(which)) or 1)
+    if stored > VERSION:
+        raise NewerDatabase
+    if stored < VERSION:
+        connection.execute(facts.delete().where(which))
+        connection.execute(facts.insert().values(name=DOCUMENTS, value=str(VERSION)))
+
+
 def upgrade(connection: sa.Connection) -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
+    try:
+        command.upgrade(config, "head")
+    except CommandError as error:
+        raise NewerDatabase from error
+    _record_version(connection)
     if not is_postgres(connection) and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise RuntimeError("The migration would leave rows without their campaign, so it was rolled back.")

@@ -6,11 +6,10 @@ import json
 import asyncpg
 import pytest
 import sqlalchemy as sa
-from alembic.util import CommandError
 
 from bot.campaigns.formats.saving import load
 from bot.campaigns.service import Campaigns
-from bot.store.database import async_url, migrate
+from bot.store.database import NewerDatabase, async_url, migrate
 from bot.store.store import Store
 from engine.campaign.state import load_rulebooks
 from engine.settlement.founding import SetSheet
@@ -115,7 +114,7 @@ async def test_a_database_from_a_newer_version_is_refused_untouched(table, datab
     async with store.engine.begin() as connection:
         await connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     before = await contents(store)
-    with pytest.raises(CommandError):
+    with pytest.raises(NewerDatabase):
         await migrate(database_url)
     async with store.engine.connect() as connection:
         assert await connection.scalar(sa.text("SELECT version_num FROM alembic_version")) == "9999"
