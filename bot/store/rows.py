@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 CHANNEL = 0
 """The seat number that stands for a campaign's channel in the outbox."""
+COMMANDERS = -1
+"""The one that stands for everyone who might be commanding in a battle."""
 
 
 class CampaignRow(NamedTuple):
@@ -59,6 +61,14 @@ class Owed(NamedTuple):
     due_at: float
     leased_until: float = 0
     attempts: int = 0
+    secret: bool = False
+    """The table does not know that this seat is owed anything, so the channel must not name it."""
+    batch: int | None = None
+    """A random number shared by the rows that were first claimed together. Their nonces come from it."""
+    posted: int = 0
+    """How many of its batch's messages are known to have arrived."""
+    reply: int | None = None
+    """Set while its interaction's reply may have posted it: the message that the reply rewrites, or 0."""
 
     @property
     def pinged(self) -> list[int]:

@@ -73,6 +73,10 @@ outbox = sa.Table(
     sa.Column("due_at", sa.Double, nullable=False),
     sa.Column("leased_until", sa.Double, nullable=False),
     sa.Column("attempts", _INTEGER, nullable=False),
+    sa.Column("secret", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("batch", sa.BigInteger),
+    sa.Column("posted", sa.BigInteger, nullable=False, server_default="0"),
+    sa.Column("reply", sa.BigInteger),
 )
 
 # Orders that are yet to be carried out, apart from the state so that giving one does not rewrite a world.
