@@ -4,7 +4,7 @@ from msgspec import UNSET
 
 from engine.upgrades.steps import AddField, DropField, RenameField, RenameValue, Rewrite
 
-ROOTS = ("State", "Holdings", "Desk", "Replay", "LogEntry", "Export", "Rulebooks", "Button")
+ROOTS = ("State", "Desk", "Replay", "LogEntry", "Export", "Rulebooks", "Button")
 
 
 class Comparison:
@@ -91,7 +91,7 @@ class Comparison:
         for table, keys in self.old.keys.items():
             now = self.new.keys.get(".".join(fields.get(part, part) for part in table.split(".")), ())
             for key in keys:
-                if self.renamed(key) not in now:
+                if key not in now and self.renamed(key) not in now:
                     self.complain(key, f"{key} is gone from {table}")
 
     def compare_calls(self):

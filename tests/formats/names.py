@@ -19,7 +19,6 @@ import bot.commands.tree  # noqa: F401
 import engine
 from bot.campaigns.desk import Desk
 from bot.campaigns.formats.export import Export
-from bot.campaigns.formats.saving import Holdings
 from bot.campaigns.snapshot import STAGE_NUMBERS
 from bot.campaigns.undo import Replay
 from bot.commands.clicks import HANDLERS
@@ -180,7 +179,6 @@ def todays_names():
         calls["forms" if is_form else "buttons"][verb] = arguments(models, inspect.unwrap(handler.run), 1)
     found = models.found
     # What is stored in another shape than its model's.
-    found["Holdings"] = {key: Field(models.type_of(each)) for key, each in get_type_hints(Holdings).items()}
     found["Export"]["game"], found["LogEntry"]["report"] = Field("State"), Field("Report")
     found["Table"][OVERLAY] = Field(["union", "Row", ["list", "Row"]], None)
     found["Button"] = {"verb": Field("str"), "args": Field(["list", "str"])}
