@@ -12,6 +12,7 @@ from bot.campaigns.service import Campaigns
 from bot.commands.clicks import dispatch
 from bot.commands.context import KeeperClient
 from bot.commands.tree import Tree
+from bot.delivery.catching_up import CatchingUp
 from bot.delivery.courier import Courier
 from bot.delivery.timekeeper import Timekeeper
 from bot.store.store import Store
@@ -37,6 +38,7 @@ class Keeper(KeeperClient):
         self.campaigns = Campaigns(Store(database_url), load_rulebooks())
         self.courier = Courier(self, self.campaigns)
         self.timekeeper = Timekeeper(self.campaigns, self.courier)
+        self.catching_up = CatchingUp(self.campaigns.upgrader)
         self.workshop = Workshop()
         self.in_hand = set()
         self.closing = False
@@ -45,6 +47,7 @@ class Keeper(KeeperClient):
         await self.campaigns.store.open()
         if self._serves(0):
             await self._sync_if_changed()
+            self.catching_up.sweep()
         self.courier.sweep()
 
     def _serves(self, guild_id: int) -> bool:
@@ -84,6 +87,7 @@ class Keeper(KeeperClient):
             async with asyncio.timeout(DRAIN_SECONDS):
                 if self.in_hand:
                     await asyncio.wait(self.in_hand)
+                await self.catching_up.close()
                 await self.timekeeper.close()
                 await self.courier.close()
         except TimeoutError:

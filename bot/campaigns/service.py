@@ -12,6 +12,7 @@ from bot.campaigns.desk import Desk, Request, Seat
 from bot.campaigns.draft import Caller, Draft, TakesTime
 from bot.campaigns.formats.importing import Imported
 from bot.campaigns.formats.saving import load, save, written
+from bot.campaigns.formats.upgrades import Upgrader
 from bot.campaigns.snapshot import Snapshot
 from bot.store.rows import CampaignRow, Change, Entry
 from bot.store.store import Store
@@ -48,6 +49,7 @@ class Campaigns:
     def __init__(self, store: Store, rules: Rulebooks) -> None:
         self.store = store
         self.rules = rules
+        self.upgrader = Upgrader(store)
         self._cache = Cache()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
@@ -71,6 +73,7 @@ class Campaigns:
         return cached if cached and await self.store.revision(cached.row.id) == cached.row.revision else None
 
     async def _load(self, row: CampaignRow | None) -> Snapshot | None:
+        row = await self.upgrader.current(row)
         if row is None:
             return None
         cached = self._cache.by_id(row.id)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from engine.upgrades.chain import VERSION
+
 CHANNEL = 0
 """The seat number that stands for a campaign's channel in the outbox."""
 COMMANDERS = -1
@@ -21,6 +23,10 @@ class CampaignRow(NamedTuple):
     """When its next reminder or deadline is due."""
     orphaned_at: float | None = None
     """When its server removed the bot."""
+    version: int = VERSION
+    """Of its documents."""
+    upgraded_through: int = 0
+    """The revision up to which its journal is already at the next version."""
 
     def __repr__(self) -> str:
         """Without the seed, which must never reach a log."""

@@ -33,6 +33,9 @@ campaigns = sa.Table(
     sa.Column("state", sa.LargeBinary, nullable=False),
     sa.Column("wake_at", sa.Double, index=True),
     sa.Column("orphaned_at", sa.Double, index=True),
+    sa.Column("version", _INTEGER, nullable=False, server_default="1"),
+    sa.Column("upgraded_through", _INTEGER, nullable=False, server_default="0"),
+    sa.Index("ix_campaigns_version", "version", "id"),
 )
 
 # Every revision has exactly one row, so this primary key is what stops two writers overwriting each other.

@@ -13,6 +13,7 @@ from bot.store.journal import Journal
 from bot.store.outbox import Outbox
 from bot.store.rows import CampaignRow
 from bot.store.schema import campaigns, facts, orders, outbox, packs, seats
+from bot.store.upgrades import Upgrades
 from bot.store.writer import Writer
 
 _REVISIONS = sa.select(campaigns.c.id, campaigns.c.revision).where(campaigns.c.id.in_(sa.bindparam("keys")))
@@ -26,6 +27,7 @@ class Store:
         self.writer = Writer(self.engine)
         self.journal = Journal(self.engine)
         self.outbox = Outbox(self.engine, self.writer)
+        self.upgrades = Upgrades(self.engine, self.writer)
         self._revisions = Batches(self._read_revisions)
         self._by_id = Batches(partial(self._read_campaigns, campaigns.c.id))
         self._by_channel = Batches(partial(self._read_campaigns, campaigns.c.channel_id))

@@ -49,6 +49,16 @@ def take_first(saved: bytes) -> tuple[bytes, bytes]:
     return decompress(saved[_LENGTH : _end(saved)]), saved[_end(saved) :]
 
 
+def split_blocks(saved: bytes) -> tuple[bytes, bytes]:
+    """The JSON of a state's game and of its holdings."""
+    game, holdings = take_first(saved)
+    return game, decompress(holdings)
+
+
+def join_blocks(game: bytes, holdings: bytes) -> bytes:
+    return put_before(game, compress(holdings))
+
+
 def _holdings(state: State) -> Holdings:
     return Holdings(state.home.items, state.home.graves) if state.home else Holdings([], [])
 
@@ -74,8 +84,8 @@ def save(state: State, earlier: tuple[State, bytes] | None = None) -> Written[St
 
 
 def load(saved: bytes) -> State:
-    game, holdings = take_first(saved)
-    return _with_holdings(decode(game, State), decode(decompress(holdings), Holdings))
+    game, holdings = split_blocks(saved)
+    return _with_holdings(decode(game, State), decode(holdings, Holdings))
 
 
 def load_again(saved: bytes, loaded: State) -> State:
