@@ -122,10 +122,12 @@ async def remove(context: Context, name: Name) -> None:
 def _exports(campaign: Snapshot | None, rules: Rulebooks) -> dict[str, tuple[str, Callable[[], bytes]]]:
     """By name, each file's ending and the way to make it."""
     texts = in_force(campaign.state) if campaign else ()
-    packs = supplied() | {o.label: campaign.state.shelf[o.key] for o in _own(campaign) if campaign}
     found: dict[str, tuple[str, Callable[[], bytes]]] = {
-        f"{name} (pack)": ("toml", text.encode) for name, text in packs.items()
+        f"{name} (pack)": ("toml", partial(files.write_supplied, text)) for name, text in supplied().items()
     }
+    for pack in _own(campaign):
+        if campaign and campaign.state.shelf[pack.key] != supplied().get(pack.label):
+            found[f"{pack.label} (pack)"] = "toml", campaign.state.shelf[pack.key].encode
     for path, table in table_names(rules).items():
         if _plays(campaign, path):
             found[f"{table.name} (table)"] = "csv", partial(write_table, rules, path)

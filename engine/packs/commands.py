@@ -14,7 +14,7 @@ from engine.core.names import clean, fold, number
 from engine.core.report import Changed
 from engine.core.turn import Command
 from engine.packs.checking import check, check_all, unknown_names_in
-from engine.packs.document import parse
+from engine.packs.document import parse, with_format
 from engine.packs.library import digest_of, rules_under, supplied
 from engine.packs.merging import merge
 from engine.packs.preview import changes
@@ -207,8 +207,9 @@ class SetSwitch(Command):
         kept = [
             parse(state.shelf[p.digest]) for p in state.packs if p.name == SWITCHES_NAME and not p.removed
         ]
+        text = tomli_w.dumps(with_format(merge(kept[0] if kept else {}, change)))
         try:
-            _install(turn, SWITCHES_NAME, tomli_w.dumps(merge(kept[0] if kept else {}, change)), ask=False)
+            _install(turn, SWITCHES_NAME, text, ask=False)
         except BadPack as bad:
             raise Refusal(f"{switch.name} cannot be {number(self.value)}: {bad.problems[0].cause}") from None
         if switch.path[:2] == ("start", "settlement") and not state.begun:

@@ -8,6 +8,7 @@ from typing import Any
 
 from engine.core.names import NAME_LIMIT, tidy
 from engine.packs.problems import BadPack, Path, Problem, place_of, refuse, walk
+from engine.upgrades.chain import VERSION, CannotUpgrade, upgraded_pack
 
 Document = dict[str, Any]
 MAX_BYTES = 256 * 1024
@@ -132,6 +133,22 @@ def _past_limits(document: Document) -> Iterator[tuple[Path, str]]:
             yield path, f"it has {len(value):,} entries, and the limit is {MAX_ENTRIES:,}"
 
 
+def _upgraded(document: Document) -> Document:
+    about = document.get("pack")
+    stated = about.get("format", 1) if isinstance(about, dict) else 1
+    if type(stated) is not int or stated < 1:
+        raise refuse(f"it must be a whole number from 1 to {VERSION}, or be left out.", "pack.format")
+    if stated > VERSION:
+        raise refuse(
+            f"It is in format {stated}, which is for a newer Keeper. This one reads up to format {VERSION}. "
+            "Ask whoever hosts it to upgrade."
+        )
+    try:
+        return upgraded_pack(document)
+    except CannotUpgrade as error:
+        raise refuse(f"{error}.", "pack.format") from None
+
+
 @lru_cache(maxsize=64)
 def parse(text: str) -> Document:
     """Shared, so nothing may change it."""
@@ -144,10 +161,16 @@ def parse(text: str) -> Document:
     except (RecursionError, ValueError):
         raise refuse("It is nested too deeply, or holds an enormous number.") from None
     problems: list[tuple[Path, str]] = []
-    document: Document = _spelled_plainly(raw, (), problems)
+    document = _upgraded(_spelled_plainly(raw, (), problems))
     if problems := [*problems, *_past_limits(document)]:
         raise BadPack(Problem(place_of(document, path), f"{cause}.") for path, cause in problems)
     return document
+
+
+def with_format(document: Document) -> Document:
+    """For a pack that Keeper writes, so that a later version knows which upgrades it needs."""
+    about = document.get("pack", {}) | {"format": VERSION}
+    return {"pack": about} | {key: part for key, part in document.items() if key != "pack"}
 
 
 def title_of(document: Document) -> str:

@@ -6,11 +6,12 @@ from pathlib import PurePath
 import tomli_w
 
 from engine.core.names import NAME_LIMIT, tidy
-from engine.packs.document import Document, check_size, decode, parse, title_of
+from engine.packs.document import Document, check_size, decode, parse, title_of, with_format
 from engine.packs.library import compiled
 from engine.packs.merging import stacked
 from engine.packs.problems import refuse
 from engine.packs.spreadsheet import read_table
+from engine.upgrades.chain import VERSION
 
 _TOML_LINE = re.compile(r"^\s*(\[\[?[\w. -]+\]\]?\s*(#.*)?$|[\w.-]+\s*=\s*[\"'\[{\d])", re.M)
 
@@ -25,7 +26,7 @@ def read_file(data: bytes, file_name: str, beneath: tuple[str, ...] = (), table:
     text, ending = re.sub(r"(?m)^```\w*$", "", text).replace("\xa0", " "), file.suffix.lower()
     # Notepad adds .txt to whatever it saves.
     if ending in (".csv", ".tsv") or (ending != ".toml" and not _TOML_LINE.search(text)):
-        text = tomli_w.dumps(read_table(text, compiled(beneath), stem, table))
+        text = tomli_w.dumps(with_format(read_table(text, compiled(beneath), stem, table)))
         check_size(len(text.encode()), "Written out as a pack, that table")
     return title_of(parse(text)) or stem[:NAME_LIMIT] or "House rules", text
 
@@ -45,4 +46,9 @@ def write_section(texts: tuple[str, ...], path: tuple[str, ...]) -> bytes:
     for key in reversed(path):
         part = {key: part}
     name = f"Our {path[-1].replace('_', ' ')}"
-    return tomli_w.dumps({"pack": {"name": name}, **part}, multiline_strings=True).encode()
+    return tomli_w.dumps(with_format({"pack": {"name": name}, **part}), multiline_strings=True).encode()
+
+
+def write_supplied(text: str) -> bytes:
+    """Keeper's own files state no format, since buttons name them by the digest of their text."""
+    return text.replace("[pack]\n", f"[pack]\nformat = {VERSION}\n", 1).encode()

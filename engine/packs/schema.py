@@ -17,6 +17,7 @@ WHOLE_ENTRIES = ("Row", "Choice", "Retainer")
 class Title(Frozen):
     name: str = ""
     text: str = ""
+    format: int = 1
 
 
 class About(Frozen):
