@@ -12,6 +12,7 @@ import pytest
 from bot.campaigns.formats import exporting, importing
 from bot.store.journal import Filter
 from engine.core.errors import Refusal
+from engine.upgrades.chain import VERSION
 from tests.bot.server import Server, labels, said, text
 from tests.bot.service_table import ServiceTable
 
@@ -85,7 +86,8 @@ def edited(*path, to):
         (lambda data: b"[" * 100_000, "nested too deeply"),
         (lambda data: b'{"hello": 1}', "not a Keeper campaign"),
         (lambda data: gzip.compress(b" " * 70 * 2**20, 1), "more than 64 MiB"),
-        (edited("version", to=2), "newer Keeper"),
+        (edited("version", to=VERSION + 1), "newer Keeper"),
+        (edited("version", to=0), "its version is not"),
         (edited("settlement", "credits", to="many"), "settlement.credits"),
         (edited("settlement", "scrap", to=-1), "Scrap is -1"),
         (lambda data: data.replace(b'"credits":60,', b"", 1), "sheet has no credits"),

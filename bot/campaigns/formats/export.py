@@ -14,7 +14,7 @@ from engine.packs.commands import MAX_PACKS
 from engine.settlement.homecoming import MissionReport
 from engine.settlement.state import Settlement
 
-FORMAT, VERSION = "keeper-campaign", 1
+FORMAT = "keeper-campaign"
 MEBIBYTE = 1024 * 1024
 MAX_FILE = 25 * MEBIBYTE
 MAX_UNPACKED = 64 * MEBIBYTE

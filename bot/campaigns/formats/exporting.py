@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from bot.campaigns.formats.export import (
     APART,
     MEBIBYTE,
-    VERSION,
     Export,
     LogEntry,
     Settings,
@@ -20,6 +19,7 @@ from bot.campaigns.snapshot import Snapshot
 from bot.store.rows import Entry
 from engine.core.errors import Refusal
 from engine.core.saved import encode
+from engine.upgrades.chain import VERSION
 
 
 def write(campaign: Snapshot, log: list[Entry], by: int, limit: int) -> tuple[bytes, str]:

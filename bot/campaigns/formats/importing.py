@@ -18,7 +18,6 @@ from bot.campaigns.formats.export import (
     MAX_FILE,
     MAX_UNPACKED,
     MEBIBYTE,
-    VERSION,
     Export,
 )
 from bot.campaigns.formats.exported_seats import imported_seats
@@ -35,6 +34,8 @@ from engine.packs.commands import MAX_PACKS, in_force
 from engine.packs.document import check_size as check_pack_size
 from engine.packs.library import digest_of, rules_for
 from engine.packs.problems import BadPack
+from engine.upgrades.chain import VERSION, CannotUpgrade, upgrade
+from engine.upgrades.snapshots import names
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,12 +77,29 @@ def _document(data: bytes) -> dict[str, Any]:
         raise damaged("it is nested too deeply, or holds an enormous number") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Refusal("That is not a Keeper campaign. Use the file that /campaign export gives.")
-    if isinstance(version := document.get("version"), int) and version > VERSION:
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise damaged("its version is not a whole number from 1 up")
+    if version > VERSION:
         raise Refusal(
             f"That file is from a newer Keeper (format {version}; this one reads {VERSION}). "
             "Ask whoever hosts Keeper to upgrade it."
         )
     return document
+
+
+def _upgrade(document: dict[str, Any]) -> None:
+    """The state is put together for it, so that a step sees what it would see in the database."""
+    game = document.get("game")
+    if not isinstance(game, dict):
+        raise damaged("it has no game")
+    stored_with_it = [key for key in ("settlement", "domains") if key in document]
+    game |= {key: document.pop(key) for key in stored_with_it}
+    try:
+        upgrade(document, "Export", document["version"])
+    except CannotUpgrade as error:
+        raise damaged(str(error)) from None
+    document |= {key: game.pop(key) for key in stored_with_it}
 
 
 def _rules_of(state: State, texts: dict[str, str]) -> Rulebooks:
@@ -102,17 +120,20 @@ def _rules_of(state: State, texts: dict[str, str]) -> Rulebooks:
 
 
 def _require_figures(document: dict[str, Any], rules: Rulebooks) -> None:
-    """A figure that has been cut from the file would be read as 0."""
+    """A figure that has been cut from the file would be read as 0. Its version may not have had them all."""
+    known = names(document["version"]).models
     if home := document["settlement"]:
-        sheets = [(home, rules.stats), *((pilot, rules.pilot_stats) for pilot in home.get("pilots", []))]
+        sheets = [(home, rules.stats.keys() & known["Settlement"])]
+        sheets += [(pilot, rules.pilot_stats.keys() & known["Pilot"]) for pilot in home.get("pilots", [])]
         for sheet, stats in sheets:
-            if missing := sorted(stats.keys() - sheet.keys()):
+            if missing := sorted(stats - sheet.keys()):
                 raise damaged(f"{tidy(sheet['name'])[:NAME_LIMIT]}'s sheet has no {missing[0]}")
 
 
 def read(data: bytes) -> Imported:
     document = _document(data)
     try:
+        _upgrade(document)
         export = decode(encode(document), Export)
         state = decode(encode(export.game | {key: getattr(export, key) for key in APART}), State)
         reports = [decode(bytes(entry.report), Report) for entry in export.log]
