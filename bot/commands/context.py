@@ -1,7 +1,7 @@
 """What a handler works with: who asked, in which campaign, and how to run a command and show the result."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, ParamSpec, TypeVar
 
@@ -15,7 +15,8 @@ from bot.campaigns.snapshot import Snapshot
 from bot.delivery.courier import Courier
 from bot.delivery.reply import Reply
 from bot.delivery.timekeeper import Timekeeper
-from bot.store.rows import Owed
+from bot.store.journal import Filter
+from bot.store.rows import Entry, Owed
 from bot.views.board import board
 from bot.views.embeds import card, first_page, pack
 from bot.views.help import how_to_join
@@ -123,6 +124,12 @@ class Context:
 
     async def off_loop(self, work: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> T:
         return await self.client.workshop.run(self.server, work, *args, **options)
+
+    async def through_log(self, which: Filter, work: Callable[[Iterator[Entry]], T]) -> T:
+        """Beside the loop, give `work` the log up to this revision. It is read in pages, as `work` goes."""
+        row = self.campaign.row
+        async with self.client.campaigns.store.journal.reading(row.id, which, row.revision) as entries:
+            return await self.off_loop(work, entries)
 
     async def chart(self, panels: object) -> bytes:
         async with self.client.workshop.long.place(self.server), worker("chart") as draw:

@@ -35,9 +35,10 @@ from engine.settlement.sheets import pilot_sheet
 
 async def _export(context: Context, campaign: Snapshot) -> dict[str, bytes]:
     context.require_gm("take the campaign's export, because it holds their secrets")
-    log = await context.client.campaigns.store.journal.all(campaign.row.id, Filter(), campaign.row.revision)
-    limit = min(context.interaction.filesize_limit, MAX_FILE)
-    data, ending = await context.off_loop(exporting.write, campaign, log, context.require_seat(), limit)
+    seat, limit = context.require_seat(), min(context.interaction.filesize_limit, MAX_FILE)
+    data, ending = await context.through_log(
+        Filter(), lambda log: exporting.write(campaign, log, seat, limit)
+    )
     return {file_name(campaign, f"{campaign.state.period}-{campaign.state.phase}", ending): data}
 
 

@@ -1,5 +1,6 @@
 """/log and /chronicle."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from discord import app_commands
@@ -11,6 +12,7 @@ from bot.commands.context import Context
 from bot.commands.guard import answered
 from bot.commands.lookups import Asking, Count, Name, suggests
 from bot.store.journal import Filter
+from bot.store.rows import Entry
 from bot.views.chronicle import chronicle as write_chronicle
 from bot.views.chronicle import file_name
 from bot.views.embeds import card, pack, section_embeds
@@ -87,7 +89,7 @@ async def show_log(context: Context, view: View, phase: int, subject: int, group
         return route(campaign, "log", view, phase, subject, group, to)
 
     if view == "dice":
-        tally = await context.off_loop(dice_tally, viewer, await journal.all(campaign.row.id, which))
+        tally = await context.through_log(which, lambda entries: dice_tally(viewer, entries))
         await context.show(sheet_page(tally, page, turn_to))
         return
     size, draw = (PAGE_ENTRIES, entries_page) if view == "entries" else (2 * PAGE_ENTRIES, ledger_page)
@@ -112,14 +114,10 @@ async def show_entry(context: Context, at: float, page: int | None = None) -> No
 @answered
 async def chronicle(context: Context) -> None:
     campaign, viewer = context.campaign, context.actor
-    which = Filter(audiences_of(viewer), with_undone=False)
-    entries = await context.client.campaigns.store.journal.all(campaign.row.id, which)
 
-    def write() -> tuple[bytes, str]:
-        return fit(
-            write_chronicle(campaign, viewer, entries).encode(), "md", context.interaction.filesize_limit
-        )
+    def write(entries: Iterable[Entry]) -> tuple[bytes, str]:
+        return fit(write_chronicle(campaign, viewer, entries), "md", context.interaction.filesize_limit)
 
-    data, ending = await context.off_loop(write)
+    data, ending = await context.through_log(Filter(audiences_of(viewer), with_undone=False), write)
     embed = card(f"The chronicle of {campaign.state.name}", "It includes your GM's notes." * viewer.gm)
     await context.show(Screen([embed], files={file_name(campaign, "chronicle", ending): data}))

@@ -1,5 +1,7 @@
 """/forecast and /history."""
 
+from collections.abc import Iterable
+
 from discord import app_commands
 
 from bot.commands.context import Context
@@ -7,6 +9,7 @@ from bot.commands.guard import answered
 from bot.commands.lookups import Name, key_of, names_in
 from bot.commands.realm import show_fortunes, show_prospects
 from bot.store.journal import Filter
+from bot.store.rows import Entry
 from bot.views.embeds import card
 from bot.views.outlook import CHART, accounts_card, forecast_card, forecast_chart, history_chart
 from bot.views.screen import Screen
@@ -49,6 +52,10 @@ async def forecast(context: Context, build: Name | None = None) -> None:
         await context.reply.update(Screen([accounts, outlook], files={CHART: picture}))
 
 
+def _closings(entries: Iterable[Entry]) -> list[dict[str, int]]:
+    return [closing for entry in entries if (closing := decode(entry.report, Report).closing)]
+
+
 @app_commands.command(description="A chart of the settlement's fortunes, phase by phase")
 @answered
 async def history(context: Context) -> None:
@@ -58,8 +65,7 @@ async def history(context: Context) -> None:
         return
     name = campaign.state.settlement.name
     which = Filter(holding='"closing":{', with_undone=False)
-    entries = await context.client.campaigns.store.journal.all(campaign.row.id, which)
-    closings = [closing for entry in entries if (closing := decode(entry.report, Report).closing)]
+    closings = await context.through_log(which, _closings)
     if not closings:
         raise Refusal("The chart begins once the first phase has ended.")
     picture = await context.chart(history_chart(closings))

@@ -113,9 +113,9 @@ async def show_fortunes(context: Context, domain: int | None = None) -> None:
         return
     sight = sight_of(context, domain)
     which = Filter(audiences_of(context.actor), holding=f'"subject":{domain},', with_undone=False)
-    entries = await context.client.campaigns.store.journal.all(context.campaign.row.id, which)
-    reports = (decode(entry.report, Report) for entry in entries)
-    months = await context.off_loop(fortunes, sight, context.actor, reports)
+    months = await context.through_log(
+        which, lambda entries: fortunes(sight, context.actor, (decode(e.report, Report) for e in entries))
+    )
     if not months:
         raise Refusal("The chart begins once the domain's first month has been resolved.")
     picture = await context.chart(fortunes_chart(months))

@@ -1,8 +1,11 @@
 """Reading a campaign's journal."""
 
+import asyncio
 import json
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import AsyncIterator, Collection, Coroutine, Iterable, Iterator
+from contextlib import asynccontextmanager
+from threading import Event
+from typing import Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncEngine
@@ -11,6 +14,8 @@ from bot.store.database import read
 from bot.store.rows import Entry
 from bot.store.schema import journal
 
+T = TypeVar("T")
+PAGE_ENTRIES, PAGE_CHARACTERS = 500, 1_000_000
 _WITHOUT_UNDO = sa.select(*(column for column in journal.c if column.name != "undo"))
 
 
@@ -48,6 +53,19 @@ class Filter(NamedTuple):
         return found if self.with_undone else [*found, ~column.undone]
 
 
+def _pages(sizes: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """Revisions in groups by their reports' size, since one month's can be as long as a thousand others."""
+    pages: list[list[int]] = []
+    room = 0
+    for revision, size in sizes:
+        if size > room:
+            pages.append([])
+            room = PAGE_CHARACTERS
+        pages[-1].append(revision)
+        room -= size
+    return pages
+
+
 class Journal:
     def __init__(self, engine: AsyncEngine) -> None:
         self._engine = engine
@@ -69,9 +87,47 @@ class Journal:
         return found[0] if found else None
 
     async def all(self, campaign_id: int, which: Filter, through: int | None = None) -> list[Entry]:
-        """Oldest first."""
+        """Oldest first, and all in memory at once. A command uses `reading`."""
         query = _WITHOUT_UNDO.where(*which.conditions(campaign_id)).order_by(journal.c.revision)
         return await self._entries(query if through is None else query.where(journal.c.revision <= through))
+
+    @asynccontextmanager
+    async def reading(self, campaign_id: int, which: Filter, through: int) -> AsyncIterator[Iterator[Entry]]:
+        """Entries for a thread to go through, oldest first. Each page is read when the thread comes to it.
+
+        Never go through them on the event loop, which does the reading.
+        """
+        loop, closed, column = asyncio.get_running_loop(), Event(), journal.c
+        undoable = sa.select(column.revision).where(
+            column.campaign_id == campaign_id, column.undo.is_not(None)
+        )
+        # An undo that comes meanwhile is past `through`, so what it takes back must still stand.
+        standing = {revision for (revision,) in await read(self._engine, undoable)}
+        sizes = (
+            sa.select(column.revision, sa.func.length(column.report))
+            .where(*which.conditions(campaign_id), column.revision <= through)
+            .order_by(column.revision)
+            .limit(PAGE_ENTRIES)
+        )
+
+        def wait_for(query: Coroutine[Any, Any, T]) -> T:
+            if closed.is_set():
+                query.close()
+                raise asyncio.CancelledError
+            return asyncio.run_coroutine_threadsafe(query, loop).result()
+
+        def entries() -> Iterator[Entry]:
+            last = -1
+            while found := wait_for(read(self._engine, sizes.where(column.revision > last))):
+                for page in _pages(found):
+                    for entry in wait_for(self.at(campaign_id, page)):
+                        yield entry._replace(undone=False) if entry.revision in standing else entry
+                    last = page[-1]
+
+        try:
+            yield entries()
+        finally:
+            closed.set()
 
     async def latest(self, campaign_id: int, which: Filter, skip: int, most: int) -> list[Entry]:
         """Newest first."""

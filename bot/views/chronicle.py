@@ -1,7 +1,8 @@
 """The whole campaign as a Markdown document."""
 
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from bot.campaigns.snapshot import Snapshot
@@ -30,20 +31,28 @@ def _markdown(campaign: Snapshot, section: Section, level: str) -> Iterator[str]
         yield f"\n**{_text(line)}**\n" if isinstance(line, Heading) else f"- {_text(line)}{typed}"
 
 
-def chronicle(campaign: Snapshot, viewer: Actor, entries: list[Entry]) -> str:
-    lines, phase = [f"# The chronicle of {_text(campaign.state.name)}"], None
+def _lines(campaign: Snapshot, viewer: Actor, entries: Iterable[Entry]) -> Iterator[str]:
+    yield f"# The chronicle of {_text(campaign.state.name)}"
+    phase = None
     for entry in entries:
         sections = [] if entry.kind in _NOT_STORY else decode(entry.report, Report).seen_by(viewer)
         if sections and entry.phase != phase:
             phase = entry.phase
-            lines.append(
-                f"\n## {period(campaign, phase)}, begun {datetime.fromtimestamp(entry.at, UTC).date()}"
-            )
+            yield f"\n## {period(campaign, phase)}, begun {datetime.fromtimestamp(entry.at, UTC).date()}"
         for section in sections:
-            lines += _markdown(campaign, section, "###")
+            yield from _markdown(campaign, section, "###")
     for sheet in closing_sheets(campaign, viewer):
-        lines += _markdown(campaign, sheet, "##")
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip() + "\n"
+        yield from _markdown(campaign, sheet, "##")
+
+
+def chronicle(campaign: Snapshot, viewer: Actor, entries: Iterable[Entry]) -> bytes:
+    file, gap = io.BytesIO(), False
+    for text in _lines(campaign, viewer, entries):
+        for line in text.split("\n"):
+            if line:
+                file.write(f"\n{line}\n".encode() if gap else f"{line}\n".encode())
+            gap = not line
+    return file.getvalue()
 
 
 def plain_name(text: str) -> str:

@@ -1,7 +1,7 @@
 """The journal, three ways: who did what, the treasury line by line, and the dice."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import accumulate
 
@@ -199,7 +199,7 @@ def _tally_lines(sides: int, faces: Counter[int]) -> Iterator[Line]:
     yield Note(" · ".join(seen), f"Faces, each expected {rolled * group / sides:.1f} times")
 
 
-def dice_tally(viewer: Actor, entries: list[Entry]) -> Section:
+def dice_tally(viewer: Actor, entries: Iterable[Entry]) -> Section:
     tallies: dict[tuple[bool, int], Counter[int]] = defaultdict(Counter)
     for entry in entries:
         for section in visible(decode(entry.report, Report), viewer):

@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 from bot.workers.allowance import Allowance
 from engine.core.errors import Refusal
@@ -13,12 +14,17 @@ P = ParamSpec("P")
 T = TypeVar("T")
 MAX_SECONDS = 180
 SHARE_SECONDS, SHARE_PERIOD = 60, 300
+SERVERS_AT_ONCE = 2
+"""More than one, so that no server waits for another's longest job. Few, since each takes memory and time."""
 
 
 class Queue:
+    """A server's jobs run one after another, and each then goes behind those of the other servers."""
+
     def __init__(self, time_used: Allowance, work: str, for_one: int, for_all: int) -> None:
         self._time_used, self._work, self._for_one, self._for_all = time_used, work, for_one, for_all
-        self._running = asyncio.Lock()
+        self._running = asyncio.Semaphore(SERVERS_AT_ONCE)
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._queued: list[int] = []
 
     @asynccontextmanager
@@ -30,7 +36,9 @@ class Queue:
             raise Refusal(f"Keeper is busy with other tables' {self._work}. Try again in a minute.")
         self._queued.append(server)
         try:
-            async with self._running:
+            async with self._turns.setdefault(server, asyncio.Lock()), self._running:
+                # The jobs that were ahead of it may have used up the share.
+                self._time_used.require(server)
                 began = time.monotonic()
                 try:
                     async with asyncio.timeout(MAX_SECONDS):
@@ -53,6 +61,6 @@ class Workshop:
         self._brief = Queue(time_used, "maps, battles and files", for_one=8, for_all=64)
 
     async def run(self, server: int, work: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> T:
-        """In a thread, and one at a time, since every thread takes time from the event loop."""
+        """In a thread. Let `work` fetch whatever is large, so that a job that waits holds nothing."""
         async with self._brief.place(server):
             return await asyncio.to_thread(work, *args, **options)

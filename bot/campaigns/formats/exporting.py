@@ -1,6 +1,7 @@
 """Writing a campaign's export."""
 
 import gzip
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
 import msgspec
@@ -22,7 +23,7 @@ from engine.core.saved import encode
 from engine.upgrades.chain import VERSION
 
 
-def write(campaign: Snapshot, log: list[Entry], by: int, limit: int) -> tuple[bytes, str]:
+def write(campaign: Snapshot, log: Iterable[Entry], by: int, limit: int) -> tuple[bytes, str]:
     """The file and its ending. It is gzipped when it would not fit in `limit` bytes."""
     state, desk = campaign.state, campaign.desk
     game = msgspec.json.decode(encode(replace(state, home=None, domains=None, orders={}, shelf={})))
