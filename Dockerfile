@@ -17,6 +17,7 @@ ENV PATH=/opt/keeper/bin:$PATH \
 USER 10001
 WORKDIR /data
 VOLUME /data
-HEALTHCHECK --interval=30s --start-period=120s CMD ["keeper", "health"]
+# Swarm and the like replace an unhealthy container, which would stop play and mend no backup.
+HEALTHCHECK --interval=30s --start-period=120s CMD ["keeper", "health", "--no-backups"]
 ENTRYPOINT ["keeper"]
 CMD ["run"]

@@ -29,7 +29,14 @@ services:
     <<: *keeper
     # The empty profile is the one in force when none is chosen, so `--profile postgres` leaves this out.
     profiles: [""]
-    environment: *settings
+    environment:
+      <<: *settings
+      START_AFRESH: ${START_AFRESH:-}
+    # Compose only shows that a container is unhealthy, and leaves it running, so here the backups count.
+    healthcheck:
+      test: [CMD, keeper, health]
+      interval: 30s
+      start_period: 120s
     volumes:
       - data:/data
 

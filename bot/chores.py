@@ -7,9 +7,9 @@ from pathlib import Path
 
 from bot.app import Keeper
 from bot.campaigns.deadline import HOUR
-from bot.health import BEAT_SECONDS
+from bot.health import BEAT_SECONDS, report_backups
 from bot.metrics import Metrics
-from bot.store.backups import back_up_daily
+from bot.store.backups import BackupProblem, back_up_daily
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +31,19 @@ async def keep_watch(bot: Keeper, health_file: Path, metrics: Metrics | None) ->
         await asyncio.sleep(BEAT_SECONDS)
 
 
-async def keep_backups(database: Path) -> None:
+def tend_backups(database: Path, health_file: Path, now: datetime) -> None:
+    try:
+        trouble = "\n".join(back_up_daily(database, now))
+    except Exception as error:
+        trouble = f"Backups are failing, and are tried again each hour. {error}"
+        log.error("%s", trouble, exc_info=not isinstance(error, BackupProblem))
+    try:
+        report_backups(health_file, trouble)
+    except OSError as error:
+        log.warning("Could not tell `keeper health` about the backups: %s", error)
+
+
+async def keep_backups(database: Path, health_file: Path) -> None:
     while True:
-        try:
-            await asyncio.to_thread(back_up_daily, database, datetime.now(UTC))
-        except Exception:
-            log.exception("Today's backup failed, and will be tried again in an hour")
+        await asyncio.to_thread(tend_backups, database, health_file, datetime.now(UTC))
         await asyncio.sleep(HOUR)

@@ -6,6 +6,7 @@ import signal
 import sqlite3
 from contextlib import suppress
 from datetime import UTC, datetime
+from pathlib import Path
 from textwrap import shorten
 
 import aiohttp
@@ -17,9 +18,16 @@ from yarl import URL
 from bot import memory
 from bot.app import Keeper, create_bot
 from bot.chores import keep_backups, keep_watch
+from bot.health import report_backups
 from bot.metrics import Metrics
 from bot.settings import Settings
-from bot.store.backups import BackupProblem, back_up_before_upgrade, sqlite_file
+from bot.store.backups import (
+    BackupProblem,
+    back_up_before_upgrade,
+    check_before_start,
+    make_room_to_start,
+    sqlite_file,
+)
 from bot.workers.allowance import Pace
 
 TOKEN_HELP = (
@@ -77,6 +85,20 @@ def _metrics(settings: Settings) -> Metrics | None:
         raise CannotStart(f"Could not serve metrics on METRICS_PORT ({error.strerror}).") from None
 
 
+def _prepare(database: Path, settings: Settings) -> None:
+    now = datetime.now(UTC)
+    make_room_to_start(database, now)
+    try:
+        check_before_start(database, now, settings.start_afresh)
+    except BackupProblem as problem:
+        raise CannotStart(str(problem)) from None
+    if database.exists():
+        back_up_before_upgrade(database, now)
+    else:
+        # A host who started in the wrong folder would otherwise think that the campaigns were lost.
+        log.warning("Starting a new database at %s", database.absolute())
+
+
 async def _log_in(bot: Keeper, token: str) -> None:
     await bot.login(token)
     # Given a shard count, discord.py would not ask where the gateway is.
@@ -93,11 +115,7 @@ async def _run(token: str, settings: Settings) -> None:
     async with create_bot(settings.database_url, settings.shard_count, settings.shards) as bot:
         # Before logging in, so that a restart loop on a bad database never reaches Discord.
         if database := sqlite_file(settings.database_url):
-            if database.exists():
-                back_up_before_upgrade(database, datetime.now(UTC))
-            else:
-                # A host who started in the wrong folder would otherwise think that the campaigns were lost.
-                log.warning("Starting a new database at %s", database.absolute())
+            _prepare(database, settings)
         await bot.campaigns.store.open()
         bot.pace, metrics = Pace(), _metrics(settings)
         bot.observe = metrics.observe if metrics else None
@@ -110,7 +128,11 @@ async def _run(token: str, settings: Settings) -> None:
         print(f"Keeper is running. Invite it to a server with:\n{bot.invite_url}", flush=True)
         connection = asyncio.create_task(bot.connect())
         chores = [stopping, asyncio.create_task(keep_watch(bot, settings.health_file, metrics))]
-        chores += [asyncio.create_task(keep_backups(database))] if database else []
+        if database:
+            chores.append(asyncio.create_task(keep_backups(database, settings.health_file)))
+        else:
+            # A Keeper on SQLite may have left a complaint.
+            report_backups(settings.health_file, "")
         await asyncio.wait((connection, *chores), return_when=asyncio.FIRST_COMPLETED)
         for chore in chores:
             chore.cancel()

@@ -31,6 +31,7 @@ class Settings(BaseSettings):
 
     discord_token: SecretStr = SecretStr("")
     database_url: Annotated[str, AfterValidator(_lasting_database)] = "sqlite:///data/keeper.db"
+    start_afresh: str = ""
     discord_api_url: HttpUrl = HttpUrl("https://discord.com/api/v10")
     shard_count: int | None = Field(default=None, ge=1)
     shards: Annotated[list[int], BeforeValidator(_shard_range), NoDecode] = Field([], validate_default=False)

@@ -33,11 +33,12 @@ def backup(
     database = _database()
     if not database.is_file():
         fail(f"There is no database at {database.absolute()}. Check this folder and DATABASE_URL.")
-    target = backups.new_name(database, "manual", datetime.now(UTC))
+    now = datetime.now(UTC)
+    target = backups.new_name(database, "manual", now)
     if to:
         target = to / target.name if to.is_dir() else to
     try:
-        say(f"Backed up {counted(backups.back_up(database, target), 'campaign')} to {target}")
+        say(f"Backed up {counted(backups.back_up_by_hand(database, target, now), 'campaign')} to {target}")
     except backups.BackupProblem as problem:
         fail(str(problem))
 

@@ -30,12 +30,18 @@ def run() -> None:
         fail(str(problem))
 
 
-def health() -> None:
-    """Exit with 0 if the Keeper on this machine is connected and its database answers."""
-    from bot.health import complaint
+def health(
+    backups: Annotated[bool, typer.Option(help="Also fail when the backups need attention.")] = True,
+) -> None:
+    """Exit with 0 if the Keeper on this machine is connected, its database answers and its backups work."""
+    from bot.health import backups_complaint, complaint
 
-    if cause := complaint(settings().health_file):
-        fail(cause)
+    file = settings().health_file
+    causes = [complaint(file)]
+    if backups:
+        causes.append(backups_complaint(file))
+    if any(causes):
+        fail("\n".join(filter(None, causes)))
     say("Healthy")
 
 

@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from bot.cli import app
 from bot.store import backups
+from bot.store.backups import rotation
 
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 
@@ -138,7 +139,7 @@ async def test_only_a_database_that_is_about_to_be_migrated_is_backed_up_first(s
     backups.back_up_before_upgrade(stopped, NOON)
     assert not copy.exists()
     ((present,),) = query(stopped, "SELECT * FROM alembic_version")
-    monkeypatch.setattr(backups, "revisions", lambda: ["next", present])
+    monkeypatch.setattr(rotation, "revisions", lambda: ["next", present])
     backups.back_up_before_upgrade(stopped, NOON)
     assert dump(copy) == dump(stopped)
     for minutes in (1, 2):

@@ -2,11 +2,15 @@
 
 import asyncio
 import json
+import shutil
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bot.health import backups_complaint
+from bot.store import backups
 from tests.wire.audit import query
 from tests.wire.loopback import TOKEN, stand_in, until
 from tests.wire.rest import answer, error
@@ -61,3 +65,23 @@ async def test_a_crash_goes_through_the_log_that_hides_the_token(discord):
     process = await discord.launch()
     assert await process.ended() == 1 and TOKEN not in process.output
     assert "[hidden]" in json.loads(process.output.splitlines()[-1])["traceback"]
+
+
+async def test_a_missing_database_stops_the_start_until_the_host_chooses(discord):
+    process = await discord.start()
+    await Table(discord, 1).found()
+    assert await process.stop() == 0
+    old = backups.new_name(discord.database, "daily", datetime.now(UTC) - timedelta(days=40))
+    shutil.rmtree(old.parent)
+    backups.back_up(discord.database, old)
+    discord.database.unlink()
+
+    process = await discord.launch()
+    assert await process.ended() == 1 and not discord.database.exists()
+    assert f"keeper restore {old}\n" in process.output and f"START_AFRESH={old.name}" in process.output
+
+    process = await discord.start(START_AFRESH=old.name)
+    await until(lambda: backups_complaint(discord.folder / "health"))
+    assert "Backed up to" in process.output and query(old, "SELECT count(*) FROM campaigns") == [(1,)]
+    health = await discord.launch("health")
+    assert await health.ended() == 1 and f"{old.name} is over 29 days old" in health.output
