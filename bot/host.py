@@ -1,17 +1,14 @@
 """Running the bot as a process: logging in, saying what went wrong, and stopping on a signal."""
 
 import asyncio
-import logging
 import signal
 import sqlite3
 from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
 from textwrap import shorten
 
 import aiohttp
 import discord
-from alembic.util import CommandError
 from sqlalchemy.exc import ArgumentError, DBAPIError, InvalidRequestError
 from yarl import URL
 
@@ -21,13 +18,8 @@ from bot.chores import keep_backups, keep_watch
 from bot.health import report_backups
 from bot.metrics import Metrics
 from bot.settings import Settings
-from bot.store.backups import (
-    BackupProblem,
-    back_up_before_upgrade,
-    check_before_start,
-    make_room_to_start,
-    sqlite_file,
-)
+from bot.store.backups import BackupProblem, LostDatabase, prepare_to_start, sqlite_file
+from bot.store.database import NewerDatabase
 from bot.workers.allowance import Pace
 
 TOKEN_HELP = (
@@ -37,7 +29,6 @@ TOKEN_HELP = (
 )
 TOKEN_REFUSED = f"Discord refused the token in DISCORD_TOKEN.\n{TOKEN_HELP}"
 AUTHENTICATION_FAILED = 4004
-log = logging.getLogger(__name__)
 
 
 class CannotStart(Exception):
@@ -70,12 +61,10 @@ async def serve(settings: Settings) -> None:
         cause = error.orig if isinstance(error, DBAPIError) else error
         reason = str(cause) or "no answer"
         raise CannotStart(f"Could not open the database ({reason}). Check DATABASE_URL.") from None
+    except (NewerDatabase, LostDatabase) as problem:
+        raise CannotStart(str(problem)) from None
     except BackupProblem as problem:
         raise CannotStart(f"Could not open the database, or back it up for an upgrade. {problem}") from None
-    except CommandError:
-        raise CannotStart(
-            "The database is from a newer Keeper. Upgrade Keeper; nothing was changed."
-        ) from None
 
 
 def _metrics(settings: Settings) -> Metrics | None:
@@ -83,20 +72,6 @@ def _metrics(settings: Settings) -> Metrics | None:
         return Metrics(settings.metrics_address, settings.metrics_port) if settings.metrics_port else None
     except OSError as error:
         raise CannotStart(f"Could not serve metrics on METRICS_PORT ({error.strerror}).") from None
-
-
-def _prepare(database: Path, settings: Settings) -> None:
-    now = datetime.now(UTC)
-    make_room_to_start(database, now)
-    try:
-        check_before_start(database, now, settings.start_afresh)
-    except BackupProblem as problem:
-        raise CannotStart(str(problem)) from None
-    if database.exists():
-        back_up_before_upgrade(database, now)
-    else:
-        # A host who started in the wrong folder would otherwise think that the campaigns were lost.
-        log.warning("Starting a new database at %s", database.absolute())
 
 
 async def _log_in(bot: Keeper, token: str) -> None:
@@ -115,7 +90,7 @@ async def _run(token: str, settings: Settings) -> None:
     async with create_bot(settings.database_url, settings.shard_count, settings.shards) as bot:
         # Before logging in, so that a restart loop on a bad database never reaches Discord.
         if database := sqlite_file(settings.database_url):
-            _prepare(database, settings)
+            prepare_to_start(database, datetime.now(UTC), settings.start_afresh)
         await bot.campaigns.store.open()
         bot.pace, metrics = Pace(), _metrics(settings)
         bot.observe = metrics.observe if metrics else None

@@ -16,10 +16,10 @@ def move_database(
     """Copy the SQLite database at DATABASE_URL into an empty PostgreSQL one. Stop Keeper first."""
     import sqlite3
 
-    from alembic.util import CommandError
     from sqlalchemy.exc import ArgumentError, StatementError
 
     from bot.store.backups import BackupProblem
+    from bot.store.database import NewerDatabase
     from bot.store.transfer import CannotMove, move
 
     try:
@@ -30,8 +30,8 @@ def move_database(
         fail(f"DATABASE_URL or the target is not usable ({error}). Write the target like {EXAMPLE}")
     except ModuleNotFoundError:
         fail('PostgreSQL needs an extra. In the checkout, run `pip install ".[postgres]"`.')
-    except CommandError:
-        fail("The target is from a newer Keeper.\nNothing was copied.")
+    except NewerDatabase as problem:
+        fail(str(problem))
     except (StatementError, sqlite3.Error, OSError) as error:
         cause = error.orig if isinstance(error, StatementError) else error
         # Later lines can quote a row.

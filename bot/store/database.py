@@ -1,6 +1,6 @@
 """Opening and migrating the database."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
@@ -8,8 +8,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from alembic.util import CommandError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.store.dialects import is_postgres
@@ -30,6 +30,9 @@ _DRIVERS = {
 
 class NewerDatabase(Exception):
     """A newer Keeper has opened it."""
+
+    def __init__(self, name: object) -> None:
+        super().__init__(f"{name} is from a newer Keeper. Upgrade Keeper first; nothing was changed.")
 
 
 def async_url(database_url: str) -> sa.URL:
@@ -118,24 +121,33 @@ def revisions() -> list[str]:
     return [script.revision for script in ScriptDirectory(str(MIGRATIONS)).walk_revisions()]
 
 
-def _record_version(connection: sa.Connection) -> None:
-    """Campaigns are upgraded later, one by one. From here on, no older Keeper may open them."""
-    which = facts.c.name == DOCUMENTS
-    stored = int(connection.scalar(sa.select(facts.c.value).where(which)) or 1)
-    if stored > VERSION:
-        raise NewerDatabase
-    if stored < VERSION:
-        connection.execute(facts.delete().where(which))
-        connection.execute(facts.insert().values(name=DOCUMENTS, value=str(VERSION)))
+def needs_upgrade(execute: Callable[[str], Any], name: object = "The database") -> bool:
+    """Whether its tables or its documents are older than this Keeper's. Raises if either is newer.
+
+    `execute` runs SQL on a Keeper database, through SQLAlchemy or sqlite3.
+    """
+    (revision,) = execute("SELECT version_num FROM alembic_version").fetchone()
+    if revision not in revisions():
+        raise NewerDatabase(name)
+    fact = execute(f"SELECT value FROM facts WHERE name = '{DOCUMENTS}'").fetchone()
+    documents = int(fact[0]) if fact else 1
+    if documents > VERSION:
+        raise NewerDatabase(name)
+    return revision != revisions()[0] or documents < VERSION
+
+
+def migrate_tables(connection: sa.Connection, revision: str) -> None:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, revision)
 
 
 def upgrade(connection: sa.Connection) -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    try:
-        command.upgrade(config, "head")
-    except CommandError as error:
-        raise NewerDatabase from error
-    _record_version(connection)
+    is_new = MigrationContext.configure(connection).get_current_revision() is None
+    if is_new or needs_upgrade(connection.exec_driver_sql):
+        migrate_tables(connection, "head")
+        # Campaigns are upgraded later, one by one. From here on, no older Keeper may open them.
+        connection.execute(facts.delete().where(facts.c.name == DOCUMENTS))
+        connection.execute(facts.insert().values(name=DOCUMENTS, value=str(VERSION)))
     if not is_postgres(connection) and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise RuntimeError("The migration would leave rows without their campaign, so it was rolled back.")

@@ -7,10 +7,11 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.backups import opened
-from bot.store.database import async_url, exclusively, revisions, upgrade
-from bot.store.schema import metadata
+from bot.store.database import DOCUMENTS, async_url, exclusively, migrate_tables, needs_upgrade, upgrade
+from bot.store.schema import facts, metadata
 
 ROWS_AT_ONCE = 200
+VERSION_TABLE = "alembic_version"
 
 
 class CannotMove(Exception):
@@ -29,24 +30,44 @@ async def move(source_url: str, target_url: str) -> dict[str, int]:
     with opened(file, alone=True) as (snapshot, revision):
         if revision is None:
             raise CannotMove(f"{file} is not a Keeper database.")
-        if revision != revisions()[0]:
-            raise CannotMove(f"{file} is from another version of Keeper. Move it with the one that last ran.")
+        needs_upgrade(snapshot.execute, file)
         async with exclusively(target) as connection:
-            await _check_empty(connection)
+            await connection.run_sync(_clear)
+            # The rows arrive in tables like their own, and are then migrated as they would be in place.
+            await connection.run_sync(migrate_tables, revision)
+            tables = (await connection.run_sync(_reflect)).sorted_tables
+            counts = {
+                table.name: await _copy(table, snapshot, connection)
+                for table in tables
+                if table.name != VERSION_TABLE
+            }
             await connection.run_sync(upgrade)
-            return {table.name: await _copy(table, snapshot, connection) for table in metadata.sorted_tables}
+            return counts
 
 
-async def _check_empty(connection: AsyncConnection) -> None:
-    """Keeper's own tables may be there, but no rows."""
-    names = set(await connection.run_sync(lambda each: sa.inspect(each).get_table_names()))
-    if others := names - {*metadata.tables, "alembic_version"}:
-        raise CannotMove(f"The target is not empty: it has a table named {min(others)}.")
-    for table in metadata.sorted_tables:
-        if table.name in names:
-            await connection.exec_driver_sql(f"LOCK TABLE {table.name} IN EXCLUSIVE MODE")
-            if await connection.scalar(sa.select(sa.exists().select_from(table))):
-                raise CannotMove(f"The target is not empty: it has rows in {table.name}.")
+def _reflect(connection: sa.Connection) -> sa.MetaData:
+    found = sa.MetaData()
+    found.reflect(connection)
+    return found
+
+
+def _clear(connection: sa.Connection) -> None:
+    """Drop the tables that a Keeper has made and stored nothing in. Refuse anything else."""
+    names = set(sa.inspect(connection).get_table_names())
+    if VERSION_TABLE in names and facts.name in names:
+        needs_upgrade(connection.exec_driver_sql, "The target")
+        names -= {*metadata.tables, VERSION_TABLE}
+    if names:
+        raise CannotMove(f"The target is not empty: it has a table named {min(names)}.")
+    found = _reflect(connection)
+    for table in found.sorted_tables:
+        connection.exec_driver_sql(f"LOCK TABLE {table.name} IN EXCLUSIVE MODE")
+        rows = table.select()
+        if table.name == facts.name:
+            rows = rows.where(table.c.name != DOCUMENTS)
+        if table.name != VERSION_TABLE and connection.scalar(sa.select(rows.exists())):
+            raise CannotMove(f"The target is not empty: it has rows in {table.name}.")
+    found.drop_all(connection)
 
 
 async def _copy(table: sa.Table, snapshot: sqlite3.Connection, connection: AsyncConnection) -> int:

@@ -1,9 +1,11 @@
 """Running a test on PostgreSQL too. KEEPER_TEST_POSTGRES holds the URL of a server that it may use."""
 
 import asyncio
+import gzip
 import os
 import uuid
 from contextlib import contextmanager
+from pathlib import Path
 
 import asyncpg
 import pytest
@@ -11,9 +13,21 @@ import sqlalchemy as sa
 
 from bot.store.database import read
 from bot.store.schema import metadata
+from engine.upgrades.chain import VERSION
 
 on_both = pytest.mark.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
 on_postgres = pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
+NEWER = {
+    "tables": "UPDATE alembic_version SET version_num = '9999'",
+    "documents": f"UPDATE facts SET value = '{VERSION + 1}' WHERE name = 'documents'",
+}
+"""What a newer Keeper leaves in a database."""
+
+
+def released_database(file):
+    """As Keeper 0.1.0 wrote it."""
+    file.write_bytes(gzip.decompress((Path(__file__).parents[1] / "formats/1/keeper.db.gz").read_bytes()))
+    return file
 
 
 async def sql(url, statement):

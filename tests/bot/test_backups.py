@@ -3,17 +3,20 @@
 import asyncio
 import errno
 import os
+import shutil
 import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
 
 from bot.cli import app
 from bot.store import backups
-from bot.store.backups import rotation
+from bot.store.database import NewerDatabase
+from tests.bot.databases import NEWER, released_database
 
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 
@@ -102,7 +105,8 @@ def scribbled(file):
         (lambda file: file.write_text(""), ["not a Keeper database"]),
         (lambda file: file.write_bytes(file.read_bytes()[:20_000]), ["malformed"]),
         (scribbled, ["damaged", "malformed"]),
-        (lambda file: query(file, "UPDATE alembic_version SET version_num = 'z'"), ["newer Keeper"]),
+        (lambda file: query(file, NEWER["tables"]), ["newer Keeper"]),
+        (lambda file: query(file, NEWER["documents"]), ["newer Keeper"]),
     ],
 )
 async def test_a_bad_backup_is_refused_with_nothing_touched(stopped, tmp_path, spoil, causes):
@@ -134,12 +138,11 @@ async def test_a_damaged_database_does_not_cost_the_good_backups(stopped):
     ]
 
 
-async def test_only_a_database_that_is_about_to_be_migrated_is_backed_up_first(stopped, monkeypatch):
+async def test_only_a_database_that_is_about_to_be_upgraded_is_backed_up_first(stopped):
     copy = backups.new_name(stopped, "before-upgrade", NOON)
     backups.back_up_before_upgrade(stopped, NOON)
     assert not copy.exists()
-    ((present,),) = query(stopped, "SELECT * FROM alembic_version")
-    monkeypatch.setattr(rotation, "revisions", lambda: ["next", present])
+    query(stopped, "UPDATE facts SET value = '1' WHERE name = 'documents'")
     backups.back_up_before_upgrade(stopped, NOON)
     assert dump(copy) == dump(stopped)
     for minutes in (1, 2):
@@ -148,6 +151,30 @@ async def test_only_a_database_that_is_about_to_be_migrated_is_backed_up_first(s
     query(stopped, "DELETE FROM seats")
     backups.back_up_before_upgrade(stopped, NOON + timedelta(minutes=3))
     assert len(list(copy.parent.iterdir())) == 2
+
+
+def test_a_released_database_is_backed_up_as_it_is_and_restored(database):
+    before = dump(released_database(database))
+    backups.back_up_before_upgrade(database, NOON)
+    database.unlink()
+    assert keeper(database, "restore", backups.new_name(database, "before-upgrade", NOON)).exit_code == 0
+    assert dump(database) == before
+
+
+@pytest.mark.parametrize("newer", NEWER)
+async def test_a_newer_database_is_neither_run_nor_copied_but_can_be_replaced(stopped, newer, monkeypatch):
+    backups.back_up(stopped, old := backups.new_name(stopped, "daily", NOON - timedelta(days=9000)))
+    backups.back_up(stopped, last := backups.new_name(stopped, "daily", NOON - timedelta(days=8000)))
+    query(stopped, NEWER[newer])
+    before = stopped.read_bytes()
+    with monkeypatch.context() as full_disk:
+        full_disk.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+        with pytest.raises(NewerDatabase):
+            backups.prepare_to_start(stopped, NOON)
+        refused = keeper(stopped, "backup")
+    assert refused.exit_code == 1 and "newer Keeper" in refused.output
+    assert stopped.read_bytes() == before and sorted(old.parent.iterdir()) == [old, last]
+    assert keeper(stopped, "restore", last, "--replace").exit_code == 0
 
 
 async def test_restore_follows_a_link_and_reaches_backups_on_another_disk(stopped, tmp_path, monkeypatch):

@@ -17,7 +17,8 @@ from bot.store.rows import Owed
 from bot.store.schema import orders, outbox, packs
 from bot.store.store import Store
 from engine.campaign.state import load_rulebooks
-from tests.bot.databases import contents, on_postgres, sql
+from engine.upgrades.chain import VERSION
+from tests.bot.databases import NEWER, contents, on_postgres, released_database, sql
 from tests.bot.service_table import ServiceTable
 
 TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
@@ -83,6 +84,42 @@ async def test_every_row_moves_play_goes_on_and_a_second_move_is_refused(source,
 
 
 @on_postgres
+@pytest.mark.parametrize("target_was_opened", [False, True])
+async def test_a_released_database_arrives_as_if_it_were_upgraded_in_place(
+    database_url, tmp_path, monkeypatch, target_was_opened
+):
+    file = released_database(tmp_path / "keeper.db")
+    monkeypatch.setenv("DATABASE_URL", url := f"sqlite:///{file}")
+    if target_was_opened:
+        await migrate(database_url)
+    before = file.read_bytes()
+    assert (await move(database_url)).exit_code == 0 and file.read_bytes() == before
+    await migrate(url)
+    old, new = Store(url), Store(database_url)
+    assert await contents(new) == await contents(old) and await new.fact("documents") == str(VERSION)
+    table = ServiceTable(Campaigns(new, load_rulebooks()))
+    table.campaign = await table.service.in_channel(1)
+    await table.undo()
+    await old.close()
+    await new.close()
+
+
+@on_postgres
+@pytest.mark.parametrize("newer", NEWER)
+async def test_a_newer_target_or_source_is_refused(source, database_url, newer):
+    await migrate(database_url)
+    await sql(database_url, NEWER[newer])
+    stamps = "SELECT * FROM facts, alembic_version"
+    before = await sql(database_url, stamps)
+    refused = await move(database_url)
+    assert refused.exit_code == 1 and "The target is from a newer Keeper" in refused.output
+    edit(source, NEWER[newer])
+    refused = await move(database_url)
+    assert refused.exit_code == 1 and "old one.db is from a newer Keeper" in refused.output
+    assert await sql(database_url, stamps) == before and not await sql(database_url, "TABLE campaigns")
+
+
+@on_postgres
 async def test_a_keeper_that_starts_during_the_move_cannot_write(source, database_url, monkeypatch):
     copy = transfer._copy
 
@@ -123,8 +160,6 @@ async def test_bad_urls_and_sources_are_explained_without_the_password(source, t
         for target in ("hunter2", "postgres://me:hunter2/keeper", f"mysql://me:hunter2@{place}"):
             assert "not usable" in await refusal(target)
         assert "must be PostgreSQL" in await refusal(f"sqlite:///{tmp_path}/other.db")
-        edit(source, "UPDATE alembic_version SET version_num = '9999'")
-        assert "another version" in await refusal()
         (tmp_path / "notes").write_text("Not a database. " * 20)
         for url, cause in (
             (f"sqlite:///{tmp_path}/notes", "could not be read"),

@@ -13,7 +13,7 @@ from bot.store.database import NewerDatabase, async_url, migrate
 from bot.store.store import Store
 from engine.campaign.state import load_rulebooks
 from engine.settlement.founding import SetSheet
-from tests.bot.databases import contents, on_both, on_postgres, sql
+from tests.bot.databases import NEWER, contents, on_both, on_postgres, sql
 from tests.bot.server import Server, said, text
 from tests.bot.service_table import ServiceTable
 
@@ -105,19 +105,21 @@ async def test_a_departed_servers_campaigns_are_purged(table):
     ((guild, since),) = (await store.orphans()).items()
     assert (since, await store.purge(guild, 99), await store.purge(guild + 1, 100)) == (100, 0, 0)
     assert await store.purge(guild, 100) == 1
-    assert not any((await contents(store)).values())
+    assert [name for name, rows in (await contents(store)).items() if rows] == ["facts"]
 
 
 @on_both
-async def test_a_database_from_a_newer_version_is_refused_untouched(table, database_url):
-    store = table.service.store
+@pytest.mark.parametrize("newer", NEWER)
+async def test_a_database_from_a_newer_version_is_refused_untouched(table, database_url, newer):
+    store, revision = table.service.store, sa.text("SELECT version_num FROM alembic_version")
     async with store.engine.begin() as connection:
-        await connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+        await connection.exec_driver_sql(NEWER[newer])
+        stored = await connection.scalar(revision)
     before = await contents(store)
     with pytest.raises(NewerDatabase):
         await migrate(database_url)
     async with store.engine.connect() as connection:
-        assert await connection.scalar(sa.text("SELECT version_num FROM alembic_version")) == "9999"
+        assert await connection.scalar(revision) == stored
     assert await contents(store) == before
 
 

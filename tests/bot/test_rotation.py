@@ -16,7 +16,7 @@ from bot.campaigns.service import Campaigns
 from bot.chores import tend_backups
 from bot.cli import app
 from bot.store import backups
-from bot.store.backups import files, rotation
+from bot.store.backups import files
 from bot.store.store import Store
 from engine.campaign.state import load_rulebooks
 from tests.bot.service_table import ServiceTable
@@ -103,7 +103,7 @@ class Host:
 
     def refusal(self, number, afresh=""):
         try:
-            backups.check_before_start(self.database, day(number), afresh)
+            backups.prepare_to_start(self.database, day(number), afresh)
         except backups.BackupProblem as problem:
             return str(problem)
         return None
@@ -125,8 +125,8 @@ def disk(host, monkeypatch):
         return sum(file.stat().st_size for file in host.folder.rglob("*") if file.is_file())
 
     def limit(copies):
-        total = used() + int(copies * host.database.stat().st_size)
-        monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(total=total, free=total - used()))
+        total = used() + int(copies * host.database.stat().st_size) + files.ROOM_TO_PLAY
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=total - used()))
 
     return limit
 
@@ -308,14 +308,13 @@ async def test_with_no_room_copies_still_expire_and_health_says_so_until_there_i
     assert host.copies() == [host.daily(40)] and host.health() == "Healthy"
 
 
-async def test_a_start_on_a_full_disk_frees_what_it_can_but_not_the_last_good_copy(host, disk, monkeypatch):
+async def test_a_start_on_a_full_disk_frees_what_it_can_but_not_the_last_good_copy(host, disk):
     host.tend(0, 1, 2, 3)
-    monkeypatch.setattr(rotation, "ROOM_TO_START", 2 * host.daily(0).stat().st_size)
-    disk(0)
-    backups.make_room_to_start(host.database, day(4))
+    disk(-2)
+    backups.prepare_to_start(host.database, day(4))
     assert host.copies() == [host.daily(2), host.daily(3)]
-    disk(0)
-    backups.make_room_to_start(host.database, day(60))
+    disk(-2)
+    backups.prepare_to_start(host.database, day(60))
     assert host.copies() == [host.daily(3)]
 
 
@@ -351,10 +350,10 @@ async def test_what_a_killed_backup_left_goes_before_any_copy(host, disk):
     assert host.copies() == [host.daily(number) for number in range(3)]
 
 
-async def test_the_copy_before_an_upgrade_makes_room_too_and_expires(host, disk, monkeypatch):
+async def test_the_copy_before_an_upgrade_makes_room_too_and_expires(host, disk):
     host.tend(0, 1)
     disk(0.5)
-    monkeypatch.setattr(rotation, "revisions", lambda: ["next", *files.revisions()])
+    query(host.database, "DELETE FROM facts WHERE name = 'documents'")
     backups.back_up_before_upgrade(host.database, day(2))
     assert host.copies() == [backups.new_name(host.database, "before-upgrade", day(2)), host.daily(1)]
     disk(9)

@@ -10,10 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from bot.store.database import BUSY_SECONDS, async_url, revisions
+from bot.store.database import BUSY_SECONDS, NewerDatabase, async_url, needs_upgrade
 
 UNFINISHED = ".keeper-unfinished-"
 MIB = 2**20
+ROOM_TO_PLAY = 8 * MIB
+"""Twice what SQLite lets its journal grow to."""
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -105,15 +107,16 @@ def back_up(database: Path, target: Path, leave_room: bool = True) -> int:
     with opened(database) as (source, revision):
         if revision is None:
             raise BackupProblem(f"{database} is not a Keeper database.")
-        if revision not in revisions():
-            raise BackupProblem(f"{database} is from a newer Keeper. Upgrade Keeper first.")
         if target.exists():
             raise BackupProblem(f"{target} already exists, and is never overwritten.")
         try:
+            needs_upgrade(source.execute, database)
             target.parent.mkdir(parents=True, exist_ok=True)
             same_disk = target.parent.stat().st_dev == database.stat().st_dev
             _require_room(source, target.parent, leave_room and same_disk)
             return _copy(source, database, target)
+        except NewerDatabase as problem:
+            raise BackupProblem(str(problem)) from None
         except (sqlite3.Error, OSError) as error:
             if _disk_is_full(error):
                 raise NoRoom(target.parent) from None
@@ -124,12 +127,11 @@ def _require_room(source: sqlite3.Connection, folder: Path, leave_room: bool) ->
     needed = source.execute(
         "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
     ).fetchone()[0]
-    disk = shutil.disk_usage(folder)
     if leave_room:
-        # Play goes on, and the database and its journal grow with it.
-        needed += max(needed // 10, min(64 * MIB, disk.total // 10))
-    if needed > disk.free:
-        raise NoRoom(folder, needed - disk.free)
+        # Play goes on, and the database grows with it.
+        needed += needed // 10 + ROOM_TO_PLAY
+    if (lacking := needed - shutil.disk_usage(folder).free) > 0:
+        raise NoRoom(folder, lacking)
 
 
 def _disk_is_full(error: sqlite3.Error | OSError) -> bool:

@@ -1,53 +1,12 @@
-"""Putting a copy in the database's place, and refusing to start where that is called for."""
+"""Putting a copy in the database's place."""
 
-import shlex
 import shutil
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.store.backups.files import UNFINISHED, BackupProblem, Damaged, InUse, back_up, opened
-from bot.store.backups.folder import copies_of, new_name
-from bot.store.backups.lineage import contents_of, trace
-
-
-def check_before_start(database: Path, now: datetime, afresh: str = "") -> None:
-    """Refuse a database that has lost its campaigns, unless `afresh` names the copy that holds them."""
-    live = contents_of(database)
-    if live and live.latest:
-        return
-    damage = "" if live else _damage(database)
-    lineage = trace(database, copies_of(database, now))
-    if lineage.irreplaceable:
-        newest = lineage.irreplaceable[0].file.absolute()
-        command = ["keeper", "restore", str(newest)]
-        if database.exists():
-            command.append("--replace")
-        advice = f"To bring back the newest good copy, run:\n  {shlex.join(command)}"
-    elif (unusable := lineage.unreadable + lineage.damaged) and (not live or live.own_copies is None):
-        newest = unusable[0].file.absolute()
-        advice = f"{newest} cannot be read. Check who owns it, or give `keeper restore` another copy."
-    else:
-        return
-    if damage:
-        raise BackupProblem(f"{damage} It has backups.\n{advice}")
-    if Path(afresh.strip()).name != newest.name:
-        state = "holds no campaign" if database.exists() else "is missing"
-        raise BackupProblem(
-            f"{database.absolute()} {state}, but it has backups.\n{advice}\n"
-            f"To start with no campaigns instead, set START_AFRESH={newest.name} in .env or the environment."
-        )
-
-
-def _damage(database: Path) -> str:
-    """Why it could not be read. A full disk or the wrong user raises, being no reason to restore."""
-    if not database.exists() or not database.stat().st_size:
-        return ""
-    try:
-        with opened(database) as (_, revision):
-            return f"{database} is damaged." if revision else ""
-    except Damaged as problem:
-        return str(problem)
+from bot.store.backups.files import UNFINISHED, BackupProblem, InUse, back_up, opened
+from bot.store.backups.folder import new_name
 
 
 def _require_idle(database: Path) -> None:
