@@ -105,6 +105,20 @@ async def test_a_released_database_arrives_as_if_it_were_upgraded_in_place(
 
 
 @on_postgres
+async def test_campaigns_keep_their_versions_when_only_some_are_upgraded(database_url, tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", url := f"sqlite:///{released_database(tmp_path / 'keeper.db')}")
+    old, new = Store(url), Store(database_url)
+    await old.open()
+    await ServiceTable(Campaigns(old, load_rulebooks())).found(2)
+    await old.writer.flush()
+    before = await contents(old)
+    await old.close()
+    assert {campaign.version for campaign in before["campaigns"]} == {1, VERSION}
+    assert (await move(database_url)).exit_code == 0 and await contents(new) == before
+    await new.close()
+
+
+@on_postgres
 @pytest.mark.parametrize("newer", NEWER)
 async def test_a_newer_target_or_source_is_refused(source, database_url, newer):
     await migrate(database_url)

@@ -16,7 +16,7 @@ from bot.campaigns.service import Campaigns
 from bot.chores import tend_backups
 from bot.cli import app
 from bot.store import backups
-from bot.store.backups import files
+from bot.store.backups import files, rotation
 from bot.store.store import Store
 from engine.campaign.state import load_rulebooks
 from tests.bot.service_table import ServiceTable
@@ -124,8 +124,8 @@ def disk(host, monkeypatch):
     def used():
         return sum(file.stat().st_size for file in host.folder.rglob("*") if file.is_file())
 
-    def limit(copies):
-        total = used() + int(copies * host.database.stat().st_size) + files.ROOM_TO_PLAY
+    def limit(copies, besides=files.ROOM_TO_PLAY):
+        total = used() + int(copies * host.database.stat().st_size) + besides
         monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=total - used()))
 
     return limit
@@ -310,12 +310,28 @@ async def test_with_no_room_copies_still_expire_and_health_says_so_until_there_i
 
 async def test_a_start_on_a_full_disk_frees_what_it_can_but_not_the_last_good_copy(host, disk):
     host.tend(0, 1, 2, 3)
-    disk(-2)
+    disk(-2, besides=rotation.ROOM_TO_START)
     backups.prepare_to_start(host.database, day(4))
     assert host.copies() == [host.daily(2), host.daily(3)]
-    disk(-2)
+    disk(-2, besides=rotation.ROOM_TO_START)
     backups.prepare_to_start(host.database, day(60))
     assert host.copies() == [host.daily(3)]
+
+
+async def test_a_disk_too_full_to_open_the_database_is_named_and_costs_no_last_copy(host, monkeypatch):
+    host.tend(0)
+    connect, full = sqlite3.connect, sqlite3.OperationalError("disk I/O error")
+    full.sqlite_errorcode = sqlite3.SQLITE_IOERR_SHMSIZE
+
+    def failing(file, **options):
+        if host.database.as_uri() in str(file):
+            raise full
+        return connect(file, **options)
+
+    monkeypatch.setattr(sqlite3, "connect", failing)
+    host.tend(40)
+    assert host.refusal(40) == f"The disk of {host.database} is full. Free some space."
+    assert host.copies() == [host.daily(0)] and "is full" in host.health()
 
 
 async def test_no_backup_takes_the_last_of_the_disk_but_a_restore_may(host, disk):

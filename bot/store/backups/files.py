@@ -61,6 +61,9 @@ def opened(file: Path, alone: bool = False) -> Iterator[tuple[sqlite3.Connection
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise InUse(f"{file} is in use. Stop Keeper first.") from None
+            # SQLite calls this an I/O error: it could not grow the index of the file's journal.
+            if error.sqlite_errorcode == sqlite3.SQLITE_IOERR_SHMSIZE:
+                raise BackupProblem(f"The disk of {file} is full. Free some space.") from None
             problem = Damaged if error.sqlite_errorcode in _DAMAGE else BackupProblem
             raise problem(f"{file} could not be read: {error}.") from None
         yield connection, revision

@@ -8,15 +8,7 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 
-from bot.store.backups.files import (
-    ROOM_TO_PLAY,
-    UNFINISHED,
-    BackupProblem,
-    NoRoom,
-    back_up,
-    condition,
-    opened,
-)
+from bot.store.backups.files import MIB, UNFINISHED, BackupProblem, NoRoom, back_up, condition, opened
 from bot.store.backups.folder import Copy, copies_of, delete, folder_of, new_name
 from bot.store.backups.lineage import record_own, trace
 from bot.store.database import needs_upgrade
@@ -24,6 +16,7 @@ from bot.store.database import needs_upgrade
 DAILY_KEPT = 14
 OLDEST = timedelta(days=29)
 """With a day between rotations, what was erased leaves the backups within 30 days."""
+ROOM_TO_START = MIB
 _IRREPLACEABLE = "holds play that the database lacks. Restore it, or delete it if that play is not wanted."
 log = logging.getLogger(__name__)
 
@@ -130,7 +123,7 @@ def make_room_to_start(database: Path, now: datetime) -> None:
     """On a disk with nothing free Keeper could not start, and so would never prune."""
 
     def lacking() -> int:
-        return ROOM_TO_PLAY - shutil.disk_usage(database).free
+        return ROOM_TO_START - shutil.disk_usage(database).free
 
     if database.exists() and lacking() > 0:
         rotation = _Rotation(database, now)
