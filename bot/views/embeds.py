@@ -1,6 +1,6 @@
 """Sections as embeds, and embeds as messages."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from textwrap import wrap
 
 import discord
@@ -10,9 +10,13 @@ from engine.core.names import number, signed
 from engine.core.report import Changed, Heading, Line, Note, Rolled, Section, Tone
 
 EMBED_TEXT = 3000
+MESSAGE_LIMIT = 6000
 MESSAGE_TEXT = 5900
+"""The rest is for a name above the first embed, or a footer under the last."""
 MESSAGE_EMBEDS = 10
+TITLE_TEXT = 230
 LINE_TEXT = 700
+LABEL_TEXT = 400
 WORKING_TEXT = 400
 
 BOARD_COLOUR = 0x5865F2
@@ -21,26 +25,42 @@ _COLOURS: dict[Tone, int] = {"good": 0x3BA55C, "bad": 0xD83C3E, "neutral": 0xB08
 _MARKS: dict[Tone, str] = {"good": "✅ ", "bad": "⚠️ ", "neutral": ""}
 
 
-def rendered(line: Line) -> Iterator[str]:
+def _pieces(text: str) -> list[str]:
+    """Escaped, in pieces of which any one fits a page."""
+    if len(text) <= LINE_TEXT:
+        return [escape(text)]
+    return [escape(piece) for piece in wrap(text, LINE_TEXT)] or [""]
+
+
+def _label(text: str) -> str:
+    return clip(escape(text), LABEL_TEXT)
+
+
+def _run_on(start: str, text: str, end: str = "") -> list[str]:
+    lines = _pieces(text)
+    lines[0] = start + lines[0]
+    lines[-1] += end
+    return lines
+
+
+def rendered(line: Line) -> list[str]:
+    """One line of markup, or several when it is long."""
     match line:
         case Heading():
-            yield f"\n__**{escape(line.text)}**__"
+            return [f"\n__**{_label(line.text)}**__"]
         case Changed():
-            why = f", {escape(line.why)}" if line.why else ""
-            step = signed(line.after - line.before)
-            yield f"{escape(line.label)} {number(line.before)} → **{number(line.after)}** ({step}{why})"
+            figures = f"{number(line.before)} → **{number(line.after)}** ({signed(line.after - line.before)}"
+            start = f"{_label(line.label)} {figures}"
+            return _run_on(f"{start}, ", line.why, ")") if line.why else [f"{start})"]
         case Rolled():
             working = line.working
             if len(working) > WORKING_TEXT:
                 working = f"{working[:WORKING_TEXT].rpartition(' ')[0]} … = {number(line.total)}"
-            outcome = f" → {escape(line.outcome)}" if line.outcome else ""
             typed = " ✍️" if line.typed else ""
-            yield f"{escape(line.label)} ({escape(line.notation)}): **{working}**{typed}{outcome}"
+            start = f"{_label(line.label)} ({_label(line.notation)}): **{working}**{typed}"
+            return _run_on(f"{start} → ", line.outcome) if line.outcome else [start]
         case Note():
-            label = f"**{escape(line.label)}:** " if line.label else ""
-            for part in [line.text] if len(line.text) <= LINE_TEXT else wrap(line.text, LINE_TEXT):
-                yield label + escape(part)
-                label = ""
+            return _run_on(f"**{_label(line.label)}:** " if line.label else "", line.text)
 
 
 def _typed_mark(section: Section) -> str:
@@ -48,25 +68,27 @@ def _typed_mark(section: Section) -> str:
     if not rolls:
         return ""
     partly = next((roll for roll in rolls if roll.typed < len(roll.faces)), None)
-    rest = f" ({partly.label}: the first {partly.typed} only)" if partly else ""
+    rest = f" ({clip(partly.label, 100)}: the first {partly.typed} only)" if partly else ""
     return f"✍️ Real dice, typed in{rest}"
 
 
 def section_embeds(section: Section, size: int = EMBED_TEXT) -> list[discord.Embed]:
     """One embed, or several when the section is long."""
-    pages = [[f"*{escape(section.flavour)}*"] if section.flavour else []]
-    used = sum(map(width, pages[0]))
+    texts = [f"*{piece}*" for piece in _pieces(section.flavour) if piece] if section.flavour else []
     for line in section.lines:
-        for text in rendered(line):
-            wide = width(text)
-            if used + wide > size and pages[-1]:
-                # A heading stays with what follows it.
-                pages.append([pages[-1].pop()] if pages[-1][-1].startswith("\n") and pages[-1][1:] else [])
-                used = sum(map(width, pages[-1]))
-            pages[-1].append(text)
-            used += wide + 1
+        texts += rendered(line)
+    pages: list[list[str]] = [[]]
+    used = 0
+    for text in texts:
+        wide = width(text)
+        if used + wide > size and pages[-1]:
+            # A heading stays with what follows it.
+            pages.append([pages[-1].pop()] if pages[-1][-1].startswith("\n") and pages[-1][1:] else [])
+            used = sum(map(width, pages[-1]))
+        pages[-1].append(text)
+        used += wide + 1
     mood = section.mood
-    title = _MARKS[mood] + clip(escape(section.title), 230)
+    title = _MARKS[mood] + clip(escape(section.title), TITLE_TEXT)
     embeds = [
         discord.Embed(
             title=f"{title} (continued)" if index else title,
@@ -103,15 +125,40 @@ def embed_width(embed: discord.Embed) -> int:
     return width("".join(filter(None, parts)))
 
 
-def pack(embeds: Iterable[discord.Embed]) -> list[list[discord.Embed]]:
+def pack(
+    embeds: Iterable[discord.Embed], measure: Callable[[discord.Embed], int] = embed_width
+) -> list[list[discord.Embed]]:
     """As few messages as the limits allow."""
     messages: list[list[discord.Embed]] = [[]]
     used = 0
     for embed in embeds:
-        size = embed_width(embed)
-        if len(messages[-1]) == MESSAGE_EMBEDS or used + size > MESSAGE_TEXT:
+        size = measure(embed)
+        if len(messages[-1]) == MESSAGE_EMBEDS or (messages[-1] and used + size > MESSAGE_TEXT):
             messages.append([])
             used = 0
         messages[-1].append(embed)
         used += size
     return messages
+
+
+def fitted(embeds: list[discord.Embed]) -> list[discord.Embed]:
+    """As much of them as Discord takes in one message. Views keep within its limits; this is for a slip."""
+    kept: list[discord.Embed] = []
+    room = MESSAGE_LIMIT
+    for embed in embeds[:MESSAGE_EMBEDS]:
+        title, words = embed.title or "", embed.description or ""
+        footer, author = embed.footer.text or "", embed.author.name or ""
+        if footer:
+            embed.set_footer(text=(footer := clip(footer, 2048)))
+        if author:
+            embed.set_author(name=(author := clip(author, 255)))
+        if title:
+            embed.title = title = clip(title, 256)
+        room -= width(title + footer + author)
+        if room < 1:
+            break
+        if words or not title.strip():
+            embed.description = words = clip(words or "…", min(room, 4096))
+        room -= width(words)
+        kept.append(embed)
+    return kept

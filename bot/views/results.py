@@ -6,10 +6,23 @@ import discord
 from msgspec.structs import replace
 
 from bot.campaigns.snapshot import Snapshot
-from bot.views.board import board, board_rows, waiting_for
-from bot.views.embeds import pack, section_embeds
-from bot.views.screen import Screen
+from bot.views.board import BOARD_TEXT, board, board_rows, waiting_for
+from bot.views.embeds import (
+    MESSAGE_EMBEDS,
+    MESSAGE_LIMIT,
+    MESSAGE_TEXT,
+    card,
+    embed_width,
+    pack,
+    section_embeds,
+)
+from bot.views.screen import MESSAGE_PINGS, Screen
+from bot.views.text import clip, width
 from engine.core.report import ONLOOKER, Actor, Report, Section
+
+NAMES_ROOM = 256
+BOARD_ROOM = BOARD_TEXT + 400
+"""With its title, the campaign's name and the treasury."""
 
 
 def title_of(campaign: Snapshot, section: Section) -> str:
@@ -31,33 +44,55 @@ def report_embeds(campaign: Snapshot, report: Report, seat: int | None, viewer: 
     return embeds
 
 
+def _names_people(report: Report) -> bool:
+    return report.on_behalf_of is not None or any(section.seat is not None for section in report.sections)
+
+
+def _room_for(embed: discord.Embed) -> int:
+    """The most that it can take, whatever the people named in its title and above it are called."""
+    names = 2 * NAMES_ROOM if embed.author.name else NAMES_ROOM
+    return names + width(f"{embed.description or ''}{embed.footer.text or ''}")
+
+
+def _needs_board(campaign: Snapshot, reports: list[tuple[Report, int | None]]) -> bool:
+    state = campaign.state
+    return bool(state.blocker) or not (state.home and state.begun) or any(r.show_board for r, _ in reports)
+
+
+def _short_ending(campaign: Snapshot, last: Screen) -> None:
+    """Between one player's choice and the next, a footer keeps the channel short on a phone."""
+    embed = last.embeds[-1]
+    waiting = clip(waiting_for(campaign), MESSAGE_LIMIT - sum(map(embed_width, last.embeds)) - len(" · "))
+    embed.set_footer(text=" · ".join(filter(None, (embed.footer.text, waiting))) or None)
+    last.rows = board_rows(campaign)
+    unaddressed = any(prompt.seat is None for prompt in campaign.state.prompts)
+    if not (campaign.desk.rolls_for_gm or campaign.unclaimed or unaddressed):
+        last.rows = [row[:1] for row in last.rows[:1]]
+
+
 def announcement(
     campaign: Snapshot, reports: Iterable[tuple[Report, int | None]], pings: Iterable[int]
 ) -> list[Screen]:
-    """The messages for these results, each given with the seat that caused it."""
-    reports = list(reports)
+    """The messages for these results, each given with the seat that caused it.
+
+    Where one message ends depends only on the reports and the number of pings, so a later try matches.
+    """
+    reports, seats = list(reports), list(pings)
     embeds = [embed for report, seat in reports for embed in report_embeds(campaign, report, seat, ONLOOKER)]
-    users = [user for seat in pings if (user := campaign.desk.seats[seat].user)]
-    state = campaign.state
-    if (
-        users
-        or not embeds
-        or state.blocker
-        or not (state.home and state.begun)
-        or any(r.show_board for r, _ in reports)
-    ):
-        whole = board(campaign)
-        embeds, rows = embeds + whole.embeds, whole.rows
-    else:
-        # Between one player's choice and the next, a footer keeps the channel short on a phone.
-        footer = " · ".join(filter(None, (embeds[-1].footer.text, waiting_for(campaign))))
-        embeds[-1].set_footer(text=footer or None)
-        rows = [row[:1] for row in board_rows(campaign)[:1]]
-        if (
-            campaign.desk.rolls_for_gm
-            or campaign.unclaimed
-            or any(prompt.seat is None for prompt in state.prompts)
-        ):
-            rows = board_rows(campaign)
-    *earlier, last = pack(embeds)
-    return [*map(Screen, earlier), Screen(last, rows, users)]
+    measure = _room_for if any(_names_people(report) for report, _ in reports) else embed_width
+    screens = [Screen(each) for each in pack(embeds, measure) if each]
+    groups = [
+        [user for seat in seats[start : start + MESSAGE_PINGS] if (user := campaign.desk.seats[seat].user)]
+        for start in range(0, len(seats), MESSAGE_PINGS)
+    ]
+    if screens and not any(groups) and not _needs_board(campaign, reports):
+        _short_ending(campaign, screens[-1])
+        return screens
+    screens += [Screen([card("The board below is for you too")], pings=users) for users in groups[1:]]
+    whole = board(campaign)
+    whole.pings = groups[0] if groups else []
+    if screens and not groups[1:]:
+        last = screens[-1].embeds
+        if len(last) < MESSAGE_EMBEDS and sum(map(measure, last)) + BOARD_ROOM <= MESSAGE_TEXT:
+            whole.embeds[:0] = screens.pop().embeds
+    return [*screens, whole]

@@ -9,6 +9,7 @@ import discord
 from discord import ButtonStyle, ComponentType
 
 from bot.campaigns.snapshot import Snapshot
+from bot.views.embeds import fitted
 from bot.views.text import clip
 from engine.core.questions import Option
 
@@ -20,6 +21,8 @@ MenuEntry = dict[str, Any]
 
 MENU_SIZE = 25
 ROW_SIZE = 5
+MESSAGE_PINGS = 80
+"""A mention takes up to 24 of the 2,000 characters that a message may have."""
 PRIMARY, PLAIN, DANGER = ButtonStyle.primary, ButtonStyle.secondary, ButtonStyle.danger
 _ROW, _BUTTON, _MENU = ComponentType.action_row.value, ComponentType.button.value, ComponentType.select.value
 
@@ -76,13 +79,13 @@ class Screen:
 
     def payload(self, edit: bool = False) -> dict[str, Any]:
         """The arguments of a send or an edit."""
-        users = [discord.Object(user) for user in self.pings]
+        users = [discord.Object(user) for user in self.pings[:MESSAGE_PINGS]]
         files = [discord.File(io.BytesIO(data), name) for name, data in self.files.items()]
         return {
             # An edit with no files keeps those already there, such as an export.
             **({"attachments" if edit else "files": files} if files else {}),
-            "content": " ".join(f"<@{user}>" for user in self.pings) or None,
-            "embeds": self.embeds,
+            "content": " ".join(f"<@{user.id}>" for user in users) or None,
+            "embeds": fitted(self.embeds),
             "view": _Controls(self.rows),
             "allowed_mentions": discord.AllowedMentions(
                 everyone=False, roles=False, users=users, replied_user=False

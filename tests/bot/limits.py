@@ -6,10 +6,10 @@ def units(text):
 
 
 def check_screen(screen):
+    # Before the payload is made, since that cuts off whatever does not fit.
+    embeds = [embed.to_dict() for embed in screen.embeds]
     payload = screen.payload()
-    check_message(
-        payload["content"], [embed.to_dict() for embed in payload["embeds"]], payload["view"].to_components()
-    )
+    check_message(payload["content"], embeds, payload["view"].to_components())
 
 
 def check_message(content, embeds, rows):
