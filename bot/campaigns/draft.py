@@ -42,6 +42,8 @@ class Caller:
     """Whether the reply can itself put the result in the campaign's channel."""
     in_panel: bool = False
     """Whether the reply will show the caller their next prompt."""
+    rewrites: int = 0
+    """The id of the bare board that was clicked, which the result takes the place of."""
 
 
 class TakesTime(Exception):

@@ -15,12 +15,19 @@ class Wait(NamedTuple):
     key: str
     """Tells a new wait from one that has only got shorter."""
     seats: list[int]
+    """Those whom the channel may name."""
     prompt: Prompt | None = None
     holds_phase: bool = True
     anyone: bool = False
     """The GM is told, but any player can press the button."""
     domain: Domain | None = None
     """Whose orders, or whose commander, it is for."""
+    commanders: tuple[int, ...] = ()
+    """Those whom a battle waits for. Who they are is a secret."""
+
+    @property
+    def everyone(self) -> tuple[int, ...]:
+        return (*self.seats, *self.commanders)
 
     def private_to(self, seat: int) -> bool:
         return self.domain is not None or (self.prompt is not None and self.prompt.seat == seat)
@@ -56,7 +63,8 @@ def _waits(campaign: Snapshot) -> list[Wait]:
             commanders = (world.domains[side.commander or 0] for side in battle.undecided)
             key = f"battle {world.month} {battle.where} {battle.round}"
             found += [
-                Wait(f"{key} {domain.id}", domain.rulers or gms, domain=domain) for domain in commanders
+                Wait(f"{key} {domain.id}", [], domain=domain, commanders=tuple(domain.rulers or gms))
+                for domain in commanders
             ]
     if not state.ending and not any(wait.holds_phase for wait in found):
         # One key for a run of single presses, so the GM is not notified of each.
@@ -64,6 +72,11 @@ def _waits(campaign: Snapshot) -> list[Wait]:
         found.append(Wait("a press" if anyone else campaign.stamp, gms, anyone=anyone))
     found += [Wait(f"dice {held.id}", gms) for held in campaign.desk.rolls_for_gm]
     return found
+
+
+def possible_commanders(campaign: Snapshot) -> list[int]:
+    """Whom the channel calls to a battle: every ruler, so that the call tells nobody who is in it."""
+    return sorted({seat for domain in campaign.state.world.domains.values() for seat in domain.rulers})
 
 
 def _done(campaign: Snapshot) -> set[int]:
@@ -78,9 +91,9 @@ def newly_waited(before: Snapshot, after: Snapshot) -> Iterator[tuple[Wait, int]
         return
     known: set[tuple[str, int | None]] = set()
     if before.desk.epoch == after.desk.epoch:
-        known = {(wait.key, before.desk.seats[seat].user) for wait in waits(before) for seat in wait.seats}
+        known = {(wait.key, before.desk.seats[seat].user) for wait in waits(before) for seat in wait.everyone}
     for wait in waits(after):
-        for seat in wait.seats:
+        for seat in wait.everyone:
             user = after.desk.seats[seat].user
             if user is not None and (wait.key, user) not in known:
                 yield wait, seat

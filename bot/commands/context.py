@@ -13,10 +13,11 @@ from bot.campaigns.draft import Caller
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
 from bot.delivery.courier import Courier
+from bot.delivery.direct import DirectReply
 from bot.delivery.reply import Reply
 from bot.delivery.timekeeper import Timekeeper
 from bot.store.journal import Filter
-from bot.store.rows import Entry, Owed
+from bot.store.rows import Entry
 from bot.views.board import board
 from bot.views.embeds import card, first_page, pack
 from bot.views.help import how_to_join
@@ -115,7 +116,10 @@ class Context:
     @property
     def caller(self) -> Caller:
         user, now = self.interaction.user, discord.utils.utcnow()
-        return Caller(user.id, display_name(user), now, self.interaction.id, self.stamp, not self.reply.in_dm)
+        in_channel, rewrites = not self.reply.in_dm, self.reply.bare_board
+        return Caller(
+            user.id, display_name(user), now, self.interaction.id, self.stamp, in_channel, rewrites=rewrites
+        )
 
     @property
     def server(self) -> int:
@@ -177,8 +181,10 @@ class Context:
         reply, courier = self.reply, self.client.courier
         self.client.timekeeper.watch(outcome)
         here = self.interaction.channel_id == outcome.campaign.row.channel_id
-        mine = outcome.announcement if here and not reply.deferred else None
+        repliable = [owed for owed in outcome.owed if owed.reply is not None]
+        mine = repliable[0] if repliable and here and not reply.deferred else None
         courier.deliver(owed for owed in outcome.owed if owed is not mine)
+        direct = courier.leave_to_reply(mine) if mine else None
         try:
             if outcome.held and outcome.held.needs == "override":
                 await reply.private(refusal_panel(outcome.campaign, outcome.held, self.actor))
@@ -186,17 +192,15 @@ class Context:
             panel = self._panel(outcome, then)
             if panel and reply.on_panel:
                 await self.show(panel)
-            if mine:
-                await self._announce(outcome, mine)
-                self.client.campaigns.store.writer.settle_soon(mine)
-                mine = None
-            elif not panel:
+            if direct:
+                await self._announce(outcome, direct)
+            if not panel and not (direct and self.interaction.response.is_done()):
                 panel = _done(outcome)
             if panel and not reply.on_panel:
                 await self.show(panel)
         finally:
-            if mine:
-                courier.deliver([mine])
+            if direct:
+                courier.take_over(direct)
 
     def _panel(self, outcome: Outcome, then: Panel | None) -> Screen | None:
         """What only the user sees: their next step, and any result that the channel will not show them."""
@@ -222,8 +226,8 @@ class Context:
         screen.embeds = pack([*results, *screen.embeds])[-1]
         return screen
 
-    async def _announce(self, outcome: Outcome, owed: Owed) -> None:
-        campaign, reply = outcome.campaign, self.reply
+    async def _announce(self, outcome: Outcome, direct: DirectReply) -> None:
+        campaign, reply, owed = outcome.campaign, self.reply, direct.owed
         screens = announcement(campaign, [(outcome.report, outcome.seat)], owed.pinged)
         if reply.on_public:
             history = reply.without_board()
@@ -231,8 +235,8 @@ class Context:
                 # Only a tally moved, so the board changes where it stands.
                 latest = board(campaign)
                 await reply.update(Screen(pack([*history, *latest.embeds])[-1], latest.rows))
+                direct.complete = True
                 return
-            if history or not screens[0].pings:
-                await reply.update(Screen(history) if history else screens.pop(0))
-        for screen in screens:
-            await reply.public(screen)
+            if history:
+                await reply.update(Screen(history))
+        await direct.post(reply, screens)

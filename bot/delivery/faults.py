@@ -4,15 +4,19 @@ import aiohttp
 import discord
 
 from bot.views.embeds import card
-from bot.views.screen import Screen
+from bot.views.screen import Row, Screen
 
 DISCORD_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 """What a call to Discord can raise through no fault of Keeper's. A dropped connection is no OSError."""
 DMS_CLOSED = (50007, 50278)
-CONTENT_REFUSED = (50035, 200000, 200001)
-"""A malformed message, or one that AutoMod blocks. It would be refused again."""
+CONTENT_REFUSED = (20009, 40005, 50006, 50035, 200000, 200001, 240000)
+"""A malformed message, or one that a filter or AutoMod blocks. It would be refused again."""
+ALREADY_ANSWERED = 40060
+"""Also what discord.py's second try of a reply is told, when the first arrived and its answer did not."""
 ALREADY_DELETED = 10008
 """The answer to a repeated nonce, when someone has deleted the first message."""
+PATIENT_ATTEMPTS = 2
+"""How often a message is put off before Keeper makes do with a worse way of sending it."""
 
 _ELSEWHERE = "/campaign restore in another channel takes the campaign there."
 _PERMISSIONS = "Give Keeper View Channel, Send Messages and Embed Links there."
@@ -35,12 +39,18 @@ def is_refusal(error: Exception) -> bool:
     return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
 
 
+def may_be_the_message(error: discord.HTTPException) -> bool:
+    """A refusal that is not known to be about the channel, the recipient or Keeper's own token."""
+    elsewhere = error.code in CHANNEL_ADVICE or error.code in DMS_CLOSED or error.status == 401
+    return is_refusal(error) and not elsewhere
+
+
 def cannot_post(code: int) -> Screen:
     kept = "Nothing is lost: Keeper keeps trying, and /log has every result."
     return Screen([card("Keeper cannot post in the campaign's channel", CHANNEL_ADVICE[code], kept)])
 
 
-def withheld(pings: list[int]) -> Screen:
-    """Holds nothing that anyone typed, since that may be what was refused."""
+def withheld(rows: list[Row], pings: list[int]) -> Screen:
+    """Its text holds nothing that anyone typed, since that may be what was refused."""
     advice = "It is saved. /log has it, and /phase shows where the table stands."
-    return Screen([card("Discord would not take a result", advice)], pings=pings)
+    return Screen([card("Discord would not take a result", advice)], rows, pings)

@@ -90,6 +90,12 @@ class Reply:
         """In place of the user's own panel, or else as a new one."""
         await (self.update(screen) if self.on_panel else self.private(screen))
 
+    @property
+    def bare_board(self) -> int:
+        """The id of the public message that was clicked, if it holds nothing but a board. Otherwise 0."""
+        message = self._interaction.message
+        return message.id if message and self.on_public and not self.without_board() else 0
+
     def without_board(self) -> list[discord.Embed]:
         """The embeds of the clicked message that are history, not its board."""
         message = self._interaction.message

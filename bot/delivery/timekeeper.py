@@ -10,7 +10,7 @@ from bot.campaigns.deadline import DAY
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller, Draft
 from bot.campaigns.service import Campaigns
-from bot.campaigns.waiting import waits
+from bot.campaigns.waiting import possible_commanders, waits
 from bot.delivery.background import Background, back_off, now
 from bot.delivery.courier import Courier
 from engine.core.errors import Refusal
@@ -50,10 +50,13 @@ def _call_time(draft: Draft) -> None:
         draft.report.show_board = True
     else:
         deadline.reminded = draft.report.show_board = True
-        draft.announce(
-            "A reminder", "The deadline is near. After it, Keeper goes on without you.", "reminder"
-        )
-        draft.pings = {seat for wait in waits(draft.before) if wait.holds_phase for seat in wait.seats}
+        holding = [wait for wait in waits(draft.before) if wait.holds_phase]
+        draft.pings = {seat for wait in holding for seat in wait.seats}
+        then = "Keeper goes on without you."
+        if any(wait.commanders for wait in holding):
+            draft.pings.update(possible_commanders(draft.before))
+            then = "any commander who has not chosen fights by doctrine."
+        draft.announce("A reminder", f"The deadline is near. After it, {then}", "reminder")
 
 
 def _give_up(draft: Draft) -> None:

@@ -34,4 +34,6 @@ def amendments(change: Change) -> Iterator[sa.Executable]:
         entry = journal.c.campaign_id == row.id, journal.c.revision == change.undoes
         yield journal.update().where(*entry).values(undone=True, undo=None)
         # What earlier changes owe stays: a secret still stands, and a question is drawn when it is sent.
-        yield outbox.delete().where(outbox.c.campaign_id == row.id, outbox.c.revision == change.undoes)
+        owed = outbox.c.campaign_id == row.id, outbox.c.revision == change.undoes
+        # So does a row that may have been posted, since its batch must be sent again as it was.
+        yield outbox.delete().where(*owed, outbox.c.batch.is_(None))

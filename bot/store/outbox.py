@@ -1,5 +1,6 @@
 """Leasing and settling owed messages, and remembering DM channels."""
 
+import secrets
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -32,6 +33,11 @@ class _Claim:
     hurried: Collection[int]
 
 
+def new_batch() -> int:
+    """Not a revision, since a restored backup uses those again."""
+    return secrets.randbits(62)
+
+
 def _leasing(claims: Collection[_Claim], now: float) -> sa.Executable:
     # SQLite finds no index for a list of pairs alone.
     owners, other = {claim.campaign_id for claim in claims}, outbox.alias()
@@ -46,7 +52,9 @@ def _leasing(claims: Collection[_Claim], now: float) -> sa.Executable:
     # Rows that are waiting to be retried go along, which keeps the order.
     due = sa.or_(outbox.c.due_at <= now, outbox.c.attempts > 0, _ROW.in_(hurried))
     update = outbox.update().where(*asked, due, _DESTINATION.not_in(leased))
-    return update.values(leased_until=now + LEASE_SECONDS).returning(outbox)
+    fresh = sa.literal(new_batch(), sa.BigInteger)
+    update = update.values(leased_until=now + LEASE_SECONDS, batch=sa.func.coalesce(outbox.c.batch, fresh))
+    return update.returning(outbox, outbox.c.batch != fresh)
 
 
 def _keys(rows: list[Owed]) -> list[dict[str, int]]:
@@ -76,7 +84,10 @@ class Outbox:
             yield connection, set(keys) if waits else await lock_the_free(connection, keys)
 
     async def claim(self, campaign_id: int, seat: int, now: float, hurried: Collection[int]) -> list[Owed]:
-        """Lease what is due at one destination, oldest first. Nothing while anyone else holds a lease."""
+        """Lease what is due at one destination, oldest first. Nothing while anyone else holds a lease.
+
+        The rows that have no batch yet become one.
+        """
         claim = _Claim(campaign_id, seat, now, hurried)
         found = await self._claims.ask(claim)
         return sorted((await self._claim_all([claim], waits=True))[claim] if found is None else found)
@@ -103,9 +114,13 @@ class Outbox:
         return {rows: rows[0].campaign_id in held for rows in claims}
 
     async def postpone(self, rows: list[Owed], until: float) -> None:
-        retry = outbox.update().values(due_at=until, leased_until=0, attempts=outbox.c.attempts + 1)
-        async with self._locking([rows[0].campaign_id], waits=True) as (connection, _):
-            await connection.execute(retry.where(_BY_KEYS), _keys(rows))
+        await self.amend(rows, due_at=until, leased_until=0, attempts=outbox.c.attempts + 1)
+
+    async def amend(self, rows: list[Owed], **columns: object) -> None:
+        """Change rows that the caller has leased."""
+        if rows:
+            async with self._locking([rows[0].campaign_id], waits=True) as (connection, _):
+                await connection.execute(outbox.update().values(columns).where(_BY_KEYS), _keys(rows))
 
     async def schedule(self) -> Schedule:
         """Each destination that is owed something, with the time at which it can next be claimed."""

@@ -75,6 +75,8 @@ class Owed(NamedTuple):
     """How many of its batch's messages are known to have arrived."""
     reply: int | None = None
     """Set while its interaction's reply may have posted it: the message that the reply rewrites, or 0."""
+    retried: bool = False
+    """Whether an earlier claim may have posted its batch. A claim works it out; it has no column."""
 
     @property
     def pinged(self) -> list[int]:

@@ -97,7 +97,7 @@ class Writer:
         await done
 
     def settle_soon(self, owed: Owed) -> None:
-        """Cancel an owed message. If this is lost, the message is sent twice, which is the safe side."""
+        """Cancel an owed message. If this is lost, the courier looks for the message before it posts it."""
         self._delivered.append(owed)
         if self._timer is None and not self._waiting:
             self._timer = asyncio.get_running_loop().call_later(SHARE_SECONDS, self._start)

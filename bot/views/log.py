@@ -89,6 +89,9 @@ def visible(report: Report, viewer: Actor) -> list[Section]:
 
 
 def byline(campaign: Snapshot, entry: Entry, report: Report) -> str:
+    if entry.kind == "choose_stance" and report.month:
+        # The last choice of a battle brings the month's public news, and who fought is a secret.
+        return f"{period(campaign, entry.phase)} · a commander"
     proxy = "" if report.on_behalf_of is None else f", for {campaign.seat_name(report.on_behalf_of)}"
     return f"{period(campaign, entry.phase)} · {campaign.seat_name(entry.seat)}{proxy}"
 

@@ -13,7 +13,6 @@ from bot.campaigns.service import Campaigns
 from bot.cli import app
 from bot.store import transfer
 from bot.store.database import migrate
-from bot.store.rows import Owed
 from bot.store.schema import orders, outbox, packs
 from bot.store.store import Store
 from engine.campaign.state import load_rulebooks
@@ -43,9 +42,7 @@ async def source(tmp_path, monkeypatch):
         key = table.campaign.row.id
         await connection.execute(orders.insert().values(campaign_id=key, domain=1, sheet="{}"))
         await connection.execute(packs.insert().values(campaign_id=key, digest="d", text="# 🎲"))
-        await connection.execute(
-            outbox.insert(), Owed(key, 9, 1, "", 1.5, secret=True, batch=2**61)._asdict()
-        )
+        await connection.execute(outbox.insert().values((key, 9, 1, "", 1.5, 0, 0, True, 2**61, 1, 0)))
     await store.close()
     table.service = Campaigns(Store(url), load_rulebooks())
     yield table
