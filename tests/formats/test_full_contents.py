@@ -27,8 +27,7 @@ NEVER_KEPT = {
     *("found", "found_world", "found_both", "found_with_pack", "leave", "buy_order"),
     *("amend_order", "cancel_order", "set_ready", "call_steward"),
 }
-"""Commands that have no undo data, and are not held."""
-UNSEEN = {"affairs", "amount", "fronts", "o_order", "page", "prospects", "stranger"}
+"""Commands that are never stored: they have no undo data, and nothing holds them."""
 
 
 def snapshot(fixture):
@@ -45,7 +44,7 @@ def _state(saved):
 def _documents(fixture):
     """Each as where it is kept, its model and its JSON."""
     with closing(sqlite3.connect(":memory:")) as database:
-        database.deserialize(fixture.read("keeper.db.gz"))
+        database.deserialize(fixture.saved)
         for state, desk in database.execute("SELECT state, desk FROM campaigns"):
             yield from (("live", *part) for part in (*_state(state), ("Desk", desk)))
         for (sheet,) in database.execute("SELECT sheet FROM orders"):
@@ -107,10 +106,11 @@ def test_it_holds_every_sort_of_unfinished_business(fixture):
     assert any(sheet.get("ahead") for sheet in live["domains.Sheet"])
     assert any(desk["rerolls"] and desk["draft"] for desk in live["Desk"])
     assert any(pack["removed"] for pack in live["PackRef"])
+    assert any(desk["deadline"] for desk in live["Desk"])
     assert any(seat["left"] for seat in live["Seat"])
 
 
-def test_it_has_a_working_button_of_nearly_every_verb(fixture):
+def test_it_has_a_working_button_of_every_verb(fixture):
     buttons = (button for campaign in fixture.campaigns.values() for button in campaign["buttons"])
     working = {verb_of(button) for button in buttons if button["outcome"]["did"] != "refused"}
-    assert set(snapshot(fixture).calls["buttons"]) - working == UNSEEN
+    assert working == set(snapshot(fixture).calls["buttons"])

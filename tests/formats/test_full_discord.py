@@ -34,6 +34,15 @@ async def test_what_was_owed_is_delivered(fixture, tmp_path):
         assert await hall.service.store.outbox.schedule() == []
 
 
+async def test_a_deadline_that_passed_during_the_upgrade_is_kept(fixture, tmp_path):
+    timed = [expected for expected in fixture.campaigns.values() if expected["desk"]["deadline"]]
+    last = max(expected["desk"]["deadline"] for expected in timed)
+    async with fixture.hall(tmp_path, later=last + 1 - fixture.record["saved_at"]) as hall:
+        for expected in timed:
+            now, opening = figures(await hall.service.by_id(expected["id"])), expected["opening"]
+            assert (now["phase"], now["questions"]) != (opening["phase"], opening["questions"])
+
+
 async def test_every_button_does_what_it_did(fixture, tmp_path):
     wrong = []
     async with fixture.hall(tmp_path) as hall:
@@ -46,6 +55,10 @@ async def test_every_button_does_what_it_did(fixture, tmp_path):
     assert wrong == []
 
 
+def _count_undone(log):
+    return sum(undone for undone, *_ in log)
+
+
 async def _log_entries(gm):
     page = (await gm.slash("log")).response
     while True:
@@ -56,7 +69,7 @@ async def _log_entries(gm):
         page = (await gm.click("Older", page)).response
 
 
-async def test_the_log_shows_every_entry(fixture, tmp_path):
+async def test_the_log_shows_every_entry_and_undo_takes_one_back(fixture, tmp_path):
     async with fixture.hall(tmp_path) as hall:
         for name, expected in fixture.campaigns.items():
             await fixture.enter(hall, name)
@@ -65,6 +78,9 @@ async def test_the_log_shows_every_entry(fixture, tmp_path):
             for embed, (undone, titles, *_) in zip(oldest_first, expected["log"], strict=False):
                 assert titles[0][:40].replace("*", "\\*") in embed.title
                 assert embed.title.startswith("↩️ Undone") == undone
+            await hall.gm.click("Confirm", await hall.gm.slash("undo"))
+            log = await log_figures(hall.service, await hall.campaign())
+            assert _count_undone(log) == _count_undone(expected["log"]) + 1
 
 
 async def test_every_export_imports_whole_and_plays_on(fixture, tmp_path):
@@ -75,9 +91,8 @@ async def test_every_export_imports_whole_and_plays_on(fixture, tmp_path):
             assert "Imported" in said(await hall.gm.slash("campaign import", file=file))
             table = Table(hall.service, await hall.campaign(), int(fixture.record["saved_at"]) + LATER)
             assert figures(table.campaign) == expected["opening"]
-            assert (await log_figures(hall.service, table.campaign))[: len(expected["log"])] == expected[
-                "log"
-            ]
+            log = await log_figures(hall.service, table.campaign)
+            assert log[: len(expected["log"])] == expected["log"]
             # An import has new dice, so its figures are its own from here on.
             await table.play_on()
             assert table.state.ending or table.state.phase > expected["opening"]["phase"]

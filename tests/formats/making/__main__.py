@@ -72,7 +72,8 @@ async def play(folder, scratch):
     async with opened_hall(scratch / "played.db", PEOPLE, [*STORIES, "free"]) as hall:
         scenes = {}
         for name, story in STORIES.items():
-            with patch("secrets.token_bytes", random.Random(name).randbytes):
+            seeds, ids = random.Random(name), random.Random(f"id of {name}")
+            with patch.multiple("secrets", token_bytes=seeds.randbytes, randbits=ids.getrandbits):
                 scenes[name] = Scene(hall, name)
                 await story(scenes[name])
             for file_name, data in scenes[name].packs.items():

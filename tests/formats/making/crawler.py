@@ -3,8 +3,10 @@
 from collections import Counter
 from contextlib import closing
 
-from bot.views.screen import Route
+from bot.views.screen import Route, route
+from engine.settlement.actions import actions_left
 from tests.bot.server import replies
+from tests.formats.making.scene import ADA
 from tests.formats.playing.buttons import buttons_on, press
 
 LOOKS = {
@@ -41,16 +43,33 @@ def _looks_with_options(hall, campaign):
         yield "campaign restore", {"name": campaign.state.name}
     else:
         yield "campaign move", {"channel": hall.channels["free"]}
+    if campaign.state.home is None:
+        yield "forecast", {}
     if campaign.state.mid_battle:
         yield "battle", {"attackers": "5 spearmen", "defenders": "5 militia", "estimate": True}
     if campaign.state.players:
         yield "gm act", {"player": campaign.seat_name(campaign.state.players[0])}
 
 
+def _overflowing(name, campaign):
+    """Buttons that appear only beside a longer list than any of these campaigns has."""
+    state, targets = campaign.state, []
+    if name == "crowded":
+        pilot = state.settlement.pilots[0]
+        targets = [("page", "settlement", 1), ("amount", pilot.id, actions_left(campaign, ADA), "sell_scrap")]
+    elif name == "battle":
+        own, other = state.world.domains
+        order = next(order for order in state.sheet(own).orders if order.helpers)
+        targets = [("fronts", own, 1), ("o_order", own, order.key, 1), ("affairs", 1, own, "dismiss")]
+        targets.append(("stranger", other, 1))
+    place = {"who": "ada", "where": name, "private": True, "embeds": [], "label": "More"}
+    return [place | {"custom_id": route(campaign, *target)} for target in targets]
+
+
 async def _shown(hall, name, campaign):
     looks = [(who, command, {}) for who, commands in LOOKS.items() for command in commands]
     looks += [("gwen", *look) for look in _looks_with_options(hall, campaign)]
-    found = []
+    found = _overflowing(name, campaign)
     for who, command, options in looks:
         for message in replies(await hall.people[who].member.slash(hall.channel, command, **options)):
             found += buttons_on(message, who, name)
@@ -87,6 +106,9 @@ class Crawler:
                     continue
                 outcome, result = await press(hall, copy, key, button)
                 kind = sort, outcome["did"], bool(outcome.get("changed"))
+                if outcome["did"] == "refused":
+                    # One that is out of date and one that is not, whatever their verbs.
+                    kind = sort[-1], name
                 if kind not in (seen_here if button in standing else self.seen):
                     seen_here.add(kind)
                     self.seen.add(kind)

@@ -3,6 +3,7 @@
 import gzip
 import json
 from contextlib import asynccontextmanager
+from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -26,9 +27,13 @@ class Fixture:
     def read(self, name):
         return gzip.decompress((self.folder / name).read_bytes())
 
+    @cached_property
+    def saved(self):
+        return self.read("keeper.db.gz")
+
     def database(self, scratch):
         copy = Path(mkdtemp(dir=scratch), "keeper.db")
-        copy.write_bytes(self.read("keeper.db.gz"))
+        copy.write_bytes(self.saved)
         return copy
 
     @asynccontextmanager
@@ -41,16 +46,16 @@ class Fixture:
         finally:
             await service.store.close()
 
-    def hall(self, scratch):
+    def hall(self, scratch, later=LATER):
         """The server on which it was made, with Keeper just started."""
-        return self._hall(self.database(scratch))
+        return self._hall(self.database(scratch), later)
 
     def empty_hall(self, scratch):
-        return self._hall(scratch / "empty.db")
+        return self._hall(scratch / "empty.db", LATER)
 
     @asynccontextmanager
-    async def _hall(self, database):
-        ids, now = self.record["ids"], self.record["saved_at"] + LATER
+    async def _hall(self, database, later):
+        ids, now = self.record["ids"], self.record["saved_at"] + later
         async with opened_hall(database, ids["people"], ids["channels"], now) as hall:
             assert hall.ids == ids
             yield hall
