@@ -134,7 +134,9 @@ class Draft:
         today = self.caller.now.date().isoformat()
         self.seat = actor.seat
         try:
-            self.report = play(state, request.command, dice, rules_for(state), actor, request.accepted, today)
+            self.report = play(
+                state, request.command, dice, rules_for(state), actor, request.accepted, today, self.take_time
+            )
         except NeedConfirmation as need:
             self._hold(request, "confirmation", need.warning)
         except NeedDice as need:

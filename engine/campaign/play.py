@@ -1,6 +1,6 @@
 """Playing a command in any campaign."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import partial
 
 from engine.campaign.joining import Before, keep_joined, mirror_settlement, priced
@@ -8,7 +8,7 @@ from engine.campaign.state import Rulebooks, State, Turn
 from engine.core.dice import Dice
 from engine.core.play import run_command
 from engine.core.report import Actor, Report
-from engine.core.turn import Command
+from engine.core.turn import Command, no_hurry
 from engine.settlement.flow import sync_prompts
 
 
@@ -37,6 +37,7 @@ def play(
     actor: Actor,
     accepted: Container[str] = (),
     today: str = "",
+    take_time: Callable[[], None] = no_hurry,
 ) -> Report:
     keep_up = partial(_keep_up, Before.of(state.shared))
-    return run_command(keep_up, state, priced(state, command), dice, rules, actor, accepted, today)
+    return run_command(keep_up, state, priced(state, command), dice, rules, actor, accepted, today, take_time)

@@ -23,12 +23,14 @@ _LOOKALIKES = str.maketrans("’‘–—-_", "''    ")
 
 def tidy(text: str) -> str:
     """One line, with single spaces and no control or direction characters."""
-    visible = (
-        letter
-        for letter in unicodedata.normalize("NFC", text)
-        if letter.isspace() or letter in _JOINERS or unicodedata.category(letter) not in ("Cc", "Cf", "Cs")
-    )
-    return " ".join("".join(visible).split())
+    text = unicodedata.normalize("NFC", text)
+    if not text.isprintable():
+        text = "".join(
+            each
+            for each in text
+            if each.isspace() or each in _JOINERS or unicodedata.category(each) not in ("Cc", "Cf", "Cs")
+        )
+    return " ".join(text.split())
 
 
 def clean(text: str, what: str, limit: int = NAME_LIMIT) -> str:

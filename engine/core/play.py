@@ -7,7 +7,7 @@ from engine.core.dice import Dice
 from engine.core.errors import Refusal
 from engine.core.report import Actor, Report
 from engine.core.state import Game
-from engine.core.turn import Command, Turn
+from engine.core.turn import Command, Turn, no_hurry
 
 
 def run_command(
@@ -19,12 +19,13 @@ def run_command(
     actor: Actor,
     accepted: Container[str] = (),
     today: str = "",
+    take_time: Callable[[], None] = no_hurry,
 ) -> Report:
     """Change `state` in place. After any exception it is half changed and must be thrown away.
 
     `keep_up` is what the rulebooks in play do after every command.
     """
-    turn = Turn(state, rules, dice, actor, accepted, today)
+    turn = Turn(state, rules, dice, actor, accepted, today, take_time=take_time)
     if not command.leaves:
         state.require_running()
     if not (actor.gm or actor.seat in state.players or command.joins):

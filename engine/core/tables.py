@@ -14,6 +14,8 @@ from engine.core.report import Tone
 from engine.core.tagged import Frozen
 from engine.core.turn import Turn
 
+PACK_GONE = "the pack that it needs has been removed"
+
 
 class Row(Frozen):
     range: str = Field(pattern=r"^\d+(-\d+|\+)?$")
@@ -70,7 +72,10 @@ class RollOn(Effect):
     label: str = ""
 
     def apply(self, turn: Turn[Any, Any], task: Task) -> list[Task]:
-        table: Table = turn.rules.tables[self.table]
+        table: Table | None = turn.rules.tables.get(self.table)
+        if table is None:
+            turn.drop(self.describe(turn.rules), PACK_GONE)
+            return []
         bonuses = BONUSES[table.bonus](turn, task.subject) if table.bonus else ()
         label = self.label or turn.state.label(table.name, task.subject)
         source = f"{task.source}/{self.table}"
@@ -87,7 +92,8 @@ class RollOn(Effect):
         return tasks(row.effects, task.subject, task.target, source)
 
     def describe(self, rules: Any) -> str:
-        return f"{rules.tables[self.table].name} roll"
+        table = rules.tables.get(self.table)
+        return f"{table.name if table else self.table} roll"
 
     def references(self) -> Iterator[tuple[str, str]]:
         yield "tables", self.table

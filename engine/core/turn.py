@@ -1,24 +1,32 @@
 """One command being carried out: the state it changes, its dice and its report."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from copy import copy
+from itertools import islice
 from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, cast
 
 from pydantic import BeforeValidator, SerializeAsAny
 
 from engine.core.dice import Bonus, Dice
-from engine.core.effects import Task
+from engine.core.effects import Call, Effect, Task
 from engine.core.errors import NeedConfirmation, Overridable, Refusal
-from engine.core.names import clean_reason
+from engine.core.names import REASON_LIMIT, clean_reason
 from engine.core.report import Actor, Audience, Line, Note, Report, Rolled, Section, Tone
 from engine.core.state import Game, Prompt
 from engine.core.tagged import Tagged
 
-MAX_TASKS = 20_000
+MAX_TASKS = 25_000
+QUICK_TASKS = 500
+"""A command that sets off more takes time."""
+PAST_THE_LIMIT = f"one command can set off at most {MAX_TASKS:,} effects"
 
 G = TypeVar("G", bound=Game, covariant=True)
 R = TypeVar("R", covariant=True)
 T = TypeVar("T")
+
+
+def no_hurry() -> None:
+    """For a caller who can wait however long a command takes."""
 
 
 class Position(Generic[G, R]):
@@ -39,6 +47,7 @@ class Turn(Position[G, R]):
         accepted: Container[str] = (),
         today: str = "",
         narrated: bool = True,
+        take_time: Callable[[], None] = no_hurry,
     ) -> None:
         super().__init__(state, rules)
         self.dice = dice
@@ -46,11 +55,14 @@ class Turn(Position[G, R]):
         self.today = today
         self.narrated = narrated
         """False when nobody will read the report, so that long descriptions can be left out."""
+        self.take_time = take_time
+        """Call it before long work. A caller who cannot wait raises, and plays it again elsewhere."""
         self.report = Report(sections=[] if narrated else [Section("")])
         self.overriding = False
         self.waived: list[str] = []
         self._accepted = accepted
-        self._tasks_run = 0
+        self.tasks_left = MAX_TASKS
+        self._dropped: dict[tuple[str, str], tuple[Note, int]] = {}
         self._paused_by: Prompt | None = None
         self._halted = False
 
@@ -77,6 +89,15 @@ class Turn(Position[G, R]):
     def say(self, text: str, label: str = "") -> None:
         self.add(Note(text, label))
 
+    def drop(self, what: str, because: str) -> None:
+        """Say that something does not happen. However often that is, it takes one line."""
+        note, times = self._dropped.get((what, because), (Note("", what), 0))
+        if not times:
+            self.add(note)
+        self._dropped[what, because] = note, times + 1
+        often = f" {times + 1:,} times" if times else ""
+        note.text = f"is dropped{often}, because {because}."
+
     def roll(self, notation: str, purpose: str, label: str, bonuses: Sequence[Bonus] = ()) -> Rolled:
         """An open roll, which real dice may stand in for. The caller adds it to the report."""
         return self.dice.roll(notation, self._key(purpose), label, bonuses)
@@ -85,10 +106,14 @@ class Turn(Position[G, R]):
         """A choice that no rule rolls for, such as the name of a mission."""
         return candidates[self.dice.draw(self._key(purpose), len(candidates)) - 1]
 
-    def _key(self, purpose: str) -> str:
+    def tally(self, purpose: str) -> int:
+        """Count this once more. Returns how often it had happened this phase."""
         repeat = self.state.rolls.get(purpose, 0)
         self.state.rolls[purpose] = repeat + 1
-        return f"{self.state.phase}|{purpose}|{repeat}"
+        return repeat
+
+    def _key(self, purpose: str) -> str:
+        return f"{self.state.phase}|{purpose}|{self.tally(purpose)}"
 
     def confirm(self, warning: str) -> None:
         # Matching the words means that a warning which has since changed is asked again.
@@ -126,18 +151,38 @@ class Turn(Position[G, R]):
     def run(self, tasks: Iterable[Task]) -> None:
         """Apply tasks in order. A blocking question keeps the rest until it is answered."""
         stack = list(tasks)[::-1]
+        self.tasks_left -= len(stack)
         self._paused_by = None
         while stack and not self._halted:
-            self._tasks_run += 1
-            if self._tasks_run > MAX_TASKS:
-                raise Refusal(f"That would set off more than {MAX_TASKS:,} effects, which is the limit.")
+            if self.tasks_left < MAX_TASKS - QUICK_TASKS:
+                self.take_time()
             task = stack.pop()
             self.report.concerns(task.subject)
-            stack.extend(reversed(list(task.effect.apply(self, task) or ())))
+            if following := task.effect.apply(self, task):
+                stack.extend(reversed(self._admitted(task, following)))
             if self._paused_by is not None:
                 self._paused_by.then = stack[::-1]
                 self._paused_by.real_dice = self.dice.used > 0
                 return
+
+    def _admitted(self, task: Task, following: Iterable[Task]) -> list[Task]:
+        """Past the limit effects are dropped, since a refusal would stop a compulsory step for ever."""
+        by_keeper = isinstance(task.effect, Call)
+        more = list(following if by_keeper else islice(following, max(self.tasks_left, 0) + 1))
+        self.tasks_left -= len(more)
+        if self.tasks_left >= 0 or not more:
+            return more
+        if not by_keeper:
+            self._drop_effect(task.effect)
+            return []
+        # What one procedure leaves to another is what moves the table on.
+        for each in more:
+            if not isinstance(each.effect, Call):
+                self._drop_effect(each.effect)
+        return [each for each in more if isinstance(each.effect, Call)]
+
+    def _drop_effect(self, effect: Effect) -> None:
+        self.drop(effect.describe(self.rules)[:REASON_LIMIT], PAST_THE_LIMIT)
 
 
 class Command(Tagged):

@@ -7,7 +7,6 @@ from engine.core.effects import Task, later, procedure, tasks
 from engine.core.tables import RollOn
 from engine.core.turn import Command
 from engine.settlement.bargains import offer_bargains
-from engine.settlement.pilots import find_pilot
 from engine.settlement.rules import Sequence, Turn
 from engine.settlement.stages import require_stage
 from engine.settlement.state import Pilot, Stage
@@ -59,7 +58,10 @@ def hasten_recovery(turn: Turn, task: Task) -> Iterator[Task]:
 
 @procedure
 def try_for_grit(turn: Turn, task: Task, trigger: Sequence) -> list[Task]:
-    pilot, effects = find_pilot(turn, task.subject), turn.rules.sequences[trigger]
+    pilot, effects = turn.state.settlement.pilot(task.subject), turn.rules.sequences[trigger]
+    if pilot is None:
+        # They left while a vote held this up.
+        return []
     if pilot.grit >= turn.rules.pilot_stats["grit"].max:
         turn.say(f"{pilot.name} already has all the Grit there is.")
         return []
@@ -70,5 +72,6 @@ def try_for_grit(turn: Turn, task: Task, trigger: Sequence) -> list[Task]:
 @procedure
 def spend_grit_bonus(turn: Turn, task: Task) -> None:
     settlement = turn.state.settlement
-    for modifier in settlement.modifiers_of("grit_check", task.subject):
-        settlement.modifiers.remove(modifier)
+    settlement.modifiers = [
+        m for m in settlement.modifiers if m.stat != "grit_check" or m.pilot not in (None, task.subject)
+    ]

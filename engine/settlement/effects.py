@@ -9,12 +9,20 @@ from engine.core.notation import pretty
 from engine.core.odds import spread
 from engine.core.questions import Option, question
 from engine.core.state import Prompt
+from engine.core.tables import PACK_GONE
 from engine.settlement.costs import option_for
 from engine.settlement.rules import Choice, Position, Rules, Turn
 from engine.settlement.state import Injury, Item, ItemKind, Modifier, Severity
-from engine.settlement.stats import change, change_pilot, measure_name, meets
+from engine.settlement.stats import change, change_pilot, is_measure, measure_name, meets
 
 PLACES: dict[ItemKind, str] = {"equipment": "equipment pool", "relic": "vault", "supply": "stores"}
+MAX_ITEMS = 10_000
+MAX_MODIFIERS = 2000
+MAX_INJURIES = 50
+MAX_OPEN = 250
+"""Of stories, and of newcomers, that wait for an answer."""
+MAX_VOTES = 300
+"""In a phase. A memorial for each pilot of a full roster fits."""
 
 
 def roll_amount(turn: Turn, task: Task, amount: Amount, label: str) -> int:
@@ -23,6 +31,31 @@ def roll_amount(turn: Turn, task: Task, amount: Amount, label: str) -> int:
     rolled = turn.roll(amount, f"{task.source}/{label}:{task.subject}", label)
     turn.add(rolled)
     return rolled.total
+
+
+def add_modifier(turn: Turn, modifier: Modifier) -> bool:
+    """Whether there was room for it."""
+    modifiers = turn.state.settlement.modifiers
+    if len(modifiers) >= MAX_MODIFIERS:
+        turn.drop(modifier.name, f"{MAX_MODIFIERS:,} modifiers are already in force")
+        return False
+    modifiers.append(modifier)
+    return True
+
+
+def room_for_question(turn: Turn, kind: str, title: str) -> bool:
+    if len(turn.state.prompts_of(kind)) >= MAX_OPEN:
+        turn.drop(title, f"{MAX_OPEN} like it are already waiting")
+        return False
+    return True
+
+
+def room_for_vote(turn: Turn, title: str) -> bool:
+    """Votes that lead to votes could otherwise keep the table in one step for ever."""
+    if turn.tally("a vote") >= MAX_VOTES:
+        turn.drop(title, f"this phase has already had {MAX_VOTES} votes")
+        return False
+    return True
 
 
 class Change(Effect):
@@ -102,6 +135,9 @@ class If(Effect):
     """The condition goes without saying, so it is left out of descriptions and reports."""
 
     def apply(self, turn: Turn, task: Task) -> list[Task]:
+        if not all(is_measure(turn.rules, key) for key in (*self.at_least, *self.below)):
+            turn.drop("A condition, with all that hangs on it", PACK_GONE)
+            return []
         holds = meets(turn, self.at_least) and not any(meets(turn, {key: n}) for key, n in self.below.items())
         if not self.silent:
             turn.say("yes" if holds else "no", f"With {self._condition(turn.rules)}")
@@ -145,17 +181,16 @@ class Grant(Effect):
         pilot = None if self.shared else task.subject
         text, modifiers = self._text(amount), turn.state.settlement.modifiers
         # Bonuses to one Grit check are spent together, so those of one name are one line on the sheet.
-        alike = (self.name, "grit_check", pilot, self.until)
-        held = (m for m in modifiers if (m.name, m.stat, m.pilot, m.until) == alike)
+        alike = (self.name, "grit_check", self.until)
+        held = (m for m in modifiers if m.pilot == pilot and (m.name, m.stat, m.until) == alike)
         if self.stat == "grit_check" and (earlier := next(held, None)):
             earlier.amount += amount
             earlier.text = self._text(earlier.amount)
-        else:
-            modifiers.append(
-                Modifier(
-                    name=self.name, text=text, stat=self.stat, amount=amount, pilot=pilot, until=self.until
-                )
-            )
+        elif not add_modifier(
+            turn,
+            Modifier(name=self.name, text=text, stat=self.stat, amount=amount, pilot=pilot, until=self.until),
+        ):
+            return
         when = " (next mission)" if self.until == "return" else ""
         who = turn.state.name_of(pilot)
         turn.say(text + when, f"{self.name}, for {who}" if who else self.name)
@@ -175,10 +210,9 @@ class LoseIncome(Effect):
     def apply(self, turn: Turn, task: Task) -> None:
         last = turn.state.phase + turn.rules.numbers.lost_income_phases
         text = f"{number(-self.amount)} Credits of income through phase {last}"
-        turn.state.settlement.modifiers.append(
-            Modifier(name="Lost trade", text=text, stat="income", amount=-self.amount, until=last)
-        )
-        turn.say(text, "Lost trade")
+        lost = Modifier(name="Lost trade", text=text, stat="income", amount=-self.amount, until=last)
+        if add_modifier(turn, lost):
+            turn.say(text, lost.name)
 
     def describe(self, rules: Rules) -> str:
         return f"{number(-self.amount)} Credits of income for {rules.numbers.lost_income_phases} phases"
@@ -217,6 +251,9 @@ class GiveUnique(Effect):
 
 
 def _store(turn: Turn, key: str, name: str, kind: ItemKind, text: str, cards: int) -> None:
+    if len(turn.state.settlement.items) >= MAX_ITEMS:
+        turn.drop(name, f"the settlement already has {MAX_ITEMS:,} items")
+        return
     item = Item(id=turn.state.new_id(), key=key, name=name, kind=kind, text=text, cards=cards)
     turn.state.settlement.items.append(item)
     turn.say(f"{name} ({text})" if text else name, f"Into the {PLACES[kind]}")
@@ -228,9 +265,13 @@ class Injure(Effect):
     name: str = ""
 
     def apply(self, turn: Turn, task: Task) -> None:
-        if pilot := turn.state.settlement.pilot(task.subject):
+        pilot = turn.state.settlement.pilot(task.subject)
+        if pilot and len(pilot.injuries) >= MAX_INJURIES:
+            turn.drop(f"An injury to {pilot.name}", f"they already have {MAX_INJURIES}")
+        elif pilot:
             names = turn.rules.injury_names[self.severity]
-            unused = [name for name in names if all(name != injury.name for injury in pilot.injuries)]
+            suffered = {injury.name for injury in pilot.injuries}
+            unused = [name for name in names if name not in suffered]
             name = self.name or turn.pick(f"injury:{pilot.id}", unused or names)
             pilot.injuries.append(Injury(id=turn.state.new_id(), name=name, severity=self.severity))
             turn.say(f"{pilot.name} is hurt: {pilot.injuries[-1]}.")
@@ -282,8 +323,9 @@ class Story(Effect):
     text: str = ""
 
     def apply(self, turn: Turn, task: Task) -> None:
-        turn.ask("story", self.title, text=self.text, asks="gm")
-        turn.say("the GM will tell what comes of it.", self.title)
+        if room_for_question(turn, "story", self.title):
+            turn.ask("story", self.title, text=self.text, asks="gm")
+            turn.say("the GM will tell what comes of it.", self.title)
 
     def describe(self, rules: Rules) -> str:
         return f"{self.title} (for the GM to tell)"
@@ -299,6 +341,8 @@ class Vote(Effect):
     default: str | None = None
 
     def apply(self, turn: Turn, task: Task) -> None:
+        if not room_for_vote(turn, self.title):
+            return
         turn.ask(
             "choice",
             self.title.replace("{name}", turn.state.name_of(task.subject)),

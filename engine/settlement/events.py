@@ -10,6 +10,7 @@ from engine.core.state import Prompt
 from engine.core.tables import RollOn
 from engine.core.turn import Command
 from engine.settlement.buildings import demolish, summary
+from engine.settlement.effects import room_for_vote
 from engine.settlement.omens import recall_omens
 from engine.settlement.progress import end_step
 from engine.settlement.rules import Position, Turn
@@ -31,7 +32,8 @@ def lose_building(turn: Turn, task: Task) -> list[Task]:
     buildings = turn.state.settlement.buildings
     if len(buildings) > 1:
         text = "One building burns. Which?"
-        turn.ask("ruin", "The attack", text=text, asks="vote", blocking=True)
+        if room_for_vote(turn, "The attack"):
+            turn.ask("ruin", "The attack", text=text, asks="vote", blocking=True)
         return []
     if not buildings:
         turn.say("There is no building to lose.")
@@ -53,7 +55,8 @@ def _ruins(position: Position, prompt: Prompt) -> Iterator[Option]:
 def meet_merchant(turn: Turn, task: Task) -> None:
     price = turn.rules.numbers.merchant_scrap_price
     text = f"Sell Scrap at {price} Credits each, or buy one piece of equipment. It takes no action."
-    turn.ask("merchant", "The merchant", text=text, asks="vote", blocking=True, default="pass")
+    if room_for_vote(turn, "The merchant"):
+        turn.ask("merchant", "The merchant", text=text, asks="vote", blocking=True, default="pass")
 
 
 @question("merchant")

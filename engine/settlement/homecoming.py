@@ -151,7 +151,7 @@ def _break_gear(turn: Turn, pilot: Pilot, entry: PilotReport) -> None:
 def _come_home(turn: Turn, pilot: Pilot, report: MissionReport, witnessed: bool) -> None:
     entry = report.pilots[pilot.id]
     pilot.flew = True
-    pilot.survived += 1
+    pilot.survived = min(pilot.survived + 1, turn.rules.pilot_stats["survived"].max)
     if entry.cards_left is not None and entry.cards_left <= turn.rules.numbers.near_death_cards:
         pilot.grit_triggers.append("near_death")
         turn.say(f"{pilot.name} barely made it, with {entry.cards_left} of their cards left.")

@@ -6,13 +6,17 @@ from typing import Literal
 from pydantic import Field
 
 from engine.core.effects import AnyEffect, Effect, Task, describe, later, procedure, tasks
-from engine.core.names import counted, signed
+from engine.core.names import counted, listing, signed
 from engine.core.report import Tone
+from engine.core.tables import PACK_GONE
+from engine.settlement.effects import add_modifier
 from engine.settlement.offers import add_offer, gm_offers
 from engine.settlement.rules import Rules, Turn
 from engine.settlement.state import Modifier, Omen
 
 MAX_OMENS = 50
+ROOM_FOR_AN_OMEN = 5000
+"""With fewer effects than this left to a command, those that are due wait, so that none is cut short."""
 
 
 class Later(Effect):
@@ -28,7 +32,7 @@ class Later(Effect):
     def apply(self, turn: Turn, task: Task) -> None:
         omens, due = turn.state.settlement.omens, turn.state.phase + self.phases
         if len(omens) >= MAX_OMENS:
-            turn.say(f"is dropped, because {MAX_OMENS} things are already still to come.", self.name)
+            turn.drop(self.name, f"{MAX_OMENS} things are already still to come")
             return
         omens.append(Omen(due=due, effect=self, subject=task.subject))
         turn.say(f"comes in phase {due}.", self.name)
@@ -42,11 +46,15 @@ class Later(Effect):
 def recall_omens(turn: Turn, task: Task) -> Iterator[Task]:
     """One at a time, since a vote on the first can hold up the next."""
     omens = turn.state.settlement.omens
-    omen = next((omen for omen in omens if omen.due <= turn.state.phase), None)
-    if omen and isinstance(effect := omen.effect, Later):
-        omens.remove(omen)
+    due = [omen for omen in omens if omen.due <= turn.state.phase]
+    if due and turn.tasks_left < ROOM_FOR_AN_OMEN:
+        turn.section("Still to come", tone="neutral")
+        names = listing(dict.fromkeys(o.effect.name for o in due if isinstance(o.effect, Later)), most=8)
+        turn.say(f"So much has happened that {len(due)} more must wait for the next phase: {names}.")
+    elif due and isinstance(effect := due[0].effect, Later):
+        omens.remove(due[0])
         turn.section(f"It comes back: {effect.name}", effect.flavour, effect.tone)
-        yield from tasks(effect.effects, omen.subject, source=f"later {effect.name}")
+        yield from tasks(effect.effects, due[0].subject, source=f"later {effect.name}")
         yield later(recall_omens)
 
 
@@ -61,10 +69,9 @@ class Income(Effect):
     def apply(self, turn: Turn, task: Task) -> None:
         last = turn.state.phase + self.phases
         text = f"{signed(self.amount)} Credits of income through phase {last}"
-        turn.state.settlement.modifiers.append(
-            Modifier(name=self.name, text=text, stat="income", amount=self.amount, until=last)
-        )
-        turn.say(text, self.name)
+        income = Modifier(name=self.name, text=text, stat="income", amount=self.amount, until=last)
+        if add_modifier(turn, income):
+            turn.say(text, self.name)
 
     def describe(self, rules: Rules) -> str:
         return f"{signed(self.amount)} Credits of income for {counted(self.phases, 'phase')}"
@@ -81,6 +88,9 @@ class OfferMission(Effect):
     consequence: list[AnyEffect] = []
 
     def apply(self, turn: Turn, task: Task) -> None:
+        if self.type not in turn.rules.mission_types or self.difficulty not in turn.rules.difficulties:
+            turn.drop(self.name, PACK_GONE)
+            return
         too_late = turn.state.mission and not turn.state.this_phase.offers_closed
         if len(gm_offers(turn)) >= turn.rules.numbers.most_offers or too_late:
             turn.say("cannot be offered, because this phase's offers are full.", self.name)

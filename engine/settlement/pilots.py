@@ -12,6 +12,7 @@ from engine.core.questions import Option, open_prompt, question
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.costs import option_for
+from engine.settlement.effects import room_for_question
 from engine.settlement.rules import Faction, Position, Turn
 from engine.settlement.state import Fate, Grave, Pilot
 
@@ -123,7 +124,10 @@ def recover_gear(turn: Turn, task: Task) -> None:
 
 @procedure
 def depart(turn: Turn, task: Task, fate: Fate) -> list[Task]:
-    pilot = find_pilot(turn, task.subject)
+    pilot = turn.state.settlement.pilot(task.subject)
+    if pilot is None:
+        # They left while a vote held this up.
+        return []
     bury(turn, pilot, fate)
     turn.say(f"{pilot.name} leaves the roster for good.")
     return [later(recover_gear, subject=pilot.id)]
@@ -132,7 +136,8 @@ def depart(turn: Turn, task: Task, fate: Fate) -> list[Task]:
 @procedure
 def offer_recruit(turn: Turn, task: Task) -> None:
     text = "A trained pilot asks for a place here. Any player may take them on."
-    turn.ask("recruit", "A skilled newcomer", text=text, asks="anyone")
+    if room_for_question(turn, "recruit", "A skilled newcomer"):
+        turn.ask("recruit", "A skilled newcomer", text=text, asks="anyone")
 
 
 @question("recruit")

@@ -26,23 +26,25 @@ def _page(rules: Rules, title: str, flavour: str, facts: dict[str, str], *effect
 def _prices(rules: Rules, action: Action) -> dict[str, str]:
     """The price list of an action whose cost depends on what it is aimed at."""
     numbers = rules.numbers
-    gear = {item.name: item.cost for item in rules.items.values() if item.cost}
-    lists = {
-        "craftable": {name: cost_text(rules, cost) for name, cost in gear.items()},
-        "for_sale": {
-            n: f"{cost.get('credits', 0) + numbers.market_markup} Credits" for n, cost in gear.items()
-        },
-        "scrap_lots": {"Price": f"{numbers.market_scrap_price} Credits for each Scrap"},
-        "construction": {
-            building.name: cost_text(rules, building.cost) for building in rules.buildings.values()
-        },
-        "shards": {
-            r.name: f"+{r.energy} Energy, {signed(r.taint)} Taint, {counted(r.days, 'day')}"
-            + (f", {cost_text(rules, r.cost)}" if r.cost else "")
-            for r in rules.refinements.values()
-        },
-    }
-    return lists.get(action.menu, {})
+    gear = (item for item in rules.items.values() if item.cost)
+    match action.menu:
+        case "craftable":
+            return {item.name: cost_text(rules, item.cost) for item in gear}
+        case "for_sale":
+            return {
+                item.name: f"{item.cost.get('credits', 0) + numbers.market_markup} Credits" for item in gear
+            }
+        case "scrap_lots":
+            return {"Price": f"{numbers.market_scrap_price} Credits for each Scrap"}
+        case "construction":
+            return {building.name: cost_text(rules, building.cost) for building in rules.buildings.values()}
+        case "shards":
+            return {
+                r.name: f"+{r.energy} Energy, {signed(r.taint)} Taint, {counted(r.days, 'day')}"
+                + (f", {cost_text(rules, r.cost)}" if r.cost else "")
+                for r in rules.refinements.values()
+            }
+    return {}
 
 
 def _ranges(rows: list[Row]) -> str:

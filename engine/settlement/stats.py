@@ -106,7 +106,13 @@ def measure(position: Position, key: str) -> int:
     return value
 
 
+def is_measure(rules: Rules, key: str) -> bool:
+    return key in MEASURES or key in rules.buildings or key in rules.stats
+
+
 def measure_name(rules: Rules, key: str) -> str:
+    if not is_measure(rules, key):
+        return key
     if key in MEASURES:
         return MEASURES[key][0].format_map(vars(rules.numbers))
     return (rules.buildings.get(key) or rules.stats[key]).name
