@@ -7,6 +7,7 @@ from engine.core import turn
 from engine.core.dice import Bonus
 from engine.core.effects import Effect, Task, tasks
 from engine.core.names import signed
+from engine.core.notation import MAX_NUMBER
 from engine.core.report import Line, Note, Rolled
 from engine.domains.difficulty import Mark, dc_of
 from engine.domains.grades import CHECK_DIE, Grade, grade_of
@@ -107,7 +108,8 @@ class Attempt(turn.Turn[Realm, Book]):
 
     def parcel(self, level: int, count: int = 1) -> int:
         treasure = self.rules.treasure
-        notation = f"{count}d{treasure.parcel_die}*{treasure.price(level) // treasure.parcel_parts}"
+        part = min(treasure.price(level) // treasure.parcel_parts, MAX_NUMBER)
+        notation = f"{count}d{treasure.parcel_die}*{part}"
         rolled = self.roll(notation, "parcel", f"Level {level} parcel{'s' * (count > 1)}")
         rolled.outcome = f"{rolled.total} gp"
         self.entry.told.append(rolled)

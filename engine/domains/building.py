@@ -11,7 +11,7 @@ from engine.core.names import counted
 from engine.core.questions import Option
 from engine.domains.attempt import Attempt
 from engine.domains.month import Month, closes
-from engine.domains.people import new_id, unused
+from engine.domains.people import Taken, new_id
 from engine.domains.plan import Plan, asks, costs, never
 from engine.domains.rules import Book, SiteType, Turn
 from engine.domains.state import Amounts, Domain, Project, Route, Site
@@ -20,12 +20,14 @@ MAX_SITES = 100
 ROUTES: tuple[Route, ...] = get_args(Route)
 
 
-def raise_site(turn: Turn, domain: Domain, key: str, where: str, purpose: str) -> Site:
-    kind = turn.rules.sites[key]
+def raise_site(
+    turn: Turn, domain: Domain, key: str, where: str, purpose: str, taken: Taken | None = None
+) -> Site:
+    kind, taken = turn.rules.sites[key], taken or Taken(domain)
     site = Site(
-        id=new_id(turn, domain, purpose),
+        id=new_id(turn, domain, purpose, taken),
         kind=key,
-        name=unused(f"{kind.name} at {where}", (each.name for each in domain.sites)),
+        name=taken.sites.unused(f"{kind.name} at {where}"),
         hex=where,
         level=kind.level,
         hits=kind.hits,

@@ -11,7 +11,7 @@ from engine.domains.building import raise_site
 from engine.domains.hexes import around, distance, line
 from engine.domains.ordering import audience_of
 from engine.domains.orders import Sheet
-from engine.domains.people import make_person, make_unit, unused
+from engine.domains.people import Taken, make_person, make_unit, unused
 from engine.domains.reports import changed
 from engine.domains.rules import Book, DomainCommand, Turn
 from engine.domains.state import Domain, Features, Survey, World
@@ -21,6 +21,8 @@ MAX_DOMAINS = 100
 MAX_RULERS = 25
 LEAST_PLOTS = 4
 ELBOW_ROOM = 3
+MAX_FOUNDED = 20_000
+"""People, their skills, sites and soldiers that a world's domains can start with between them."""
 
 
 def _grow(book: Book, world: World, plots: int) -> None:
@@ -67,6 +69,18 @@ def unused_domain_name(world: World, typed: str, own: Domain | None = None) -> s
     return name
 
 
+def _require_room(book: Book, domains: int) -> None:
+    start = book.start
+    size = sum(1 + len(each.skills) for each in start.people) + len(start.sites)
+    size += len(start.units) * book.numbers.unit_size
+    if domains * size > MAX_FOUNDED:
+        most = f"{MAX_FOUNDED:,}, which is {counted(MAX_FOUNDED // size, 'domain')}"
+        raise Refusal(
+            f"Under this campaign's house rules a domain starts with {size:,} people, skills, sites and "
+            f"soldiers. A world's limit is {most}. The GM can change or remove that pack with /pack."
+        )
+
+
 def found_domain(
     turn: Turn, name: str, rulers: list[int], seat: str | None = None, shared: bool = False
 ) -> Domain:
@@ -75,20 +89,24 @@ def found_domain(
         raise Refusal(f"The world is full: the limit is {MAX_DOMAINS} domains.")
     if seat and (seat not in world.hexes or any(d.seat == seat for d in world.domains.values())):
         raise Refusal(f"{seat} is off the map, or already has a Town. /map shows what is free.")
+    _require_room(book, len(world.domains) + 1)
+    turn.take_time()
     world.last_domain += 1
     domain = Domain(id=world.last_domain, name=name, seat=seat or _free_heart(book, world), rulers=rulers)
     world.domains[domain.id] = domain
     _make_habitable(book, world, domain)
+    taken = Taken(domain)
     for key in (key for key in start.sites if not (shared and key == "market")):
-        raise_site(turn, domain, key, domain.seat, "founding")
+        raise_site(turn, domain, key, domain.seat, "founding", taken)
     for each in start.people:
-        make_person(turn, domain, "founding", each.title, each.level, each.skills, each.wage * (not shared))
+        wage = 0 if shared else each.wage
+        make_person(turn, domain, "founding", each.title, each.level, each.skills, wage, taken)
     domain.head, domain.shared = domain.people[0].id, shared
     if shared:
         # It brings its own treasury, people and Market, and nothing that would add to its upkeep.
         return domain
     for unit in start.units:
-        make_unit(turn, domain, "founding", unit)
+        make_unit(turn, domain, "founding", unit, taken=taken)
     turn.section(f"{name}: the starting sheet", audience=audience_of(domain), quiet=True)
     for key, amount in {"gp": start.gp, "population": start.population, **start.stocks}.items():
         turn.add(changed(book, domain, key, amount, "to start with"))
@@ -116,6 +134,9 @@ def draw_world(turn: Turn, name: str, seed: int | None, rivals: int, settlement:
     kept += [(settlement, [])] * bool(settlement)
     if not 0 <= rivals <= MAX_DOMAINS - len(kept):
         raise Refusal(f"A world can hold at most {MAX_DOMAINS} domains, the players' included.")
+    if kept or rivals:
+        _require_room(turn.rules, len(kept) + rivals)
+    turn.take_time()
     world = state.domains = World(name=name, seed=turn.pick("world", range(10**9)) if seed is None else seed)
     if old:
         world.month, world.last_domain = old.month, old.last_domain

@@ -11,6 +11,8 @@ from engine.domains.record import Record
 from engine.domains.rules import Stage, Turn
 from engine.domains.state import Domain, Person, Secrets
 
+MOST_HELD = 10**11
+"""Of gp, or of anything else. A pack's dice can come to far more."""
 T = TypeVar("T")
 StageWork = Callable[["Month"], None]
 S = TypeVar("S", bound=StageWork)
@@ -65,6 +67,10 @@ class Month:
         return kept
 
     def change(self, domain: Domain, key: str, amount: float, why: str) -> None:
+        room = max(MOST_HELD - domain.amount(key), 0)
+        if amount > room:
+            self.tell(domain, f"A gain of {self.book.name_of(key)} is cut short at {MOST_HELD:,}, the limit.")
+            amount = room
         if amount:
             domain.set_amount(key, domain.amount(key) + amount)
             reasons = self.accounts[domain.id].setdefault(key, {})

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from engine.core.names import fold, signed
+from engine.core.notation import MAX_NUMBER
 from engine.domains.rules import Book, Turn
 from engine.domains.state import Body, Domain, Person, Unit
 
@@ -14,31 +15,64 @@ TRAITS = {"hits": "full hits", "damage": "damage", "will": "Will", "ac": "AC"}
 Fate = Literal["dead", "lost", "unconscious", "injured", "bloodied", "surge"]
 
 
-def new_id(turn: Turn, domain: Domain, purpose: str) -> int:
-    """Drawn, not counted, so that an id says nothing of how much else has been made."""
-    taken = {each.id for each in (*domain.assets, *domain.every_item)}
-    while (key := domain.id * ID_SPAN + turn.pick(f"id {domain.id} {purpose}", range(ID_SPAN))) in taken:
-        pass
-    return key
+class Names:
+    """Hands out names, and numbers one that is in use."""
+
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._folded = set(map(fold, taken))
+        self._tried: dict[str, int] = {}
+
+    def unused(self, name: str) -> str:
+        number = self._tried.get(name, 1)
+        while fold(found := name if number == 1 else f"{name} {number}") in self._folded:
+            number += 1
+        self._tried[name] = number
+        self._folded.add(fold(found))
+        return found
 
 
 def unused(name: str, taken: Iterable[str]) -> str:
-    folded = set(map(fold, taken))
-    numbered = (name if n == 1 else f"{name} {n}" for n in range(1, len(folded) + 2))
-    return next(each for each in numbered if fold(each) not in folded)
+    return Names(taken).unused(name)
+
+
+class Taken:
+    """The ids and names in use in a domain. Whoever makes many things shares one, so as to look only once."""
+
+    def __init__(self, domain: Domain) -> None:
+        self.ids = {each.id for each in (*domain.assets, *domain.every_item)}
+        self.words = {word for each in domain.people for word in each.name.split()}
+        self.people = Names(each.name for each in domain.people)
+        self.sites = Names(each.name for each in domain.sites)
+        self.units = Names(each.name for each in domain.units)
+
+
+def new_id(turn: Turn, domain: Domain, purpose: str, taken: Taken | None = None) -> int:
+    """Drawn, not counted, so that an id says nothing of how much else has been made."""
+    ids = (taken or Taken(domain)).ids
+    while (key := domain.id * ID_SPAN + turn.pick(f"id {domain.id} {purpose}", range(ID_SPAN))) in ids:
+        pass
+    ids.add(key)
+    return key
 
 
 def make_person(
-    turn: Turn, domain: Domain, purpose: str, title: str, level: int, skills: Mapping[str, int], wage: int = 0
+    turn: Turn,
+    domain: Domain,
+    purpose: str,
+    title: str,
+    level: int,
+    skills: Mapping[str, int],
+    wage: int = 0,
+    taken: Taken | None = None,
 ) -> Person:
-    book, names = turn.rules, turn.rules.names
+    book, names, taken = turn.rules, turn.rules.names, taken or Taken(domain)
     purpose = f"person {domain.id} {purpose}"
-    used = {word for each in domain.people for word in each.name.split()}
-    parts = ([n for n in each if n not in used] or each for each in (names["given"], names["family"]))
-    name = " ".join(turn.pick(purpose, part) for part in parts)
+    parts = ([n for n in each if n not in taken.words] or each for each in (names["given"], names["family"]))
+    name = taken.people.unused(" ".join(turn.pick(purpose, part) for part in parts))
+    taken.words.update(name.split())
     person = Person(
-        id=new_id(turn, domain, purpose),
-        name=unused(name, (each.name for each in domain.people)),
+        id=new_id(turn, domain, purpose, taken),
+        name=name,
         title=title,
         ancestry=turn.pick(purpose, names["ancestry"]),
         level=level,
@@ -52,11 +86,13 @@ def make_person(
     return person
 
 
-def make_unit(turn: Turn, domain: Domain, purpose: str, name: str, level: int = 1) -> Unit:
-    book = turn.rules
+def make_unit(
+    turn: Turn, domain: Domain, purpose: str, name: str, level: int = 1, taken: Taken | None = None
+) -> Unit:
+    book, taken = turn.rules, taken or Taken(domain)
     unit = Unit(
-        id=new_id(turn, domain, purpose),
-        name=unused(name, (each.name for each in domain.units)),
+        id=new_id(turn, domain, purpose, taken),
+        name=taken.units.unused(name),
         hex=domain.seat,
         level=level,
         soldiers=[Body(hits=hits_at(book, level)) for _ in range(book.numbers.unit_size)],
@@ -89,7 +125,8 @@ def armour_class(book: Book, person: Person) -> int:
 
 
 def damage_bonus(book: Book, person: Person) -> int:
-    return max(book.numbers.damage + person.level + len(person.powers) + bonus_to(book, person, "damage"), 0)
+    bonus = book.numbers.damage + person.level + len(person.powers) + bonus_to(book, person, "damage")
+    return min(max(bonus, 0), MAX_NUMBER)
 
 
 def damage_dice(book: Book, person: Person) -> str:

@@ -362,10 +362,13 @@ class Book(Frozen):
     def checks_from(self, keys: Iterable[str]) -> Iterator[str]:
         """These checks, and once each those that can follow. Lazy, since a pack's chain may be very long."""
         found = list(keys)
+        seen = set(found)
         for key in found:
             yield key
-            rows = map(self.checks[key].outcome, GRADES)
-            found += dict.fromkeys(row.then for row in rows if row.then and row.then not in found)
+            for row in map(self.checks[key].outcome, GRADES):
+                if row.then and row.then not in seen:
+                    seen.add(row.then)
+                    found.append(row.then)
 
 
 Position = turn.Position[Realm, Book]

@@ -44,7 +44,7 @@ def _wanted(sight: Sight) -> Iterator[tuple[Plan, float]]:
         plan, product = Plan(sight, "collect", idle), makes[idle]
         planned = sum(order.cost.get(product, 0) for order in sight.sheet.orders)
         room = KEPT.get(product, 0) + needs[product] + demand - (own.amount(product) - planned)
-        if "gp" in book.resources[product].inputs:
+        if book.resources[product].inputs.get("gp"):
             room = min(room, menus.spare(plan, "gp") // book.resources[product].inputs["gp"])
         yield plan, room
     for market in (site for site in markets if site.id not in busy):
