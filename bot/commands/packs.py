@@ -88,7 +88,7 @@ async def add_own(context: Context, name: str) -> None:
 
 @on_click("packs", "anyone", lasting=True)
 async def show(context: Context) -> None:
-    await context.show(packs_panel(context.campaign, context.actor))
+    await context.show(await context.off_loop(packs_panel, context.campaign, context.actor))
 
 
 @group.command(name="list", description="Show this campaign's house rules")
@@ -162,7 +162,8 @@ async def export(context: Context, what: Name) -> None:
     embed = card(
         name, "Change it, then give it to /pack add. Keep only what you change, unless it is a table."
     )
-    await context.show(Screen([embed], files={f"{plain_name(name.rpartition(' (')[0])}.{ending}": write()}))
+    file_name = f"{plain_name(name.rpartition(' (')[0])}.{ending}"
+    await context.show(Screen([embed], files={file_name: await context.off_loop(write)}))
 
 
 @on_click("switches", "gm", lasting=True)

@@ -11,6 +11,7 @@ from engine.packs.library import supplied
 
 
 def packs_panel(campaign: Snapshot, viewer: Actor) -> Screen:
+    """It may have to read each pack, which is too slow for the event loop."""
     state = campaign.state
     active = [pack for pack in state.packs if not pack.removed]
     about = (parse(state.shelf[pack.digest]).get("pack", {}).get("text", "")[:100] for pack in active)

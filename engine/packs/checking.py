@@ -1,9 +1,11 @@
 """Checking a pack against the rules that it would be laid over. The bot and `keeper check` both use this."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
 from itertools import chain, islice
+from weakref import WeakValueDictionary
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -16,9 +18,9 @@ from engine.core.pages import PLACEHOLDER
 from engine.core.turn import Position
 from engine.domains import content as domains
 from engine.domains import rulebook as domain_pages
-from engine.packs import fitting, rolling
+from engine.packs import fitting, limits, rolling
 from engine.packs.document import Document, parse
-from engine.packs.library import compiled
+from engine.packs.library import Texts, compiled, with_leftovers_listed
 from engine.packs.merging import OVERLAY, built_in, stacked
 from engine.packs.problems import BadPack, Path, Problem, nearest, place_of, refuse, walk
 from engine.packs.schema import About, field_names
@@ -31,6 +33,8 @@ CLOSED = (("stats",), ("pilot_stats",), ("refinements",), ("domains", "resources
 MAY_BE_EMPTY = ("buildings", "units", "aliases", "gear", "asks", "checks", "skills", "args", "besieged")
 TRIAL_PHASES, TRIAL_COMMANDS = 3, 300
 MOST_PROBLEMS = 100
+_ADDABLE: WeakValueDictionary[Texts, Rulebooks] = WeakValueDictionary()
+"""The stacks whose last pack has passed `check`, for as long as their rules stay compiled."""
 
 
 def _model_problem(error: ErrorDetails) -> tuple[Path, str]:
@@ -68,7 +72,8 @@ def _is_new(merged: Document, path: Path) -> bool:
     return isinstance(entry[-1], int) or _entry(merged, entry) is not _entry(built_in(), entry)
 
 
-def _unknown_names(merged: Document, rules: Rulebooks) -> Iterator[tuple[Path, str]]:
+def _undefined(rules: Rulebooks) -> Iterator[tuple[bool, str, str, Collection[str]]]:
+    """Whether it is in the domain rules, its catalogue, its key, and the keys that there are."""
     books = (
         (settlement.references(rules), settlement.catalogues(rules), False),
         (domains.references(rules.domains), domains.catalogues(rules.domains), True),
@@ -76,17 +81,27 @@ def _unknown_names(merged: Document, rules: Rulebooks) -> Iterator[tuple[Path, s
     for references, known, in_domains in books:
         for kind, key in dict.fromkeys(references):
             if key and kind != "procedures" and key not in known[kind]:
-                named = (
-                    path
-                    for path, value in walk(merged)
-                    if path and key in (value, path[-1]) and _is_new(merged, path)
-                )
-                place = next((path for path in named if (path[0] == "domains") == in_domains), ())
-                yield place, f"“{key}” is not among the {kind.replace('_', ' ')}.{nearest(key, known[kind])}"
+                yield in_domains, kind, key, known[kind]
 
 
-def unknown_names_in(rules: Rulebooks) -> bool:
-    return any(_unknown_names({}, rules))
+def _unknown_names(texts: Texts, rules: Rulebooks) -> Iterator[tuple[Path, str]]:
+    undefined = list(islice(_undefined(rules), MOST_PROBLEMS))
+    if not undefined:
+        return
+    merged, keys = stacked(texts), {key for _, _, key, _ in undefined}
+    places: dict[tuple[bool, object], Path] = {}
+    for path, value in walk(merged):
+        for name in (value, *path[-1:]):
+            if isinstance(name, str) and name in keys and _is_new(merged, path):
+                places.setdefault((path[0] == "domains", name), path)
+    for in_domains, kind, key, known in undefined:
+        cause = f"“{key}” is not among the {kind.replace('_', ' ')}.{nearest(key, known)}"
+        yield places.get((in_domains, key), ()), cause
+
+
+def leftovers_are_whole(rules: Rulebooks) -> bool:
+    """Whether all that the entries kept from removed packs name is defined."""
+    return not any(_undefined(with_leftovers_listed(rules)))
 
 
 def _entry(document: Document, path: Path) -> object:
@@ -148,12 +163,11 @@ def _inconsistent(rules: Rulebooks) -> Iterator[tuple[Path, str]]:
         yield ("actions", "rest"), "Rest must stay free and always open, since a deadline chooses it"
     if rules.pacing[0].from_mission > 1:
         yield ("pacing",), "the first stage must begin at mission 1"
-    for key, building in rules.buildings.items():
-        needs = [key]
-        while needs[-1] and len(needs) == len(set(needs)):
-            needs.append(rules.buildings[needs[-1]].needs)
-        if needs[-1]:
-            yield ("buildings", key, "needs"), f"{building.name} needs itself, in the end"
+    try:
+        TopologicalSorter({key: [building.needs] for key, building in rules.buildings.items()}).prepare()
+    except CycleError as error:
+        for key in error.args[1][1:]:
+            yield ("buildings", key, "needs"), f"{rules.buildings[key].name} needs itself, in the end"
     for key, action in rules.actions.items():
         usual = load_rulebooks().actions.get(key)
         if action.menu in ("chapel_bargains", "severed_threads") and (
@@ -169,12 +183,12 @@ def _inconsistent(rules: Rulebooks) -> Iterator[tuple[Path, str]]:
                 )
 
 
-def _problems(merged: Document, rules: Rulebooks) -> Iterator[Iterator[tuple[Path, str]]]:
+def _problems(texts: Texts, rules: Rulebooks) -> Iterator[Iterator[tuple[Path, str]]]:
     """In rounds, each of which relies on the one before having found nothing."""
     home = rules.model_copy(update={"domains": None})
     books = ((home, rules.tables, ()), (rules.domains, rules.domains.tables, ("domains",)))
     yield chain(
-        _unknown_names(merged, rules),
+        _unknown_names(texts, rules),
         fitting.misplaced_effects(rules),
         *(rolling.bad_dice(*each) for each in books),
     )
@@ -182,21 +196,27 @@ def _problems(merged: Document, rules: Rulebooks) -> Iterator[Iterator[tuple[Pat
         _inconsistent(rules),
         *(rolling.too_much(*each) for each in books),
         fitting.effects_without_a_pilot(rules),
-        fitting.unworkable_orders(rules.domains),
         fitting.idle_rules(rules),
+        fitting.unworkable_orders(rules.domains),
     )
 
 
-def _try_it(pack: Document, rules: Rulebooks) -> None:
+def _exhaust(work: Iterable[object]) -> None:
+    deque(work, maxlen=0)
+
+
+def _try_it(rules: Rulebooks) -> None:
     """A last net: draw every page and play a little, so that what would break a campaign breaks here."""
-    played: list[Books] = ["settlement", "domains"] if "domains" in pack else ["settlement"]
+    played: list[Books] = ["settlement"]
+    if rules.domains is not load_rulebooks().domains:
+        played.append("domains")
     try:
-        list(settlement_pages.pages(Position(sample(rules), rules)))
-        list(domain_pages.pages(rules.domains))
+        _exhaust(settlement_pages.pages(Position(sample(rules), rules)))
+        _exhaust(domain_pages.pages(rules.domains))
         for books in played:
             # A simulated player who is refused has met a house rule, which is no fault of the pack.
             with suppress(Refusal):
-                list(islice(simulate(rules, 1, TRIAL_PHASES, books), TRIAL_COMMANDS))
+                _exhaust(islice(simulate(rules, 1, TRIAL_PHASES, books), TRIAL_COMMANDS))
     except (
         LookupError,
         ArithmeticError,
@@ -211,36 +231,61 @@ def _try_it(pack: Document, rules: Rulebooks) -> None:
         ) from None
 
 
-def _refused(document: Document, problems: Iterator[tuple[Path, str]]) -> list[Problem]:
-    found = islice(problems, MOST_PROBLEMS)
-    return [
-        Problem(place_of(document, path), cause if cause[-1] in ".?" else f"{cause}.")
-        for path, cause in found
-    ]
+def _refuse_any(texts: Texts, problems: Iterable[tuple[Path, str]]) -> None:
+    if found := list(islice(problems, MOST_PROBLEMS)):
+        merged = stacked(texts)
+        raise BadPack(
+            Problem(place_of(merged, path), cause if cause[-1] in ".?" else f"{cause}.")
+            for path, cause in found
+        )
 
 
-@lru_cache(maxsize=32)
-def check(text: str, beneath: tuple[str, ...] = ()) -> Rulebooks:
-    """The rules with this pack laid over those beneath it, or `BadPack`."""
-    pack = parse(text)
-    if not pack.keys() - {"pack"}:
-        raise refuse("It changes nothing. Start from /pack export, or from the guide's examples.")
-    merged = stacked([*map(parse, beneath), pack])
-    problems = list(_out_of_shape(pack))
+def _sound(texts: Texts, unread: Texts) -> Rulebooks:
+    """The rules, if they fit together. The `unread` packs are also checked each by itself."""
+    problems: list[tuple[Path, str]] = []
     try:
-        About.model_validate({"pack": pack.get("pack", {})})
-        rules = compiled((*beneath, text))
+        for pack in map(parse, unread):
+            if not pack.keys() - {"pack"}:
+                raise refuse("It changes nothing. Start from /pack export, or from the guide's examples.")
+            problems += _out_of_shape(pack)
+            About.model_validate({"pack": pack.get("pack", {})})
+        rules = compiled(texts)
     except ValidationError as error:
         problems += _model_problems(error)
-    if problems:
-        raise BadPack(_refused(merged, iter(problems)))
-    for round_ in _problems(merged, rules):
-        if found := _refused(merged, round_):
-            raise BadPack(found)
-    _try_it(pack, rules)
+    _refuse_any(texts, problems)
+    for round_ in _problems(texts, rules):
+        _refuse_any(texts, round_)
     return rules
 
 
-def check_all(texts: tuple[str, ...]) -> None:
-    for n, text in enumerate(texts):
-        check(text, texts[:n])
+def check_limits(before: Texts, after: Texts) -> None:
+    """What a campaign's rules already exceed is not held against a change to something else."""
+    if found := list(limits.past_limits(compiled(after))):
+        excused = {(path[:3], cause) for path, cause in limits.past_limits(compiled(before))}
+        _refuse_any(after, (each for each in found if (each[0][:3], each[1]) not in excused))
+
+
+def check(text: str, beneath: Texts = ()) -> Rulebooks:
+    """The rules with this new pack laid over those beneath it, or `BadPack`."""
+    texts = (*beneath, text)
+    if (rules := _ADDABLE.get(texts)) is None:
+        rules = _sound(texts, (text,))
+        check_limits(beneath, texts)
+        _try_it(rules)
+        _ADDABLE[texts] = rules
+    return rules
+
+
+def check_stack(texts: Texts) -> Rulebooks:
+    """For a new order of packs that a campaign already has. The limits on new packs do not bind them."""
+    if not texts:
+        return load_rulebooks()
+    rules = _sound(texts, unread=())
+    _try_it(rules)
+    return rules
+
+
+def check_all(texts: Texts) -> None:
+    """For the packs in an export. They have been played, so they need no trial, and no newer limit holds."""
+    if texts:
+        _sound(texts, unread=texts)

@@ -6,24 +6,28 @@ from typing import Any, Literal, NamedTuple, cast
 import tomli_w
 from pydantic import ValidationError
 
-from engine.campaign.integrity import first_problem, still_needed
+from engine.campaign.integrity import still_needed
 from engine.campaign.joining import Founding
 from engine.campaign.state import PackRef, Position, Rulebooks, State, Turn
 from engine.core.errors import Refusal
 from engine.core.names import clean, fold, number
 from engine.core.report import Changed
 from engine.core.turn import Command
-from engine.packs.checking import check, check_all, unknown_names_in
+from engine.domains import integrity as domains
+from engine.domains.rules import Position as DomainPosition
+from engine.packs.checking import check, check_limits, check_stack, leftovers_are_whole
 from engine.packs.document import parse, with_format
-from engine.packs.library import digest_of, rules_under, supplied
+from engine.packs.library import Texts, compiled, digest_of, names_under, rules_under, supplied
 from engine.packs.merging import merge
 from engine.packs.preview import changes
 from engine.packs.problems import BadPack
+from engine.settlement import integrity as settlement
 from engine.settlement.founding import SetSheet
 from engine.settlement.rules import Start
 from engine.settlement.state import Settlement
 
 MAX_PACKS = 20
+TOO_MANY = f"A campaign can have {MAX_PACKS} packs, counting removed ones that it still uses."
 SWITCHES_NAME = "Switches"
 
 
@@ -42,12 +46,22 @@ def beneath(state: State, name: str) -> tuple[str, ...]:
     return tuple(texts)
 
 
-def _workable(state: State, packs: list[PackRef]) -> Rulebooks | None:
+def _suffices(state: State, packs: list[PackRef]) -> bool:
+    """Whether these packs define all that the state names, and all that those things name in turn."""
+    if still_needed(Position(state, names_under(packs, state.shelf))):
+        return False
     try:
-        rules = rules_under(packs, state.shelf)
+        return all(not pack.removed for pack in packs) or leftovers_are_whole(rules_under(packs, state.shelf))
     except ValidationError:
-        return None
-    return None if unknown_names_in(rules) or still_needed(Position(state, rules)) else rules
+        return False
+
+
+def _misfits(state: State, rules: Rulebooks) -> Iterator[str]:
+    """Each way in which the state does not fit these rules."""
+    if state.home and state.home.name:
+        yield from settlement.problems(Position(state, rules), None)
+    if state.domains:
+        yield from domains.problems(DomainPosition(state, rules.domains), None)
 
 
 def _new_start(sheet: Settlement, old: Start, new: Start) -> SetSheet:
@@ -62,34 +76,46 @@ def _new_start(sheet: Settlement, old: Start, new: Start) -> SetSheet:
     )
 
 
-def _switch_to(turn: Any, packs: list[PackRef], culprit: str) -> None:
-    """A removed pack stays on as a source of definitions, for as long as anything names one of them."""
+def _switch_to(turn: Any, packs: list[PackRef], culprit: str, checked: Texts = ()) -> None:
+    """A removed pack stays on as a source of definitions, for as long as anything names one of them.
+
+    `checked` is a stack that is known to be sound.
+    """
     state, before = turn.state, turn.rules
-    for pack in [pack for pack in packs if pack.removed]:
-        fewer = [each for each in packs if each is not pack]
-        packs = fewer if _workable(state, fewer) else packs
-    rules = _workable(state, packs)
-    if rules is None:
-        raise Refusal(f"Another pack builds on {culprit}, and would break. Remove or change that one first.")
-    if len(packs) > MAX_PACKS:
-        raise Refusal(f"A campaign can have {MAX_PACKS} packs, counting removed ones that it still uses.")
-    state.packs, turn.rules = packs, rules
+    misfits = set(_misfits(state, before))
+    state.packs = packs
+    broken = f"Another pack builds on {culprit}, and would break."
     try:
-        check_all(in_force(state))
+        # Held here, so that it stays compiled.
+        active = compiled(checked) if in_force(state) == checked else check_stack(in_force(state))
     except BadPack as bad:
-        raise Refusal(f"Another pack builds on {culprit}, and would break. {bad.problems[0]}") from None
+        raise Refusal(f"{broken} Remove or change that one first. {bad.problems[0]}") from None
+    # The latest first, since it may be all that still needs an earlier one.
+    for pack in [pack for pack in reversed(packs) if pack.removed]:
+        fewer = [each for each in packs if each is not pack]
+        packs = fewer if _suffices(state, fewer) else packs
+    if len(packs) > MAX_PACKS:
+        raise Refusal(TOO_MANY)
+    try:
+        rules = rules_under(packs, state.shelf) if any(pack.removed for pack in packs) else active
+    except ValidationError:
+        raise Refusal(f"{broken} Remove or change that one first.") from None
+    state.packs, turn.rules = packs, rules
     if state.home and state.home.name and not state.begun:
         _new_start(state.home, before.start, rules.start).apply(turn)
-    if (state.home is None or state.home.name) and (problem := first_problem(Position(state, rules), None)):
+    if problem := next((each for each in _misfits(state, rules) if each not in misfits), ""):
         raise Refusal(f"Under those rules {problem}. Change that with /gm first.")
 
 
 def _install(turn: Turn, name: str, text: str, ask: bool) -> None:
     state = turn.state
-    check(text, beneath(state, name))
     new, before = PackRef(name=name, digest=digest_of(text)), in_force(state)
     if new in state.packs:
         raise Refusal(f"The campaign already has {name}, just as it is in that file.")
+    if len(in_force(state, without=name)) >= MAX_PACKS:
+        raise Refusal(TOO_MANY)
+    below = beneath(state, name)
+    check(text, below)
     state.shelf = state.shelf | {new.digest: text}
     packs = [each for each in state.packs if not (each.removed and each.digest == new.digest)]
     active = [fold(each.name) if not each.removed else "" for each in packs]
@@ -102,7 +128,9 @@ def _install(turn: Turn, name: str, text: str, ask: bool) -> None:
         packs[at] = packs[at].as_removed()
     packs.insert(at + replacing, new)
     turn.section(f"House rules: {name}", parse(text).get("pack", {}).get("text", ""), "neutral")
-    _switch_to(turn, packs, f"the old {name}")
+    _switch_to(turn, packs, f"the old {name}", checked=(*below, text))
+    if in_force(state) != (*below, text):
+        check_limits(before, in_force(state))
     lines = changes(before, in_force(state))
     if ask:
         turn.confirm(
@@ -116,6 +144,7 @@ def _install(turn: Turn, name: str, text: str, ask: bool) -> None:
 
 class AddPack(Command):
     do: Literal["add_pack"] = "add_pack"
+    slow = True
     name: str
     digest: str
     """Of a text that is on the campaign's shelf, or that comes with Keeper."""
@@ -142,6 +171,7 @@ def add_supplied(name: str, ask: bool = True) -> AddPack:
 
 class RemovePack(Command):
     do: Literal["remove_pack"] = "remove_pack"
+    slow = True
     name: str
 
     def run(self, turn: Turn) -> None:
@@ -192,6 +222,7 @@ def switches_of(state: State) -> Iterator[tuple[str, Switch]]:
 
 class SetSwitch(Command):
     do: Literal["set_switch"] = "set_switch"
+    slow = True
     key: str
     value: int
 
@@ -224,6 +255,7 @@ class SetSwitch(Command):
 
 class FoundWithPack(Command):
     do: Literal["found_with_pack"] = "found_with_pack"
+    slow = True
     founding: Founding
     pack: str
 

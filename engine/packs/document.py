@@ -1,5 +1,6 @@
 """A pack's text as plain data, within the limits, however its keys and ranges were spelled."""
 
+import pickle
 import re
 import tomllib
 from collections.abc import Iterator
@@ -78,7 +79,7 @@ def read_range(typed: str) -> str | None:
 
 
 def _key(text: str) -> str:
-    return re.sub(r"[\s-]+", "_", text.strip().lower())
+    return text if KEY.fullmatch(text) else re.sub(r"[\s-]+", "_", text.strip().lower())
 
 
 def _spelled_plainly(value: Any, path: Path, problems: list[tuple[Path, str]]) -> Any:
@@ -149,9 +150,7 @@ def _upgraded(document: Document) -> Document:
         raise refuse(f"{error}.", "pack.format") from None
 
 
-@lru_cache(maxsize=64)
-def parse(text: str) -> Document:
-    """Shared, so nothing may change it."""
+def _read(text: str) -> Document:
     try:
         raw = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -171,6 +170,17 @@ def with_format(document: Document) -> Document:
     """For a pack that Keeper writes, so that a later version knows which upgrades it needs."""
     about = document.get("pack", {}) | {"format": VERSION}
     return {"pack": about} | {key: part for key, part in document.items() if key != "pack"}
+
+
+@lru_cache(maxsize=64)
+def _pickled(text: str) -> bytes:
+    """About the size of the text, where the data is 20 times that, and the cycle collector would walk it."""
+    return pickle.dumps(_read(text))
+
+
+def parse(text: str) -> Document:
+    document: Document = pickle.loads(_pickled(text))
+    return document
 
 
 def title_of(document: Document) -> str:

@@ -40,7 +40,7 @@ def sections(document: Document) -> list[tuple[str, ...]]:
 
 def write_section(texts: tuple[str, ...], path: tuple[str, ...]) -> bytes:
     """One part of the rules in force, as a pack that changes nothing yet."""
-    part = stacked([parse(text) for text in texts])
+    part = stacked(texts)
     for key in path:
         part = part[key]
     for key in reversed(path):

@@ -16,7 +16,7 @@ from engine.core.tables import RollOn
 from engine.domains.grades import GRADES
 from engine.domains.plan import ASKS
 from engine.domains.rules import Book, OrderType
-from engine.packs.problems import Path, nearest
+from engine.packs.problems import Path, nearest, part_at
 from engine.settlement.effects import Change, EachPilot, Grant, Heal, Injure, Mutate, RandomPilot, Vote
 from engine.settlement.omens import OfferMission
 
@@ -131,18 +131,20 @@ def _needs_a_pilot(effect: Effect, rules: Rulebooks) -> bool:
 
 def effects_without_a_pilot(rules: Rulebooks) -> Found:
     """They would silently do nothing."""
-    everywhere = list(placed(rules))
-    waiting: list[Path] = [*NO_PILOT, *(("milestones", key, "effects") for key in rules.milestones)]
-    waiting += [path for path, effect in everywhere if isinstance(effect, OfferMission)]
-    for start in waiting:
+    starts: list[Path] = [*NO_PILOT, *(("milestones", key, "effects") for key in rules.milestones)]
+    waiting = [(start, part_at(rules, start)) for start in starts]
+    waiting += [(path, effect) for path, effect in placed(rules) if isinstance(effect, OfferMission)]
+    seen = set(starts)
+    for start, part in waiting:
         wrapped: Path = ("",)
-        for path, effect in everywhere:
-            if path[: len(start)] != start or path[: len(wrapped)] == wrapped:
+        for path, effect in placed(part, start):
+            if path[: len(wrapped)] == wrapped:
                 continue
             if isinstance(effect, EachPilot | RandomPilot):
                 wrapped = path
-            elif isinstance(effect, RollOn) and ("tables", effect.table) not in waiting:
-                waiting.append(("tables", effect.table))
+            elif isinstance(effect, RollOn) and (table := ("tables", effect.table)) not in seen:
+                seen.add(table)
+                waiting.append((table, rules.tables.get(effect.table)))
             elif _needs_a_pilot(effect, rules):
                 yield (
                     path,

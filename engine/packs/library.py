@@ -1,11 +1,15 @@
 """The rules that a campaign's packs come to, and the packs that come with Keeper."""
 
-from functools import cache, lru_cache
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 from hashlib import blake2b
+from threading import Lock
 from typing import Any, Generic, TypeVar
 from weakref import WeakValueDictionary
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from engine.campaign.state import PackRef, Rulebooks, State, load_rulebooks
 from engine.core.content import TABLES
@@ -13,10 +17,18 @@ from engine.packs.document import Document, parse, title_of
 from engine.packs.merging import built_in, stacked
 
 HUNDRED = "A Hundred Events"
+MOST_RECENT, MOST_RECENT_TEXT = 32, 1024 * 1024
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
-_IN_USE: WeakValueDictionary[object, Rulebooks] = WeakValueDictionary()
+Texts = tuple[str, ...]
+
+_LOCK = Lock()
+_IN_USE: WeakValueDictionary[tuple[Texts, Texts], Rulebooks] = WeakValueDictionary()
 """Rules stay compiled while any campaign in memory has them, however many differ."""
+_RECENT: deque[tuple[Rulebooks, int]] = deque(maxlen=MOST_RECENT)
+"""Keeps the latest in use too, each with the length of its packs."""
+_ENTRIES: WeakValueDictionary[tuple[type, bytes], BaseModel] = WeakValueDictionary()
+"""Every table, item and so on that is in use, so that stacks share what they have in common."""
 
 
 class Catalogue(dict[str, T], Generic[T]):
@@ -34,56 +46,104 @@ class Catalogue(dict[str, T], Generic[T]):
         return self[key] if key in self else default  # noqa: SIM401
 
 
-def _keeping(rules: M, fuller: M) -> M:
+def _entry(kind: type[BaseModel], document: Document) -> BaseModel:
+    key = kind, blake2b(repr(document).encode(), digest_size=16).digest()
+    if (entry := _ENTRIES.get(key)) is None:
+        entry = kind.model_validate(document)
+        with _LOCK:
+            _ENTRIES[key] = entry
+    return entry
+
+
+def _kind_of_entries(usual: object) -> type[BaseModel] | None:
+    """What a part of the built-in rules is a catalogue of, if it is one."""
+    first = next(iter(usual.values()), None) if isinstance(usual, dict) else None
+    return type(first) if isinstance(first, BaseModel) else None
+
+
+def _prepared(part: Any, printed: Any, usual: Any) -> Any:
+    """With its entries validated one by one, since pydantic stops every other thread while it works.
+
+    `printed` is the same part of the built-in tables, and `usual` of the built-in rules.
+    """
+    if part is printed:
+        return usual
+    if not isinstance(part, dict):
+        return part
+    prepared = dict(part)
+    if isinstance(usual, BaseModel):
+        for name in part.keys() & printed.keys():
+            prepared[name] = _prepared(part[name], printed[name], getattr(usual, name))
+    elif kind := _kind_of_entries(usual):
+        for key, entry in part.items():
+            # A bad entry is left for the validation of the whole, which says where it is.
+            with suppress(ValidationError):
+                prepared[key] = usual[key] if entry is printed.get(key) else _entry(kind, entry)
+    return prepared
+
+
+def _keeping(rules: M, fuller: Document, make: Callable[[type[BaseModel], Document], object]) -> M:
+    """With the entries that only the fuller document has, to be looked up but not listed."""
     changes: dict[str, Any] = {}
     for name, part in rules:
-        more = getattr(fuller, name)
         if isinstance(part, BaseModel):
-            changes[name] = _keeping(part, more)
-        elif isinstance(part, dict) and (
-            gone := {k for k in more.keys() - part.keys() if isinstance(more[k], BaseModel)}
-        ):
+            changes[name] = _keeping(part, fuller[name], make)
+        elif (kind := _kind_of_entries(part)) and (gone := fuller[name].keys() - part.keys()):
             changes[name] = Catalogue(part)
-            changes[name].kept = {key: more[key] for key in gone}
+            changes[name].kept = {key: make(kind, fuller[name][key]) for key in gone}
     return rules.model_copy(update=changes)
 
 
-def _validated(merged: Document) -> Rulebooks:
-    if merged["domains"] is built_in()["domains"]:
-        merged = merged | {"domains": load_rulebooks().domains}
-    return Rulebooks.model_validate(merged)
+def with_leftovers_listed(rules: M) -> M:
+    changes: dict[str, object] = {}
+    for name, part in rules:
+        if isinstance(part, BaseModel):
+            changes[name] = with_leftovers_listed(part)
+        elif isinstance(part, Catalogue):
+            changes[name] = {**part, **part.kept}
+    return rules.model_copy(update=changes)
 
 
-def _filled(document: Any, fuller: Any) -> Any:
-    """With the entries that only the fuller one has. What both have stays as it is."""
-    if document is fuller or not isinstance(document, dict) or not isinstance(fuller, dict):
-        return document
-    entries = {key: part for key, part in fuller.items() if isinstance(part, dict)}
-    return entries | {key: _filled(part, fuller.get(key)) for key, part in document.items()}
+def _remember(key: tuple[Texts, Texts], rules: Rulebooks) -> Rulebooks:
+    with _LOCK:
+        rules = _IN_USE.setdefault(key, rules)
+        _RECENT.append((rules, sum(map(len, key[1]))))
+        while len(_RECENT) > 1 and sum(length for _, length in _RECENT) > MOST_RECENT_TEXT:
+            _RECENT.popleft()
+    return rules
 
 
-@lru_cache(maxsize=32)
-def compiled(texts: tuple[str, ...]) -> Rulebooks:
+def compiled(texts: Texts) -> Rulebooks:
     """The built-in rules under these packs, which have been checked already."""
     if not texts:
         return load_rulebooks()
-    return _validated(stacked([parse(text) for text in texts]))
+    if (rules := _IN_USE.get((texts, texts))) is None:
+        prepared = _prepared(stacked(texts), built_in(), load_rulebooks())
+        rules = _remember((texts, texts), Rulebooks.model_validate(prepared))
+    return rules
 
 
-def _with_leftovers(active: tuple[str, ...], every: tuple[str, ...]) -> Rulebooks:
-    fuller = _filled(*(stacked([parse(text) for text in texts]) for texts in (active, every)))
-    return _keeping(compiled(active), _validated(fuller))
+def _texts(packs: list[PackRef], shelf: dict[str, str]) -> tuple[Texts, Texts]:
+    """Of the packs in force, and of all of them."""
+    active = tuple(shelf[pack.digest] for pack in packs if not pack.removed)
+    return active, tuple(shelf[pack.digest] for pack in packs)
 
 
 def rules_under(packs: list[PackRef], shelf: dict[str, str]) -> Rulebooks:
     if not packs:
         return load_rulebooks()
-    active = tuple(shelf[pack.digest] for pack in packs if not pack.removed)
-    every = tuple(shelf[pack.digest] for pack in packs)
+    active, every = _texts(packs, shelf)
+    if active == every:
+        return compiled(active)
     if (rules := _IN_USE.get((active, every))) is None:
-        rules = compiled(active) if len(active) == len(every) else _with_leftovers(active, every)
-        _IN_USE[active, every] = rules
+        rules = _remember((active, every), _keeping(compiled(active), stacked(every), _entry))
     return rules
+
+
+def names_under(packs: list[PackRef], shelf: dict[str, str]) -> Rulebooks:
+    """Quicker than `rules_under`, and good only for asking whether a key is defined."""
+    active, every = _texts(packs, shelf)
+    return _keeping(compiled(active), stacked(every), lambda kind, entry: None)
 
 
 def rules_for(state: State) -> Rulebooks:

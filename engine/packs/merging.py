@@ -1,10 +1,12 @@
 """Laying a pack over the rules beneath it."""
 
+from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from engine.core.content import TABLES, read_tables
-from engine.packs.document import Document, read_range
+from engine.packs.document import Document, parse, read_range
 from engine.packs.problems import refuse
 
 WHOLE = ("cost", "income", "at_least", "inputs", "stocks", "words", "land", "nearby", "price")
@@ -31,18 +33,33 @@ def _ranged(row: Document, low: int, high: int) -> Document:
     return row | {"range": f"{low}+" if high >= 10**9 else str(low) if low == high else f"{low}-{high}"}
 
 
+def _joined(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    """In order, with those that overlap made one."""
+    joined: list[tuple[int, int]] = []
+    for low, high in sorted(span for span in spans if span[0] <= span[1]):
+        if joined and low <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(high, joined[-1][1])
+        else:
+            joined.append((low, high))
+    return joined
+
+
 def _overlay(rows: list[Document], new: Any) -> list[Document]:
     """The old rows keep what the new ones leave of their ranges."""
     new = new if isinstance(new, list) else [new]
-    for low, high in map(bounds, new):
-        parts = ((row, *bounds(row)) for row in rows)
-        cuts = (
-            (row, a, b)
-            for row, start, end in parts
-            for a, b in ((start, min(end, low - 1)), (max(start, high + 1), end))
-        )
-        rows = [_ranged(row, a, b) for row, a, b in cuts if a <= b]
-    return sorted([*rows, *new], key=bounds)
+    taken = _joined(map(bounds, new))
+    kept = []
+    for row in rows:
+        start, end = bounds(row)
+        at = bisect_left(taken, start, key=lambda span: span[1])
+        while at < len(taken) and taken[at][0] <= end:
+            low, high = taken[at]
+            if start < low:
+                kept.append(_ranged(row, start, low - 1))
+            start, at = high + 1, at + 1
+        if start <= end:
+            kept.append(_ranged(row, start, end))
+    return sorted([*kept, *new], key=bounds)
 
 
 def merge(below: Any, above: Any, name: str = "") -> Any:
@@ -67,8 +84,8 @@ def merge(below: Any, above: Any, name: str = "") -> Any:
     return above
 
 
-def stacked(documents: list[Document]) -> Document:
+def stacked(texts: Iterable[str]) -> Document:
     merged = built_in()
-    for document in documents:
+    for document in map(parse, texts):
         merged = merge(merged, {key: part for key, part in document.items() if key != "pack"})
     return merged

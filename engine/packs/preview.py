@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from pydantic import BaseModel
+
 from engine.core.content import effects_in
 from engine.core.names import counted, listing
-from engine.core.tables import RollOn
-from engine.packs.document import Document
+from engine.core.tables import RollOn, Row
 from engine.packs.library import compiled
 from engine.packs.merging import MERGED_BY, WHOLE
 
@@ -34,35 +35,38 @@ def _words(key: str) -> str:
     return key.replace("_", " ")
 
 
-def _rows(name: str, before: list[Document], after: list[Document]) -> str:
-    new = [
-        row
-        for row in after
-        if all(
-            row | {"range": ""} != old | {"range": ""} or (len(after) == len(before) and row != old)
-            for old in before
-        )
-    ]
-    named = listing((f"{row['range']} {row.get('name', '')}".strip() for row in new), most=5)
+def _rows(name: str, before: list[Row], after: list[Row]) -> str:
+    # With as many rows as before, a row that has only moved has changed too.
+    ignored = set() if len(after) == len(before) else {"range"}
+    old = {row.model_dump_json(exclude=ignored) for row in before}
+    new = [row for row in after if row.model_dump_json(exclude=ignored) not in old]
+    named = listing((f"{row.range} {row.name}".strip() for row in new), most=5)
     return f"Changes {len(new)} of the {counted(len(after), 'row')} of {name}" + f": {named}" * bool(named)
 
 
+def _opened(value: Any) -> Any:
+    """One level at a time, since dumping all of the rules would stop every other thread."""
+    return dict(value) if isinstance(value, BaseModel) else value
+
+
 def _differences(before: Any, after: Any, path: tuple[str, ...], names: tuple[str, ...]) -> Iterator[str]:
-    key, where = path[-1], " › ".join(names)
-    if before == after:
+    if before is after or before == after:
         return
-    if key == "rows" and before:
+    before, after = _opened(before), _opened(after)
+    key, where = path[-1], " › ".join(names)
+    if key == "rows" and isinstance(before, list):
         yield _rows(names[-2], before, after)
     elif key in MERGED_BY and isinstance(before, list):
-        old = {each[MERGED_BY[key]].casefold(): each for each in before}
-        for each in (each for each in after if each not in before):
-            title = each[MERGED_BY[key]]
-            yield f"{'Changes' if title.casefold() in old else 'Adds to'} {_words(key)}: {title}"
+        old = {getattr(each, MERGED_BY[key]).casefold(): each for each in before}
+        for each in after:
+            title = getattr(each, MERGED_BY[key])
+            if each != old.get(title.casefold()):
+                yield f"{'Changes' if title.casefold() in old else 'Adds to'} {_words(key)}: {title}"
     elif isinstance(after, dict) and before is None and "name" in after:
         yield f"Adds {_ENTRY.get(path[-2], _words(path[-2]).removesuffix('s'))} {after['name']}"
     elif isinstance(after, dict) and key not in WHOLE:
         for name, part in after.items():
-            label = part.get("name", name) if isinstance(part, dict) else name
+            label = getattr(part, "name", name)
             yield from _differences(
                 (before or {}).get(name), part, (*path, name), (*names, _words(str(label)))
             )
@@ -75,11 +79,12 @@ def _differences(before: Any, after: Any, path: tuple[str, ...], names: tuple[st
 
 def changes(before: tuple[str, ...], after: tuple[str, ...]) -> list[str]:
     """From one stack of packs to another. A default that is only spelled out is no change."""
-    rules = compiled(after)
-    old, new = compiled(before).model_dump(), rules.model_dump()
-    lines = [line for key in new for line in _differences(old[key], new[key], (key,), (_words(key),))]
-    rolled = {effect.table for effect in effects_in(rules) if isinstance(effect, RollOn)}
-    idle = [rules.tables[key].name for key in new["tables"] if key not in old["tables"] and key not in rolled]
+    old, new = compiled(before), compiled(after)
+    lines = [
+        line for key, part in new for line in _differences(getattr(old, key), part, (key,), (_words(key),))
+    ]
+    rolled = {effect.table for effect in effects_in(new) if isinstance(effect, RollOn)}
+    idle = [table.name for key, table in new.tables.items() if key not in old.tables and key not in rolled]
     hint = "To replace a table instead, name it with the table option."
     notes = [f"Nothing rolls on {listing(idle, 'or', most=5)} yet. {hint}"] * bool(idle)
     more = [f"… and {counted(len(lines) - SHOWN, 'more change')}"] * (len(lines) > SHOWN)

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
+from pydantic import BaseModel
+
 from engine.core.errors import Refusal
 from engine.core.names import counted, tidy
 
 Path = tuple[str | int, ...]
 SHOWN = 12
+MOST_COMPARED = 500
 
 
 class Problem(NamedTuple):
@@ -34,7 +37,10 @@ def refuse(cause: str, place: str = "") -> BadPack:
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
-    near = get_close_matches(name[:60], [str(each) for each in known], n=1, cutoff=0.5)
+    names = [str(each) for each in known]
+    if len(names) > MOST_COMPARED:
+        names = [each for each in names if each[:2] == name[:2]][:MOST_COMPARED]
+    near = get_close_matches(name[:60], names, n=1, cutoff=0.5)
     return f" Did you mean {near[0]}?" if near else ""
 
 
@@ -44,6 +50,12 @@ def walk(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     parts = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
     for key, part in parts:
         yield from walk(part, (*path, key))
+
+
+def part_at(rules: Any, path: Path) -> Any:
+    for step in path:
+        rules = getattr(rules, str(step)) if isinstance(rules, BaseModel) else rules[step]
+    return rules
 
 
 def place_of(document: Any, path: Path) -> str:

@@ -1,6 +1,6 @@
 """Whether a pack's dice and tables can be rolled, and how much one roll can set off."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -15,29 +15,30 @@ from engine.core.notation import count_dice
 from engine.core.odds import MAX_TOTALS, TooManyTotals, distribution
 from engine.core.tables import RollOn, Table
 from engine.packs.fitting import Found
-from engine.packs.problems import Path
-from engine.settlement.effects import EachPilot
-from engine.settlement.omens import Later
+from engine.packs.problems import Path, part_at
+from engine.settlement.effects import EachPilot, Vote
+from engine.settlement.omens import Later, OfferMission
 
 MAX_EFFECTS = 500
 MAX_DICE = 500
 CROWD = 10
 """How many pilots, or soldiers, an effect on each of them is counted for."""
 MOST_CHAINED = 20
+VOTING_CALLS = ("lose_building", "meet_merchant")
 GENERATIONS, NEGLIGIBLE = 40, 1e-6
 """A loop is endless if more rolls than this are still to be made, on average, after so many rounds."""
 
 
-def _amounts(effect: Effect) -> list[str]:
-    return [value for key, value in effect if key in ("by", "amount") and isinstance(value, str)]
+def dice_of(effect: Effect) -> list[str]:
+    parts = vars(effect)
+    return [parts[key] for key in ("by", "amount") if isinstance(parts.get(key), str)]
 
 
-def _cannot_be_rolled(dice: str, as_table: bool) -> str:
+def _cannot_be_rolled(dice: str) -> str:
     try:
         distribution(dice)
     except TooManyTotals:
-        if as_table or "/" in dice or "÷" in dice:
-            return f"{dice} can come to more than {MAX_TOTALS} different totals, which is the limit here"
+        return f"{dice} can come to more than {MAX_TOTALS} different totals, which is the limit here"
     except Refusal as refusal:
         return f"{dice}: {refusal}".rstrip(".")
     return ""
@@ -57,28 +58,43 @@ def _uncovered(table: Table) -> Iterator[str]:
 
 def bad_dice(rules: BaseModel, tables: dict[str, Table], prefix: Path) -> Found:
     for key, table in tables.items():
-        cause = _cannot_be_rolled(table.dice, as_table=True)
+        cause = _cannot_be_rolled(table.dice)
         yield from (((*prefix, "tables", key), each) for each in ([cause] if cause else _uncovered(table)))
     for path, effect in placed(rules, prefix):
-        yield from (
-            (path, cause) for dice in _amounts(effect) if (cause := _cannot_be_rolled(dice, as_table=False))
-        )
+        for dice in dice_of(effect):
+            # An amount can go wrong only by dividing by zero.
+            if ("/" in dice or "÷" in dice) and (cause := _cannot_be_rolled(dice)):
+                yield path, cause
 
 
 class Load(NamedTuple):
     effects: int = 0
     dice: int = 0
+    votes: int = 0
+
+    def plus(self, other: "Load", times: int = 1) -> "Load":
+        return Load(*(own + times * more for own, more in zip(self, other, strict=True)))
 
 
 def _branches(effect: Effect) -> list[list[Effect]]:
     """The lists of effects that it can go on to at once, of which it takes one."""
-    if isinstance(effect, Later):
+    parts = vars(effect)
+    if "choices" in parts:
+        return [choice.effects for choice in parts["choices"]]
+    if "effects" not in parts or isinstance(effect, Later):
         return []
-    parts = dict(effect)
-    return [
-        *(parts[key] for key in ("effects", "otherwise") if key in parts),
-        *(c.effects for c in parts.get("choices", ())),
-    ]
+    return [parts["effects"], parts.get("otherwise", [])]
+
+
+def _put_off(effect: Effect) -> list[Effect]:
+    """What it leaves to come. An offer's reward and its consequence can both happen."""
+    if isinstance(effect, OfferMission):
+        return [*effect.bonus, *effect.consequence]
+    return effect.effects if isinstance(effect, Later) else []
+
+
+def _is_vote(effect: Effect) -> bool:
+    return isinstance(effect, Vote) or (isinstance(effect, Call) and effect.name in VOTING_CALLS)
 
 
 def _rolled_on(effect: Effect) -> tuple[str, int] | None:
@@ -89,19 +105,23 @@ def _rolled_on(effect: Effect) -> tuple[str, int] | None:
     )
 
 
-def _rolls(effects: list[Effect], times: int = 1) -> Iterator[tuple[str, int]]:
+def _rolls(effects: list[Effect], pilots: int, times: int = 1) -> Iterator[tuple[str, int]]:
     for effect in effects:
         if rolled := _rolled_on(effect):
             yield rolled[0], times * rolled[1]
         for branch in _branches(effect):
-            yield from _rolls(branch, times * (CROWD if isinstance(effect, EachPilot) else 1))
+            yield from _rolls(branch, pilots, times * (pilots if isinstance(effect, EachPilot) else 1))
 
 
 class Web:
-    """Which tables roll on which."""
+    """Which tables roll on which. With `afterwards`, that web weighs what is left to come, and it counts."""
 
-    def __init__(self, tables: dict[str, Table]) -> None:
+    def __init__(
+        self, tables: dict[str, Table], pilots: int = CROWD, afterwards: "Web | None" = None
+    ) -> None:
         self.tables = tables
+        self._pilots = pilots
+        self._afterwards = afterwards
         self._loads: dict[str, Load] = {}
         self._open: list[str] = []
         self._looked_at: set[tuple[str, int]] = set()
@@ -121,7 +141,7 @@ class Web:
             key: [
                 (other, float(chance) * times)
                 for row, chance in zip(table.rows, self._chance_of_rows(table), strict=True)
-                for other, times in _rolls(row.effects)
+                for other, times in _rolls(row.effects, self._pilots)
             ]
             for key, table in self.tables.items()
         }
@@ -150,40 +170,49 @@ class Web:
             return Load()
         if key not in self._loads:
             self._open.append(key)
-            rows = [self.of_effects(row.effects) for row in self.tables[key].rows]
+            worst = self.of_any(row.effects for row in self.tables[key].rows)
             self._open.pop()
-            dice = max(row.dice for row in rows) + count_dice(self.tables[key].dice)
-            self._loads[key] = Load(max(row.effects for row in rows), dice)
+            self._loads[key] = worst.plus(Load(dice=count_dice(self.tables[key].dice)))
         return self._loads[key]
+
+    def of_any(self, branches: Iterable[list[Effect]]) -> Load:
+        """The worst of lists of which only one is taken."""
+        return Load(*map(max, zip(*map(self.of_effects, branches), strict=True)))
 
     def of_effects(self, effects: list[Effect]) -> Load:
         """At worst."""
-        count, dice = len(effects), 0
+        dice = sum(count_dice(each) for effect in effects for each in dice_of(effect))
+        load = Load(len(effects), dice, sum(map(_is_vote, effects)))
         for effect in effects:
-            rolled, times = _rolled_on(effect), CROWD if isinstance(effect, EachPilot) else 1
-            after = (
-                [self.of_table(rolled[0])]
-                if rolled
-                else [self.of_effects(each) for each in _branches(effect)]
-            )
-            times *= rolled[1] if rolled else 1
-            count += times * max((each.effects for each in after), default=0)
-            dice += times * max((each.dice for each in after), default=0) + sum(
-                map(count_dice, _amounts(effect))
-            )
-        return Load(count, dice)
+            if rolled := _rolled_on(effect):
+                load = load.plus(self.of_table(rolled[0]), rolled[1])
+            elif branches := _branches(effect):
+                times = self._pilots if isinstance(effect, EachPilot) else 1
+                load = load.plus(self.of_any(branches), times)
+            elif self._afterwards and (to_come := _put_off(effect)):
+                load = load.plus(self._afterwards.of_effects(to_come))
+        return load
+
+    def loops(self, prefix: Path) -> Found:
+        for key in self.tables:
+            self.of_table(key)
+        return (((*prefix, "tables", key), fault) for key, fault in self.faults.items())
+
+    def loads(self, rules: BaseModel, prefix: Path) -> Iterator[tuple[Path, Load]]:
+        """Of every list of effects."""
+        return ((path, self.of_effects(effects)) for path, effects in _effect_lists(rules, prefix))
+
+
+def _effect_lists(rules: BaseModel, prefix: Path) -> Iterator[tuple[Path, list[Effect]]]:
+    for path, _ in placed(rules, prefix):
+        if path[-1] == 0:
+            yield path[:-1], part_at(rules, path[len(prefix) : -1])
 
 
 def too_much(rules: BaseModel, tables: dict[str, Table], prefix: Path) -> Found:
     web = Web(tables)
-    lists: dict[Path, list[Effect]] = {}
-    for path, effect in placed(rules, prefix):
-        lists.setdefault(path[:-1], []).append(effect)
-    for key in tables:
-        web.of_table(key)
-    yield from (((*prefix, "tables", key), fault) for key, fault in web.faults.items())
-    for path, effects in lists.items():
-        load = web.of_effects(effects)
+    yield from web.loops(prefix)
+    for path, load in web.loads(rules, prefix):
         if load.effects > MAX_EFFECTS or load.dice > MAX_DICE:
             most = f"{MAX_EFFECTS} effects and {MAX_DICE} dice"
             yield (

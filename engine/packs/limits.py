@@ -1,0 +1,166 @@
+"""The limits on a new pack: what it may multiply, in each command's work or in the saved campaign.
+
+They are not asked of packs that a campaign already has.
+"""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from pydantic import BaseModel
+
+from engine.campaign.state import Rulebooks, load_rulebooks
+from engine.core.content import placed
+from engine.core.names import listing
+from engine.domains.building import MAX_SITES
+from engine.domains.grades import GRADES
+from engine.domains.people import MAX_PEOPLE
+from engine.domains.rules import Book
+from engine.domains.war.levies import MAX_UNITS
+from engine.packs.fitting import Found
+from engine.packs.problems import Path, part_at
+from engine.packs.rolling import Web
+from engine.settlement.effects import MAX_VOTES, EachPilot
+from engine.settlement.omens import Later, OfferMission
+from engine.settlement.pilots import MAX_PILOTS
+
+MOST_AT_FULL_ROSTER = 4000
+"""Of effects, and of dice."""
+MOST_ADDED = 500
+"""To a list that play goes through, by all of a campaign's packs together."""
+MOST_ENTRIES: dict[Path, int] = {
+    ("start", "buildings"): 100,
+    ("domains", "start", "people"): MAX_PEOPLE,
+    ("domains", "start", "sites"): MAX_SITES,
+    ("domains", "start", "units"): MAX_UNITS,
+    ("domains", "recruiting", "methods"): 8,
+}
+UNLIMITED: tuple[Path, ...] = (
+    *(("tables",), ("items",), ("terms",), ("rulings",)),
+    *(("domains", "tables"), ("domains", "checks"), ("domains", "rulings")),
+)
+"""Only looked up, and so bound by nothing but the size of the files."""
+HIGHEST: dict[Path, int] = {
+    ("pilot_stats", "threads", "max"): 100,
+    ("domains", "war", "days_per_month"): 100,
+}
+MOST_ON_LOAN = 20
+MOST_TIERS = 20
+MOST_STARTING_SKILLS = 20
+MOST_CHECKS_IN_AN_ORDER = 40
+MOST_IN_AN_ORDER = 200
+"""Of effects, and of dice, in all of its checks together. Every specialist can be given one."""
+MOST_WITH_MENUS = 50
+MOST_WITH_PRICE_LISTS = 10
+PRICE_LISTS = ("construction", "craftable", "for_sale")
+MOST_KIB_PUT_OFF = 32
+MOST_KIB_FOR_EACH_VOTER = 8
+
+
+def _over(path: Path, count: int, most: int, things: str) -> Found:
+    if count > most:
+        yield path, f"that makes {count:,} {things}, and the limit is {most:,}"
+
+
+def _long_lists(rules: BaseModel, usual: BaseModel, path: Path = ()) -> Found:
+    for name, part in rules:
+        here, printed = (*path, name), getattr(usual, name)
+        if isinstance(part, BaseModel):
+            yield from _long_lists(part, printed, here)
+        elif here in MOST_ENTRIES:
+            yield from _over(here, len(part), MOST_ENTRIES[here], "entries")
+        elif isinstance(part, dict | list) and here not in UNLIMITED:
+            yield from _over(here, len(part) - len(printed), MOST_ADDED, "entries besides the built-in ones")
+
+
+def _high_numbers(rules: Rulebooks) -> Found:
+    for path, most in HIGHEST.items():
+        if part_at(rules, path) > most:
+            yield path, f"it is {part_at(rules, path):,}, and the limit is {most}"
+
+
+def _tiers(rules: Rulebooks, key: str) -> Iterator[str]:
+    while key:
+        yield key
+        key = rules.buildings[key].needs
+
+
+def _long_menus(rules: Rulebooks) -> Found:
+    items, menus = rules.items.values(), [action.menu for action in rules.actions.values() if action.menu]
+    yield from _over(("items",), sum(bool(item.cost) for item in items), MOST_ADDED, "items with a cost")
+    yield from _over(("items",), sum(item.on_loan for item in items), MOST_ON_LOAN, "items on loan")
+    yield from _over(("actions",), len(menus), MOST_WITH_MENUS, "actions with a menu")
+    priced = sum(menu in PRICE_LISTS for menu in menus)
+    yield from _over(
+        ("actions",), priced, MOST_WITH_PRICE_LISTS, f"actions with the menu {listing(PRICE_LISTS, 'or')}"
+    )
+    for key in rules.buildings:
+        if any(islice(_tiers(rules, key), MOST_TIERS, None)):
+            yield ("buildings", key, "needs"), f"it ends a chain of over {MOST_TIERS} buildings, the limit"
+
+
+def _no_way_on(rules: Rulebooks) -> Found:
+    for name in ("desperate_measures", "fates"):
+        if all(any(choice.cost.values()) for choice in getattr(rules, name)):
+            yield (name,), "one of these must have no cost, or a poor settlement could never go on"
+    if rules.actions["rest"].once_a_phase:
+        yield ("actions", "rest"), "Rest must stay open to every player, since a deadline chooses it"
+
+
+def _at_full_roster(rules: Rulebooks) -> Found:
+    home = rules.model_copy(update={"domains": None})
+    at_once = Web(rules.tables, MAX_PILOTS)
+    web = Web(rules.tables, MAX_PILOTS, afterwards=at_once)
+    crowd = f"with {MAX_PILOTS} pilots"
+    yield from ((path, f"{crowd}, {fault}") for path, fault in at_once.loops(()))
+    for path, load in web.loads(home, ()):
+        if max(load.effects, load.dice) > MOST_AT_FULL_ROSTER or load.votes > MAX_VOTES:
+            counts = f"{load.effects:,} effects, {load.dice:,} dice and {load.votes:,} votes"
+            most = f"{MOST_AT_FULL_ROSTER:,} effects, as many dice and {MAX_VOTES} votes"
+            yield path, f"{crowd}, and with what comes later, it can set off {counts}. The limit is {most}"
+    for path, effect in placed(home):
+        if isinstance(effect, Later | OfferMission):
+            most_kib = MOST_KIB_PUT_OFF
+        elif isinstance(effect, EachPilot) and at_once.of_effects(effect.effects).votes:
+            most_kib = MOST_KIB_FOR_EACH_VOTER
+        else:
+            continue
+        kib = len(effect.model_dump_json(exclude_defaults=True).encode()) // 1024
+        if kib > most_kib:
+            cause = f"it waits in the saved campaign, and is {kib} KiB. The limit is {most_kib} KiB"
+            yield path, f"{cause}. Move some of its effects to a table, and roll on that"
+
+
+def _domain_start(book: Book) -> Found:
+    for n, person in enumerate(book.start.people):
+        yield from _over(
+            ("domains", "start", "people", n), len(person.skills), MOST_STARTING_SKILLS, "skills"
+        )
+    if book.start.sites[0] != "town":
+        yield ("domains", "start", "sites"), "the first of these must be town"
+
+
+def _long_orders(book: Book) -> Found:
+    web = Web(book.tables)
+    for key, kind in book.orders.items():
+        path = "domains", "orders", key
+        checks = list(islice(book.checks_from([*kind.checks, *kind.reactions]), MOST_CHECKS_IN_AN_ORDER + 1))
+        if len(checks) > MOST_CHECKS_IN_AN_ORDER:
+            yield path, f"it leads to over {MOST_CHECKS_IN_AN_ORDER} checks, the limit"
+            continue
+        load = web.of_effects(kind.effects)
+        for check in checks:
+            load = load.plus(web.of_any(book.checks[check].outcome(grade).effects for grade in GRADES))
+        yield from _over(path, max(load.effects, load.dice), MOST_IN_AN_ORDER, "effects or dice in one order")
+
+
+def past_limits(rules: Rulebooks) -> Found:
+    """For rules that are otherwise sound."""
+    return chain(
+        _long_lists(rules, load_rulebooks()),
+        _high_numbers(rules),
+        _long_menus(rules),
+        _no_way_on(rules),
+        _at_full_roster(rules),
+        _domain_start(rules.domains),
+        _long_orders(rules.domains),
+    )
