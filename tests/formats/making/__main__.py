@@ -8,6 +8,8 @@ so it may lag behind the code until the next release. To make `1-full` again, wi
     made=$(git log -1 --format=%H -- tests/formats/1-full)
     git archive $made tests/formats/making tests/formats/playing | tar -x -C ../released
     cd ../released && make .venv/dev.ready && .venv/bin/python -m tests.formats.making 1-full
+
+Two runs give the same figures and buttons. Times in the log can differ by a few seconds on a busy machine.
 """
 
 import asyncio
