@@ -8,6 +8,7 @@ from itertools import count
 
 from engine.packs.commands import MAX_PACKS
 from engine.packs.document import MAX_ENTRIES
+from engine.packs.limits import MOST_LOOKED_UP
 
 LARGE = 248 * 1024
 SCRAP = '{do="change",stat="scrap",by=1}'
@@ -118,7 +119,7 @@ def echoing_pack(changes: int = 40) -> str:
 AT_THE_LIMITS: dict[str, Callable[[], list[str]]] = {
     "small packs": lambda: [small_domain_pack(n) for n in range(MAX_PACKS)],
     "tables": lambda: [pack_of_tables(n) for n in range(MAX_PACKS)],
-    "items": lambda: [pack_of_items(n) for n in range(MAX_PACKS)],
+    "items": lambda: [pack_of_items(n) for n in range(MOST_LOOKED_UP // MAX_ENTRIES)],
     "menus": lambda: [settlement_menus(), domain_menus()],
     "the largest domain": lambda: [crowded_start(people=100, sites=100, units=50)],
     "the largest of 100 domains": lambda: [crowded_start(people=90, sites=10)],

@@ -17,6 +17,7 @@ from engine.core.errors import Refusal
 from engine.core.names import fold, listing, match, search
 from engine.core.questions import Option
 from engine.core.report import ONLOOKER, Actor
+from engine.packs.library import has_large_packs
 from engine.settlement.state import Pilot
 
 Name = app_commands.Range[str, 1, 100]
@@ -84,9 +85,12 @@ def suggests(source: Callable[[Asking], Iterable[str | Option]]) -> Suggester:
         ):
             campaign = worlds[0] if interaction.command and interaction.command.name in IN_ONE_WORLD else None
         actor = campaign.desk.actor(interaction.user.id) if campaign else ONLOOKER
-        return source(
-            Asking(campaign, campaign.rules if campaign else campaigns.rules, actor, interaction.namespace)
+        asking = Asking(
+            campaign, campaign.rules if campaign else campaigns.rules, actor, interaction.namespace
         )
+        if campaign and has_large_packs(campaign.state):
+            return await interaction.client.workshop.run(campaign.row.guild_id, lambda: list(source(asking)))
+        return source(asking)
 
     async def suggest(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
         return await suggestions(typed, list_them(interaction))

@@ -1,5 +1,7 @@
 """/rules, /odds and /help. Each works with or without a campaign."""
 
+from collections.abc import Callable
+
 from discord import app_commands
 
 from bot.campaigns.snapshot import Snapshot
@@ -17,6 +19,7 @@ from engine.core.report import Heading, Note, Section
 from engine.core.turn import Position as AnyPosition
 from engine.domains import rulebook as domains
 from engine.domains.difficulty import USUAL_SKILL
+from engine.packs.library import has_large_packs
 from engine.settlement import rulebook as settlement
 from engine.settlement.effects import describe_with_odds
 from engine.settlement.founding import sample
@@ -61,11 +64,13 @@ def _name(page: Section) -> str:
     return page.title.rpartition(" (")[0]
 
 
-@app_commands.command(description="Look up an action, order, building, event, item or ruling")
-@app_commands.describe(topic="What to look up")
-@app_commands.autocomplete(topic=suggests(lambda asking: map(_title, _pages(asking.campaign, asking.rules))))
-@answered
-async def rules(context: Context, topic: Name | None = None) -> None:
+async def _from_the_rules(context: Context, draw: Callable[[], Screen]) -> Screen:
+    if context.found and has_large_packs(context.found.state):
+        return await context.off_loop(draw)
+    return draw()
+
+
+def _look_up(context: Context, topic: str | None) -> Screen:
     every = _pages(context.found, context.rules)
     wanted = fold(topic or "")
     exact = [page for page in every if wanted in (fold(page.title), fold(_name(page)))][:1]
@@ -79,10 +84,7 @@ async def rules(context: Context, topic: Name | None = None) -> None:
     if exact or len(found) == 1:
         shown = (exact or found)[0]
         others = [choice(p.title, p.title[:100]) for p in found[:25] if p is not shown]
-        await context.show(
-            Screen([first_page(shown)], [select("Choose another…", route(context.found, "rule"), others)])
-        )
-        return
+        return Screen([first_page(shown)], [select("Choose another…", route(context.found, "rule"), others)])
     text = (
         "Several pages match."
         if topic
@@ -93,13 +95,23 @@ async def rules(context: Context, topic: Name | None = None) -> None:
         route(context.found, "rule"),
         [choice(p.title, p.title[:100]) for p in found[:25]],
     )
-    await context.show(Screen([card("The rules", text)], [menu]))
+    return Screen([card("The rules", text)], [menu])
+
+
+@app_commands.command(description="Look up an action, order, building, event, item or ruling")
+@app_commands.describe(topic="What to look up")
+@app_commands.autocomplete(topic=suggests(lambda asking: map(_title, _pages(asking.campaign, asking.rules))))
+@answered
+async def rules(context: Context, topic: Name | None = None) -> None:
+    await context.show(await _from_the_rules(context, lambda: _look_up(context, topic)))
 
 
 @on_click("rule", "anyone", lasting=True)
 async def show_rule(context: Context, title: str) -> None:
-    every = _pages(context.found, context.rules)
-    await context.reply.private(Screen([first_page(match(title, every, _title, "rule"))]))
+    def draw() -> Screen:
+        return Screen([first_page(match(title, _pages(context.found, context.rules), _title, "rule"))])
+
+    await context.reply.private(await _from_the_rules(context, draw))
 
 
 async def _show_whole(context: Context, sheet: Section) -> None:

@@ -18,6 +18,7 @@ from engine.packs.merging import built_in, stacked
 
 HUNDRED = "A Hundred Events"
 MOST_RECENT, MOST_RECENT_TEXT = 32, 1024 * 1024
+LARGE_PACKS = 128 * 1024
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
 Texts = tuple[str, ...]
@@ -144,6 +145,11 @@ def names_under(packs: list[PackRef], shelf: dict[str, str]) -> Rulebooks:
     """Quicker than `rules_under`, and good only for asking whether a key is defined."""
     active, every = _texts(packs, shelf)
     return _keeping(compiled(active), stacked(every), lambda kind, entry: None)
+
+
+def has_large_packs(state: State) -> bool:
+    """Whether merely going through the rules can take long."""
+    return sum(len(state.shelf[pack.digest]) for pack in state.packs) > LARGE_PACKS
 
 
 def rules_for(state: State) -> Rulebooks:

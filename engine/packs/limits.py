@@ -34,11 +34,12 @@ MOST_ENTRIES: dict[Path, int] = {
     ("domains", "start", "units"): MAX_UNITS,
     ("domains", "recruiting", "methods"): 8,
 }
-UNLIMITED: tuple[Path, ...] = (
+MOST_LOOKED_UP = 2000
+LOOKED_UP: tuple[Path, ...] = (
     *(("tables",), ("items",), ("terms",), ("rulings",)),
     *(("domains", "tables"), ("domains", "checks"), ("domains", "rulings")),
 )
-"""Only looked up, and so bound by nothing but the size of the files."""
+"""Play goes through these only to find a name, so packs can add more to them."""
 HIGHEST: dict[Path, int] = {
     ("pilot_stats", "threads", "max"): 100,
     ("domains", "war", "days_per_month"): 100,
@@ -68,8 +69,9 @@ def _long_lists(rules: BaseModel, usual: BaseModel, path: Path = ()) -> Found:
             yield from _long_lists(part, printed, here)
         elif here in MOST_ENTRIES:
             yield from _over(here, len(part), MOST_ENTRIES[here], "entries")
-        elif isinstance(part, dict | list) and here not in UNLIMITED:
-            yield from _over(here, len(part) - len(printed), MOST_ADDED, "entries besides the built-in ones")
+        elif isinstance(part, dict | list):
+            most = MOST_LOOKED_UP if here in LOOKED_UP else MOST_ADDED
+            yield from _over(here, len(part) - len(printed), most, "entries besides the built-in ones")
 
 
 def _high_numbers(rules: Rulebooks) -> Found:

@@ -52,7 +52,9 @@ def broken_gear(position: Position, pilot: Pilot, action: Action) -> Iterator[Op
     for item in distinct(item for item in position.state.settlement.items if item.broken):
         # Gear that the GM made up has no price, so it is mended as the nearest in size would be.
         like = rules.items.get(item.key) or min(
-            (kind for _, kind, _ in trade.craftable(position)), key=lambda kind: abs(kind.cards - item.cards)
+            (kind for _, kind, _ in trade.craftable(position)),
+            key=lambda kind: abs(kind.cards - item.cards),
+            default=rules.item(item.key),
         )
         cost = share(like.cost, rules.numbers.repair_percent)
         yield priced(position, str(item.id), describe_item(position, item), cost, [later(mend, item.id)])

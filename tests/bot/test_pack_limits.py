@@ -12,11 +12,13 @@ from benchmarks.large_packs import (
     echoing_pack,
     for_each_pilot,
     on_every_event,
+    pack_of_items,
     small_domain_pack,
     times,
 )
 from engine.domains import founding
 from engine.packs import checking, document, merging
+from engine.settlement import rulebook, spoils
 from engine.settlement.effects import Change
 from tests.bot.domains import marches
 from tests.bot.domains.marches import confirmed
@@ -56,7 +58,7 @@ async def skip_to_event(server):
 async def test_removing_the_first_of_many_packs_is_one_trial_beside_the_loop(server, monkeypatch):
     await marches.begin(server, rulers=0)
     with monkeypatch.context() as patch:
-        patch.setattr(checking, "simulate", lambda *_: ())
+        patch.setattr(checking, "_try_it", lambda rules: None)
         for number in range(19):
             await add(server, small_domain_pack(number))
     trials, merges = watch(monkeypatch, checking, "_try_it"), watch(monkeypatch, merging, "parse")
@@ -79,6 +81,17 @@ async def test_no_command_reads_a_pack_on_the_loop(server, monkeypatch):
     await marches.undo(server)
     assert len((await server.campaign()).state.packs) == 3
     assert reads and not any(reads)
+
+
+async def test_large_packs_are_searched_beside_the_loop(server, monkeypatch):
+    await server.found(players=1)
+    await add(server, pack_of_items(0, size=130 * 1024))
+    pages, loot = watch(monkeypatch, rulebook, "pages"), watch(monkeypatch, spoils, "_look_up")
+    assert len(await server.ada.suggest("rules", "topic", "Item 0.41")) == 11
+    several = await server.ada.slash("rules", topic="Item 0.41")
+    assert "Old." in said(await server.ada.pick("Choose another", "Item 0.412", on=several))
+    assert "Item 0.7" in said(await server.gm.slash("gm give", loot="Item 0.7"))
+    assert pages == [False, False, False] and loot == [False]
 
 
 async def test_a_thousand_starting_people_are_refused(server):

@@ -109,10 +109,12 @@ def test_a_limit_binds_a_new_pack_and_no_stored_one(make, most):
     check_all((make(most + 1),))
 
 
-def test_packs_count_together():
-    first, second = (section("buildings", 300, "cost={}", first) for first in (0, 300))
-    with pytest.raises(BadPack, match="600 entries besides the built-in ones"):
-        check(second, (first,))
+@pytest.mark.parametrize("key, each", [("buildings", 250), ("items", 1000)])
+def test_packs_count_together(key, each):
+    first, second = (section(key, each, "cost={}", first) for first in (0, each))
+    check(second, (first,))
+    with pytest.raises(BadPack, match=f"{2 * each + 1:,} entries besides the built-in ones"):
+        check(section(key, 1, "cost={}", 2 * each), (first, second))
 
 
 @pytest.mark.parametrize(
