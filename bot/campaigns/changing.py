@@ -9,7 +9,7 @@ from bot.campaigns.draft import OUT_OF_DATE, Draft, changed_orders
 from bot.campaigns.formats.saving import written
 from bot.campaigns.notices import messages_owed
 from bot.campaigns.snapshot import Snapshot, journal_entry
-from bot.store.rows import CHANNEL, Change, Entry, OrdersRow, Owed
+from bot.store.rows import CHANNEL, Change, Log, OrdersRow, Owed
 from engine.core.errors import OutOfTurn
 from engine.core.report import Report
 from engine.domains.orders import Sheet
@@ -31,7 +31,7 @@ class Outcome:
         return next((owed for owed in self.owed if owed.seat == CHANNEL), None)
 
 
-def prepare(draft: Draft, edit: Edit, history: list[Entry] | None) -> tuple[Change, Outcome]:
+def prepare(draft: Draft, edit: Edit, history: Log | None) -> tuple[Change, Outcome]:
     """`history` makes it a new campaign."""
     before, caller, now = draft.before, draft.caller, draft.caller.now.timestamp()
     if caller.stamp not in (None, before.stamp):

@@ -14,7 +14,8 @@ from bot.campaigns.formats.importing import Imported
 from bot.campaigns.formats.saving import load, save, written
 from bot.campaigns.formats.upgrades import Upgrader
 from bot.campaigns.snapshot import Snapshot
-from bot.store.rows import CampaignRow, Change, Entry
+from bot.store.imports import commit_import
+from bot.store.rows import CampaignRow, Change, Log
 from bot.store.store import Store
 from bot.store.writer import Conflict
 from engine.campaign.joining import Founding
@@ -103,9 +104,10 @@ class Campaigns:
         # A random id means that no old button can ever address a newer campaign.
         key, seed = secrets.randbits(56), secrets.token_bytes(32)
         state, desk, revision = campaign.state, campaign.desk, len(campaign.log)
-        row = CampaignRow(
-            key, guild_id, channel_id, revision, seed, written(desk).saved.decode(), save(state).saved
-        )
+
+        def snapshot() -> Snapshot:
+            documents = written(desk).saved.decode(), save(state).saved
+            return Snapshot(CampaignRow(key, guild_id, channel_id, revision, seed, *documents), state, desk)
 
         def begin(draft: Draft) -> None:
             draft.desk.seats[campaign.gm_seat] = Seat(user=caller.user, name=caller.name, gm=True)
@@ -115,9 +117,9 @@ class Campaigns:
                 draft.desk.paused_at = caller.now.timestamp()
             draft.report.show_board = True
 
-        history = [entry._replace(campaign_id=key) for entry in campaign.log]
+        before = await asyncio.to_thread(snapshot)
         try:
-            return await self._attempt(Snapshot(row, state, desk), caller, begin, asyncio.to_thread, history)
+            return await self._attempt(before, caller, begin, asyncio.to_thread, campaign.log)
         except Conflict:
             await self._check_not_applied(caller)
             raise Refusal(OCCUPIED) from None
@@ -175,7 +177,7 @@ class Campaigns:
             raise AlreadyApplied
 
     async def _attempt(
-        self, before: Snapshot, caller: Caller, edit: Edit, aside: Aside, history: list[Entry] | None = None
+        self, before: Snapshot, caller: Caller, edit: Edit, aside: Aside, history: Log | None = None
     ) -> Outcome:
         def beside_the_loop() -> tuple[Change, Outcome]:
             return prepare(Draft(before, caller, unhurried=True), edit, history)
@@ -184,6 +186,9 @@ class Campaigns:
             change, outcome = prepare(Draft(before, caller), edit, history)
         except TakesTime:
             change, outcome = await aside(beside_the_loop)
-        await self.store.writer.commit(change)
+        if history:
+            await commit_import(self.store.engine, self.store.writer, change)
+        else:
+            await self.store.writer.commit(change)
         self._cache.keep(outcome.campaign)
         return outcome

@@ -6,97 +6,109 @@ import discord
 from discord import app_commands
 
 from bot.campaigns.draft import Draft
-from bot.campaigns.formats import exporting, importing
-from bot.campaigns.formats.export import MAX_FILE
+from bot.campaigns.formats.export import MAX_FILES
+from bot.campaigns.formats.export_files import is_gzip
 from bot.campaigns.service import OCCUPIED
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.campaign import group, require_may_post, require_may_start
 from bot.commands.clicks import on_click
 from bot.commands.context import Context, KeeperClient
+from bot.commands.export_jobs import Written, read_export, write_export
 from bot.commands.guard import answered
-from bot.commands.lookups import Name, campaign_options, download, find_option, suggestions
-from bot.store.journal import Filter
-from bot.store.rows import CampaignRow
-from bot.views.board import board
+from bot.commands.lookups import Name, campaign_options, find_option, suggestions
 from bot.views.chronicle import file_name
-from bot.views.embeds import card, section_embeds
-from bot.views.orders import orders_panel
-from bot.views.prompts import prompt_panel
+from bot.views.embeds import card
 from bot.views.screen import DANGER, Screen, button, route
-from engine.campaign.integrity import try_a_month
-from engine.campaign.sheets import closing_sheets
 from engine.core.errors import Refusal
+from engine.core.names import counted
 from engine.core.questions import Option
-from engine.core.report import Actor
-from engine.domains.sheets import rivals, secrets
-from engine.domains.sight import Sight
-from engine.settlement.sheets import pilot_sheet
+
+SAVE_IT = "The campaign's export is attached. Save it before you confirm."
 
 
-async def _export(context: Context, campaign: Snapshot) -> dict[str, bytes]:
+async def _show_with_export(context: Context, screen: Screen, files: list[bytes]) -> None:
+    """A part to a message, since Discord also limits each request. The screen comes with the last."""
+    campaign = context.campaign
+    moment = f"{campaign.state.period}-{campaign.state.phase}"
+    for number, data in enumerate(files, start=1):
+        about = f"{moment}-part-{number}-of-{len(files)}" if len(files) > 1 else moment
+        attached = {file_name(campaign, about, "json.gz" if is_gzip(data) else "json"): data}
+        part = card(
+            f"The export, part {number} of {len(files)}", "Save every part. An import needs them all."
+        )
+        if number < len(files):
+            await context.reply.private(Screen([part], files=attached))
+            continue
+        screen.files = attached
+        if len(files) > 1:
+            screen.embeds.insert(0, part)
+    await context.show(screen)
+
+
+def _require_gm(context: Context) -> None:
     context.require_gm("take the campaign's export, because it holds their secrets")
-    seat, limit = context.require_seat(), min(context.interaction.filesize_limit, MAX_FILE)
-    data, ending = await context.through_log(
-        Filter(), lambda log: exporting.write(campaign, log, seat, limit)
-    )
-    return {file_name(campaign, f"{campaign.state.period}-{campaign.state.phase}", ending): data}
 
 
 @group.command(description="GM: get the whole campaign as a file, privately")
 @answered
 async def export(context: Context) -> None:
+    _require_gm(context)
     text = "Save this file now: Discord does not keep private replies. /campaign import reads it anywhere."
-    await context.show(
-        Screen([card("The campaign's export", text)], files=await _export(context, context.campaign))
-    )
+    written = await write_export(context)
+    await _show_with_export(context, Screen([card("The campaign's export", text)]), written.files)
+
+
+async def _try_to_export(context: Context, read_back: bool = False) -> Written:
+    """An export that cannot be made must not leave the GM stuck."""
+    _require_gm(context)
+    try:
+        return await write_export(context, read_back)
+    except Refusal as refusal:
+        return Written([], str(refusal))
 
 
 async def _confirm_with_export(context: Context, title: str, text: str, custom_id: str) -> None:
     """The button rides on the message that carries the export, so it exists only once that is delivered."""
-    embed = card(title, text, "The campaign's export is attached. Save it before you confirm.")
-    files = await _export(context, context.campaign)
-    await context.show(Screen([embed], [[button("Confirm", custom_id, DANGER)]], files=files))
-
-
-def _read(data: bytes) -> importing.Imported:
-    """Also draws every screen once, since a file can be well formed and still make no sense."""
-    imported = importing.read(data)
-    trial = Snapshot(CampaignRow(0, 0, 0, 0, b"", "", b""), imported.state, imported.desk)
-    try:
-        board(trial)
-        for prompt in trial.state.prompts:
-            prompt_panel(trial, prompt)
-        home, world = trial.state.home, trial.state.domains
-        sheets = [
-            *closing_sheets(trial, Actor(gm=True)),
-            *(pilot_sheet(trial, p) for p in (home.pilots if home else ())),
-        ]
-        for key in world.domains if world else ():
-            orders_panel(trial, key)
-            sheets += [rivals(Sight(trial.realm, key)), secrets(trial.realm, key)]
-        for sheet in sheets:
-            section_embeds(sheet)
-        try_a_month(trial)
-    except (Refusal, LookupError, AssertionError, StopIteration, TypeError, ValueError, ArithmeticError):
-        raise importing.damaged("one of its open questions, orders or sheets does not fit the rest") from None
-    return imported
+    files, problem = await _try_to_export(context)
+    note = SAVE_IT if files else f"There is no export this time, but this step erases nothing. {problem}"
+    screen = Screen([card(title, text, note)], [[button("Confirm", custom_id, DANGER)]])
+    await _show_with_export(context, screen, files)
 
 
 @group.command(name="import", description="Bring a campaign in from an export, with you as its GM")
-@app_commands.describe(file="The file from /campaign export")
+@app_commands.describe(
+    file="The file from /campaign export",
+    **{f"part{number}": "Another part, if the export has several" for number in range(2, MAX_FILES + 1)},
+)
 @answered
-async def import_(context: Context, file: discord.Attachment) -> None:
+async def import_(
+    context: Context,
+    file: discord.Attachment,
+    part2: discord.Attachment | None = None,
+    part3: discord.Attachment | None = None,
+    part4: discord.Attachment | None = None,
+    part5: discord.Attachment | None = None,
+    part6: discord.Attachment | None = None,
+    part7: discord.Attachment | None = None,
+    part8: discord.Attachment | None = None,
+    part9: discord.Attachment | None = None,
+    part10: discord.Attachment | None = None,
+) -> None:
     place = require_may_start(context)
     if context.found:
         raise Refusal(OCCUPIED)
-    importing.check_size(file.size)
-    imported = await context.off_loop(_read, await download(file))
+    parts = filter(None, (part2, part3, part4, part5, part6, part7, part8, part9, part10))
+    imported = await read_export(context, [file, *parts])
     outcome = await context.client.campaigns.adopt(*place, context.caller, imported)
-    text = (
+    notes = [
         "Players press Claim a seat on the board, and hear nothing until they do. The dice have a new seed."
-    )
-    paused = "Deadlines are paused until /deadline resume." * bool(imported.desk.time_allowed)
-    await context.present(outcome, lambda _: Screen([card("Imported", text, paused)]))
+    ]
+    if imported.desk.time_allowed:
+        notes.append("Deadlines are paused until /deadline resume.")
+    if imported.parts_left_out:
+        left_out = counted(imported.parts_left_out, "part")
+        notes.append(f"The oldest of the log is only in the {left_out} that did not fit. Keep them all.")
+    await context.present(outcome, lambda _: Screen([card("Imported", *notes)]))
 
 
 async def _require_free(context: Context, channel_id: int) -> None:
@@ -222,9 +234,21 @@ async def confirm_restore(context: Context, key: str) -> None:
 @group.command(description="GM: delete the campaign for good, after taking its export")
 @answered
 async def delete(context: Context) -> None:
-    text = "Its sheets, log and seats are erased from Keeper. Only the export can bring it back."
+    files, problem = await _try_to_export(context, read_back=True)
     custom_id = route(context.campaign, "delete", context.campaign.row.revision)
-    await _confirm_with_export(context, "Delete the campaign?", text, custom_id)
+    if problem:
+        embed = card(
+            "This campaign could not be brought back",
+            f"Its export {'failed a trial import' if files else 'could not be made'}. {problem}",
+            "Nothing has been deleted. /campaign archive frees the channel and erases nothing.",
+            tone="bad",
+        )
+        screen = Screen([embed], [[button("Delete it anyway", custom_id, DANGER)]])
+    else:
+        text = "Its sheets, log and seats are erased from Keeper. Only the export can bring it back."
+        embed = card("Delete the campaign?", text, SAVE_IT)
+        screen = Screen([embed], [[button("Confirm", custom_id, DANGER)]])
+    await _show_with_export(context, screen, files)
 
 
 @on_click("delete", "gm", lasting=True)
@@ -237,4 +261,4 @@ async def confirm_delete(context: Context, revision: int) -> None:
     context.forget()
     context.applied = True
     # The clicked message keeps the export, which is now the only copy.
-    await context.reply.public(Screen([card(f"{name} has been deleted", "Its GM has the export.")]))
+    await context.reply.public(Screen([card(f"{name} has been deleted")]))

@@ -1,7 +1,7 @@
 """The rows that cross the store's boundary."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from engine.upgrades.chain import VERSION
 
@@ -56,6 +56,14 @@ class Entry(NamedTuple):
     """What it takes to undo it, while it is recent enough."""
 
 
+class Log(Protocol):
+    """Entries, oldest first, in a list or packed."""
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[Entry]: ...
+
+
 class Owed(NamedTuple):
     """A message to deliver: a revision's result to the channel, or its secrets and prompts to a seat."""
 
@@ -96,8 +104,8 @@ class Change(NamedTuple):
     campaign: CampaignRow
     entry: Entry
     owed: list[Owed]
-    history: list[Entry] | None = None
-    """Makes this a new campaign, with these entries before its own."""
+    history: Log | None = None
+    """Makes this a new campaign, with these entries before its own. `commit_import` stores those."""
     users: list[int] | None = None
     """Everyone seated, when that has changed."""
     moved: bool = False

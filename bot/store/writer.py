@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.amendments import amendments
 from bot.store.batches import tell
-from bot.store.dialects import BY_ID, broke_constraint, is_postgres, lock, may_pass, without_nul
+from bot.store.dialects import BY_ID, broke_constraint, is_postgres, lock, may_pass
 from bot.store.rows import Change, Owed
 from bot.store.schema import campaigns, journal, orders, outbox
 
@@ -82,6 +82,8 @@ class Writer:
         update = campaigns.update().where(campaigns.c.id == sa.bindparam("key")).values(changing)
         self._touch = _Prepared(update, engine.dialect)
         self._update = _Prepared(update.values(state=sa.bindparam("state")), engine.dialect)
+        place: dict[str, Any] = {key: sa.bindparam(key) for key in ("guild_id", "channel_id", "orphaned_at")}
+        self._reveal = _Prepared(update.values(place), engine.dialect)
         self._withdraw = _Prepared(orders.delete().where(*_named(*orders.primary_key)), engine.dialect)
         self._order = _Prepared(orders.insert(), engine.dialect)
         self._owe = _Prepared(outbox.insert(), engine.dialect)
@@ -174,9 +176,10 @@ class Writer:
         # This must come first: asyncpg's transaction begins only with a statement sent through SQLAlchemy.
         keys = [each.campaign.id for each in changes] + [owed.campaign_id for owed in delivered]
         await lock(connection, BY_ID, keys=keys)
-        await self._create.run(driver, [each.campaign for each in changes if each.history is not None])
-        imported = [e._replace(kind=without_nul(e.kind)) for each in changes for e in each.history or ()]
-        await self._record.run(driver, imported + [each.entry for each in changes])
+        new = [each for each in changes if each.history is not None]
+        await self._create.run(driver, [each.campaign for each in new if not each.history])
+        await self._reveal.run(driver, [each.campaign for each in new if each.history])
+        await self._record.run(driver, [each.entry for each in changes])
         existing = [each for each in changes if each.history is None]
         await self._update.run(driver, [each.campaign for each in existing if not each.same_state])
         await self._touch.run(driver, [each.campaign for each in existing if each.same_state])

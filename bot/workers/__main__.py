@@ -1,4 +1,4 @@
-"""One job: its name as the argument, JSON on standard input, and its result on standard output."""
+"""One job: its name as the argument, its request on standard input, and its result on standard output."""
 
 import json
 import os
@@ -10,6 +10,11 @@ def main() -> None:
     if hasattr(os, "nice"):
         # Behind the bot, but not so far that a busy host starves it.
         os.nice(5)
+    if sys.argv[1] == "call":
+        from bot.workers.apart import answer
+
+        answer(sys.stdin.buffer, sys.stdout.buffer)
+        return
     if sys.argv[1] == "chart":
         # Imported before reading, so that it loads while the futures are still being played.
         from bot.workers.charts import draw

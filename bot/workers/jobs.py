@@ -15,7 +15,7 @@ from engine.core.saved import encode
 from engine.settlement.forecast import FUTURES, Future
 from engine.settlement.state import Campaign
 
-_HOME = Path(__file__).parents[2]
+HOME = Path(__file__).parents[2]
 
 Ask = Callable[[object], Awaitable[bytes]]
 
@@ -25,7 +25,7 @@ async def worker(job: str) -> AsyncIterator[Ask]:
     """A process that starts loading at once, and answers one request."""
     pipe = asyncio.subprocess.PIPE
     process = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "bot.workers", job, cwd=_HOME, stdin=pipe, stdout=pipe, stderr=pipe
+        sys.executable, "-m", "bot.workers", job, cwd=HOME, stdin=pipe, stdout=pipe, stderr=pipe
     )
 
     async def ask(request: object) -> bytes:

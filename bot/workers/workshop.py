@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
@@ -59,6 +59,10 @@ class Workshop:
         time_used = Allowance(SHARE_SECONDS, SHARE_PERIOD, complaint)
         self.long = Queue(time_used, "charts and estimates", for_one=1, for_all=8)
         self._brief = Queue(time_used, "maps, battles and files", for_one=8, for_all=64)
+
+    def place(self, server: int) -> AbstractAsyncContextManager[None]:
+        """A turn for a job that has several steps."""
+        return self._brief.place(server)
 
     async def run(self, server: int, work: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> T:
         """In a thread. Let `work` fetch whatever is large, so that a job that waits holds nothing."""

@@ -16,16 +16,13 @@ from engine.settlement.content import catalogues
 
 
 def tidy_names(state: State) -> None:
+    """Those that are always typed. Any other may be a pack's words, and is kept as it is."""
     if home := state.home:
         home.name = tidy(home.name)
         for pilot in home.pilots:
             pilot.name = tidy(pilot.name)
     if world := state.domains:
         world.name = tidy(world.name)
-        for domain in world.domains.values():
-            domain.name = tidy(domain.name)
-            for asset in domain.assets:
-                asset.name = tidy(asset.name)
 
 
 def first_problem(position: Position, seats: Collection[int] | None) -> str:

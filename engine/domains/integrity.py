@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from engine.core.names import NAME_LIMIT
-from engine.domains.building import MAX_SITES
 from engine.domains.content import catalogues
 from engine.domains.founding import MAX_DOMAINS
 from engine.domains.ordering import MAX_ORDERS
@@ -17,9 +16,11 @@ from engine.domains.war.command import LIMITS
 from engine.domains.war.levies import RECRUITS
 
 MAX_HEXES = 10_000
-MAX_THINGS = 5_000
-MAX_FIGURE = 10**12
-_PLAIN = re.compile(r"[\w./+-]{1,24}", re.ASCII)
+MAX_ASSETS = 5_000
+MAX_ID = 10**12
+MAX_NAME = 5_000
+"""Far more than can be typed, since a name can be put together from a pack's words."""
+_PLAIN = re.compile(r"[\w./+-]{1,64}", re.ASCII)
 _PICKED_FROM = {
     "site": "sites",
     "item": "items",
@@ -33,13 +34,16 @@ _PICKED_FROM = {
 
 
 def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]:
-    """Each way in which the world could not have come from play under these rules."""
+    """Each way in which the world could not have come from play under these rules.
+
+    It may hold a world only to limits that play keeps too, under any pack that any version has accepted.
+    """
     state, world = position.state, position.state.world
     if len(world.domains) > MAX_DOMAINS or not 0 < len(world.hexes) <= MAX_HEXES:
         yield f"it has no map, or more than {MAX_DOMAINS} domains or {MAX_HEXES:,} hexes"
     if not all(re.fullmatch("[A-Z]{1,2}[1-9][0-9]?", name) for name in world.hexes):
         yield "a hex has a name that is not a column and a row"
-    if not 0 < len(world.name) <= NAME_LIMIT or not 0 < world.month < 10**6 or world.last_domain > 10**5:
+    if not 0 < len(world.name) <= NAME_LIMIT or not 0 < world.month < 10**9 or world.last_domain > MAX_ID:
         yield "its name, its month or its count of domains is out of range"
     if not {*state.orders, *world.secrets} <= set(world.domains):
         yield "it has orders or secrets for a domain that does not exist"
@@ -63,21 +67,20 @@ def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]
 
 
 def _of_domain(world: World, domain: Domain) -> Iterator[str]:
-    lists = (domain.people, domain.units, domain.every_item, domain.projects, domain.prisoners, domain.edges)
-    if len(domain.sites) > 2 * MAX_SITES or any(len(each) > MAX_THINGS for each in lists):
-        yield "has more of something than the limit"
+    if any(len(each) > MAX_ASSETS for each in (domain.people, domain.sites, domain.units, domain.projects)):
+        yield f"has more than {MAX_ASSETS:,} people, sites, units or projects"
     if not domain.sites or domain.town.kind != "town":
         yield "has no Town"
     named = [domain, *domain.assets, *domain.every_item]
-    if not all(0 < len(each.name) <= NAME_LIMIT + 10 for each in named):
-        yield "has a name that is empty or too long"
-    if len({each.id for each in named}) < len(named) or not all(0 < each.id < MAX_FIGURE for each in named):
+    if any(len(each.name) > MAX_NAME for each in named):
+        yield f"has a name of over {MAX_NAME:,} characters"
+    if len({each.id for each in named}) < len(named) or not all(0 < each.id < MAX_ID for each in named):
         yield "has two things with one id"
     if not all(1 <= each.level <= MAX_LEVEL for each in (*domain.assets, *domain.every_item)):
         yield f"has a level outside 1 to {MAX_LEVEL}"
     figures = (domain.gp * (not domain.shared), domain.population, domain.trouble, *domain.stocks.values())
-    if not all(0 <= figure < MAX_FIGURE and figure * 2 % 1 == 0 for figure in figures):
-        yield "has a figure that is negative, enormous or not in halves"
+    if not all(figure >= 0 and figure * 2 % 1 == 0 for figure in figures):
+        yield "has a figure that is negative, or not in halves"
     places = {domain.seat, *domain.surveys, *(s.hex for s in domain.sites), *(u.hex for u in domain.units)}
     places.update(
         name for u in domain.units for name in (*u.patrolling, *(u.journey.route if u.journey else ()))

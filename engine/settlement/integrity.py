@@ -11,28 +11,18 @@ from engine.settlement.pilots import MAX_PILOTS, MAX_PLAYERS
 from engine.settlement.rules import Position
 from engine.settlement.state import Campaign, Pilot, Settlement, Stage
 
-MAX_THINGS = 5000
+MAX_PHASE = 10**9
 
 
 def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]:
     """Each way in which the state could not have come from play under these rules.
 
+    It may hold a state only to limits that play keeps too.
     `seats` is given for a state that was read from a file.
     """
     state, settlement, rules = position.state, position.state.settlement, position.rules
-    sizes = {
-        "pilots": (settlement.pilots, MAX_PILOTS),
-        "players": (state.players, MAX_PLAYERS),
-        **{
-            name: (getattr(settlement, name), MAX_THINGS)
-            for name in ("items", "graves", "modifiers", "omens")
-        },
-        "prompts": (state.prompts, MAX_THINGS),
-        "offers": (state.offers, 2 * rules.numbers.most_offers),
-    }
-    for name, (things, most) in sizes.items():
-        if len(things) > most:
-            yield f"it has {len(things)} {name}, and the limit is {most}"
+    if len(settlement.pilots) > MAX_PILOTS or len(state.players) > MAX_PLAYERS:
+        yield f"it has more than {MAX_PILOTS} pilots or {MAX_PLAYERS} players"
     sheets: list[Settlement | Pilot] = [settlement, *settlement.pilots]
     for sheet in sheets:
         stats = rules.stats if sheet is settlement else rules.pilot_stats
@@ -55,7 +45,7 @@ def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]
     named |= {seat for prompt in state.prompts for seat in (prompt.seat, *prompt.votes) if seat is not None}
     if seats is not None and not named <= set(seats):
         yield "it names a seat that is not in its list of seats"
-    if not 0 <= state.phase < 10**6 or not 0 <= state.last_id < 10**9:
+    if not 0 <= state.phase < MAX_PHASE or not 0 <= state.last_id < 10**9:
         yield "its phase or its last id is out of range"
     if state.stage is Stage.DEPLOY and state.mission is None:
         yield "it is choosing a crew but has no mission"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.campaigns.formats import exporting, importing
+from bot.campaigns.formats import export_files, exporting, importing
 from bot.store.journal import Filter
 from engine.core.errors import Refusal
 from engine.upgrades.chain import VERSION
@@ -83,7 +83,7 @@ def edited(*path, to):
         (lambda data: gzip.compress(data)[:-20], "compression is cut short"),
         (lambda data: b"", "not JSON"),
         (lambda data: b"\xe9" + data, "not UTF-8"),
-        (lambda data: b"[" * 100_000, "nested too deeply"),
+        (lambda data: b'{"a":' + b"[" * 100_000, "nested too deeply"),
         (lambda data: b'{"hello": 1}', "not a Keeper campaign"),
         (lambda data: gzip.compress(b" " * 70 * 2**20, 1), "more than 64 MiB"),
         (edited("version", to=VERSION + 1), "newer Keeper"),
@@ -111,7 +111,7 @@ async def test_a_bad_file_is_refused_naming_the_cause_with_nothing_changed(serve
 
 def test_an_oversized_file_is_refused_before_it_is_read():
     with pytest.raises(Refusal, match="limit is 25 MiB"):
-        importing.check_size(26 * 2**20)
+        export_files.check_size(26 * 2**20)
 
 
 @pytest.mark.parametrize(
@@ -137,10 +137,9 @@ async def test_two_hundred_phases_fit_an_upload_and_gzip_is_used_when_they_would
     while table.campaign.state.phase <= 10:
         await table.play_sensibly()
     log = await service.store.journal.all(table.campaign.row.id, Filter()) * 20
-    plain, ending = exporting.write(table.campaign, log, 1, 10 * 2**20)
-    assert ending == "json"
-    packed, ending = exporting.write(table.campaign, log, 1, len(plain) - 1)
-    assert ending == "json.gz" and len(importing.read(packed).log) == len(log)
+    [plain] = exporting.write(table.campaign, log, 1, 10 * 2**20)
+    [packed] = exporting.write(table.campaign, log, 1, len(plain) - 1)
+    assert gzip.decompress(packed) == plain and len(importing.read(packed).log) == len(log)
 
 
 async def test_moving(server):

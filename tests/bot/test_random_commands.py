@@ -128,7 +128,7 @@ async def check_round_trip(table, channel):
     """Export then import keeps the state and the log, to the byte of a second export."""
     service, campaign = table.service, table.campaign
     log = await service.store.journal.all(campaign.row.id, Filter())
-    data, _ = exporting.write(campaign, log, 1, 10**8)
+    [data] = exporting.write(campaign, log, 1, 10**8)
     copy = (await service.adopt(1, channel, caller(1), importing.read(data))).campaign
     copied = await service.store.journal.all(copy.row.id, Filter())
     assert copy.state == campaign.state and copy.row.seed != campaign.row.seed

@@ -170,7 +170,7 @@ async def test_a_command_held_half_way_through_its_loot_leaves_no_trace(table):
 async def test_an_import_whose_items_share_an_id_is_refused(table):
     home = table.campaign.state.settlement
     home.items.append(home.items[0])
-    data, _ = exporting.write(table.campaign, [], 1, MAX_FILE)
+    [data] = exporting.write(table.campaign, [], 1, MAX_FILE)
     with pytest.raises(Refusal, match="share an id"):
         importing.read(data)
 

@@ -1,7 +1,7 @@
 """The export file: a whole campaign, with no Discord ids and no seed. docs/data.md describes it."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 from msgspec import Meta, Raw
 
@@ -12,14 +12,22 @@ from engine.domains.orders import Sheet
 from engine.domains.state import World
 from engine.packs.commands import MAX_PACKS
 from engine.settlement.homecoming import MissionReport
+from engine.settlement.integrity import MAX_PHASE
 from engine.settlement.state import Settlement
 
-FORMAT = "keeper-campaign"
+FORMAT: Final = "keeper-campaign"
 MEBIBYTE = 1024 * 1024
+MAX_FILES = 10
 MAX_FILE = 25 * MEBIBYTE
 MAX_UNPACKED = 64 * MEBIBYTE
-MAX_ENTRIES = 100_000
-MAX_SEATS = 1000
+"""Of one file. Version 1 had no parts, so a large file may unpack to `MAX_GROWTH` times its size."""
+MAX_GROWTH = 50
+MAX_IN_ALL = MAX_FILES * MAX_UNPACKED
+MAX_GAME = 16 * MEBIBYTE
+"""All but the log."""
+MAX_REPORT = 16 * MEBIBYTE
+MAX_ENTRIES = 1_000_000
+MAX_SEATS = 10_000
 APART = ("settlement", "domains", "orders")
 """The parts of the state that the file has at its top level."""
 
@@ -35,7 +43,7 @@ class Settings(Saved):
 
 class LogEntry(Saved):
     at: Annotated[datetime, Meta(tz=True)]
-    phase: Annotated[int, Meta(ge=0, le=1_000_000)]
+    phase: Annotated[int, Meta(ge=0, lt=MAX_PHASE)]
     seat: SeatNumber | None
     kind: Annotated[str, Meta(max_length=50)]
     undone: bool
@@ -57,4 +65,18 @@ class Export(Saved, kw_only=True):
     exported_by: SeatNumber
     settings: Settings
     draft: MissionReport | None
-    log: Annotated[list[LogEntry], Meta(max_length=MAX_ENTRIES)]
+    id: str = ""
+    """Shared by the parts of one export."""
+    parts: int = 1
+    log: list[LogEntry]
+    """Empty when there are more parts."""
+
+
+class LogPart(Saved):
+    """A stretch of a log that is too long for one file. The oldest is part 2."""
+
+    format: Literal["keeper-campaign"]
+    version: int
+    id: str
+    part: int
+    log: list[LogEntry]
