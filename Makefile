@@ -15,7 +15,7 @@ run: .venv/run.ready
 test: .venv/dev.ready
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
-soak: .venv/run.ready
+soak: .venv/dev.ready
 	@$(BIN)/python -m tests.wire.soak $(KILLS) $(SEED)
 
 lint: .venv/dev.ready

@@ -18,10 +18,10 @@ PATIENCE = 120
 NOT_INHERITED = ("DISCORD_", "DATABASE_", "SHARD", "METRICS_", "LOG_", "HEALTH_")
 
 
-async def until(condition, patience=PATIENCE):
+async def until(condition, patience=PATIENCE, every=0.01):
     async with asyncio.timeout(patience):
         while not (found := condition()):  # noqa: ASYNC110 - some conditions are another process's files
-            await asyncio.sleep(0.01)
+            await asyncio.sleep(every)
     return found
 
 
@@ -85,6 +85,12 @@ class StandIn:
         channel, what = int(message["channel_id"]), payloads.click(dict(message), control, values)
         exchange = self._exchange(user, None if channel == user else guild, channel, what)
         exchange.original = message
+        return exchange
+
+    def submit(self, opened, answers):
+        what = payloads.submit(dict(opened.original), opened.form, answers)
+        exchange = self._exchange(opened.user, opened.guild, opened.channel, what)
+        exchange.original = opened.original
         return exchange
 
     async def send(self, exchange):

@@ -67,6 +67,21 @@ def click(on, control, values):
     return {"type": 3, "message": on, "data": data | ({"values": values} if values else {})}
 
 
+def submit(on, form, answers):
+    boxes = [label["component"] for label in form["components"]]
+    given = [
+        {"type": 4, "custom_id": b["custom_id"], "value": answers.get(b["custom_id"], "")} for b in boxes
+    ]
+    data = {"custom_id": form["custom_id"], "components": [{"type": 18, "component": box} for box in given]}
+    return {"type": 5, "message": on, "data": data}
+
+
+def made_by(interaction_payload, user_id):
+    """What a message says of the interaction whose reply it is."""
+    about = {key: interaction_payload[key] for key in ("id", "type")}
+    return {"interaction_metadata": about | {"user": user(user_id), "authorizing_integration_owners": {}}}
+
+
 def controls(shown):
     return [each for row in shown["components"] for each in row["components"] if not each.get("disabled")]
 

@@ -1,17 +1,26 @@
 """Discord's REST API: it records what is shown to whom, and fails when told to."""
 
 import json
+import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
-from itertools import count
 
 from aiohttp import web
+from discord.utils import time_snowflake, utcnow
 
 from tests.wire import payloads
 
 EPHEMERAL = 64
 REPLY, THINKING, UPDATE, FORM = 4, 5, 7, 9
+NONCE_SECONDS = 180
+"""Discord says only "a few minutes"."""
+
+
+def snowflakes():
+    last = 0
+    while True:
+        yield (last := max(last + 1, time_snowflake(utcnow())))
 
 
 def answer(body, status=200):
@@ -33,6 +42,7 @@ class Exchange:
     guild: int | None
     channel: int
     original: dict | None = None
+    form: dict | None = None
     acknowledged: bool = False
     answered: bool = False
     replies: list = field(default_factory=list)
@@ -45,20 +55,23 @@ class Exchange:
 class Rest:
     def __init__(self, token):
         self._token = token
-        self.ids = count(10**15)
+        self.ids = snowflakes()
         self.syncs = []
         self.exchanges = {}
         self.channels = defaultdict(list)
         """The messages that stand in each channel, as last edited."""
         self.shown = []
         """Every version of every message, each with the user who alone saw it, if any."""
-        self.repeated_nonces = 0
+        self.repeated_nonces = self.answers_lost = 0
         self._nonces = {}
         self._faults = []
 
     def fail(self, path, *outcomes):
         """Spoil the next requests. An outcome is a response, "drop", or "drop after" doing the work."""
         self._faults += [(path, outcome) for outcome in outcomes]
+
+    def mend(self):
+        self._faults.clear()
 
     def routes(self):
         async def sync(request):
@@ -82,6 +95,8 @@ class Rest:
             web.put("/applications/{application}/commands", sync),
             web.post("/users/@me/channels", open_dm),
             web.post("/channels/{channel}/messages", self._post),
+            web.get("/channels/{channel}/messages", self._history),
+            web.get("/channels/{channel}/messages/{id}", self._message),
             web.post("/interactions/{id}/{token}/callback", self._callback),
             web.post("/webhooks/{application}/{token}", self._follow_up),
             web.patch("/webhooks/{application}/{token}/messages/@original", self._follow_up),
@@ -97,13 +112,14 @@ class Rest:
         except ConnectionError:
             return error(400)  # The sender was killed half way.
         fault = next((fault for fault in self._faults if fnmatch(request.path, fault[0])), None)
-        if fault is None:
+        if fault is None or (request.method == "GET" and request.path.startswith("/channels/")):
             return await handler(request)
         self._faults.remove(fault)
         if not isinstance(fault[1], str):
             return fault[1]
         if fault[1] == "drop after":
             await handler(request)
+            self.answers_lost += 1
         request.transport.abort()
         return error(500)
 
@@ -118,14 +134,33 @@ class Rest:
 
     async def _post(self, request):
         body = await request.json()
-        if body.get("enforce_nonce") and body["nonce"] in self._nonces:
+        message, lapses = self._nonces.get(body["nonce"], (None, 0))
+        if body.get("enforce_nonce") and time.monotonic() < lapses:
             self.repeated_nonces += 1
         else:
-            self._nonces[body["nonce"]] = self._show(body, int(request.match_info["channel"]))
-        return answer(self._nonces[body["nonce"]])
+            message = self._show(body, int(request.match_info["channel"]))
+            self._nonces[body["nonce"]] = message, time.monotonic() + NONCE_SECONDS
+        return answer(message)
 
-    def _reply(self, exchange, body, message=None):
-        message = self._show(body, exchange.channel, exchange.user, message)
+    def _public(self, request):
+        messages = self.channels[int(request.match_info["channel"])]
+        return [message for message in messages if not message["flags"] & EPHEMERAL]
+
+    async def _history(self, request):
+        asked = {key: int(value) for key, value in request.query.items()}
+        after, before = asked.get("after", 0), asked.get("before", 2**63)
+        found = [message for message in self._public(request) if after < int(message["id"]) < before]
+        nearest = found[: asked["limit"]] if "after" in asked else found[-asked["limit"] :]
+        return answer(nearest[::-1])
+
+    async def _message(self, request):
+        found = [message for message in self._public(request) if message["id"] == request.match_info["id"]]
+        return answer(found[0]) if found else error(404, 10008)
+
+    def _reply(self, exchange, body, edited=None):
+        message = self._show(body, exchange.channel, exchange.user, edited)
+        if edited is None:
+            message.update(payloads.made_by(exchange.payload, exchange.user))
         exchange.replies.append(message)
         exchange.answered = True
         return message
@@ -142,7 +177,7 @@ class Rest:
         elif body["type"] == UPDATE:
             self._reply(exchange, body["data"], exchange.original)
         elif body["type"] == FORM:
-            exchange.answered = True
+            exchange.answered, exchange.form = True, body["data"]
         return answer({"interaction": {"id": exchange.payload["id"], "type": exchange.payload["type"]}})
 
     async def _follow_up(self, request):

@@ -11,7 +11,7 @@ import pytest
 
 from bot.health import backups_complaint
 from bot.store import backups
-from tests.wire.audit import query
+from tests.wire.database import query
 from tests.wire.loopback import TOKEN, stand_in, until
 from tests.wire.rest import answer, error
 from tests.wire.table import Table

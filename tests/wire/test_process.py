@@ -19,7 +19,8 @@ from engine.campaign.state import load_rulebooks
 from engine.settlement.founding import Found
 from tests.bot.databases import on_both
 from tests.bot.service_table import caller
-from tests.wire.audit import audit, query
+from tests.wire.audit import audit
+from tests.wire.database import query
 from tests.wire.loopback import PATIENCE, TOKEN, stand_in, until
 from tests.wire.payloads import controls, text
 from tests.wire.rest import error
@@ -140,7 +141,7 @@ async def test_a_full_disk_refuses_changes_until_there_is_room(discord):
     await give_and_see(table)
     assert await process.stop() == 0
     figures, wrong = audit(discord.database, discord.rest, [table])
-    assert figures["marked gifts stored"] == 1 and wrong == []
+    assert figures["marked results stored"] == 1 and wrong == []
 
 
 @on_both
@@ -178,6 +179,8 @@ async def test_two_processes_share_the_shards_and_one_database(discord, database
     assert in_channel(on_one).count(": Rest") == 1 and len(discord.rest.syncs) == 1
 
 
-async def test_three_kills_under_load_lose_nothing(tmp_path):
-    figures, wrong = await soak(tmp_path, kills=3)
+@on_both
+async def test_three_kills_under_load_lose_nothing(tmp_path, database_url):
+    postgres = database_url if database_url.startswith("postgres") else None
+    figures, wrong = await soak(tmp_path, kills=3, postgres=postgres)
     assert wrong == [] and figures["kills"] == 3 and figures["results seen and checked"]
