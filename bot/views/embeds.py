@@ -9,8 +9,8 @@ from bot.views.text import clip, escape, width
 from engine.core.names import number, signed
 from engine.core.report import Changed, Heading, Line, Note, Rolled, Section, Tone
 
+TITLE_LIMIT, DESCRIPTION_LIMIT, MESSAGE_LIMIT = 256, 4096, 6000
 EMBED_TEXT = 3000
-MESSAGE_LIMIT = 6000
 MESSAGE_TEXT = 5900
 """The rest is for a name above the first embed, or a footer under the last."""
 MESSAGE_EMBEDS = 10
@@ -141,24 +141,32 @@ def pack(
     return messages
 
 
+def most_width(embeds: list[discord.Embed]) -> int:
+    """Never less than their width, and quicker to find."""
+    return 2 * sum(map(len, embeds))
+
+
+def _surely_fit(embeds: list[discord.Embed]) -> bool:
+    for embed in embeds:
+        if not embed.title or 2 * len(embed.title) > TITLE_LIMIT:
+            return False
+    return len(embeds) <= MESSAGE_EMBEDS and most_width(embeds) <= DESCRIPTION_LIMIT
+
+
 def fitted(embeds: list[discord.Embed]) -> list[discord.Embed]:
     """As much of them as Discord takes in one message. Views keep within its limits; this is for a slip."""
+    if _surely_fit(embeds):
+        return embeds
     kept: list[discord.Embed] = []
     room = MESSAGE_LIMIT
     for embed in embeds[:MESSAGE_EMBEDS]:
-        title, words = embed.title or "", embed.description or ""
-        footer, author = embed.footer.text or "", embed.author.name or ""
-        if footer:
-            embed.set_footer(text=(footer := clip(footer, 2048)))
-        if author:
-            embed.set_author(name=(author := clip(author, 255)))
-        if title:
-            embed.title = title = clip(title, 256)
-        room -= width(title + footer + author)
+        title, words = clip(embed.title or "", TITLE_LIMIT), embed.description or ""
+        room -= width(f"{title}{embed.footer.text or ''}{embed.author.name or ''}")
         if room < 1:
             break
         if words or not title.strip():
-            embed.description = words = clip(words or "…", min(room, 4096))
+            words = clip(words or "…", min(room, DESCRIPTION_LIMIT))
+        embed.title, embed.description = title or None, words or None
         room -= width(words)
         kept.append(embed)
     return kept

@@ -13,6 +13,7 @@ from bot.views.embeds import (
     MESSAGE_TEXT,
     card,
     embed_width,
+    most_width,
     pack,
     section_embeds,
 )
@@ -62,7 +63,8 @@ def _needs_board(campaign: Snapshot, reports: list[tuple[Report, int | None]]) -
 def _short_ending(campaign: Snapshot, last: Screen) -> None:
     """Between one player's choice and the next, a footer keeps the channel short on a phone."""
     embed = last.embeds[-1]
-    waiting = clip(waiting_for(campaign), MESSAGE_LIMIT - sum(map(embed_width, last.embeds)) - len(" · "))
+    room = MESSAGE_LIMIT - min(most_width(last.embeds), MESSAGE_TEXT)
+    waiting = clip(waiting_for(campaign), room - len(" · "))
     embed.set_footer(text=" · ".join(filter(None, (embed.footer.text, waiting))) or None)
     last.rows = board_rows(campaign)
     unaddressed = any(prompt.seat is None for prompt in campaign.state.prompts)
