@@ -47,7 +47,9 @@ EITHER = [
     "/campaign move channel=free; press move",
     "/campaign archive; press archive; /campaign restore name=?; press restore",
     "/campaign export; @free /campaign import file=export; stranger /phase; press claim; press claim;"
-    "gm /campaign delete; press delete",
+    "press withdraw_claim; /phase; press claim; press claim;"
+    "gm /phase; press claims; press answer_claim;"
+    "stranger /campaign leave; press give_back; gm /campaign delete; press delete",
     "player /campaign leave name=?; press vacate",
     "stranger /campaign recover",
     "/gm cogm member=stranger",

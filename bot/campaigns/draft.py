@@ -15,7 +15,7 @@ from engine.campaign.play import play
 from engine.campaign.state import State
 from engine.core.dice import Dice
 from engine.core.errors import NeedConfirmation, NeedDice, OutOfTurn, Overridable, Refusal
-from engine.core.report import Actor, Note, Report, Section
+from engine.core.report import Actor, Line, Note, Report, Section
 from engine.core.saved import copied
 from engine.core.turn import Override
 from engine.domains.ordering import RulerCommand
@@ -66,8 +66,7 @@ class Draft:
         self.pings: set[int] = set()
         self.undo: bytes | None = None
         self.undoes: int | None = None
-        self.seat = self.desk.seat_of(caller.user)
-        """Whose change this is."""
+        self.act_as(self.desk.seat_of(caller.user))
         if self.seat is not None:
             self.desk.seats[self.seat].name = caller.name
 
@@ -75,12 +74,26 @@ class Draft:
     def actor(self) -> Actor:
         return self.desk.actor(self.caller.user)
 
+    @property
+    def key(self) -> int:
+        """For a button to name what this change begins."""
+        # Not the revision if it can be helped, since that counts other people's secret orders.
+        return self.caller.interaction_id or self.before.row.revision
+
+    def act_as(self, seat: int | None) -> None:
+        """Say whose change this is. It stays that holder's, even if it ends with the seat in other hands."""
+        self.seat, self.report.by_holder = seat, self._holder(seat)
+
+    def _holder(self, seat: int | None) -> int:
+        return 0 if seat is None else self.desk.seats[seat].holder
+
     def require_gm(self, to: str) -> None:
         self.actor.require_gm(to)
 
     def announce(self, title: str, text: str = "", kind: str = "setting", seat: int | None = None) -> None:
         self.kind = kind
-        self.report.sections.append(Section(title, lines=[Note(text)] if text else [], seat=seat))
+        lines: list[Line] = [Note(text)] if text else []
+        self.report.sections.append(Section(title, lines=lines, seat=seat, holder=self._holder(seat)))
 
     def play(self, request: Request) -> None:
         """Run an engine command, or hold it if it needs more from someone."""
@@ -132,7 +145,7 @@ class Draft:
         ask = request.real_dice or desk.ask_for_dice
         dice = Dice(before.row.seed, request.faces, ask, request.roll_rest, desk.rerolls)
         today = self.caller.now.date().isoformat()
-        self.seat = actor.seat
+        self.act_as(actor.seat)
         try:
             self.report = play(
                 state, request.command, dice, rules_for(state), actor, request.accepted, today, self.take_time
@@ -148,6 +161,7 @@ class Draft:
             self._hold(request, "override", str(refusal))
         else:
             self.kind = request.command.do
+            self._name_holders()
             if (not drafting or request.command.undoable_draft) and not isinstance(
                 request.command, Founding | FoundWithPack | Leave
             ):
@@ -173,6 +187,13 @@ class Draft:
             if isinstance(request.command, Return):
                 desk.draft = None
 
+    def _name_holders(self) -> None:
+        """The engine knows only seats."""
+        report = self.report
+        report.by_holder, report.for_holder = self._holder(self.seat), self._holder(report.on_behalf_of)
+        for section in report.sections:
+            section.holder = self._holder(section.seat)
+
     def _lock_orders(self) -> None:
         """Or a change of orders would move the faces typed so far to other rolls."""
         if not self.state.locked:
@@ -184,9 +205,7 @@ class Draft:
         if needs == "gm_dice" and not self.actor.gm:
             self.announce("Real dice needed", f"The GM has {text} to enter.", "roll")
         stamp = stamp_of(self.state, self.desk)
-        # Not the revision if it can be helped, since that counts other people's secret orders.
-        key = self.caller.interaction_id or self.before.row.revision
-        self.held = Held(id=key, seat=seat, stamp=stamp, request=request, needs=needs, text=text)
+        self.held = Held(id=self.key, seat=seat, stamp=stamp, request=request, needs=needs, text=text)
         self.desk.held[seat] = self.held
 
     def _require_typist(self) -> None:

@@ -51,7 +51,7 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
     for seat in [seat for seat in draft.state.players if desk.seats[seat].left]:
         draft.play_as(Actor(gm=True), Request(command=Leave(seat=seat), roll_rest=True))
         sections += draft.report.sections[1:]
-    draft.report.sections, draft.kind, draft.seat = [], "undo", actor.seat
+    draft.report.sections, draft.kind = [], "undo"
     if isinstance(request.command, Return):
         desk.draft = request.command.report
     if reroll:
@@ -60,11 +60,25 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
             desk.rerolls[key] = desk.rerolls.get(key, 0) + 1
         again = Request(command=request.command, roll_rest=True, accepted=list(request.accepted))
         draft.play_as(last.replay.actor, again)
+        _credit_roller(draft, last)
+    draft.act_as(actor.seat)
     draft.undoes = last.entry.revision
     draft.report.sections[:0] = sections
     draft.report.show_board = not last.discreet
     for subject in last.report.subjects:
         draft.report.concerns(subject)
+
+
+def _credit_roller(draft: Draft, last: Undoable) -> None:
+    """A reroll is the GM's, made for whoever the roll was for."""
+    report, earlier = draft.report, last.report
+    if earlier.month:
+        # It may have been a commander's choice that brought the month's news, and who fought is a secret.
+        return
+    if earlier.on_behalf_of is not None:
+        report.on_behalf_of, report.for_holder = earlier.on_behalf_of, earlier.for_holder
+    elif last.entry.seat not in (None, draft.actor.seat):
+        report.on_behalf_of, report.for_holder = last.entry.seat, earlier.by_holder or 0
 
 
 def _restored(now: State, last: Undoable, reroll: bool) -> State:
@@ -115,4 +129,5 @@ def _undone(section: Section, reroll: bool) -> Section:
         section.audience,
         section.quiet and section.audience != "table",
         section.seat,
+        section.holder,
     )

@@ -1,18 +1,20 @@
 """Changes to who holds which seat. Each is an edit of a draft."""
 
-from bot.campaigns.desk import Request, Seat
+from bot.campaigns.desk import FORMER, Desk, Holder, Request
 from bot.campaigns.draft import Draft
+from bot.campaigns.erasure import erase
 from engine.core.errors import Refusal
+from engine.core.report import Actor
 from engine.settlement.roster import Leave
 
-FORMER = "A former player"
 MAX_GMS = 10
+MAX_HOLDERS = 100
 CLAIM_FIRST = "This campaign was imported. If you played in it, press Claim a seat on the board (/phase)."
 
 
 def require_may_join(draft: Draft, gm_can: str) -> None:
     newcomer = not draft.actor.gm and draft.seat not in draft.state.players
-    if newcomer and draft.before.unclaimed:
+    if newcomer and any(seat in draft.state.players for seat in draft.before.unclaimed):
         raise Refusal(f"{CLAIM_FIRST} If you are new here, ask the GM to {gm_can}.")
     if newcomer and not draft.desk.open_to_join:
         raise Refusal(f"Joining is closed. Ask the GM to {gm_can}.")
@@ -21,6 +23,9 @@ def require_may_join(draft: Draft, gm_can: str) -> None:
 def set_gm(draft: Draft, user: int, name: str, gm: bool) -> None:
     draft.require_gm("choose the GMs")
     desk = draft.desk
+    if gm and desk.seat_of(user) is None and (kept := desk.empty_gm_seat(name)):
+        occupy(draft, kept, user, name)
+        return
     seat = desk.seat_for(user, name)
     if desk.seats[seat].gm == gm:
         raise Refusal(f"{name} is {'already' if gm else 'not'} a GM.")
@@ -39,46 +44,69 @@ def recover(draft: Draft, gone: set[int]) -> None:
                 f"{desk.seats[seat].name} is a GM, and still on this server. Ask them for /gm cogm."
             )
         desk.seats[seat].gm = False
-    draft.seat = desk.seat_for(draft.caller.user, draft.caller.name)
-    desk.seats[draft.seat].gm = True
+    own = desk.seat_for(draft.caller.user, draft.caller.name)
+    desk.seats[own].gm = True
+    draft.act_as(own)
     text = "Its GM has left the server, so a server manager has taken it over."
-    draft.announce("The campaign is recovered by", text, "seat", draft.seat)
+    draft.announce("The campaign is recovered by", text, "seat", own)
 
 
-def vacate(draft: Draft, seat: int) -> None:
-    """Take a seat out of play, and erase who held it."""
+def remove(draft: Draft, person: Holder) -> None:
+    """Erase someone, and take the seat that they hold out of play. The caller has checked who may."""
     desk = draft.desk
-    if draft.actor.seat != seat:
-        draft.require_gm("remove a player")
+    seat = desk.seat_held_by(person)
     if desk.gms == [seat]:
         raise Refusal("The only GM cannot leave. Add another with /gm cogm, or use /campaign delete.")
+    if seat is not None:
+        _vacate(draft, seat)
+    erase(desk, person)
+
+
+def _vacate(draft: Draft, seat: int) -> None:
+    desk = draft.desk
     desk.held.pop(seat, None)
     if seat in draft.state.players:
         # Leaving must never wait on dice, even when it ends a step.
-        draft.play(Request(command=Leave(seat=seat), roll_rest=True))
+        draft.play_as(Actor(draft.seat, gm=True), Request(command=Leave(seat=seat), roll_rest=True))
     else:
         draft.announce("Someone leaves the table", kind="seat")
-    desk.seats[seat] = Seat(user=None, name=FORMER, left=True)
+    _close(desk, seat)
+
+
+def _close(desk: Desk, seat: int) -> None:
+    desk.seats[seat].gm, desk.seats[seat].left = False, True
+    desk.held.pop(seat, None)
+    desk.claims = [claim for claim in desk.claims if claim.seat != seat]
+
+
+def require_may_take(draft: Draft, seat: int, user: int, name: str) -> None:
+    desk, taken = draft.desk, draft.desk.seats[seat]
+    own = desk.seat_of(user)
+    if taken.user is None and seat not in draft.before.unclaimed:
+        raise Refusal("That seat is out of play. The GM can pass its pilots over with /gm hand.")
+    if own == seat or own in draft.state.players:
+        raise Refusal(f"{name} already has a seat here. The GM can pass pilots over with /gm hand.")
+    if seat in desk.gms:
+        raise Refusal("That is a GM's seat. Pass its pilots over with /gm hand instead.")
+    if taken.gm and own not in desk.gms and len(desk.gms) >= MAX_GMS:
+        raise Refusal(f"That is a co-GM's seat, and a campaign can have at most {MAX_GMS} GMs.")
+    if taken.holder >= MAX_HOLDERS:
+        raise Refusal(f"A seat can change hands at most {MAX_HOLDERS} times. Use /gm hand or /gm domain.")
 
 
 def occupy(draft: Draft, seat: int, user: int, name: str) -> None:
-    """Claim a seat that nobody holds, or as GM give any player's seat to someone."""
-    desk = draft.desk
-    taken = desk.seats[seat]
-    if taken.left or (
-        not draft.actor.gm
-        and (taken.user is not None or not desk.open_to_join or seat not in draft.state.players)
-    ):
-        raise Refusal("That seat is not open to claim. Ask the GM to seat you with /gm seat.")
+    """Give a seat to someone. The log goes on naming whoever held it before for what they did."""
+    draft.require_gm("give out seats")
+    require_may_take(draft, seat, user, name)
+    desk, taken = draft.desk, draft.desk.seats[seat]
     own = desk.seat_of(user)
-    if own in draft.state.players:
-        raise Refusal(f"{name} already has a seat here. The GM can pass pilots over with /gm hand.")
-    if taken.gm:
-        raise Refusal("That is a GM's seat. Pass its pilots over with /gm hand instead.")
+    taken.pass_to(user, name)
     if own is not None:
         # Someone who sits at the table without playing, such as a co-GM, moves over.
-        taken.gm, desk.seats[own].user, desk.seats[own].gm = desk.seats[own].gm, None, False
-    taken.user, taken.name = user, name
+        former = desk.seats[own]
+        taken.gm, taken.dms = taken.gm or former.gm, former.dms
+        former.pass_to(None, FORMER)
+        _close(desk, own)
     desk.held.pop(seat, None)
-    draft.seat = draft.actor.seat
+    desk.claims = [claim for claim in desk.claims if claim.seat != seat and claim.user != user]
     draft.announce("A seat is taken by", kind="seat", seat=seat)

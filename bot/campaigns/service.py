@@ -110,7 +110,7 @@ class Campaigns:
             return Snapshot(CampaignRow(key, guild_id, channel_id, revision, seed, *documents), state, desk)
 
         def begin(draft: Draft) -> None:
-            draft.desk.seats[campaign.gm_seat] = Seat(user=caller.user, name=caller.name, gm=True)
+            draft.desk.seat_first_gm(campaign.gm_seat, caller.user, caller.name)
             if first:
                 draft.play(first)
             elif draft.desk.time_allowed:
@@ -132,8 +132,12 @@ class Campaigns:
     def forget_all(self) -> None:
         self._cache = Cache()
 
-    async def seated_in(self, user: int, guild_id: int | None = None) -> list[Snapshot]:
+    async def naming(self, user: int, guild_id: int | None = None) -> list[Snapshot]:
+        """Those that keep the user's id: for a seat, an earlier one or a claim."""
         return await self._each(await self.store.campaigns_of(user, guild_id))
+
+    async def seated_in(self, user: int, guild_id: int | None = None) -> list[Snapshot]:
+        return [each for each in await self.naming(user, guild_id) if each.desk.seat_of(user) is not None]
 
     async def archived(self, guild_id: int) -> list[Snapshot]:
         return await self._each(await self.store.archived(guild_id))

@@ -65,10 +65,15 @@ class Snapshot(Position):
     def seat_name(self, seat: int | None) -> str:
         return "Keeper" if seat is None else self.desk.seats[seat].name
 
+    def holder_name(self, seat: int | None, holder: int) -> str:
+        """Who held the seat when something was logged."""
+        return "Keeper" if seat is None else self.desk.seats[seat].held_by(holder).name
+
     @property
     def unclaimed(self) -> list[int]:
-        """Players' seats that nobody holds, such as after an import."""
-        return [seat for seat in self.state.players if self.desk.seats[seat].user is None]
+        """Players' and co-GMs' seats that an import left empty."""
+        empty = [(number, seat) for number, seat in self.desk.seats.items() if seat.user is None]
+        return [number for number, seat in empty if seat.gm or number in self.state.players]
 
 
 @lru_cache(maxsize=4)

@@ -67,7 +67,7 @@ class Undoable:
         if actor.gm:
             return
         command = self.replay.request.command
-        if self.entry.seat != actor.seat or not isinstance(command, Act | Pass | GiveOrder):
+        if self.replay.actor.seat != actor.seat or not isinstance(command, Act | Pass | GiveOrder):
             raise Refusal("You can undo only your own action, while nothing has followed it. Ask the GM.")
         if position.state.locked:
             raise Refusal("This month's orders are locked, so only the GM can undo what led to them.")

@@ -71,6 +71,9 @@ def _waits(campaign: Snapshot) -> list[Wait]:
         anyone = state.stage in ONE_PRESS
         found.append(Wait("a press" if anyone else campaign.stamp, gms, anyone=anyone))
     found += [Wait(f"dice {held.id}", gms) for held in campaign.desk.rolls_for_gm]
+    if campaign.desk.claims:
+        # One key for them all, so that onlookers cannot ping the GM with each.
+        found.append(Wait("claims", gms, holds_phase=False))
     return found
 
 

@@ -101,7 +101,8 @@ async def import_(
     imported = await read_export(context, [file, *parts])
     outcome = await context.client.campaigns.adopt(*place, context.caller, imported)
     notes = [
-        "Players press Claim a seat on the board, and hear nothing until they do. The dice have a new seed."
+        "Players and co-GMs press Claim a seat on the board, and hear nothing until you approve.",
+        "The dice have a new seed.",
     ]
     if imported.desk.time_allowed:
         notes.append("Deadlines are paused until /deadline resume.")

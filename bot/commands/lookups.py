@@ -11,6 +11,7 @@ from discord import app_commands
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.context import Context, KeeperClient
+from bot.views.seats import played_by, seat_summary
 from bot.views.text import clip
 from engine.campaign.state import Rulebooks
 from engine.core.errors import Refusal
@@ -164,36 +165,34 @@ def campaign_options(campaigns: Iterable[Snapshot]) -> list[Option]:
     ]
 
 
-def _played_by(campaign: Snapshot, seat: int) -> list[str]:
-    pilots = campaign.state.home.pilots if campaign.state.home else []
-    return [
-        *(pilot.name for pilot in pilots if pilot.seat == seat),
-        *(d.name for d in campaign.ruled_by(seat)),
-    ]
-
-
 def seat_options(campaign: Snapshot | None) -> list[Option]:
-    """Each player, with their pilots and domains, and anyone else who is seated but no GM."""
+    """Each player, with their pilots and domains, and any other seat but a GM's that was never claimed."""
     if campaign is None:
         return []
+    unclaimed = set(campaign.unclaimed)
     return [
-        Option(str(number), seat.name, detail=listing(_played_by(campaign, number), most=3))
+        Option(str(number), seat.name, detail=seat_summary(campaign, number))
         for number, seat in campaign.desk.seats.items()
-        if number in campaign.state.players or (seat.user and not seat.gm)
+        if number in campaign.state.players
+        or (seat.user and (seat.claimed or not seat.gm))
+        or number in unclaimed
     ]
+
+
+def mentioned(typed: str) -> int | None:
+    mention = re.fullmatch(r"<@!?(\d{1,20})>", typed.strip())
+    return int(mention[1]) if mention else None
 
 
 def seat_named(context: Context, typed: str) -> int:
     """By a mention, a name, or the name of one of their pilots or domains."""
     campaign, name = context.campaign, typed.strip().removeprefix("@")
-    if (mention := re.fullmatch(r"<@!?(\d{1,20})>", name)) and (
-        seat := campaign.desk.seat_of(int(mention[1]))
-    ):
+    if (user := mentioned(name)) and (seat := campaign.desk.seat_of(user)):
         return seat
     seats = seat_options(campaign)
     if all(fold(name) != fold(seat.label) for seat in seats):
         for number in campaign.desk.seats:
-            if fold(name) in map(fold, _played_by(campaign, number)):
+            if fold(name) in map(fold, played_by(campaign, number)):
                 return number
     return int(find_option(name, seats, "player").key)
 

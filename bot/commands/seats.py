@@ -1,54 +1,48 @@
-"""Who sits at the table: claiming, leaving, recovering, and the GM's say in it."""
+"""Who sits at the table: leaving, recovering, and the GM's say in it."""
+
+from collections.abc import Callable
 
 import discord
 from discord import app_commands
 
-from bot.campaigns import seating
-from bot.campaigns.desk import Request
+from bot.campaigns import claims, seating
+from bot.campaigns.desk import FORMER, Holder, Request
 from bot.campaigns.draft import Draft
+from bot.campaigns.snapshot import Snapshot
 from bot.commands import campaign, gm
 from bot.commands.clicks import on_click
+from bot.commands.confirming import confirm
 from bot.commands.context import Context, KeeperClient, display_name
 from bot.commands.gm import WHY, Reason
 from bot.commands.guard import answered
 from bot.commands.lookups import (
+    PICKED,
     Name,
     any_pilot,
     any_seat,
     campaign_options,
     find_option,
+    mentioned,
     pilot_named,
     require_person,
     seat_named,
     seat_options,
     suggestions,
+    suggests,
 )
-from bot.views.embeds import card
-from bot.views.screen import DANGER, Screen, button, option_choice, route, select
+from bot.views.help import how_to_join
+from bot.views.seats import Leaver, leaving_panel, own_claim_panel
 from engine.core.errors import Refusal
+from engine.core.names import fold
 from engine.core.questions import Option
 from engine.settlement.roster import HandPilot, Retire
 
 UNKNOWN_MEMBER = 10007
 
 
-@on_click("claim", "anyone", lasting=True)
-async def claim(context: Context, seat: int | None = None) -> None:
-    user, found = context.interaction.user, context.campaign
-    if seat is not None:
-        await context.change(lambda draft: seating.occupy(draft, seat, user.id, display_name(user)))
-        return
-    playing = context.actor.seat in found.state.players
-    if playing or not found.unclaimed:
-        raise Refusal("You already have a seat." if playing else f"Every seat is taken. {found.state.way_in}")
-    free = [option_choice(option) for option in seat_options(found) if int(option.key) in found.unclaimed]
-    embed = card("Claim your seat", "The table is told who takes which.")
-    await context.show(Screen([embed], [select("Which is yours?", route(found, "claim"), free)]))
-
-
 async def _own_campaigns(interaction: discord.Interaction[KeeperClient]) -> list[Option]:
     return campaign_options(
-        await interaction.client.campaigns.seated_in(interaction.user.id, interaction.guild_id)
+        await interaction.client.campaigns.naming(interaction.user.id, interaction.guild_id)
     )
 
 
@@ -69,27 +63,60 @@ async def leave(context: Context, name: Name | None = None) -> None:
             raise Refusal("There is no campaign here. To leave one elsewhere, pick it with the name option.")
         key = find_option(name, own, "campaign of yours").key if name else own[0].key
         context.found = await context.client.campaigns.by_id(int(key, 16))
-    await _ask_to_vacate(context, context.require_seat(), f"Leave {context.campaign.state.name}?")
+    found, user = context.campaign, context.interaction.user.id
+    leaver, claim = _place_of(found, user), found.desk.claim_of(user)
+    if leaver:
+        await context.show(leaving_panel(leaver, user))
+    elif claim:
+        await context.show(own_claim_panel(found, claim))
+    else:
+        raise Refusal(how_to_join(found))
 
 
-async def _ask_to_vacate(context: Context, seat: int, title: str) -> None:
-    text = (
-        "The seat's Discord id and name are erased, and it stops playing. What it played stays with the GM."
+def _place_of(found: Snapshot, user: int) -> Leaver | None:
+    places = (
+        Leaver(found, seat, place) for seat, place, holder in found.desk.holders() if holder.user == user
     )
-    await context.show(
-        Screen(
-            [card(title, text)],
-            [[button("Confirm", route(None, "vacate", context.campaign.row.id, seat), DANGER)]],
-        )
+    return next(places, None)
+
+
+async def _give_up(
+    context: Context,
+    campaign_id: int,
+    seat: int,
+    holder: int,
+    shown: str,
+    edit: Callable[[Draft, Holder], None],
+) -> None:
+    """Finds its campaign itself, since an archived one has no channel to be clicked in."""
+    context.found = await context.client.campaigns.by_id(campaign_id)
+    user = context.interaction.user.id
+
+    def leaver_in(found: Snapshot) -> Leaver:
+        leaver = Leaver(found, seat, holder if shown else found.desk.seats[seat].holder)
+        if leaver.person.user == user or found.desk.actor(user).gm:
+            return leaver
+        if not shown and (own := _place_of(found, user)):
+            return own
+        raise Refusal("That is not yours, or you have already left. Only the GM can remove a player.")
+
+    await confirm(
+        context,
+        lambda found: leaver_in(found).shown == shown,
+        lambda draft: edit(draft, draft.desk.seats[seat].held_by(holder)),
+        lambda found: leaving_panel(leaver_in(found), user),
     )
 
 
 @on_click("vacate", "anyone")
-async def vacate(context: Context, campaign_id: int, seat: int) -> None:
-    """Finds its campaign itself, since an archived one has no channel to be clicked in."""
-    context.found = await context.client.campaigns.by_id(campaign_id)
-    context.require_seat()
-    await context.change(lambda draft: seating.vacate(draft, seat))
+async def vacate(context: Context, campaign_id: int, seat: int, holder: int = 0, shown: str = "") -> None:
+    """A button of format 1 names only the seat, so it leads to a new one."""
+    await _give_up(context, campaign_id, seat, holder, shown, seating.remove)
+
+
+@on_click("give_back", "anyone")
+async def give_back(context: Context, campaign_id: int, seat: int, holder: int, shown: str) -> None:
+    await _give_up(context, campaign_id, seat, holder, shown, claims.give_back)
 
 
 @campaign.group.command(description="Server manager: take over a campaign whose GM has left the server")
@@ -152,11 +179,47 @@ async def seat(context: Context, player: Name, member: discord.Member) -> None:
     await context.change(lambda draft: seating.occupy(draft, number, member.id, display_name(member)))
 
 
-@gm.group.command(description="GM: remove a player who has gone, erasing their Discord id")
+def _unseated(found: Snapshot | None) -> list[Option]:
+    """Those whom only the log still names, by a key of their seat and their place in it."""
+    if found is None:
+        return []
+    desk, people = found.desk, {}
+    seated = {desk.seats[number].name for number in found.unclaimed}
+    seated |= {seat.name for seat in desk.seats.values() if seat.user is not None}
+    for number, place, holder in desk.holders():
+        if holder.user is None:
+            gone = holder.name != FORMER and holder.name not in seated
+        else:
+            gone = desk.seat_of(holder.user) is None
+        if gone:
+            people[holder.user or holder.name] = Option(f"{number}.{place}", holder.name, detail="no seat")
+    return list(people.values())
+
+
+def _leaver_named(context: Context, typed: str) -> Leaver:
+    found, unseated = context.campaign, _unseated(context.campaign)
+    if (user := mentioned(typed)) and (leaver := _place_of(found, user)):
+        return leaver
+    everyone = [*seat_options(found), *unseated]
+    # A name in full must not be taken for a part of a seated player's.
+    if any(
+        typed == PICKED + each.key or fold(typed.removeprefix("@")) == fold(each.label) for each in unseated
+    ):
+        seat, _, place = find_option(typed.removeprefix("@"), everyone, "player").key.partition(".")
+        if place:
+            return Leaver(found, int(seat), int(place))
+    number = seat_named(context, typed)
+    return Leaver(found, number, found.desk.seats[number].holder)
+
+
+@gm.group.command(
+    description="GM: remove a player who has gone, erasing their Discord id, or take a claim back"
+)
 @app_commands.describe(player="Who")
-@app_commands.autocomplete(player=any_seat)
+@app_commands.autocomplete(
+    player=suggests(lambda asking: [*seat_options(asking.campaign), *_unseated(asking.campaign)])
+)
 @answered
 async def dismiss(context: Context, player: Name) -> None:
     context.require_gm("remove a player")
-    number = seat_named(context, player)
-    await _ask_to_vacate(context, number, f"Remove {context.campaign.seat_name(number)}?")
+    await context.show(leaving_panel(_leaver_named(context, player), context.interaction.user.id))

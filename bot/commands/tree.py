@@ -9,6 +9,7 @@ from bot.commands import (
     actions,
     battle,
     campaign,
+    claims,
     custody,
     deadlines,
     dice,
@@ -39,7 +40,18 @@ from bot.commands.guard import attend
 from engine.core.errors import Refusal
 
 # Importing these registers their click handlers, and their subcommands of /campaign and /gm.
-__all__ = ["Tree", "custody", "gm_lists", "joined", "paper", "prompts", "seats", "steering", "world"]
+__all__ = [
+    "Tree",
+    "claims",
+    "custody",
+    "gm_lists",
+    "joined",
+    "paper",
+    "prompts",
+    "seats",
+    "steering",
+    "world",
+]
 
 AnyCommand = app_commands.Command[Any, ..., Any] | app_commands.Group
 

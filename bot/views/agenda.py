@@ -18,6 +18,8 @@ def _title(campaign: Snapshot, wait: Wait) -> str:
         return wait.prompt.title
     if wait.domain:
         return f"{'A battle' if wait.key.startswith('battle') else 'Orders'} for {wait.domain.name}"
+    if wait.key == "claims":
+        return "A claim to a seat"
     if wait.key.startswith("dice"):
         return "Real dice"
     return next_up(campaign.state.stage) if campaign.state.home else "Resolving the month"

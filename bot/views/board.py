@@ -10,6 +10,7 @@ from bot.views.embeds import BOARD_COLOUR
 from bot.views.month import held_month, month_board, month_rows, realm_buttons
 from bot.views.options import option_lines, option_rows
 from bot.views.screen import PRIMARY, ROW_SIZE, Row, Screen, button, route
+from bot.views.seats import claim_buttons, claims_line
 from bot.views.status import deadline_line
 from bot.views.text import clip, escape
 from engine.core.names import counted, listing, number
@@ -137,8 +138,7 @@ def _side_buttons(campaign: Snapshot) -> Row:
     if not state.begun or not seated or not seated >= set(state.players):
         label = "Join" if not state.begun or not state.players else "New pilot"
         row.append(button(label, route(campaign, "join")))
-    if campaign.unclaimed:
-        row.append(button("Claim a seat", route(campaign, "claim"), PRIMARY))
+    row += claim_buttons(campaign)
     if not state.begun:
         row.append(button("Set up", route(campaign, "setup")))
     held = campaign.desk.rolls_for_gm
@@ -184,7 +184,7 @@ def board(campaign: Snapshot, page: int = 0) -> Screen:
     rows: list[Row] = []
     if state.stage is Stage.ENDED:
         title = "The campaign has ended"
-        rows = [[button("Claim a seat", route(campaign, "claim"))]] if campaign.unclaimed else []
+        rows = [claim_buttons(campaign)]
         lines = [escape(state.ending), "Its record is kept: see /settlement and /memorial."]
     elif blocker and blocker.asks == "vote":
         question, rows = _vote(campaign, blocker, page)
@@ -197,8 +197,7 @@ def board(campaign: Snapshot, page: int = 0) -> Screen:
         rows = board_rows(campaign)
     if state.begun and (waiting := waiting_for(campaign)):
         lines.append(f"⏳ {escape(waiting)}")
-    if deadline := deadline_line(campaign):
-        lines.append(deadline)
+    lines += filter(None, (claims_line(campaign), deadline_line(campaign)))
     embed = discord.Embed(title=title, description=clip("\n".join(lines), BOARD_TEXT), colour=BOARD_COLOUR)
     embed.set_author(name=state.settlement.name).set_footer(text=treasury(campaign))
     return Screen([embed], rows)

@@ -8,7 +8,7 @@ from itertools import accumulate
 from bot.campaigns.snapshot import Snapshot
 from bot.store.rows import Entry
 from bot.views.embeds import card, rendered
-from bot.views.results import title_of
+from bot.views.results import title_of, who_acted
 from bot.views.screen import Row, Screen, button, choice, route, select
 from bot.views.status import period
 from bot.views.text import clip, escape, width
@@ -92,8 +92,7 @@ def byline(campaign: Snapshot, entry: Entry, report: Report) -> str:
     if entry.kind == "choose_stance" and report.month:
         # The last choice of a battle brings the month's public news, and who fought is a secret.
         return f"{period(campaign, entry.phase)} · a commander"
-    proxy = "" if report.on_behalf_of is None else f", for {campaign.seat_name(report.on_behalf_of)}"
-    return f"{period(campaign, entry.phase)} · {campaign.seat_name(entry.seat)}{proxy}"
+    return f"{period(campaign, entry.phase)} · {who_acted(campaign, report, entry.seat)}"
 
 
 def _pager(page: int, more: bool, turn_to: Callable[[int], str]) -> Row:

@@ -5,6 +5,7 @@ import discord
 from bot.campaigns.snapshot import Snapshot
 from bot.views.embeds import BOARD_COLOUR
 from bot.views.screen import PLAIN, PRIMARY, Row, Screen, button, route
+from bot.views.seats import claim_buttons, claims_line
 from bot.views.status import deadline_line
 from bot.views.text import clip, escape
 from engine.core.names import listing
@@ -74,7 +75,7 @@ def month_rows(campaign: Snapshot) -> list[Row]:
         button("Domain", route(campaign, "realm")),
         button("Map", route(campaign, "map")),
     ]
-    claiming = [button("Claim a seat", route(campaign, "claim"), PRIMARY)] * bool(campaign.unclaimed)
+    claiming = claim_buttons(campaign)
     if state.ending:
         return [looking, claiming]
     if state.mid_battle:
@@ -105,5 +106,8 @@ def month_board(campaign: Snapshot) -> Screen:
             "The campaign has ended",
             [escape(state.ending), "Its record is kept: see /domain and /chronicle."],
         )
-    embed = discord.Embed(title=title, description="\n".join(lines).strip(), colour=BOARD_COLOUR)
+    text = "\n".join(lines).strip()
+    embed = discord.Embed(
+        title=title, description=f"{text}\n{claims_line(campaign)}".strip(), colour=BOARD_COLOUR
+    )
     return Screen([embed.set_author(name=state.name)], month_rows(campaign))

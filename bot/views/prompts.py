@@ -6,7 +6,7 @@ from bot.campaigns.desk import Held
 from bot.campaigns.snapshot import Snapshot
 from bot.views.actions import action_panel, spare_gear
 from bot.views.board import waiting_for
-from bot.views.embeds import card, refusal_card
+from bot.views.embeds import card, pack, refusal_card
 from bot.views.options import option_lines, option_rows
 from bot.views.orders import orders_panel
 from bot.views.screen import DANGER, PRIMARY, Row, Screen, button, choice, option_menu, paged, route, select
@@ -25,6 +25,15 @@ def signed_by(campaign: Snapshot, screen: Screen) -> Screen:
     phase = f" · {period(campaign)}" if campaign.state.phase else ""
     screen.embeds[0].set_author(name=campaign.state.name + phase)
     return screen
+
+
+def with_notice(present: Screen) -> Screen:
+    """Say why a Confirm has led to another. It goes last, since a phone shows the end of a long message."""
+    notice = card(
+        "Not applied: check it again", "It may have changed since you saw it. This is how it stands."
+    )
+    present.embeds = pack([*present.embeds, notice])[-1]
+    return present
 
 
 def prompt_panel(campaign: Snapshot, prompt: Prompt, page: int = 0) -> Screen:

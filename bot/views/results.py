@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import discord
 from msgspec.structs import replace
 
+from bot.campaigns.rewind import REROLL
 from bot.campaigns.snapshot import Snapshot
 from bot.views.board import BOARD_TEXT, board, board_rows, waiting_for
 from bot.views.embeds import (
@@ -27,7 +28,19 @@ BOARD_ROOM = BOARD_TEXT + 400
 
 
 def title_of(campaign: Snapshot, section: Section) -> str:
-    return section.title if section.seat is None else f"{section.title} {campaign.seat_name(section.seat)}"
+    if section.seat is None:
+        return section.title
+    return f"{section.title} {campaign.holder_name(section.seat, section.holder)}"
+
+
+def who_acted(campaign: Snapshot, report: Report, seat: int | None) -> str:
+    name = campaign.holder_name(seat, report.by_holder or 0)
+    if report.by_holder is None and report.sections and report.sections[0].title.startswith(f"{REROLL}:"):
+        # Format 1 logged a reroll under the seat whose roll it was.
+        return f"The GM, for {name}"
+    if report.on_behalf_of is None:
+        return name
+    return f"{name}, for {campaign.holder_name(report.on_behalf_of, report.for_holder)}"
 
 
 def with_name(campaign: Snapshot, section: Section) -> Section:
@@ -39,9 +52,7 @@ def report_embeds(campaign: Snapshot, report: Report, seat: int | None, viewer: 
         embed for section in report.seen_by(viewer) for embed in section_embeds(with_name(campaign, section))
     ]
     if embeds and report.on_behalf_of is not None:
-        embeds[0].set_author(
-            name=f"{campaign.seat_name(seat)}, for {campaign.seat_name(report.on_behalf_of)}"
-        )
+        embeds[0].set_author(name=who_acted(campaign, report, seat))
     return embeds
 
 

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from typing import Any, NamedTuple, TypeVar
 
 import discord
@@ -12,6 +13,7 @@ from bot.campaigns.snapshot import Snapshot
 from bot.views.embeds import fitted
 from bot.views.text import clip
 from engine.core.questions import Option
+from engine.core.saved import encode
 
 T = TypeVar("T")
 Control = dict[str, Any]
@@ -51,6 +53,11 @@ class Route(NamedTuple):
 def route(campaign: Snapshot | None, verb: str, *args: object, for_seat: int | None = None) -> str:
     key, stamp = (campaign.row.id, campaign.stamp) if campaign else (0, "")
     return str(Route(key, stamp, verb, list(map(str, args)), for_seat))
+
+
+def fingerprint(*shown: object) -> str:
+    """For a button to carry what its message showed."""
+    return blake2b(encode(shown), digest_size=6).hexdigest()
 
 
 class _Controls(discord.ui.View):

@@ -89,6 +89,8 @@ class Section(Saved):
     """Kept in the journal but not announced, because the board already shows it."""
     seat: int | None = None
     """A seat whose holder's name ends the title. The journal never stores a person's name."""
+    holder: int = 0
+    """Which of that seat's holders it was, counted from its first."""
 
     @property
     def mood(self) -> Tone:
@@ -103,6 +105,9 @@ class Report(Saved):
     sections: list[Section] = []
     on_behalf_of: int | None = None
     """The seat that the GM acted for."""
+    for_holder: int = 0
+    by_holder: int | None = None
+    """Which holders of that seat, and of the one that acted, they were. Format 1 did not record it."""
     show_board: bool = False
     """Whether where the table stands has changed enough to be shown again in full."""
     subjects: list[int] = []

@@ -56,6 +56,7 @@ async def test_a_campaign_moves_to_another_server_with_its_open_prompts(server):
     assert "Claim a seat" in said(await far.ben.slash("pilot add", name="Again"))
     assert "Claim a seat" in said(await far.ben.click("Open"))
     await far.ben.pick("Which is yours", "ada", on=await far.ben.click("Claim a seat"))
+    await far.gm.click("Approve", await far.gm.click("GM: answer claims"))
     assert "A seat is taken by ben" in text(far.latest) and not far.ada.dms
     await far.ben.click("Rest", far.ben.dm)
     assert ((await far.pilot("Elara")).morale, (await server.pilot("Elara")).morale) == (3, 2)

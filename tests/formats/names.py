@@ -181,6 +181,7 @@ def todays_names():
     # What is stored in another shape than its model's.
     found["Export"]["game"], found["LogEntry"]["report"] = Field("State"), Field("Report")
     found["Table"][OVERLAY] = Field(["union", "Row", ["list", "Row"]], None)
+    found["Campaign"] = {"state": Field("State"), "desk": Field("Desk")}
     found["Button"] = {"verb": Field("str"), "args": Field(["list", "str"])}
     numbers = {
         "stages": {stage.value: number for stage, number in STAGE_NUMBERS.items()},

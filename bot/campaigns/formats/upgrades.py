@@ -7,7 +7,6 @@ up nobody else, and after a kill the work goes on from the last page.
 import asyncio
 import time
 from contextlib import suppress
-from typing import Any
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -23,6 +22,7 @@ from engine.core.report import Report
 from engine.core.saved import decode
 from engine.domains.orders import Sheet
 from engine.upgrades import chain
+from engine.upgrades.snapshots import Fields
 
 PAGE = 50
 NO_REPORT = '{"sections":[]}'
@@ -37,18 +37,27 @@ def _document(saved: bytes, root: str, to: int) -> bytes:
     return msgspec.json.encode(document)
 
 
-def _state(saved: bytes, to: int) -> bytes:
-    if not chain.changes("State", to):
-        return saved
+def _parsed(saved: bytes) -> Fields:
+    """A step sees the settlement whole, as an export has it."""
     game, holdings = split_blocks(saved)
-    # A step sees the settlement whole, as an export has it.
-    state: dict[str, Any] = msgspec.json.decode(game)
+    state: Fields = msgspec.json.decode(game)
     if home := state.get("settlement"):
         home["items"], home["graves"] = msgspec.json.decode(holdings)
-    chain.upgrade_once(state, "State", to)
+    return state
+
+
+def _stored(state: Fields) -> bytes:
     home = state.get("settlement") or {}
     held = [home.pop(name, []) for name in Holdings._fields]
     return join_blocks(msgspec.json.encode(state), msgspec.json.encode(held))
+
+
+def _state(saved: bytes, to: int) -> bytes:
+    if not chain.changes("State", to):
+        return saved
+    state = _parsed(saved)
+    chain.upgrade_once(state, "State", to)
+    return _stored(state)
 
 
 def _undo(saved: bytes, to: int) -> bytes:
@@ -76,7 +85,9 @@ def _entries(entries: list[Entry], to: int) -> list[Entry]:
 
 
 def _campaign(row: CampaignRow, sheets: dict[int, str], to: int) -> tuple[bytes, str, dict[int, str]]:
-    state, desk = _state(row.state, to), _document(row.desk.encode(), "Desk", to)
+    campaign = {"state": _parsed(row.state), "desk": msgspec.json.decode(row.desk)}
+    chain.upgrade_once(campaign, "Campaign", to)
+    state, desk = _stored(campaign["state"]), msgspec.json.encode(campaign["desk"])
     orders = {key: _document(sheet.encode(), "domains.Sheet", to) for key, sheet in sheets.items()}
     if to == chain.VERSION:
         load(state)

@@ -41,6 +41,7 @@ async def test_an_import_keeps_the_orders_and_secrets_and_who_may_read_them(serv
     assert await orders(far, "Brack") == await orders(server, "Brack") != []
 
     await far.dev.pick("Which is yours", "ada", on=await far.dev.click("Claim a seat"))
+    await far.gm.click("Approve", await far.gm.click("GM: answer claims"))
     assert "standing" in text(far.dev.dm)
     assert "Aldmark, month 1" in said(await far.dev.click("My report"))
     chronicle = (await (await far.dev.slash("chronicle")).response.attachments[0].read()).decode()

@@ -80,6 +80,7 @@ async def test_a_hundred_domains_with_the_longest_names_fit(server):
     gm, ada = far.gm, far.ada
     await gm.slash("campaign import", file=("full.json", json.dumps(file).encode()))
     await ada.pick("Which is yours", "ada", on=await ada.click("Claim a seat"))
+    await gm.click("Approve", await gm.click("GM: answer claims"))
     for command in LOOKS:
         for person in (gm, ada):
             within_limits(await person.slash(command))
@@ -116,6 +117,7 @@ async def crowded(server):
         await far.gm.slash("campaign import", file=("full.json", json.dumps(file).encode()))
     )
     await far.ada.pick("Which is yours", "ada", on=await far.ada.click("Claim a seat"))
+    await far.gm.click("Approve", await far.gm.click("GM: answer claims"))
     return far
 
 
