@@ -147,9 +147,10 @@ class Lapse(Command):
             if prompt.seat in self.sparing:
                 continue
             if prompt.kind == "actions":
-                pilot = next(pilot for pilot in state.settlement.active if pilot.seat == prompt.seat)
                 for _ in range(actions_left(turn, prompt.seat)):
-                    if not state.blocker:
+                    # Under a pack, resting can itself put a pilot out of action.
+                    pilot = next((each for each in state.settlement.active if each.seat == prompt.seat), None)
+                    if pilot and not state.blocker:
                         Act(pilot=pilot.id, action=prompt.default or "").run(turn)
             elif prompt.asks == "vote" or prompt.default is not None:
                 apply_default(turn, prompt)

@@ -6,20 +6,23 @@ import random
 import pytest
 
 from benchmarks.large_packs import SCRAP, for_each_pilot, on_every_event, times
-from engine.campaign.autoplay import Simulation
+from engine.campaign.autoplay import Simulation, simulate
 from engine.campaign.state import Position, State
 from engine.core.questions import Answer, CloseVote, leaders, options_of
 from engine.core.report import Note
 from engine.core.saved import copied
+from engine.domains.founding import FoundWorld
+from engine.domains.ordering import GiveOrder
+from engine.domains.resolution import ResolveMonth
 from engine.packs.library import compiled
 from engine.settlement.autoplay import GM
 from engine.settlement.events import Event
-from engine.settlement.flow import Lapse, Skip
+from engine.settlement.flow import Lapse, MoveOn, Skip
 from engine.settlement.founding import Found, blank
 from engine.settlement.pilots import AddPilot
 from engine.settlement.roster import Retire
 from engine.settlement.state import Stage
-from tests.engine.packs.random_packs import effects_pack
+from tests.engine.packs.random_packs import domains_pack, effects_pack, valid_pack
 
 SEEDS = int(os.environ.get("KEEPER_TEST_SEEDS", "6"))
 
@@ -44,6 +47,8 @@ def event_under(effects, pilots):
 def forced_move(table, luck):
     """Deadlines and closed votes, and now and then a pilot who retires in the middle of one."""
     state, blocker = table.state, table.state.blocker
+    if blocker is None and state.stage is Stage.ACTIONS and not state.home.active:
+        return MoveOn()
     if blocker is None:
         return Skip() if state.stage in (Stage.RETURN, Stage.OFFERS) else Lapse()
     if blocker.kind == "collapse":
@@ -63,6 +68,33 @@ def test_a_crowded_table_plays_through_any_pack(seed):
             break
     assert table.state.phase > 3
     assert copied(table.state) == table.state
+
+
+def test_a_deadline_passes_although_resting_corrupts():
+    taint = '{do="change",stat="taint",by=100}'
+    table = crowded_table(f"[actions.rest]\neffects=[{for_each_pilot(taint)}]", 2)
+    while table.state.stage is not Stage.ACTIONS:
+        table.play(GM, Skip())
+    table.play(GM, Lapse())
+    assert not table.state.home.active and not table.state.prompts_of("actions")
+
+
+@pytest.mark.parametrize("seed", range(SEEDS // 3))
+def test_a_world_plays_under_extreme_figures(seed):
+    *_, (state, _) = simulate(compiled((valid_pack(seed, domains_pack),)), seed, 2, "domains")
+    assert state.world.month == 3 and copied(state).world == state.world
+
+
+def test_a_domain_holds_no_more_than_can_be_saved():
+    gain = '{do="gain",what="gp",by="1d6*1000000*1000000*1000000*1000000"}'
+    rules = compiled((f'[domains.orders.mint]\nname="Mint"\ntext="Coin"\neffects=[{gain}]',))
+    table = Simulation(rules, 1, State())
+    table.play(GM, FoundWorld(name="The Marches", seed=1))
+    (domain,) = table.state.world.domains.values()
+    table.play(GM, GiveOrder(domain=domain.id, lead=domain.head, kind="mint"))
+    table.play(GM, ResolveMonth())
+    # Taxes and wages follow, and are a few hundred.
+    assert 10**11 - 1000 < copied(table.state).world.domains[domain.id].gp <= 10**11
 
 
 def test_effects_past_the_limit_are_dropped_and_the_step_ends():
