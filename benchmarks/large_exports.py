@@ -5,7 +5,7 @@ accepts, and each of `PAST_THE_LIMITS` one that it refuses.
 """
 
 import gzip
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import count, cycle
 
@@ -54,19 +54,19 @@ def _log(size: float) -> Iterator[Entry]:
         yield entry._replace(revision=revision, at=entry.at + revision)
 
 
-def _campaign(state: State | None = None, log: Iterator[Entry] | None = None) -> Imported:
+def campaign_of(state: State | None = None, log: Iterable[Entry] = ()) -> Imported:
     seats = {seat: Seat(user=None, name=f"Player {seat}", gm=seat == GM_SEAT) for seat in range(1, 6)}
-    return Imported(state or copied(_played()[0]), Desk(seats=seats), GM_SEAT, PackedLog(log or ()))
+    return Imported(state or copied(_played()[0]), Desk(seats=seats), GM_SEAT, PackedLog(log))
 
 
 def long_log(size: float) -> Imported:
-    return _campaign(log=_log(size))
+    return campaign_of(log=_log(size))
 
 
 def many_items(items: int) -> Imported:
     state = copied(_played()[0])
     state.settlement.items += [Item(state.new_id(), "rifle", "Rifle", "equipment") for _ in range(items)]
-    return _campaign(state)
+    return campaign_of(state)
 
 
 def largest_game() -> Imported:
@@ -77,7 +77,7 @@ def largest_game() -> Imported:
 def largest_world() -> Imported:
     table = Simulation(load_rulebooks(), 1, State())
     table.play(GM, FoundWorld(name="The Marches", seed=1, rivals=MAX_DOMAINS))
-    return _campaign(table.state)
+    return campaign_of(table.state)
 
 
 def most_packs() -> Imported:
@@ -86,14 +86,14 @@ def most_packs() -> Imported:
         text = pack_of_items(number)
         state.packs.append(PackRef(name=f"Items {number}", digest=digest_of(text)))
         state.shelf[digest_of(text)] = text
-    return _campaign(state)
+    return campaign_of(state)
 
 
 def longest_entry() -> Imported:
     note = Note("A soldier strikes another soldier, and is struck in turn.")
     lines = int(NEARLY * MAX_REPORT / len(encode(note)))
     report = Report([Section("A long battle", lines=[note for _ in range(lines)])])
-    return _campaign(log=iter([_entry(1, report)]))
+    return campaign_of(log=[_entry(1, report)])
 
 
 def exported(campaign: Imported) -> list[bytes]:
@@ -102,7 +102,7 @@ def exported(campaign: Imported) -> list[bytes]:
 
 def one_file(**changes: object) -> list[bytes]:
     """A small export with these keys replaced, gzipped whatever its size."""
-    document = msgspec.json.decode(exported(_campaign())[0]) | changes
+    document = msgspec.json.decode(exported(campaign_of())[0]) | changes
     return [gzip.compress(encode(document), compresslevel=6)]
 
 

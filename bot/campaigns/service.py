@@ -139,8 +139,9 @@ class Campaigns:
     async def seated_in(self, user: int, guild_id: int | None = None) -> list[Snapshot]:
         return [each for each in await self.naming(user, guild_id) if each.desk.seat_of(user) is not None]
 
-    async def archived(self, guild_id: int) -> list[Snapshot]:
-        return await self._each(await self.store.archived(guild_id))
+    async def homeless(self, guild_id: int, is_gone: Callable[[int | None], bool]) -> list[Snapshot]:
+        channels = await self.store.channels(guild_id)
+        return await self._each([key for key, channel in channels.items() if is_gone(channel)])
 
     async def _each(self, keys: list[int]) -> list[Snapshot]:
         return [campaign for key in keys[:MAX_LISTED] if (campaign := await self.by_id(key))]

@@ -24,6 +24,7 @@ from engine.core.names import counted
 from engine.core.questions import Option
 
 SAVE_IT = "The campaign's export is attached. Save it before you confirm."
+IF_GM_IS_GONE = "If its GM has left the server, /campaign recover makes you GM, and you can then delete it."
 
 
 async def _show_with_export(context: Context, screen: Screen, files: list[bytes]) -> None:
@@ -178,18 +179,17 @@ async def confirm_archive(context: Context) -> None:
 
 
 async def _restorable(interaction: discord.Interaction[KeeperClient]) -> Iterable[Option]:
-    """A GM's campaigns on this server that have no channel, or lost it. A manager sees every archive too."""
-    campaigns, guild_id = interaction.client.campaigns, interaction.guild_id or 0
-    own = await campaigns.seated_in(interaction.user.id, guild_id)
-    found = {each.row.id: each for each in own if each.desk.actor(interaction.user.id).gm}
-    if interaction.permissions.manage_guild:
-        found |= {each.row.id: each for each in await campaigns.archived(guild_id)}
-    guild = interaction.guild
-    return campaign_options(
-        each
-        for each in found.values()
-        if not (guild and guild.get_channel_or_thread(each.row.channel_id or 0))
-    )
+    """The campaigns here that have no channel, or seem to have lost it: a GM's own, and for a manager all."""
+    campaigns, guild, user = interaction.client.campaigns, interaction.guild, interaction.user.id
+
+    def is_gone(channel_id: int | None) -> bool:
+        return not (guild and guild.get_channel_or_thread(channel_id or 0))
+
+    own = await campaigns.seated_in(user, interaction.guild_id or 0)
+    found = [each for each in own if each.desk.actor(user).gm and is_gone(each.row.channel_id)]
+    if guild and interaction.permissions.manage_guild:
+        found += await campaigns.homeless(guild.id, is_gone)
+    return campaign_options({each.row.id: each for each in found}.values())
 
 
 async def _suggest_restorable(
@@ -198,12 +198,28 @@ async def _suggest_restorable(
     return await suggestions(typed, _restorable(interaction))
 
 
+async def _require_deleted(context: Context, channel_id: int) -> None:
+    """An archived thread only seems to be gone, and its table may not want anyone else to read it."""
+    try:
+        await context.client.fetch_channel(channel_id)
+    except discord.NotFound:
+        return
+    except discord.Forbidden:
+        pass
+    raise Refusal(
+        "That campaign's channel or thread still exists, so only its GM can bring it here. "
+        "If they have left the server, use /campaign recover there."
+    )
+
+
 async def _fetch_restorable(context: Context, typed: str) -> Snapshot:
     interaction = context.interaction
     require_may_post(interaction.app_permissions, isinstance(interaction.channel, discord.Thread))
     await _require_free(context, interaction.channel_id or 0)
     key = find_option(typed, await _restorable(interaction), "campaign of yours to restore").key
     context.found = await context.client.campaigns.by_id(int(key, 16))
+    if (channel_id := context.campaign.row.channel_id) and not context.actor.gm:
+        await _require_deleted(context, channel_id)
     return context.campaign
 
 
@@ -221,7 +237,9 @@ async def restore(context: Context, name: Name) -> None:
     if context.actor.gm:
         await _confirm_with_export(context, title, text, custom_id)
     else:
-        await context.show(Screen([card(title, text)], [[button("Confirm", custom_id, DANGER)]]))
+        seen = "Anyone who can read this channel will see its sheets and log, but none of its secrets."
+        embed = card(title, text, seen, IF_GM_IS_GONE)
+        await context.show(Screen([embed], [[button("Confirm", custom_id, DANGER)]]))
 
 
 @on_click("restore", "anyone")
@@ -235,6 +253,10 @@ async def confirm_restore(context: Context, key: str) -> None:
 @group.command(description="GM: delete the campaign for good, after taking its export")
 @answered
 async def delete(context: Context) -> None:
+    if context.interaction.permissions.manage_guild and not context.actor.gm:
+        if context.found:
+            raise Refusal(f"Only the GM can delete the campaign. {IF_GM_IS_GONE}")
+        raise Refusal("There is no campaign here. One that has no channel needs /campaign restore first.")
     files, problem = await _try_to_export(context, read_back=True)
     custom_id = route(context.campaign, "delete", context.campaign.row.revision)
     if problem:

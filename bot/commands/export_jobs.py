@@ -24,7 +24,7 @@ from bot.views.embeds import section_embeds
 from bot.views.orders import orders_panel
 from bot.views.prompts import prompt_panel
 from bot.workers.apart import call_apart
-from engine.campaign.integrity import try_a_month
+from engine.campaign.integrity import tidy_names, try_a_month
 from engine.campaign.sheets import closing_sheets
 from engine.campaign.state import State
 from engine.core.errors import Refusal
@@ -99,6 +99,7 @@ def _problem(files: list[bytes], original: Imported) -> str:
         copy = read_and_try(files[0], *files[1:][1 - MAX_FILES :])
     except Refusal as refusal:
         return str(refusal)
+    tidy_names(original.state)
     if copy.state != original.state or not (copy.parts_left_out or len(copy.log) == len(original.log)):
         return "It would not give the same campaign."
     return ""

@@ -84,11 +84,10 @@ class Store:
             query = query.where(campaigns.c.guild_id == guild_id)
         return [row.id for row in await read(self.engine, query.where(campaigns.c.orphaned_at.is_(None)))]
 
-    async def archived(self, guild_id: int) -> list[int]:
-        query = sa.select(campaigns.c.id).where(
-            campaigns.c.guild_id == guild_id, campaigns.c.channel_id.is_(None)
-        )
-        return [row.id for row in await read(self.engine, query.order_by(campaigns.c.id))]
+    async def channels(self, guild_id: int) -> dict[int, int | None]:
+        """Of each of a server's campaigns. An archived one has none."""
+        query = sa.select(campaigns.c.id, campaigns.c.channel_id).where(campaigns.c.guild_id == guild_id)
+        return dict(await read(self.engine, query.order_by(campaigns.c.id)))
 
     async def soonest(self, most: int) -> list[tuple[int, float]]:
         """The campaigns with the nearest reminders and deadlines, and when each is due."""

@@ -18,7 +18,7 @@ from engine.domains.war.levies import RECRUITS
 MAX_HEXES = 10_000
 MAX_ASSETS = 5_000
 MAX_ID = 10**12
-MAX_NAME = 5_000
+MAX_NAME = 500
 """Far more than can be typed, since a name can be put together from a pack's words."""
 _PLAIN = re.compile(r"[\w./+-]{1,64}", re.ASCII)
 _PICKED_FROM = {
@@ -43,7 +43,7 @@ def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]
         yield f"it has no map, or more than {MAX_DOMAINS} domains or {MAX_HEXES:,} hexes"
     if not all(re.fullmatch("[A-Z]{1,2}[1-9][0-9]?", name) for name in world.hexes):
         yield "a hex has a name that is not a column and a row"
-    if not 0 < len(world.name) <= NAME_LIMIT or not 0 < world.month < 10**9 or world.last_domain > MAX_ID:
+    if not 0 < len(world.name) <= NAME_LIMIT or not 0 < world.month < MAX_ID or world.last_domain > MAX_ID:
         yield "its name, its month or its count of domains is out of range"
     if not {*state.orders, *world.secrets} <= set(world.domains):
         yield "it has orders or secrets for a domain that does not exist"
@@ -78,7 +78,10 @@ def _of_domain(world: World, domain: Domain) -> Iterator[str]:
         yield "has two things with one id"
     if not all(1 <= each.level <= MAX_LEVEL for each in (*domain.assets, *domain.every_item)):
         yield f"has a level outside 1 to {MAX_LEVEL}"
-    figures = (domain.gp * (not domain.shared), domain.population, domain.trouble, *domain.stocks.values())
+    figures = [domain.trouble, *domain.stocks.values()]
+    if not domain.shared:
+        # The settlement's own are checked against its sheet's ranges.
+        figures += [domain.gp, domain.population]
     if not all(figure >= 0 and figure * 2 % 1 == 0 for figure in figures):
         yield "has a figure that is negative, or not in halves"
     places = {domain.seat, *domain.surveys, *(s.hex for s in domain.sites), *(u.hex for u in domain.units)}

@@ -11,7 +11,9 @@ from engine.settlement.pilots import MAX_PILOTS, MAX_PLAYERS
 from engine.settlement.rules import Position
 from engine.settlement.state import Campaign, Pilot, Settlement, Stage
 
-MAX_PHASE = 10**9
+MAX_PHASE = 10**12
+_COUNTED = ("solvent_phases", "debt_charged", "veteran", "survived", "conscripts", "downtime")
+"""The rules count these themselves, from 0 and whatever their range is."""
 
 
 def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]:
@@ -29,8 +31,9 @@ def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]
         if not 0 < len(sheet.name) <= NAME_LIMIT:
             yield f"the name “{sheet.name[:NAME_LIMIT]}” is empty or too long"
         for key, stat in stats.items():
-            if not stat.min <= getattr(sheet, key) <= stat.max:
-                yield f"{sheet.name}'s {stat.name} is {getattr(sheet, key)}, outside {stat.min} to {stat.max}"
+            value = getattr(sheet, key)
+            if not stat.min <= value <= stat.max and not (key in _COUNTED and 0 <= value < MAX_PHASE):
+                yield f"{sheet.name}'s {stat.name} is {value}, outside {stat.min} to {stat.max}"
     known = catalogues(rules)
     for kind, key in references(position):
         if key not in known[kind]:
