@@ -22,7 +22,7 @@ from engine.domains.ordering import RulerCommand
 from engine.domains.orders import Sheet
 from engine.domains.resolution import ResolveMonth
 from engine.packs.commands import FoundWithPack
-from engine.packs.library import has_large_packs, rules_for
+from engine.packs.library import rules_for
 from engine.settlement.homecoming import Return
 from engine.settlement.roster import Leave
 
@@ -136,7 +136,7 @@ class Draft:
         self.state, self.saved_state, self.spare_state = state, saved, spare
 
     def play_as(self, actor: Actor, request: Request) -> None:
-        if request.command.slow or has_large_packs(self.state):
+        if request.command.slow:
             self.take_time()
         before, desk = self.before, self.desk
         drafting, orders = priced(self.state, request.command).drafting, self.state.orders

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
-from bot.campaigns.formats.saving import load
+from bot.campaigns.formats.saving import json_size, load
+from bot.campaigns.snapshot import LARGE_JSON, are_long
 from bot.campaigns.undo import Undoable
 from engine.campaign.state import State
 from engine.core.errors import Refusal
@@ -20,6 +21,8 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
     """Restore the state from before a change. With `reroll`, play it again at once on new dice."""
     desk, actor, request = draft.desk, draft.actor, last.replay.request
     last.check(actor, draft.before)
+    if are_long([last.entry]) or json_size(last.state_before) > LARGE_JSON:
+        draft.take_time()
     unrolled = [held.text for held in desk.rolls_for_gm]
     if unrolled and not actor.gm:
         raise Refusal("A roll that followed your action is waiting for the GM's dice. Ask the GM.")

@@ -11,9 +11,9 @@ from bot.campaigns.changing import Edit, Outcome, prepare
 from bot.campaigns.desk import Desk, Request, Seat
 from bot.campaigns.draft import Caller, Draft, TakesTime
 from bot.campaigns.formats.importing import Imported
-from bot.campaigns.formats.saving import load, save, written
+from bot.campaigns.formats.saving import json_size, load, save, written
 from bot.campaigns.formats.upgrades import Upgrader
-from bot.campaigns.snapshot import Snapshot
+from bot.campaigns.snapshot import LARGE_JSON, Snapshot
 from bot.store.imports import commit_import
 from bot.store.rows import CampaignRow, Change, Log
 from bot.store.store import Store
@@ -53,6 +53,7 @@ class Campaigns:
         self.upgrader = Upgrader(store)
         self._cache = Cache()
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._loading: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def remembered(self, key: int, by_channel: bool) -> Snapshot | None:
         """The last copy seen, unchecked. A commit proves it current; anything else must `verify` it."""
@@ -77,13 +78,22 @@ class Campaigns:
         row = await self.upgrader.current(row)
         if row is None:
             return None
+        # Those who ask together share one copy.
+        async with self._loading.setdefault(row.id, asyncio.Lock()):
+            return await self._parse(row)
+
+    async def _parse(self, row: CampaignRow) -> Snapshot:
         cached = self._cache.by_id(row.id)
         if cached is not None and cached.row.revision >= row.revision:
             return cached
-        state, desk = load(row.state), decode(row.desk, Desk)
+        large = json_size(row.state) > LARGE_JSON
+        state = await asyncio.to_thread(load, row.state) if large else load(row.state)
+        desk = decode(row.desk, Desk)
         if state.domains:
-            sheets = await self.store.orders(row.id)
-            state.orders = {domain: decode(sheet, Sheet) for domain, sheet in sheets.items()}
+            for domain, sheet in (await self.store.orders(row.id)).items():
+                state.orders[domain] = decode(sheet, Sheet)
+                if large:
+                    await asyncio.sleep(0)
         if not desk.shelved:
             return self._cache.keep(Snapshot(row, state, desk))
         # Campaigns that use one pack then share one copy of it, and of the rules that it comes to.
@@ -188,6 +198,8 @@ class Campaigns:
             return prepare(Draft(before, caller, unhurried=True), edit, history)
 
         try:
+            if before.large:
+                raise TakesTime
             change, outcome = prepare(Draft(before, caller), edit, history)
         except TakesTime:
             change, outcome = await aside(beside_the_loop)

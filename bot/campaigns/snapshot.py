@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from bot.campaigns.desk import Desk
-from bot.campaigns.formats.saving import written
+from bot.campaigns.formats.saving import json_size, written
 from bot.store.rows import CampaignRow, Entry
 from engine.campaign.state import Position, State
 from engine.core.report import Actor, Report
 from engine.core.saved import decode
 from engine.domains import rules as domain_rules
 from engine.domains.state import Domain
-from engine.packs.library import rules_for
+from engine.packs.library import has_large_packs, rules_for
 from engine.settlement.state import Stage
 
+LARGE_JSON, MANY_ORDERS = 500_000, 1000
+"""Past these, going through a state or a report is too much for the event loop."""
 STAGE_NUMBERS = {
     Stage.RETURN: 0,
     Stage.SALVAGE: 1,
@@ -52,6 +54,12 @@ class Snapshot(Position):
         """The same state, under the domain rules."""
         return domain_rules.Position(self.state, self.rules.domains)
 
+    @property
+    def large(self) -> bool:
+        state = self.state
+        orders = sum(len(sheet.orders) for sheet in state.orders.values())
+        return json_size(self.row.state) > LARGE_JSON or orders > MANY_ORDERS or has_large_packs(state)
+
     def ruled_by(self, seat: int | None) -> list[Domain]:
         return self.state.domains.ruled_by(seat) if self.state.domains else []
 
@@ -74,6 +82,10 @@ class Snapshot(Position):
         """Players' and co-GMs' seats that an import left empty."""
         empty = [(number, seat) for number, seat in self.desk.seats.items() if seat.user is None]
         return [number for number, seat in empty if seat.gm or number in self.state.players]
+
+
+def are_long(entries: Iterable[Entry]) -> bool:
+    return sum(len(entry.report) + len(entry.undo or b"") for entry in entries) > LARGE_JSON
 
 
 @lru_cache(maxsize=4)

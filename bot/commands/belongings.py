@@ -29,6 +29,10 @@ def thing_key(campaign: Snapshot, typed: str | None) -> str:
     return find_option(typed, options, "domain, specialist, site, unit, item or hex").key
 
 
+async def thing_named(context: Context, typed: str | None) -> str:
+    return await context.work_out(lambda: thing_key(context.campaign, typed))
+
+
 def _gms(asking: Asking) -> Snapshot:
     asking.actor.require_gm("see that")
     assert asking.campaign is not None
@@ -47,7 +51,7 @@ def figure_names(asking: Asking) -> Iterable[str]:
 
 
 async def set_figure(context: Context, of: str | None, stat: str, value: int, reason: str) -> None:
-    key = thing_key(context.campaign, of)
+    key = await thing_named(context, of)
     thing = find_thing(context.campaign.state.world, key)
     figure = key_of(stat, figures(context.rules.domains, thing.it), f"number of {thing.name}")
     await context.play(SetFigure(thing=key, figure=figure, value=value, reason=reason))

@@ -1,7 +1,7 @@
 """What a handler works with: who asked, in which campaign, and how to run a command and show the result."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, ParamSpec, TypeVar
 
@@ -11,7 +11,7 @@ from bot.campaigns.changing import Edit, Outcome
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller
 from bot.campaigns.service import Campaigns
-from bot.campaigns.snapshot import Snapshot
+from bot.campaigns.snapshot import Snapshot, are_long
 from bot.delivery.courier import Courier
 from bot.delivery.direct import DirectReply
 from bot.delivery.reply import Reply
@@ -129,6 +129,16 @@ class Context:
     async def off_loop(self, work: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> T:
         return await self.client.workshop.run(self.server, work, *args, **options)
 
+    async def aside(self, work: Callable[[], T]) -> T:
+        """Beside the loop, as a part of play."""
+        return await self.client.workshop.play.run(self.server, work)
+
+    async def work_out(self, work: Callable[[], T], entries: Iterable[Entry] = ()) -> T:
+        """For work that grows with the campaign or these entries: beside the loop if they are large."""
+        if (self.found and self.found.large) or are_long(entries):
+            return await self.aside(work)
+        return work()
+
     async def through_log(self, which: Filter, work: Callable[[Iterator[Entry]], T]) -> T:
         """Beside the loop, give `work` the log up to this revision. It is read in pages, as `work` goes."""
         row = self.campaign.row
@@ -173,7 +183,7 @@ class Context:
         """
         caller = replace(self.caller, in_panel=asks_here)
         verified = self._remembered is None
-        outcome = await self.client.campaigns.change(self.campaign, caller, edit, verified, self.off_loop)
+        outcome = await self.client.campaigns.change(self.campaign, caller, edit, verified, self.aside)
         await self.present(outcome, then)
 
     async def present(self, outcome: Outcome, then: Panel | None = None) -> None:
@@ -189,7 +199,11 @@ class Context:
             if outcome.held and outcome.held.needs == "override":
                 await reply.private(refusal_panel(outcome.campaign, outcome.held, self.actor))
                 return
-            panel = self._panel(outcome, then)
+            if outcome.report.month or outcome.campaign.large:
+                # In no queue, which could refuse what has already been stored.
+                panel = await asyncio.to_thread(self._panel, outcome, then)
+            else:
+                panel = self._panel(outcome, then)
             if panel and reply.on_panel:
                 await self.show(panel)
             if direct:

@@ -173,7 +173,7 @@ async def rename(
 ) -> None:
     context.require_gm("change a sheet")
     if belongings.in_world(context.campaign, of):
-        thing = belongings.thing_key(context.campaign, of) if of else None
+        thing = await belongings.thing_named(context, of) if of else None
         await context.play(Rename(thing=thing, name=name or "", reason=reason or ""))
         return
     key = key_of(faction, context.rules.playable, "faction") if faction else None

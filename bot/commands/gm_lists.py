@@ -73,14 +73,19 @@ async def _edit_list(
     context: Context, adding: bool, name: str, entry: str, pilot: str | None, of: str | None, reason: str
 ) -> None:
     context.require_gm("change a sheet")
-    if in_world(context.campaign, of):
-        listed = _in_world(context.campaign, name, of, adding)
-    else:
-        listed = _at_home(context.campaign, name, pilot_named(context, pilot) if pilot else None, adding)
-    if listed.entries is not None:
-        options = [Option(*each) for each in listed.entries.items()]
-        entry = find_option(entry, options, f"entry for {listed.name}").key
-    await context.play(listed.edit(adding=adding, entry=entry, reason=reason))
+
+    def command() -> Command:
+        if in_world(context.campaign, of):
+            listed = _in_world(context.campaign, name, of, adding)
+        else:
+            listed = _at_home(context.campaign, name, pilot_named(context, pilot) if pilot else None, adding)
+        key = entry
+        if listed.entries is not None:
+            options = [Option(*each) for each in listed.entries.items()]
+            key = find_option(entry, options, f"entry for {listed.name}").key
+        return listed.edit(adding=adding, entry=key, reason=reason)
+
+    await context.play(await context.work_out(command))
 
 
 _LIST_HELP = {

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
+import discord
 from discord import app_commands
 
 from bot.campaigns.formats.exporting import fit
@@ -35,6 +36,7 @@ from engine.settlement.rules import Position
 
 View = Literal["entries", "treasury", "dice"]
 ANY = -1
+NOT_LOGGED = "That entry is not in the log."
 
 
 def _everyone(campaign: Position | None) -> dict[int, str]:
@@ -65,7 +67,9 @@ async def log(
     kind: Name | None = None,
 ) -> None:
     everyone = _everyone(context.campaign)
-    subject = match(pilot, everyone, everyone.__getitem__, "pilot") if pilot else ANY
+    subject = ANY
+    if pilot:
+        subject = await context.work_out(lambda: match(pilot, everyone, everyone.__getitem__, "pilot"))
     group = list(KINDS).index(match(kind, kinds_in(context.campaign), str, "kind of entry")) if kind else ANY
     await show_log(context, view, ANY if phase is None else phase, subject, group, 0)
 
@@ -94,7 +98,16 @@ async def show_log(context: Context, view: View, phase: int, subject: int, group
         return
     size, draw = (PAGE_ENTRIES, entries_page) if view == "entries" else (2 * PAGE_ENTRIES, ledger_page)
     entries = await journal.latest(campaign.row.id, which, page * size, size + 1)
-    await context.show(draw(campaign, viewer, entries, page, turn_to))
+    await context.show(
+        await context.work_out(lambda: draw(campaign, viewer, entries, page, turn_to), entries)
+    )
+
+
+def _in_full(context: Context, entry: Entry) -> list[list[discord.Embed]]:
+    sections = visible(shared_report(entry.report), context.actor)
+    if not sections:
+        raise Refusal(NOT_LOGGED)
+    return pack(embed for each in sections for embed in section_embeds(with_name(context.campaign, each)))
 
 
 @on_click("log_entry", "anyone", lasting=True)
@@ -102,10 +115,9 @@ async def show_entry(context: Context, at: float, page: int | None = None) -> No
     campaign = context.campaign
     which = Filter(audiences_of(context.actor))
     entry = await context.client.campaigns.store.journal.made_at(campaign.row.id, which, at)
-    sections = visible(shared_report(entry.report), context.actor) if entry else []
-    if not sections:
-        raise Refusal("That entry is not in the log.")
-    messages = pack(embed for section in sections for embed in section_embeds(with_name(campaign, section)))
+    if entry is None:
+        raise Refusal(NOT_LOGGED)
+    messages = await context.work_out(lambda: _in_full(context, entry), [entry])
     shown, arrows = paged(messages, page or 0, lambda to: route(campaign, "log_entry", at, to), size=1)
     await (context.reply.private if page is None else context.show)(Screen(shown[0], [arrows]))
 

@@ -18,7 +18,6 @@ from engine.core.errors import Refusal
 from engine.core.names import fold, listing, match, search
 from engine.core.questions import Option
 from engine.core.report import ONLOOKER, Actor
-from engine.packs.library import has_large_packs
 from engine.settlement.state import Pilot
 
 Name = app_commands.Range[str, 1, 100]
@@ -52,6 +51,12 @@ class Asking(NamedTuple):
 Suggester = Callable[[discord.Interaction[Any], str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
 
 
+def _best(typed: str, listed: Iterable[str | Option]) -> list[str | Option]:
+    matches = search(typed[:100], listed, lambda each: each if isinstance(each, str) else each.label)
+    matches.sort(key=lambda each: isinstance(each, Option) and bool(each.blocked))
+    return matches[:25]
+
+
 async def suggestions(
     typed: str, listing: Awaitable[Iterable[str | Option]]
 ) -> list[app_commands.Choice[str]]:
@@ -63,9 +68,7 @@ async def suggestions(
     except Exception:
         log.exception("Autocomplete failed")
         return []
-    matches = search(typed[:100], found, lambda each: each if isinstance(each, str) else each.label)
-    matches.sort(key=lambda each: isinstance(each, Option) and bool(each.blocked))
-    return [_suggestion(each) for each in matches[:25]]
+    return [_suggestion(each) for each in _best(typed, found)]
 
 
 async def worlds_of(campaigns: Campaigns, user: int) -> list[Snapshot]:
@@ -77,7 +80,7 @@ async def worlds_of(campaigns: Campaigns, user: int) -> list[Snapshot]:
 def suggests(source: Callable[[Asking], Iterable[str | Option]]) -> Suggester:
     """An autocomplete callback over what `source` lists for the channel's campaign."""
 
-    async def list_them(interaction: discord.Interaction[KeeperClient]) -> Iterable[str | Option]:
+    async def list_them(interaction: discord.Interaction[KeeperClient], typed: str) -> Iterable[str | Option]:
         campaigns = interaction.client.campaigns
         campaign = await campaigns.in_channel(interaction.channel_id or 0)
         if (
@@ -89,12 +92,13 @@ def suggests(source: Callable[[Asking], Iterable[str | Option]]) -> Suggester:
         asking = Asking(
             campaign, campaign.rules if campaign else campaigns.rules, actor, interaction.namespace
         )
-        if campaign and has_large_packs(campaign.state):
-            return await interaction.client.workshop.run(campaign.row.guild_id, lambda: list(source(asking)))
+        if campaign and campaign.large:
+            queue = interaction.client.workshop.play
+            return await queue.run(campaign.row.guild_id, lambda: _best(typed, source(asking)))
         return source(asking)
 
     async def suggest(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
-        return await suggestions(typed, list_them(interaction))
+        return await suggestions(typed, list_them(interaction, typed))
 
     return suggest
 

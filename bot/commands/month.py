@@ -61,17 +61,19 @@ async def found(context: Context) -> None:
     await context.change(edit)
 
 
-def _letter(context: Context, entry: Entry | None, page: int) -> Screen:
+async def _letter(context: Context, entry: Entry | None, page: int) -> Screen:
     if entry is None:
         raise Refusal("There is no such report. /log shows all that you have been told.")
-    return letter(context.campaign, shared_report(entry.report), entry.at, context.actor, page)
+    return await context.work_out(
+        lambda: letter(context.campaign, shared_report(entry.report), entry.at, context.actor, page), [entry]
+    )
 
 
 @on_click("letter", lasting=True)
 async def show_letter(context: Context, at: float, page: int = 0) -> None:
     which = Filter(audiences_of(context.actor), with_undone=False)
     entry = await context.client.campaigns.store.journal.made_at(context.campaign.row.id, which, at)
-    await context.show(_letter(context, entry, page))
+    await context.show(await _letter(context, entry, page))
 
 
 async def _reports_of(context: Context, month: int, most: int) -> list[Entry]:
@@ -84,6 +86,8 @@ async def show_last_report(context: Context) -> None:
     """During a battle its last round, which someone with DMs off has not seen."""
     state = context.campaign.state
     begun = await _reports_of(context, state.world.month, RECENT) if state.mid_battle else []
-    rounds = [entry for entry in begun if secrets_for(shared_report(entry.report), context.actor)]
+    rounds = await context.work_out(
+        lambda: [entry for entry in begun if secrets_for(shared_report(entry.report), context.actor)], begun
+    )
     entries = rounds or await _reports_of(context, state.world.month - 1, 1)
-    await context.reply.private(_letter(context, next(iter(entries), None), 0))
+    await context.reply.private(await _letter(context, next(iter(entries), None), 0))

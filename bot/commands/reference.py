@@ -1,7 +1,5 @@
 """/rules, /odds and /help. Each works with or without a campaign."""
 
-from collections.abc import Callable
-
 from discord import app_commands
 
 from bot.campaigns.snapshot import Snapshot
@@ -19,7 +17,6 @@ from engine.core.report import Heading, Note, Section
 from engine.core.turn import Position as AnyPosition
 from engine.domains import rulebook as domains
 from engine.domains.difficulty import USUAL_SKILL
-from engine.packs.library import has_large_packs
 from engine.settlement import rulebook as settlement
 from engine.settlement.effects import describe_with_odds
 from engine.settlement.founding import sample
@@ -64,12 +61,6 @@ def _name(page: Section) -> str:
     return page.title.rpartition(" (")[0]
 
 
-async def _from_the_rules(context: Context, draw: Callable[[], Screen]) -> Screen:
-    if context.found and has_large_packs(context.found.state):
-        return await context.off_loop(draw)
-    return draw()
-
-
 def _look_up(context: Context, topic: str | None) -> Screen:
     every = _pages(context.found, context.rules)
     wanted = fold(topic or "")
@@ -103,7 +94,7 @@ def _look_up(context: Context, topic: str | None) -> Screen:
 @app_commands.autocomplete(topic=suggests(lambda asking: map(_title, _pages(asking.campaign, asking.rules))))
 @answered
 async def rules(context: Context, topic: Name | None = None) -> None:
-    await context.show(await _from_the_rules(context, lambda: _look_up(context, topic)))
+    await context.show(await context.work_out(lambda: _look_up(context, topic)))
 
 
 @on_click("rule", "anyone", lasting=True)
@@ -111,7 +102,7 @@ async def show_rule(context: Context, title: str) -> None:
     def draw() -> Screen:
         return Screen([first_page(match(title, _pages(context.found, context.rules), _title, "rule"))])
 
-    await context.reply.private(await _from_the_rules(context, draw))
+    await context.reply.private(await context.work_out(draw))
 
 
 async def _show_whole(context: Context, sheet: Section) -> None:

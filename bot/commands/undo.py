@@ -8,7 +8,7 @@ from bot.campaigns.undo import Undoable
 from bot.commands.clicks import on_click
 from bot.commands.context import Context
 from bot.commands.guard import answered
-from bot.views.embeds import card, first_page, pack
+from bot.views.embeds import MESSAGE_EMBEDS, card, first_page, pack
 from bot.views.log import byline, visible
 from bot.views.results import with_name
 from bot.views.screen import DANGER, Screen, button, route
@@ -23,7 +23,8 @@ async def _last(context: Context) -> Undoable:
         raise Refusal(
             "Only the GM can undo here. You can change any order in /order until the month is resolved."
         )
-    last = Undoable.of(await context.client.campaigns.store.journal.last_undoable(context.campaign.row.id))
+    entry = await context.client.campaigns.store.journal.last_undoable(context.campaign.row.id)
+    last = await context.work_out(lambda: Undoable.of(entry), [entry] if entry else [])
     last.check(context.actor, context.campaign)
     return last
 
@@ -32,10 +33,11 @@ async def _last(context: Context) -> Undoable:
 async def preview(context: Context) -> None:
     campaign, last = context.campaign, await _last(context)
     question = card("Undo this?", byline(campaign, last.entry, last.report), last.dice_note)
-    results = [first_page(with_name(campaign, section)) for section in visible(last.report, context.actor)]
-    if last.report.month:
-        # Its news is enough to know it by. Each domain's report follows.
-        results = results[:1]
+    # A month's news is enough to know it by, and a message has room for few sections of anything else.
+    sections = visible(last.report, context.actor)[: 1 if last.report.month else MESSAGE_EMBEDS]
+    results = await context.work_out(
+        lambda: [first_page(with_name(campaign, section)) for section in sections], [last.entry]
+    )
     buttons = [button("Confirm", route(campaign, "undo", last.handle), DANGER)]
     if context.actor.gm and (last.report.rolls or last.entry.kind == "generate_offers"):
         buttons.append(button("Reroll it", route(campaign, "undo", last.handle, 1)))

@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
-from bot.commands.belongings import any_thing, thing_key
+from bot.commands.belongings import any_thing, thing_named
 from bot.commands.clicks import on_click
 from bot.commands.context import Context, display_name
 from bot.commands.dominion import any_domain, domain_in
@@ -132,7 +132,7 @@ async def hex_(
         route=route,
         cleared=cleared,
         rock=key_of(rock, context.rules.domains.war.rocks, "rock") if rock else None,
-        station=thing_key(context.campaign, unit) if unit else None,
+        station=await thing_named(context, unit) if unit else None,
         sight=feature,
         reveal_to=domain_in(context.campaign, reveal_to) if reveal_to else None,
         reason=reason or "",

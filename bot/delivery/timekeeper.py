@@ -8,7 +8,7 @@ import discord
 from bot.campaigns.changing import Outcome
 from bot.campaigns.deadline import DAY
 from bot.campaigns.desk import Request
-from bot.campaigns.draft import Caller, Draft
+from bot.campaigns.draft import Caller, Draft, TakesTime
 from bot.campaigns.service import Campaigns
 from bot.campaigns.waiting import possible_commanders, waits
 from bot.delivery.background import Background, back_off, now
@@ -45,6 +45,8 @@ def _call_time(draft: Draft) -> None:
         command = CallTime() if in_month else Lapse(sparing=rolling)
         try:
             draft.play_as(Actor(gm=True), Request(command=command))
+        except TakesTime:
+            raise
         except Exception as error:
             raise CannotApply from error
         draft.report.show_board = True

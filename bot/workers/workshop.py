@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
 from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
@@ -13,7 +14,7 @@ from engine.core.errors import Refusal
 P = ParamSpec("P")
 T = TypeVar("T")
 MAX_SECONDS = 180
-SHARE_SECONDS, SHARE_PERIOD = 60, 300
+SHARE_SECONDS, PLAY_SECONDS, SHARE_PERIOD = 60, 120, 300
 SERVERS_AT_ONCE = 2
 """More than one, so that no server waits for another's longest job. Few, since each takes memory and time."""
 
@@ -52,6 +53,11 @@ class Queue:
         finally:
             self._queued.remove(server)
 
+    async def run(self, server: int, work: Callable[[], T]) -> T:
+        """In a thread. Let `work` fetch whatever is large, so that a job that waits holds nothing."""
+        async with self.place(server):
+            return await asyncio.to_thread(work)
+
 
 class Workshop:
     def __init__(self) -> None:
@@ -59,12 +65,14 @@ class Workshop:
         time_used = Allowance(SHARE_SECONDS, SHARE_PERIOD, complaint)
         self.long = Queue(time_used, "charts and estimates", for_one=1, for_all=8)
         self._brief = Queue(time_used, "maps, battles and files", for_one=8, for_all=64)
+        # Apart from the rest, so that nobody's charts and files can stop the game.
+        complaint = "This server has had its share of Keeper's time for now, so nothing has changed."
+        time_played = Allowance(PLAY_SECONDS, SHARE_PERIOD, complaint)
+        self.play = Queue(time_played, "long moves and pages", for_one=32, for_all=256)
 
     def place(self, server: int) -> AbstractAsyncContextManager[None]:
         """A turn for a job that has several steps."""
         return self._brief.place(server)
 
     async def run(self, server: int, work: Callable[P, T], /, *args: P.args, **options: P.kwargs) -> T:
-        """In a thread. Let `work` fetch whatever is large, so that a job that waits holds nothing."""
-        async with self._brief.place(server):
-            return await asyncio.to_thread(work, *args, **options)
+        return await self._brief.run(server, partial(work, *args, **options))

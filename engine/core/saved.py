@@ -14,11 +14,14 @@ from engine.core.tagged import Tagged
 T = TypeVar("T")
 
 
-class Saved(msgspec.Struct, forbid_unknown_fields=True):
-    """A change to one needs an upgrade in `engine/upgrades`."""
+class Saved(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    """A change to one needs an upgrade in `engine/upgrades`.
+
+    JSON has no cycles, so the cycle collector passes them by. One that held itself would never be freed.
+    """
 
 
-class SavedFrozen(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+class SavedFrozen(msgspec.Struct, forbid_unknown_fields=True, frozen=True, gc=False):
     """A saved model that copies of a state can share."""
 
 

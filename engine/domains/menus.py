@@ -1,5 +1,6 @@
 """What can be ordered, at what cost and odds. The same menus check an order when it is carried out."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import get_args
@@ -201,9 +202,13 @@ def _about(plan: Plan, kind: OrderType, blocked: str) -> str:
 def leads(sight: Sight) -> Iterator[Option]:
     """Everyone and everything that takes orders, with what each has been told."""
     roles = {kind.by for kind in sight.book.orders.values()}
+    told: dict[int, list[str]] = defaultdict(list)
+    for order in sight.sheet.orders:
+        for key in set(order.people):
+            told[key].append(order.text)
     for asset in sight.own.assets:
         if role_of(sight, asset) in roles:
-            doing = [order.text for order in sight.sheet.orders if asset.id in order.people]
+            doing = told[asset.id]
             if isinstance(asset, Person):
                 label, about = (
                     f"{asset.name}, {asset.title}",

@@ -166,6 +166,7 @@ def warning_of(position: Position) -> str:
 
 def resolve_month(turn: Turn) -> None:
     """As far as the battles, and on to the end unless one of them waits on a commander."""
+    turn.take_time()
     month = Month(turn)
     for domain in month.domains:
         domain.wrongs = []
@@ -182,6 +183,7 @@ def resolve_month(turn: Turn) -> None:
 
 
 def resume_month(turn: Turn) -> None:
+    turn.take_time()
     _fight_and_finish(Month(turn))
 
 

@@ -4,9 +4,12 @@ import asyncio
 import threading
 
 import pytest
+from lz4.block import decompress
 
+from benchmarks.large_exports import many_items
 from benchmarks.standin import StandIn
-from benchmarks.tables import GM_SEAT, GUILD, caller
+from benchmarks.tables import GM_SEAT, GUILD, adopt, caller
+from bot.campaigns.formats.saving import json_size, save, take_first
 from bot.store import journal
 from bot.store.journal import Filter
 from bot.workers.workshop import Workshop
@@ -124,3 +127,56 @@ async def test_servers_that_wait_take_turns():
     finish.set()
     await asyncio.gather(*jobs)
     assert begun[2] == 3
+
+
+@pytest.fixture
+def on_the_loop(monkeypatch):
+    """For each state that a change has saved, whether the event loop's own thread did it."""
+    found = []
+
+    def watched(*args):
+        found.append(threading.current_thread() is threading.main_thread())
+        return save(*args)
+
+    monkeypatch.setattr("bot.campaigns.draft.save", watched)
+    return found
+
+
+async def test_only_a_large_campaign_is_changed_beside_the_loop(discord, on_the_loop):
+    await discord.slash(CHANNEL, GM_SEAT, "gm set", stat="Credits", value=7)
+    assert on_the_loop == [True]
+    await adopt(discord.bot.campaigns, CHANNEL + 1, many_items(10_000).state)
+    discord.bot.campaigns.forget_all()
+    first, second = await asyncio.gather(*(discord.bot.campaigns.in_channel(CHANNEL + 1) for _ in range(2)))
+    assert first is second
+    await discord.slash(CHANNEL + 1, GM_SEAT, "gm set", stat="Credits", value=7)
+    assert on_the_loop == [True, False]
+    assert (await discord.bot.campaigns.in_channel(CHANNEL + 1)).state.settlement.credits == 7
+
+
+def test_a_states_size_is_known_without_unpacking_it():
+    saved = save(many_items(100).state).saved
+    game, holdings = take_first(saved)
+    assert json_size(saved) == len(game) + len(decompress(holdings))
+
+
+async def test_a_month_is_resolved_beside_the_loop_even_at_a_deadline(discord, on_the_loop):
+    def run_out(draft):
+        draft.desk.deadline.due, draft.desk.deadline.reminded = 0, True
+
+    service, channel = discord.bot.campaigns, CHANNEL + 1
+    await discord.slash(channel, GM_SEAT, "campaign create", name="The Marches", rules="domains")
+    await discord.slash(channel, GM_SEAT, "gm domain", name="Ashfall", ruler=2)
+    await discord.slash(channel, GM_SEAT, "deadline set", length="2 days")
+    await service.change(await service.in_channel(channel), caller(GM_SEAT), run_out)
+    on_the_loop.clear()
+    await discord.bot.timekeeper.do_what_is_due()
+    assert (await service.in_channel(channel)).state.world.month == 2
+    assert on_the_loop == [False]
+
+
+async def test_a_server_that_has_had_its_share_of_charts_can_still_play(discord):
+    discord.bot.workshop.long._time_used.spend(GUILD, 60)
+    assert "had its share" in (await discord.slash(CHANNEL, GM_SEAT, "chronicle")).text
+    assert not (await discord.slash(CHANNEL, GM_SEAT, "campaign domains", rivals=1)).refused
+    assert (await discord.bot.campaigns.in_channel(CHANNEL)).state.domains

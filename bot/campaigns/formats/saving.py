@@ -59,6 +59,12 @@ def join_blocks(game: bytes, holdings: bytes) -> bytes:
     return put_before(game, compress(holdings))
 
 
+def json_size(saved: bytes) -> int:
+    """Without unpacking it, since each block begins with its own size."""
+    starts = _LENGTH, _end(saved)
+    return sum(int.from_bytes(saved[start : start + _LENGTH], "little") for start in starts)
+
+
 def _holdings(state: State) -> Holdings:
     return Holdings(state.home.items, state.home.graves) if state.home else Holdings([], [])
 

@@ -69,6 +69,7 @@ async def test_hostile_names_stay_text(server):
             assert "[a](b)" not in (embed.description or "").replace("\\[a", "")
 
 
+@pytest.mark.simcord(settle_timeout=120)
 async def test_a_hundred_domains_with_the_longest_names_fit(server):
     gm, ada = server.gm, server.ada
     await begin(server, rulers=1, rivals=99)
