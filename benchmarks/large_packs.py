@@ -54,6 +54,18 @@ def pack_of_tables(number: int, size: int = LARGE) -> str:
     return _filled(f"Tables {number}", table, size)
 
 
+def pack_of_prose(number: int, size: int = LARGE) -> str:
+    """Tables whose rows have the longest flavour."""
+
+    def table(n: int) -> str:
+        rows = ",".join(
+            f'{{range={face},flavour="{"Ash. " * 100}",effects=[{SCRAP}]}}' for face in range(1, 21)
+        )
+        return f'[tables.p{number}_{n}]\nname="Tale {number}.{n}"\ndice="1d20"\nrows=[{rows}]\n'
+
+    return _filled(f"Tales {number}", table, size)
+
+
 def pack_of_items(number: int, size: int = LARGE) -> str:
     """The most entries in one list, each with a page of its own in /rules."""
 
@@ -118,7 +130,8 @@ def echoing_pack(changes: int = 40) -> str:
 
 AT_THE_LIMITS: dict[str, Callable[[], list[str]]] = {
     "small packs": lambda: [small_domain_pack(n) for n in range(MAX_PACKS)],
-    "tables": lambda: [pack_of_tables(n) for n in range(MAX_PACKS)],
+    "the most effects": lambda: [pack_of_tables(n, 236 * 1024) for n in range(5)],
+    "the most text": lambda: [pack_of_prose(n) for n in range(MAX_PACKS)],
     "items": lambda: [pack_of_items(n) for n in range(MOST_LOOKED_UP // MAX_ENTRIES)],
     "menus": lambda: [settlement_menus(), domain_menus()],
     "the largest domain": lambda: [crowded_start(people=100, sites=100, units=50)],

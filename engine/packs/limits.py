@@ -25,6 +25,8 @@ from engine.settlement.pilots import MAX_PILOTS
 
 MOST_AT_FULL_ROSTER = 4000
 """Of effects, and of dice."""
+MOST_ROWS_AND_EFFECTS = 40_000
+"""In all of the rules. The cycle collector walks them all, and stops every thread while it does."""
 MOST_ADDED = 500
 """To a list that play goes through, by all of a campaign's packs together."""
 MOST_ENTRIES: dict[Path, int] = {
@@ -72,6 +74,14 @@ def _long_lists(rules: BaseModel, usual: BaseModel, path: Path = ()) -> Found:
         elif isinstance(part, dict | list):
             most = MOST_LOOKED_UP if here in LOOKED_UP else MOST_ADDED
             yield from _over(here, len(part) - len(printed), most, "entries besides the built-in ones")
+
+
+def _too_large(rules: Rulebooks) -> Found:
+    tables = (*rules.tables.values(), *rules.domains.tables.values())
+    size = sum(len(table.rows) for table in tables) + sum(1 for _ in placed(rules))
+    # No count is given, so that a campaign which is already past the limit can still change its rules.
+    if size > MOST_ROWS_AND_EFFECTS:
+        yield ("tables",), f"the rules would have over {MOST_ROWS_AND_EFFECTS:,} rows and effects, the limit"
 
 
 def _high_numbers(rules: Rulebooks) -> Found:
@@ -159,6 +169,7 @@ def past_limits(rules: Rulebooks) -> Found:
     """For rules that are otherwise sound."""
     return chain(
         _long_lists(rules, load_rulebooks()),
+        _too_large(rules),
         _high_numbers(rules),
         _long_menus(rules),
         _no_way_on(rules),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.large_packs import SCRAP, crowded_start, for_each_pilot, on_every_event, times
+from benchmarks.large_packs import SCRAP, crowded_start, for_each_pilot, on_every_event, pack_of_tables, times
 from engine.packs import checking
 from engine.packs.checking import check, check_all
 from engine.packs.merging import built_in
@@ -115,6 +115,15 @@ def test_packs_count_together(key, each):
     check(second, (first,))
     with pytest.raises(BadPack, match=f"{2 * each + 1:,} entries besides the built-in ones"):
         check(section(key, 1, "cost={}", 2 * each), (first, second))
+
+
+def test_the_rules_have_a_limit_as_a_whole(monkeypatch):
+    monkeypatch.setattr("engine.packs.limits.MOST_ROWS_AND_EFFECTS", 2000)
+    first, second = (pack_of_tables(number, size=32 * 1024) for number in (0, 1))
+    check(first)
+    with pytest.raises(BadPack, match="over 2,000 rows and effects"):
+        check(second, (first,))
+    check("[numbers]\ndebt_limit=1", (first, second))
 
 
 @pytest.mark.parametrize(
