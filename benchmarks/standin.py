@@ -280,7 +280,13 @@ class StandIn:
                 return blank | {"id": str(BOT), "name": "Keeper", "owner": _user(BOT)}
             case "/applications/{application_id}/commands":
                 return []
-        # Also the answer for any member who is looked up, so that a lost GM can be played.
+            case "/guilds/{guild_id}":
+                return {"id": str(route.guild_id), "name": "server"}
+            case "/guilds/{guild_id}/members/{member_id}":
+                user = int(route.url.rpartition("/")[2])
+                if any(answer.channel == user for answer in self._open.values()):
+                    return _member(user)
+        # Also the answer for a member who is not using a DM, so that a lost GM can be played.
         raise discord.NotFound(cast(Any, SimpleNamespace(status=404, reason=route.path)), {"code": 10007})
 
     async def _download(self, url: str) -> bytes:

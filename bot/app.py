@@ -43,7 +43,7 @@ class Keeper(KeeperClient):
         self.campaigns = Campaigns(Store(database_url), load_rulebooks())
         self.courier = Courier(self, self.campaigns)
         self.timekeeper = Timekeeper(self.campaigns, self.courier)
-        self.catching_up = CatchingUp(self.campaigns.upgrader)
+        self.catching_up = CatchingUp(self.campaigns.upgrader, self.timekeeper)
         self.workshop = Workshop()
         self.in_hand = set()
         self.closing = False

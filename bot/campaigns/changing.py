@@ -25,6 +25,7 @@ class Outcome:
     held: Held | None
     owed: list[Owed]
     at: float
+    asks_again: bool = False
 
     @property
     def announcement(self) -> Owed | None:
@@ -63,7 +64,7 @@ def prepare(draft: Draft, edit: Edit, history: Log | None) -> tuple[Change, Outc
         packs=packs,
         same_state=row.state is before.row.state,
     )
-    return change, Outcome(after, draft.report, draft.seat, draft.held, owed, now)
+    return change, Outcome(after, draft.report, draft.seat, draft.held, owed, now, draft.asks_again)
 
 
 def _order_rows(campaign_id: int, before: dict[int, Sheet], after: dict[int, Sheet]) -> list[OrdersRow]:

@@ -6,6 +6,7 @@ from bot.campaigns.desk import KEEPER, Deadline
 from bot.campaigns.snapshot import Snapshot
 from engine.core.errors import Refusal
 from engine.core.names import counted
+from engine.core.questions import winner
 from engine.settlement.flow import ONE_PRESS
 from engine.settlement.state import Stage
 
@@ -71,8 +72,10 @@ def _moment(campaign: Snapshot) -> str | None:
         return _month(campaign)
     stage = f"{state.phase} {state.stage}"
     if blocker:
+        if blocker.asks != "vote" or blocker.lapsed:
+            return None
         return (
-            f"{stage} {blocker.id}" if blocker.asks == "vote" and blocker.undecided(state.players) else None
+            f"{stage} {blocker.id}" if blocker.undecided(state.players) or winner(campaign, blocker) else None
         )
     waits_on_players = any(prompt.default is not None for prompt in state.prompts)
     return stage if waits_on_players or (state.stage in ONE_PRESS and not desk.ask_for_dice) else None

@@ -75,6 +75,10 @@ class Held(Saved):
     request: Request
     needs: Need
     text: str
+    question: int = 0
+    """The id of the question that was holding the table up, if any was."""
+    moot: bool = False
+    """The warning in `text` has stopped being true, and it is asked whether to go on without it."""
 
 
 class Deadline(Saved):

@@ -1,5 +1,6 @@
 """A private copy of a campaign, on which one interaction does its work."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -12,9 +13,10 @@ from bot.campaigns.snapshot import Snapshot, stamp_of
 from bot.campaigns.undo import Replay, pack
 from engine.campaign.joining import Founding, priced
 from engine.campaign.play import play
-from engine.campaign.state import State
+from engine.campaign.state import Position, State
 from engine.core.dice import Dice
 from engine.core.errors import NeedConfirmation, NeedDice, OutOfTurn, Overridable, Refusal
+from engine.core.questions import Recount, winner
 from engine.core.report import Actor, Line, Note, Report, Section
 from engine.core.saved import copied
 from engine.core.turn import Override
@@ -63,6 +65,8 @@ class Draft:
         self.report = Report()
         self.kind = "desk"
         self.held: Held | None = None
+        self.asks_again = False
+        """Whether `held` is a request that was answered, but had changed since it was shown."""
         self.pings: set[int] = set()
         self.undo: bytes | None = None
         self.undoes: int | None = None
@@ -135,21 +139,27 @@ class Draft:
             self.desk.draft = None
         self.state, self.saved_state, self.spare_state = state, saved, spare
 
-    def play_as(self, actor: Actor, request: Request) -> None:
+    def _try(self, actor: Actor, request: Request) -> tuple[State, Dice, Report]:
+        """Play it on a copy of the state."""
         if request.command.slow:
             self.take_time()
-        before, desk = self.before, self.desk
-        drafting, orders = priced(self.state, request.command).drafting, self.state.orders
-        # A draft order only reads the world, so it can share it.
-        state = replace(self.state, orders=dict(orders)) if drafting else self._private_state()
-        ask = request.real_dice or desk.ask_for_dice
-        dice = Dice(before.row.seed, request.faces, ask, request.roll_rest, desk.rerolls)
-        today = self.caller.now.date().isoformat()
+        if priced(self.state, request.command).drafting:
+            # A draft order only reads the world, so it can share it.
+            state = replace(self.state, orders=dict(self.state.orders))
+        else:
+            state = self._private_state()
+        ask = request.real_dice or self.desk.ask_for_dice
+        dice = Dice(self.before.row.seed, request.faces, ask, request.roll_rest, self.desk.rerolls)
+        today, rules = self.caller.now.date().isoformat(), rules_for(state)
+        report = play(state, request.command, dice, rules, actor, request.accepted, today, self.take_time)
+        return state, dice, report
+
+    def play_as(self, actor: Actor, request: Request) -> None:
+        desk, orders = self.desk, self.state.orders
+        drafting = priced(self.state, request.command).drafting
         self.act_as(actor.seat)
         try:
-            self.report = play(
-                state, request.command, dice, rules_for(state), actor, request.accepted, today, self.take_time
-            )
+            state, dice, self.report = self._try(actor, request)
         except NeedConfirmation as need:
             self._hold(request, "confirmation", need.warning)
         except NeedDice as need:
@@ -163,7 +173,7 @@ class Draft:
             self.kind = request.command.do
             self._name_holders()
             if (not drafting or request.command.undoable_draft) and not isinstance(
-                request.command, Founding | FoundWithPack | Leave
+                request.command, Founding | FoundWithPack | Leave | Recount
             ):
                 replaced = {key: orders.get(key, Sheet()) for key in changed_orders(orders, state.orders)}
                 replay = Replay(request=request, actor=actor, drawn=dice.keys, orders=replaced)
@@ -187,6 +197,22 @@ class Draft:
             if isinstance(request.command, Return):
                 desk.draft = None
 
+    def close_decided_vote(self) -> None:
+        """Call it last, when the voters have changed. The result joins this change's own."""
+        vote, state = self.state.blocker, self.state
+        if vote is None or state.ending or not winner(Position(state, rules_for(state)), vote):
+            return
+        own, kind, seat = self.report, self.kind, self.seat
+        self.report = Report()
+        # Nobody's leaving may hang on it. What cannot be applied is left for the GM to close.
+        with suppress(Refusal):
+            self.play_as(Actor(gm=True), Request(command=Recount(), roll_rest=True))
+        result, self.report, self.kind, self.seat = self.report, own, kind, seat
+        own.sections += result.sections
+        own.show_board, own.closing = True, result.closing or own.closing
+        for subject in result.subjects:
+            own.concerns(subject)
+
     def _name_holders(self) -> None:
         """The engine knows only seats."""
         report = self.report
@@ -205,8 +231,12 @@ class Draft:
         if needs == "gm_dice" and not self.actor.gm:
             self.announce("Real dice needed", f"The GM has {text} to enter.", "roll")
         stamp = stamp_of(self.state, self.desk)
-        self.held = Held(id=self.key, seat=seat, stamp=stamp, request=request, needs=needs, text=text)
+        self.held = Held(self.key, seat, stamp, request, needs, text, self._question)
         self.desk.held[seat] = self.held
+
+    @property
+    def _question(self) -> int:
+        return self.state.blocker.id if self.state.blocker else 0
 
     def _require_typist(self) -> None:
         if not self.desk.may_type_dice(self.actor):
@@ -220,23 +250,63 @@ class Draft:
         del self.desk.held[held.seat]
         return held
 
+    def _asks_now(self, held: Held) -> Exception | None:
+        """What would stop a held request if it were made now. Its text is what the user would be shown."""
+        try:
+            self._try(self.desk.actor_at(held.seat), held.request)
+        except (NeedConfirmation, NeedDice, Overridable) as need:
+            return need
+        return None
+
+    def _ask_again(self, held: Held, text: str, moot: bool = False) -> None:
+        self.held = self.desk.held[held.seat] = replace(
+            held, id=self.key, text=text, question=self._question, moot=moot
+        )
+        self.asks_again = True
+
     def resume(self, held_id: int, faces: list[int] | None = None) -> None:
-        """Confirm a held request, add faces to it, or with no faces roll the rest."""
+        """Confirm a held request, add faces to it, or with no faces roll the rest.
+
+        The answer counts only for what was shown. If that has changed, the request is held again.
+        """
         held = self.take_held(held_id)
-        request = held.request
-        if held.needs == "confirmation":
-            request.accepted.append(held.text)
-        elif held.needs == "override":
+        if held.needs == "override":
             raise Refusal(held.text)
-        else:
-            self._require_typist()
+        if held.needs == "confirmation":
+            self._confirm(held)
+            return
+        self._require_typist()
+        request = held.request
+        if str(self._asks_now(held)) == held.text:
             request.faces += faces or []
             request.roll_rest = faces is None
+        else:
+            # The faces typed so far may have been for other rolls too.
+            request.faces, request.real_dice, self.asks_again = [], True, True
         self.play_as(self.desk.actor_at(held.seat), request)
+
+    def _confirm(self, held: Held) -> None:
+        need = self._asks_now(held)
+        if isinstance(need, NeedConfirmation):
+            # Two questions in a row can have the same title, and so the same warning.
+            if held.moot or need.warning != held.text or held.question not in (0, self._question):
+                self._ask_again(held, need.warning)
+                return
+            held.request.accepted.append(held.text)
+        elif not held.moot and not isinstance(need, Overridable):
+            self._ask_again(held, held.text, moot=True)
+            return
+        self.play_as(self.desk.actor_at(held.seat), held.request)
 
     def override(self, held_id: int, reason: str) -> None:
         self.require_gm("override a rule")
         held = self.take_held(held_id)
+        need = self._asks_now(held)
+        if not isinstance(need, Overridable):
+            raise Refusal("No rule refuses that any more. Whoever tried it can try it again.")
+        if str(need) != held.text:
+            self._ask_again(held, str(need))
+            return
         command = held.request.command
         if isinstance(command, RulerCommand):
             # It is still the order of whoever tried it, and takes their action.

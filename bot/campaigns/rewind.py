@@ -70,6 +70,8 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
     draft.report.show_board = not last.discreet
     for subject in last.report.subjects:
         draft.report.concerns(subject)
+    if not last.discreet:
+        draft.close_decided_vote()
 
 
 def _credit_roller(draft: Draft, last: Undoable) -> None:

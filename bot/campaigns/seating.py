@@ -71,6 +71,17 @@ def _vacate(draft: Draft, seat: int) -> None:
     else:
         draft.announce("Someone leaves the table", kind="seat")
     _close(desk, seat)
+    draft.close_decided_vote()
+
+
+def remove_absent(draft: Draft, user: int) -> None:
+    """Someone who is no longer on the server."""
+    seat = draft.desk.seat_of(user)
+    if seat is None:
+        raise Refusal("That seat has already been given up.")
+    remove(draft, draft.desk.seats[seat])
+    draft.report.sections[0].flavour = "They are no longer on this server."
+    draft.report.show_board = True
 
 
 def _close(desk: Desk, seat: int) -> None:

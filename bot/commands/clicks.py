@@ -10,6 +10,7 @@ from pydantic import ConfigDict, validate_call
 from bot.campaigns.draft import OUT_OF_DATE
 from bot.commands.context import Context
 from bot.commands.guard import attend
+from bot.commands.membership import require_member
 from bot.views.screen import Route
 from engine.core.errors import OutOfTurn, Refusal
 from engine.upgrades.chain import upgraded_button
@@ -76,6 +77,8 @@ async def _admit(context: Context, route: Route, handler: Handler) -> None:
         raise Refusal("That campaign is archived. Its GM can bring it back with /campaign restore.")
     if not (seated if context.reply.in_dm else interaction.channel_id == campaign.row.channel_id):
         raise Refusal("That button belongs to a campaign that you cannot reach from here.")
+    if context.reply.in_dm:
+        await require_member(context, campaign)
     context.found = campaign
     context.for_seat = route.for_seat if context.actor.gm else None
     if handler.who == "gm":

@@ -11,7 +11,9 @@ from bot.views.screen import Screen
 from engine.core.errors import Refusal
 
 
-class _Changed(Refusal):
+class Changed(Refusal):
+    """An edit found that the campaign is no longer as it was shown."""
+
     def __init__(self, campaign: Snapshot) -> None:
         self.campaign = campaign
 
@@ -32,11 +34,11 @@ async def confirm(
 
     def checked(draft: Draft) -> None:
         if not as_shown(draft.before):
-            raise _Changed(draft.before)
+            raise Changed(draft.before)
         edit(draft)
 
     try:
         await context.change(checked, then, asks_here)
-    except _Changed as changed:
+    except Changed as changed:
         context.found = changed.campaign
         await ask_again(context, present(changed.campaign))

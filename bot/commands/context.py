@@ -22,7 +22,15 @@ from bot.views.board import board
 from bot.views.embeds import card, first_page, pack
 from bot.views.help import how_to_join
 from bot.views.letters import letter, secrets_for
-from bot.views.prompts import commanded, has_panel, held_panel, refusal_panel, seat_panel, signed_by
+from bot.views.prompts import (
+    commanded,
+    has_panel,
+    held_panel,
+    refusal_panel,
+    seat_panel,
+    signed_by,
+    with_notice,
+)
 from bot.views.results import announcement, with_name
 from bot.views.screen import Screen
 from bot.workers.allowance import Pace
@@ -197,7 +205,8 @@ class Context:
         direct = courier.leave_to_reply(mine) if mine else None
         try:
             if outcome.held and outcome.held.needs == "override":
-                await reply.private(refusal_panel(outcome.campaign, outcome.held, self.actor))
+                refusal = refusal_panel(outcome.campaign, outcome.held, self.actor)
+                await reply.private(with_notice(refusal) if outcome.asks_again else refusal)
                 return
             if outcome.report.month or outcome.campaign.large:
                 # In no queue, which could refuse what has already been stored.
@@ -220,7 +229,8 @@ class Context:
         """What only the user sees: their next step, and any result that the channel will not show them."""
         campaign, actor = outcome.campaign, self.actor
         if outcome.held:
-            return held_panel(campaign, outcome.held, actor)
+            asking = held_panel(campaign, outcome.held, actor)
+            return with_notice(asking) if outcome.asks_again else asking
         seen, secrets = outcome.report.seen_by(actor), secrets_for(outcome.report, actor)
         if outcome.report.month and secrets and not commanded(campaign, actor.seat):
             return letter(campaign, outcome.report, outcome.at, actor)

@@ -18,6 +18,7 @@ from bot.commands.guard import answered
 from bot.commands.lookups import Name, campaign_options, find_option, suggestions
 from bot.views.chronicle import file_name
 from bot.views.embeds import card
+from bot.views.prompts import with_notice
 from bot.views.screen import DANGER, Screen, button, route
 from engine.core.errors import Refusal
 from engine.core.names import counted
@@ -257,6 +258,10 @@ async def delete(context: Context) -> None:
         if context.found:
             raise Refusal(f"Only the GM can delete the campaign. {IF_GM_IS_GONE}")
         raise Refusal("There is no campaign here. One that has no channel needs /campaign restore first.")
+    await _ask_to_delete(context)
+
+
+async def _ask_to_delete(context: Context, again: bool = False) -> None:
     files, problem = await _try_to_export(context, read_back=True)
     custom_id = route(context.campaign, "delete", context.campaign.row.revision)
     if problem:
@@ -271,16 +276,16 @@ async def delete(context: Context) -> None:
         text = "Its sheets, log and seats are erased from Keeper. Only the export can bring it back."
         embed = card("Delete the campaign?", text, SAVE_IT)
         screen = Screen([embed], [[button("Confirm", custom_id, DANGER)]])
-    await _show_with_export(context, screen, files)
+    await _show_with_export(context, with_notice(screen) if again else screen, files)
 
 
 @on_click("delete", "gm", lasting=True)
 async def confirm_delete(context: Context, revision: int) -> None:
     name = context.campaign.state.name
     if not await context.client.campaigns.delete(context.campaign.row.id, revision):
-        raise Refusal(
-            "The campaign has changed since that export. Use /campaign delete again for a fresh one."
-        )
+        context.found = await context.client.campaigns.by_id(context.campaign.row.id)
+        await _ask_to_delete(context, again=True)
+        return
     context.forget()
     context.applied = True
     # The clicked message keeps the export, which is now the only copy.

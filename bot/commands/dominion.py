@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.context import Context
 from bot.commands.lookups import Asking, find_option, suggests, worlds_of
+from bot.commands.membership import require_member
 from engine.core.errors import Refusal
 from engine.core.questions import Option
 from engine.core.report import Actor
@@ -19,6 +20,7 @@ async def find_world(context: Context) -> World:
         if len(running) != 1:
             some = "You are in several domain campaigns. Use /me, or that campaign's channel."
             raise Refusal(some if running else "You are in no campaign that plays domains.")
+        await require_member(context, running[0])
         context.found = running[0]
     return context.campaign.state.world
 

@@ -6,12 +6,14 @@ from discord import app_commands
 
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
+from bot.campaigns.snapshot import Snapshot
 from bot.commands.clicks import on_click, on_form
+from bot.commands.confirming import confirm
 from bot.commands.context import Context, Panel
 from bot.commands.guard import answered
 from bot.commands.lookups import read_number
 from bot.views.forms import form, text_field
-from bot.views.homecoming import OUTCOMES, current_draft, draft_panel, entry_panel, roster_page
+from bot.views.homecoming import OUTCOMES, current_draft, draft_panel, draft_shown, entry_panel, roster_page
 from bot.views.screen import route
 from engine.core.errors import Refusal
 from engine.core.names import NOTE_LIMIT
@@ -174,9 +176,12 @@ async def discard_draft(context: Context) -> None:
 
 
 @on_click("send_report", "gm")
-async def send_report(context: Context, dice: str = "") -> None:
-    await context.change(
-        lambda draft: draft.play(
-            Request(command=Return(report=current_draft(draft.before)), real_dice=bool(dice))
-        )
-    )
+async def send_report(context: Context, dice: str = "", shown: str = "") -> None:
+    def send(draft: Draft) -> None:
+        draft.play(Request(command=Return(report=current_draft(draft.before)), real_dice=bool(dice)))
+
+    def as_shown(campaign: Snapshot) -> bool:
+        require_stage(campaign, Stage.RETURN)
+        return draft_shown(campaign) == shown
+
+    await confirm(context, as_shown, send, draft_panel)

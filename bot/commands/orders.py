@@ -5,6 +5,7 @@ from discord import app_commands
 from bot.campaigns.desk import Request
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.clicks import on_click, on_form
+from bot.commands.confirming import confirm
 from bot.commands.context import Context, Panel
 from bot.commands.dominion import domain_in, find_world, open_to, own_domains, sight_of
 from bot.commands.guard import answered
@@ -173,8 +174,17 @@ async def set_standing(context: Context, domain: int, key: str, standing: bool) 
 
 
 @on_click("o_cancel")
-async def withdraw(context: Context, domain: int, key: str) -> None:
-    await play_in_panel(context, CancelOrder(domain=domain, key=key), lambda now: orders_panel(now, domain))
+async def withdraw(context: Context, domain: int, key: str, digest: int | None = None) -> None:
+    sight_of(context, domain)
+    request = Request(command=CancelOrder(domain=domain, key=key, for_seat=context.for_seat))
+    await confirm(
+        context,
+        lambda now: find_order(Sight(now.realm, domain), key).digest == digest,
+        lambda draft: draft.play(request),
+        _order_again(domain, key),
+        then=lambda now: orders_panel(now, domain),
+        asks_here=True,
+    )
 
 
 @on_click("o_ready")

@@ -1,7 +1,10 @@
 """Opening and answering questions, votes, confirmations and real dice."""
 
+from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft, find_held
+from bot.campaigns.snapshot import Snapshot
 from bot.commands.clicks import on_click, on_form
+from bot.commands.confirming import confirm
 from bot.commands.context import Context
 from bot.views.board import board
 from bot.views.embeds import card
@@ -11,7 +14,7 @@ from bot.views.screen import Screen, route
 from engine.core.dice import read_faces
 from engine.core.errors import Refusal
 from engine.core.names import NOTE_LIMIT
-from engine.core.questions import Answer, CloseVote, open_prompt
+from engine.core.questions import Answer, CloseVote, leaders, open_prompt, options_of
 from engine.settlement.events import SettleStory
 
 
@@ -52,7 +55,16 @@ async def show_closing(context: Context, prompt_id: int, page: int = 0) -> None:
 
 @on_click("close", "gm")
 async def close_vote(context: Context, prompt_id: int, option: str) -> None:
-    await context.play(CloseVote(prompt=prompt_id, option=option))
+    def leads(campaign: Snapshot) -> bool:
+        prompt = open_prompt(campaign, prompt_id)
+        return any(each.key == option for each in leaders(prompt, options_of(campaign, prompt)))
+
+    await confirm(
+        context,
+        leads,
+        lambda draft: draft.play(Request(command=CloseVote(prompt=prompt_id, option=option))),
+        lambda campaign: closing_panel(campaign, open_prompt(campaign, prompt_id)),
+    )
 
 
 @on_click("story", "gm", lasting=True)

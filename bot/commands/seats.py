@@ -30,14 +30,13 @@ from bot.commands.lookups import (
     suggestions,
     suggests,
 )
+from bot.delivery.members import is_member
 from bot.views.help import how_to_join
 from bot.views.seats import Leaver, leaving_panel, own_claim_panel
 from engine.core.errors import Refusal
 from engine.core.names import fold
 from engine.core.questions import Option
 from engine.settlement.roster import HandPilot, Retire
-
-UNKNOWN_MEMBER = 10007
 
 
 async def _own_campaigns(interaction: discord.Interaction[KeeperClient]) -> list[Option]:
@@ -127,11 +126,7 @@ async def recover(context: Context) -> None:
         raise Refusal("Recovering a campaign takes the Manage Server permission.")
     gone = set()
     for user in filter(None, (desk.seats[seat].user for seat in desk.gms)):
-        try:
-            await guild.fetch_member(user)
-        except discord.NotFound as error:
-            if error.code != UNKNOWN_MEMBER:
-                raise
+        if not await is_member(context.client, guild.id, user):
             gone.add(user)
     await context.change(lambda draft: seating.recover(draft, gone))
 

@@ -8,8 +8,10 @@ from discord import app_commands
 
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
+from bot.campaigns.snapshot import Snapshot
 from bot.commands.belongings import any_thing, thing_named
 from bot.commands.clicks import on_click
+from bot.commands.confirming import confirm
 from bot.commands.context import Context, display_name
 from bot.commands.dominion import any_domain, domain_in
 from bot.commands.gm import WHY, Reason, group
@@ -25,6 +27,7 @@ from engine.domains.founding import MAX_DOMAINS, FoundDomain, RemakeWorld, SetRu
 from engine.domains.grades import GRADES
 from engine.domains.hexes import read_hex
 from engine.domains.ordering import who
+from engine.domains.resolution import awaiting_leave
 from engine.domains.scenes import LONG_WORK, EnterAction, GiveLeave, SetResult
 from engine.domains.sight import Sight
 from engine.domains.state import Route
@@ -240,4 +243,8 @@ async def result(
 
 @on_click("leave", "gm")
 async def give_leave(context: Context, domain: int, key: str, digest: int, allowed: bool) -> None:
-    await context.play(GiveLeave(domain=domain, key=key, allowed=allowed, digest=digest), then=leave_panel)
+    def waits(campaign: Snapshot) -> bool:
+        return (domain, key, digest) in [(d.id, o.key, o.digest) for d, o in awaiting_leave(campaign.realm)]
+
+    request = Request(command=GiveLeave(domain=domain, key=key, allowed=allowed, digest=digest))
+    await confirm(context, waits, lambda draft: draft.play(request), leave_panel, then=leave_panel)

@@ -4,6 +4,7 @@ import logging
 
 from bot.campaigns.formats.upgrades import Upgrader
 from bot.delivery.background import Background
+from bot.delivery.timekeeper import Timekeeper
 from engine.upgrades.chain import VERSION
 
 log = logging.getLogger(__name__)
@@ -12,9 +13,10 @@ log = logging.getLogger(__name__)
 class CatchingUp(Background):
     """A campaign that is used before its turn is upgraded then, so nothing waits for this."""
 
-    def __init__(self, upgrader: Upgrader) -> None:
+    def __init__(self, upgrader: Upgrader, timekeeper: Timekeeper) -> None:
         super().__init__()
         self._upgrader = upgrader
+        self._timekeeper = timekeeper
 
     async def do_what_is_due(self) -> None:
         outdated, failed = await self._upgrader.outdated(), 0
@@ -35,4 +37,5 @@ class CatchingUp(Background):
         while not self._closing:
             row = await self._upgrader.advance(campaign_id)
             if row is None or row.version >= VERSION:
+                await self._timekeeper.recount(campaign_id)
                 return

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterable
+from contextlib import suppress
 
 import discord
 
@@ -12,10 +13,12 @@ from bot.delivery import faults
 from bot.delivery.background import RETRY_SECONDS, Background, back_off, now
 from bot.delivery.channel import ChannelDelivery
 from bot.delivery.direct import DirectReply
+from bot.delivery.members import is_member, unseat
 from bot.delivery.posting import send_dm
 from bot.delivery.seats import SeatDelivery
 from bot.store.rows import CHANNEL, COMMANDERS, Owed
 from bot.views.prompts import signed_by
+from engine.core.errors import Refusal
 
 LONGEST_RETRY_SECONDS = 6 * 3600
 MAX_ATTEMPTS = 40
@@ -146,8 +149,17 @@ class Courier(Background):
             if rows[0].seat == COMMANDERS:
                 await SeatDelivery(*place).call_if_needed(rows)
             else:
-                await SeatDelivery(*place).send(rows)
+                delivery = SeatDelivery(*place)
+                await delivery.send(rows)
+                if delivery.refused_by:
+                    await self._unseat_if_gone(campaign, delivery.refused_by)
         await self._outbox.settle(rows)
+
+    async def _unseat_if_gone(self, campaign: Snapshot, user: int) -> None:
+        """A refused DM may mean closed DMs or a member who has gone, and its code does not say which."""
+        with suppress(Refusal, *faults.DISCORD_FAULTS):
+            if not await is_member(self._client, campaign.row.guild_id, user):
+                self.deliver((await unseat(self._campaigns, campaign, user)).owed)
 
     async def _warn_gms(self, campaign: Snapshot, rows: list[Owed], code: int) -> None:
         """Once, and only early in the trouble, so that restarts do not repeat it for days."""

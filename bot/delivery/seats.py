@@ -22,6 +22,8 @@ class SeatDelivery:
         self._client, self._campaign = client, campaign
         self._journal, self._outbox = store.journal, store.outbox
         self._channel = Poster(client, channel_id)
+        self.refused_by: int | None = None
+        """The user whose DMs have just turned out to be closed."""
 
     async def send(self, rows: list[Owed]) -> None:
         campaign, seat = self._campaign, rows[0].seat
@@ -52,6 +54,7 @@ class SeatDelivery:
                 if fighting:
                     await self._call_commanders(rows[-1])
                 await self._outbox.remember_dm_channel(holder.user, CLOSED)
+                self.refused_by = holder.user
         await self._nudge(holder.user, [row for row in rows if not row.secret], unread)
 
     async def _letters(self, rows: list[Owed]) -> dict[Owed, Entry]:

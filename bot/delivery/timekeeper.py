@@ -14,6 +14,7 @@ from bot.campaigns.waiting import possible_commanders, waits
 from bot.delivery.background import Background, back_off, now
 from bot.delivery.courier import Courier
 from engine.core.errors import Refusal
+from engine.core.questions import winner
 from engine.core.report import Actor
 from engine.domains.resolution import CallTime
 from engine.settlement.flow import Lapse
@@ -59,6 +60,11 @@ def _call_time(draft: Draft) -> None:
             draft.pings.update(possible_commanders(draft.before))
             then = "any commander who has not chosen fights by doctrine."
         draft.announce("A reminder", f"The deadline is near. After it, {then}", "reminder")
+
+
+def _recount(draft: Draft) -> None:
+    draft.kind = "recount"
+    draft.close_decided_vote()
 
 
 def _give_up(draft: Draft) -> None:
@@ -142,6 +148,15 @@ class Timekeeper(Background):
             outcome = await self._campaigns.change(campaign, caller, _give_up)
         self._courier.deliver(outcome.owed)
         self.watch(outcome)
+
+    async def recount(self, campaign_id: int) -> None:
+        """Format 1 left a vote open, and without a deadline, when its last undecided voter had gone."""
+        campaign = await self._campaigns.by_id(campaign_id)
+        if campaign and (vote := campaign.state.blocker) and winner(campaign, vote):
+            caller = Caller(0, "Keeper", discord.utils.utcnow(), in_channel=False)
+            outcome = await self._campaigns.change(campaign, caller, _recount)
+            self._courier.deliver(outcome.owed)
+            self.watch(outcome)
 
     async def servers_changed(self, present: Collection[int] = (), gone: Collection[int] = ()) -> None:
         """A sweep stores it, and so tries again: a return that went unrecorded would end in a purge."""

@@ -2,7 +2,7 @@
 
 from bot.campaigns.snapshot import Snapshot
 from bot.views.embeds import card
-from bot.views.screen import MENU_SIZE, PRIMARY, Screen, button, choice, paged, route, select
+from bot.views.screen import MENU_SIZE, PRIMARY, Screen, button, choice, fingerprint, paged, route, select
 from engine.core.effects import describe
 from engine.core.names import listing
 from engine.core.report import Line, Note
@@ -36,6 +36,10 @@ def current_draft(campaign: Snapshot) -> MissionReport:
         p.id: draft.pilots[p.id] for p in campaign.state.settlement.pilots if p.id in draft.pilots
     }
     return draft
+
+
+def draft_shown(campaign: Snapshot) -> str:
+    return fingerprint(current_draft(campaign), campaign.state.mission, campaign.state.conscripts_away)
 
 
 def roster_page(campaign: Snapshot, page: int) -> list[Pilot]:
@@ -83,12 +87,13 @@ def draft_panel(campaign: Snapshot, page: int = 0) -> Screen:
     )
     pilots, arrows = paged(state.settlement.pilots, page, lambda to: route(campaign, "draft", to))
     flew = [pilot for pilot in pilots if pilot.id in draft.pilots]
+    shown = draft_shown(campaign)
     buttons = [
-        button("Confirm", route(campaign, "send_report"), PRIMARY),
+        button("Confirm", route(campaign, "send_report", "", shown), PRIMARY),
         button("Loot", route(campaign, "loot", page)),
     ]
     if any(entry.died for entry in draft.pilots.values()):
-        buttons.append(button("Confirm with real dice", route(campaign, "send_report", "real")))
+        buttons.append(button("Confirm with real dice", route(campaign, "send_report", "real", shown)))
     if campaign.desk.draft:
         buttons.append(button("Start over", route(campaign, "discard")))
     outcomes = [choice(label, key, chosen=key == outcome) for key, (label, *_) in OUTCOMES.items()]

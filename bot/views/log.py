@@ -27,7 +27,7 @@ _SETTLEMENT_KINDS: dict[str, tuple[str, ...]] = {
     "Actions": ("act", "pass"),
     "Gear": ("gear",),
     "Pilot care": ("care", "pay_exchange", "allow_bargains"),
-    "Votes and answers": ("answer", "close_vote", "reconsider"),
+    "Votes and answers": ("answer", "close_vote", "recount", "reconsider"),
     "Missions": (
         *("generate_offers", "write_offer", "amend_offer", "remove_offer"),
         *("open_vote", "withdraw_offers", "embark"),

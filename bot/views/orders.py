@@ -279,6 +279,6 @@ def order_panel(campaign: Snapshot, sight: Sight, order: Order, page: int = 0) -
             [button("Change", route(campaign, "o_kinds", sight.own.id, order.lead))]
             * bool(sight.own.asset(order.lead))
         ),
-        button("Cancel order", route(campaign, "o_cancel", *address), DANGER),
+        button("Cancel order", route(campaign, "o_cancel", *address, order.digest), DANGER),
     ]
     return Screen([embed], [*helping, buttons, _back(campaign, sight)])

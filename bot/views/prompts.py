@@ -151,7 +151,10 @@ def held_panel(campaign: Snapshot, held: Held, viewer: Actor) -> Screen:
     cancel = button("Cancel", route(campaign, "cancel", held.id))
     if held.needs == "confirmation":
         confirm = button("Confirm", route(campaign, "resume", held.id), DANGER)
-        return Screen([card("Are you sure?", *held.text.splitlines())], [[confirm, cancel]])
+        lines = held.text.splitlines()
+        if held.moot:
+            lines = ["This warning no longer holds:", *lines, "Confirm to go ahead as things are now."]
+        return Screen([card("Are you sure?", *lines)], [[confirm, cancel]])
     if not campaign.desk.may_type_dice(viewer):
         return Screen([card("Real dice", f"The GM has been asked to enter {held.text}.")], [[cancel]])
     enter = button("Enter dice", route(campaign, "faces", held.id), PRIMARY)

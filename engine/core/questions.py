@@ -100,13 +100,17 @@ def _voted_for(position: Position[Game, Any], prompt: Prompt) -> Iterator[Option
     return islice((option for option in each_option(position, prompt) if option.key in wanted), len(wanted))
 
 
-def count_votes(turn: Turn[Game, Any], prompt: Prompt) -> None:
-    """Close on a majority, or on a sole leader once nobody is undecided. A tie is left to the GM."""
-    players = turn.state.players
-    ahead = leaders(prompt, _voted_for(turn, prompt))
+def winner(position: Position[Game, Any], prompt: Prompt) -> Option | None:
+    """What has a majority, or leads alone once nobody is undecided. A tie is left to the GM."""
+    players = position.state.players
+    ahead = leaders(prompt, _voted_for(position, prompt))
     votes = sum(key == ahead[0].key for key in prompt.votes.values()) if len(ahead) == 1 else 0
-    if votes * 2 > len(players) or (votes and not prompt.undecided(players)):
-        resolve(turn, prompt, ahead[0])
+    return ahead[0] if votes * 2 > len(players) or (votes and not prompt.undecided(players)) else None
+
+
+def count_votes(turn: Turn[Game, Any], prompt: Prompt) -> None:
+    if option := winner(turn, prompt):
+        resolve(turn, prompt, option)
 
 
 def apply_default(turn: Turn[Game, Any], prompt: Prompt) -> None:
@@ -160,6 +164,17 @@ class Answer(Command):
         prompt.votes[seat], prompt.lapsed = option.key, False
         turn.section(f"{prompt.title}: a vote for {option.label}", quiet=seat == turn.actor.seat)
         count_votes(turn, prompt)
+
+
+class Recount(Command):
+    """Close the open vote if it is decided, as it can be once a voter has gone."""
+
+    do: Literal["recount"] = "recount"
+
+    def run(self, turn: Turn[Game, Any]) -> None:
+        turn.require_gm("count the votes")
+        if vote := turn.state.blocker:
+            count_votes(turn, vote)
 
 
 class CloseVote(Command):

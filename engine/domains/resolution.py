@@ -225,7 +225,13 @@ class ResolveMonth(DomainCommand):
         turn.state.require_month_due()
         if world.battles:
             if all(battle.undecided for battle in world.battles):
-                turn.confirm("Not every commander has chosen. The battles will be fought out by doctrine.")
+                rounds = listing(
+                    (f"round {each.round + 1} at {each.where}" for each in world.battles), most=8
+                )
+                turn.confirm(
+                    "Not every commander has chosen. The battles will be fought out by doctrine.\n"
+                    f"That is from {rounds}."
+                )
                 leave_to_doctrine(world)
             resume_month(turn)
             return

@@ -4,6 +4,7 @@ from typing import Literal
 
 from engine.core.effects import later
 from engine.core.errors import Refusal
+from engine.core.names import listing
 from engine.core.questions import apply_default
 from engine.core.turn import Command
 from engine.settlement import actions, bargains, embark, pilots
@@ -49,8 +50,11 @@ class MoveOn(Command):
             turn.say("Bargains that were not answered are declined, for now.")
             turn.state.drop_prompts("bargain")
             return
-        if turn.state.prompts_of("actions"):
-            turn.confirm("Some players still have actions, and will lose them.")
+        if waiting := {prompt.seat for prompt in turn.state.prompts_of("actions")}:
+            names = listing(
+                (pilot.name for pilot in turn.state.settlement.active if pilot.seat in waiting), most=12
+            )
+            turn.confirm(f"Some players still have actions, and will lose them.\nYet to finish: {names}.")
         turn.section("The GM ends the actions")
         turn.run(close_actions(turn))
 

@@ -198,7 +198,7 @@ async def test_deleting_waits_for_a_current_export_to_be_delivered(server):
     assert "Confirm" not in labels((await gm.slash("campaign delete")).response)
     asked = await gm.slash("campaign delete")
     await server.ada.click("Rest", server.ada.dm)
-    assert "has changed since that export" in said(await gm.click("Confirm", asked))
+    assert "Not applied" in said(await gm.click("Confirm", asked))
     asked = await gm.slash("campaign delete")
     await gm.click("Confirm", asked)
     assert await server.campaign() is None and asked.response.attachments
@@ -217,8 +217,6 @@ async def test_a_player_leaves_and_their_id_and_name_are_erased(server):
     await ada.click(labels(server.latest)[0])
     await ben.click("Confirm", await ben.slash("campaign leave"))
     assert str(ben.id) not in stored(server) and '"ben"' not in stored(server)
-    assert "for the GM to close" in text(server.latest)
-    await gm.click("Confirm", await gm.click("GM: close the vote"))
     assert await server.stage() == "deploy" and "A former player" in said(
         await gm.slash("log", kind="actions")
     )

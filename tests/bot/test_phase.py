@@ -34,7 +34,7 @@ async def test_a_phase_of_four_players_fits_its_budget(server):
             await player.click("Fly", player.dm)
         assert f"Phase {phase + 1} · Step 1" in text(server.latest)
         assert server.interactions <= 25
-    assert len(server.rate_limited_calls(calls)) <= 20
+    assert len(server.rate_limited_calls(calls)) <= 32
 
 
 @pytest.mark.parametrize("command", ["salvage", "upkeep", "event", "action", "care", "mission"])

@@ -78,7 +78,7 @@ async def test_a_confirmation_takes_back_only_what_it_showed(server):
     await server.reach("upkeep")
     asked = await server.gm.slash("undo")
     await server.gm.slash("upkeep")
-    assert "out of date" in said(await server.gm.click("Confirm", asked))
+    assert "Not applied" in said(await server.gm.click("Confirm", asked))
     assert await server.stage() == "event"
 
 

@@ -14,7 +14,7 @@ from tests.formats.playing.table import Table
 
 pytestmark = pytest.mark.parametrize("fixture", FULL, ids=lambda fixture: fixture.folder.name)
 
-MAY_ASK_AGAIN = ("claim", "send_report", "vacate", "delete")
+MAY_ASK_AGAIN = ("claim", "send_report", "vacate", "delete", "o_cancel")
 """An old one cannot prove that what it showed holds, or that the GM agrees. It must still be answered."""
 
 

@@ -88,7 +88,15 @@ class Rest:
         async def open_dm(request):
             return answer(payloads.dm_channel((await request.json())["recipient_id"]))
 
+        async def guild(request):
+            return answer(payloads.guild(request.match_info["guild"]))
+
+        async def member(request):
+            return answer({"user": payloads.user(request.match_info["user"]), "roles": [], "flags": 0})
+
         return [
+            web.get("/guilds/{guild}", guild),
+            web.get("/guilds/{guild}/members/{user}", member),
             web.get("/users/@me", me),
             web.get("/oauth2/applications/@me", me),
             web.get("/gateway/bot", gateway),
