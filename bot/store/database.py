@@ -144,10 +144,11 @@ def migrate_tables(connection: sa.Connection, revision: str) -> None:
 
 def upgrade(connection: sa.Connection) -> None:
     is_new = MigrationContext.configure(connection).get_current_revision() is None
-    if is_new or needs_upgrade(connection.exec_driver_sql):
-        migrate_tables(connection, "head")
-        # Campaigns are upgraded later, one by one. From here on, no older Keeper may open them.
-        connection.execute(facts.delete().where(facts.c.name == DOCUMENTS))
-        connection.execute(facts.insert().values(name=DOCUMENTS, value=str(VERSION)))
+    if not is_new and not needs_upgrade(connection.exec_driver_sql):
+        return
+    migrate_tables(connection, "head")
+    # Campaigns are upgraded later, one by one. From here on, no older Keeper may open them.
+    connection.execute(facts.delete().where(facts.c.name == DOCUMENTS))
+    connection.execute(facts.insert().values(name=DOCUMENTS, value=str(VERSION)))
     if not is_postgres(connection) and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise RuntimeError("The migration would leave rows without their campaign, so it was rolled back.")

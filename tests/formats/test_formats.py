@@ -12,12 +12,34 @@ from bot.campaigns.snapshot import shared_report
 from bot.store.journal import Filter
 from bot.store.store import Store
 from engine.campaign.state import load_rulebooks
+from engine.domains.resolution import ResolveMonth
 from engine.packs.checking import check
+from engine.settlement.state import Stage
 from tests.bot.service_table import ServiceTable, caller
-from tests.formats.save import figures, play_until
 
 SAVED = [file.parent for file in Path(__file__).parent.glob("*/expected.json")]
 pytestmark = pytest.mark.parametrize("folder", SAVED, ids=lambda folder: folder.name)
+
+
+async def play_until(table, phase):
+    """As far as Step 4 of that phase."""
+    while (table.campaign.state.phase, table.campaign.state.stage) != (phase, Stage.ACTIONS):
+        state = table.campaign.state
+        in_month = state.stage is Stage.MONTH and not state.blocker
+        await (table.play(1, ResolveMonth()) if in_month else table.play_sensibly())
+
+
+def figures(campaign):
+    sheet = campaign.state.settlement
+    return {
+        "sheet": [sheet.name, sheet.credits, sheet.scrap, sheet.population, sheet.buildings],
+        "pilots": [[pilot.name, pilot.morale] for pilot in sheet.pilots],
+        "items": [item.name for item in sheet.items],
+        "prompts": [prompt.title for prompt in campaign.state.prompts],
+        "domains": [[each.name, each.gp, len(each.sites)] for each in campaign.state.world.domains.values()],
+        "orders": [len(each.orders) for each in campaign.state.orders.values()],
+        "rules": [campaign.rules.numbers.debt_limit, len(campaign.rules.tables["event"].rows)],
+    }
 
 
 @pytest.fixture

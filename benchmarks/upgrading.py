@@ -1,0 +1,82 @@
+"""Times the start on a database of format 1, and the pass that upgrades it: python -m benchmarks.upgrading"""
+
+import asyncio
+import gzip
+import sqlite3
+import time
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+import typer
+
+from benchmarks.ratios import BUILD
+from bot import memory
+from bot.app import create_bot
+from bot.store.backups import prepare_to_start
+from engine.upgrades import chain
+from engine.upgrades.steps import Rewrite, Upgrade
+
+RELEASED = Path(__file__).parents[1] / "tests/formats/1-full/keeper.db.gz"
+ENTRIES = 70
+"""About three phases. The campaign that is copied is the one whose log is nearest to this."""
+
+
+def fill(database: Path, campaigns: int) -> None:
+    database.write_bytes(gzip.decompress(RELEASED.read_bytes()))
+    with closing(sqlite3.connect(database)) as connection:
+        connection.executescript(f"""
+            CREATE TEMP TABLE model AS SELECT * FROM campaigns ORDER BY abs(revision - {ENTRIES}) LIMIT 1;
+            CREATE TEMP TABLE copies AS
+                WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up WHERE n < {campaigns})
+                SELECT n FROM up;
+            INSERT INTO campaigns (id, guild_id, channel_id, revision, seed, desk, state)
+                SELECT n, n, n, revision, seed, desk, state FROM copies, model;
+            INSERT INTO journal
+                SELECT n, j.revision, NULL, at, phase, seat, kind, report, audience, subjects, undone, undo
+                FROM copies CROSS JOIN journal j WHERE j.campaign_id = (SELECT id FROM model);
+        """)
+
+
+def touch_every_document() -> None:
+    """As an upgrade that renames a pilot's field and a report's would."""
+    extra = [Rewrite(model, lambda _: None) for model in ("Pilot", "Changed", "Request")]
+    chain.UPGRADES[2] = Upgrade(*chain.UPGRADES[2].steps, *extra)
+
+
+async def measure(database: Path) -> None:
+    began = time.perf_counter()
+    prepare_to_start(database, datetime.now(UTC))
+    backed_up = time.perf_counter()
+    bot = create_bot(f"sqlite:///{database}")
+    store, upgrader = bot.campaigns.store, bot.campaigns.upgrader
+    await store.open()
+    opened = time.perf_counter()
+    print(f"The start: {backed_up - began:.1f} s to back up, {opened - backed_up:.1f} s to migrate")
+
+    await upgrader.current(await store.campaign(1))
+    print(f"A campaign that is used before its turn: {1000 * (time.perf_counter() - opened):.0f} ms")
+    await bot.catching_up.do_what_is_due()
+    print(f"All of them: {time.perf_counter() - opened:.0f} s, {len(await upgrader.outdated())} left")
+    await store.close()
+
+
+def main(
+    campaigns: int = 10_000,
+    every_document: Annotated[bool, typer.Option(help="Rewrite every log entry and undo state.")] = False,
+) -> None:
+    if every_document:
+        touch_every_document()
+    BUILD.mkdir(exist_ok=True)
+    with TemporaryDirectory(dir=BUILD) as folder:
+        database = Path(folder) / "keeper.db"
+        fill(database, campaigns)
+        print(f"{campaigns:,} campaigns in {database.stat().st_size / 2**20:,.0f} MiB")
+        memory.settle()
+        asyncio.run(measure(database))
+
+
+if __name__ == "__main__":
+    typer.run(main)
