@@ -72,6 +72,8 @@ def _moment(campaign: Snapshot) -> str | None:
         return _month(campaign)
     stage = f"{state.phase} {state.stage}"
     if blocker:
+        if blocker.asks == "seat":
+            return f"{stage} {blocker.id}"
         if blocker.asks != "vote" or blocker.lapsed:
             return None
         return (

@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.commands.clicks import on_click, on_form
 from bot.commands.context import Context
 from bot.commands.guard import answered, start_button
-from bot.commands.lookups import Faces, Name, Text
+from bot.commands.lookups import Faces, Name, Text, any_pilot, check_bonuses
 from bot.views.embeds import card, section_embeds
 from bot.views.forms import faces_form
 from bot.views.prompts import dice_card
@@ -40,16 +40,23 @@ async def roll(context: Context, dice: Text, label: Name | None = None, faces: F
 
 
 @app_commands.command(description="Roll 1d20 against a DC, and grade it Failure, Easy, Moderate or Hard")
-@app_commands.describe(dc="The DC", modifier="What is added to the die", dice="The face of a real d20")
+@app_commands.describe(
+    dc="The DC",
+    modifier="What is added to the die",
+    dice="The face of a real d20",
+    pilot="Whose bonuses to use, if not your own",
+)
+@app_commands.autocomplete(pilot=any_pilot)
 @answered
 async def check(
     context: Context,
     dc: app_commands.Range[int, -100, 1000],
     modifier: app_commands.Range[int, -1000, 1000] = 0,
     dice: Faces | None = None,
+    pilot: Name | None = None,
 ) -> None:
     source = Dice(secrets.token_bytes(32), read_faces(dice) if dice else ())
-    section = single_check(context.rules.domains, source, dc, modifier)
+    section = single_check(context.rules.domains, source, dc, modifier, check_bonuses(context, pilot))
     source.check_all_used()
     await context.reply.public(Screen(section_embeds(section)))
 

@@ -32,11 +32,13 @@ from engine.core.errors import Refusal
 from engine.core.names import number
 from engine.core.questions import Option
 from engine.domains.edits import Grant, Rename
-from engine.settlement.founding import SetSheet
+from engine.settlement.founding import SetSheet, sample
 from engine.settlement.gear import describe_item, distinct
 from engine.settlement.roster import Recast
+from engine.settlement.rules import Rules, Stat
 from engine.settlement.rulings import AddInjury, GiveLoot, SetItem, SetPilotStat
 from engine.settlement.state import Severity
+from engine.settlement.systems.figures import stats_on
 
 Reason = app_commands.Range[str, 1, 200]
 WHY = "Why, for the table and the record"
@@ -44,13 +46,20 @@ WHY = "Why, for the table and the record"
 group = app_commands.Group(name="gm", description="The GM's corrections and rulings")
 
 
+def _settable(campaign: Snapshot | None, rules: Rules, pilot: str | None) -> dict[str, Stat]:
+    """With those that a removed pack has left on the sheets."""
+    settlement = (campaign.state if campaign else sample(rules)).settlement
+    found = {} if pilot else stats_on(rules, settlement)
+    found |= rules.pilot_stats
+    for each in settlement.pilots:
+        found |= stats_on(rules, each)
+    return found
+
+
 def _stats(asking: Asking) -> Iterable[str]:
     if belongings.in_world(asking.campaign, asking.options.of):
         return belongings.figure_names(asking)
-    stats = (
-        asking.rules.pilot_stats if asking.options.pilot else asking.rules.stats | asking.rules.pilot_stats
-    )
-    return [stat.name for stat in stats.values()]
+    return [stat.name for stat in _settable(asking.campaign, asking.rules, asking.options.pilot).values()]
 
 
 @group.command(name="set", description="GM: set any number on any sheet")
@@ -72,9 +81,7 @@ async def set_(
         await belongings.set_figure(context, of, stat, value, reason or "")
         return
     rules = context.rules
-    key = key_of(
-        stat, rules.pilot_stats if pilot else rules.stats | rules.pilot_stats, "number on that sheet"
-    )
+    key = key_of(stat, _settable(context.campaign, rules, pilot), "number on that sheet")
     if key in rules.stats:
         # Before play begins the table is not told, so the GM sees the new figure alone.
         saved = Screen([card("Saved", f"{rules.stats[key].name}: {number(value)}")])

@@ -27,7 +27,7 @@ from engine.core.turn import Command
 from engine.domains.lists import LISTS as WORLD_LISTS
 from engine.domains.lists import EditWorldList, choices
 from engine.domains.things import find_thing
-from engine.settlement.lists import LISTS, EditList, require_owner
+from engine.settlement.lists import LISTS, EditList, lists_in, require_owner
 from engine.settlement.state import Pilot
 
 
@@ -47,11 +47,12 @@ def _in_world(campaign: Snapshot, name: str, of: str | None, adding: bool) -> Li
 
 
 def _at_home(campaign: Snapshot, name: str, pilot: Pilot | None, adding: bool) -> Listed:
-    key = key_of(name, LISTS, "list")
-    require_owner(LISTS[key], pilot)
-    lister = LISTS[key].candidates if adding else LISTS[key].entries
+    lists = lists_in(campaign)
+    key = key_of(name, lists, "list")
+    require_owner(lists[key], pilot)
+    lister = lists[key].candidates if adding else lists[key].entries
     edit = partial(EditList, list=key, pilot=pilot.id if pilot else None)
-    return Listed(LISTS[key].name, lister(campaign, pilot) if lister else None, edit)
+    return Listed(lists[key].name, lister(campaign, pilot) if lister else None, edit)
 
 
 def _suggest_entries(adding: bool) -> Suggester:
@@ -103,9 +104,10 @@ def _lists(asking: Asking) -> list[str]:
         if asking.campaign and asking.campaign.state.domains
         else []
     )
-    return (
-        world if in_world(asking.campaign, asking.options.of) else [*(e.name for e in LISTS.values()), *world]
-    )
+    if in_world(asking.campaign, asking.options.of):
+        return world
+    at_home = lists_in(asking.campaign) if asking.campaign else LISTS
+    return [*(each.name for each in at_home.values()), *world]
 
 
 @group.command(

@@ -14,6 +14,7 @@ from bot.commands.guard import answered
 from bot.commands.lookups import read_number
 from bot.views.forms import form, text_field
 from bot.views.homecoming import OUTCOMES, current_draft, draft_panel, draft_shown, entry_panel, roster_page
+from bot.views.report_questions import asked_of, counts_form, crew_panel
 from bot.views.screen import route
 from engine.core.errors import Refusal
 from engine.core.names import NOTE_LIMIT
@@ -21,7 +22,8 @@ from engine.settlement.homecoming import MissionReport, PilotReport, Return, che
 from engine.settlement.pilots import find_pilot
 from engine.settlement.spoils import EXAMPLE
 from engine.settlement.stages import require_stage
-from engine.settlement.state import Severity, Stage
+from engine.settlement.state import SETTLEMENT, Severity, Stage
+from engine.settlement.systems.reporting import Answers
 
 
 @on_click("draft", "gm")
@@ -144,6 +146,48 @@ async def set_numbers(context: Context, page: int, pilot: int) -> None:
             setattr(_entry(report, pilot), key, getattr(PilotReport(), key) if value is None else value)
 
     await _revise(context, revise, _entry_page(page, pilot))
+
+
+def _answers(report: MissionReport, whose: int) -> Answers:
+    return report.answers if whose == SETTLEMENT else _entry(report, whose).answers
+
+
+def _answers_page(page: int, whose: int) -> Panel:
+    if whose == SETTLEMENT:
+        return lambda campaign: crew_panel(campaign, current_draft(campaign).answers, page)
+    return _entry_page(page, whose)
+
+
+@on_click("crew_report", "gm")
+async def show_crew(context: Context, page: int) -> None:
+    await context.show(_answers_page(page, SETTLEMENT)(context.campaign))
+
+
+@on_click("ticked", "gm")
+async def set_ticks(context: Context, page: int, whose: int, *ticked: str) -> None:
+    def revise(report: MissionReport) -> None:
+        for key in asked_of(context.campaign, whose, yes_or_no=True):
+            _answers(report, whose)[key] = int(key in ticked)
+
+    await _revise(context, revise, _answers_page(page, whose))
+
+
+@on_click("counts", "gm")
+async def ask_for_counts(context: Context, page: int, whose: int) -> None:
+    campaign = context.campaign
+    if not asked_of(campaign, whose, yes_or_no=False):
+        raise Refusal("The report no longer asks that. Open /return again.")
+    await context.reply.form(counts_form(campaign, whose, _answers(current_draft(campaign), whose), page))
+
+
+@on_form("counts", "gm")
+async def set_counts(context: Context, page: int, whose: int) -> None:
+    def revise(report: MissionReport) -> None:
+        for key, question in asked_of(context.campaign, whose, yes_or_no=False).items():
+            if key in context.fields:
+                _answers(report, whose)[key] = read_number(context.fields[key], question.name) or 0
+
+    await _revise(context, revise, _answers_page(page, whose))
 
 
 @on_click("loot", "gm")

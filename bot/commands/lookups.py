@@ -14,11 +14,13 @@ from bot.commands.context import Context, KeeperClient
 from bot.views.seats import played_by, seat_summary
 from bot.views.text import clip
 from engine.campaign.state import Rulebooks
+from engine.core.dice import Bonus
 from engine.core.errors import Refusal
 from engine.core.names import fold, listing, match, search
 from engine.core.questions import Option
 from engine.core.report import ONLOOKER, Actor
 from engine.settlement.state import Pilot
+from engine.settlement.systems.bonuses import CHECK, bonuses_to
 
 Name = app_commands.Range[str, 1, 100]
 Faces = app_commands.Range[str, 1, 400]
@@ -144,6 +146,23 @@ def pilot_for(campaign: Snapshot | None, actor: Actor, typed: str | None) -> Pil
 
 def pilot_named(context: Context, typed: str | None) -> Pilot:
     return pilot_for(context.campaign, context.actor, typed)
+
+
+def pilot_or_own(context: Context, typed: str | None) -> int | None:
+    """Whose bonuses count: the named pilot's, or else the user's own, if they have one."""
+    campaign = context.found
+    if typed:
+        return pilot_named(context, typed).id
+    pilots = campaign.state.home.active if campaign and campaign.state.home else []
+    return next((pilot.id for pilot in pilots if pilot.seat == context.actor.seat), None)
+
+
+def check_bonuses(context: Context, typed: str | None) -> list[Bonus]:
+    """What the lasting lists add to /check."""
+    subject, campaign = pilot_or_own(context, typed), context.found
+    if campaign is None or campaign.state.home is None:
+        return []
+    return bonuses_to(context.rules.entries, campaign.state.home, "rolls", CHECK, subject)
 
 
 def _pilots(asking: Asking, own_only: bool) -> list[str]:

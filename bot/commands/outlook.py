@@ -48,7 +48,7 @@ async def forecast(context: Context, build: Name | None = None) -> None:
     except Refusal as refusal:
         await context.reply.update(Screen([accounts, card("No chart this time", str(refusal))]))
     else:
-        outlook = forecast_card(futures, joined=bool(campaign.state.domains))
+        outlook = forecast_card(futures, rules, joined=bool(campaign.state.domains))
         await context.reply.update(Screen([accounts, outlook], files={CHART: picture}))
 
 

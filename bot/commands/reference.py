@@ -6,21 +6,24 @@ from bot.campaigns.snapshot import Snapshot
 from bot.commands.clicks import on_click
 from bot.commands.context import Context
 from bot.commands.guard import answered, start_button
-from bot.commands.lookups import Name, Named, any_pilot, key_of, pilot_named, suggests
+from bot.commands.lookups import Name, Named, any_pilot, check_bonuses, key_of, pilot_or_own, suggests
 from bot.views.embeds import card, first_page, pack, section_embeds
 from bot.views.help import help_card, help_rows
 from bot.views.screen import Screen, choice, route, select
 from engine.campaign.state import Rulebooks
-from engine.core.names import fold, match, search
+from engine.core.names import fold, match, number, search
 from engine.core.pages import odds_sheet
 from engine.core.report import Heading, Note, Section
 from engine.core.turn import Position as AnyPosition
 from engine.domains import rulebook as domains
 from engine.domains.difficulty import USUAL_SKILL
+from engine.packs.fitting import is_rolled_for_nobody
 from engine.settlement import rulebook as settlement
 from engine.settlement.effects import describe_with_odds
 from engine.settlement.founding import sample
 from engine.settlement.rules import Position
+from engine.settlement.state import SETTLEMENT
+from engine.settlement.systems.bonuses import terms
 
 MOST_MESSAGES = 10
 
@@ -111,6 +114,13 @@ async def _show_whole(context: Context, sheet: Section) -> None:
         await context.reply.private(Screen(embeds))
 
 
+def _depends_on_pilot(position: Position, rules: Rulebooks, table: str) -> bool:
+    if "grit" in rules.tables[table].bonus:
+        return True
+    held = (key for pilot in position.state.settlement.pilots for key in pilot.entries)
+    return any(table in rules.entries[key].rolls for key in held) and not is_rolled_for_nobody(rules, table)
+
+
 @app_commands.command(description="The exact odds of any table or check, with this campaign's modifiers")
 @app_commands.describe(
     table="Which table or check",
@@ -135,13 +145,20 @@ async def odds(
     usual = "event" if "event" in tables and dc is None else "check other"
     kind, _, key = (key_of(table, tables, "table") if table else usual).rpartition(" ")
     if kind == "check":
-        sheet = domains.check_odds(book, key, book.numbers.tier_dc if dc is None else dc, modifier)
+        bonuses = check_bonuses(context, pilot) if key == "other" else []
+        total = modifier + sum(amount for _, amount in bonuses)
+        sheet = domains.check_odds(book, key, book.numbers.tier_dc if dc is None else dc, total)
+        if bonuses:
+            sheet.lines.append(Note(f"{number(modifier)} {terms(bonuses)} = {number(total)}", "Modifier"))
     elif kind == "table":
         sheet = odds_sheet(AnyPosition(position.state, book), key)
     else:
-        own = (each.id for each in position.state.settlement.active if each.seat == context.actor.seat)
-        subject = pilot_named(context, pilot).id if pilot else next(own, None)
-        subject = subject if "grit" in context.rules.tables[key].bonus else None
+        subject = pilot_or_own(context, pilot)
+        if not _depends_on_pilot(position, context.rules, key):
+            subject = None
+        elif subject is None:
+            # With no subject, every pilot's bonuses would count.
+            subject = SETTLEMENT
         sheet = odds_sheet(position, key, subject, describe_with_odds)
     await _show_whole(context, sheet)
 

@@ -157,7 +157,10 @@ def board_rows(campaign: Snapshot) -> list[Row]:
         return month_rows(campaign)
     if state.stage is Stage.ENDED:
         return []
-    if blocker := state.blocker:
+    blocker = state.blocker
+    if blocker and blocker.asks == "seat":
+        steps = [button("Open", route(campaign, "open"), PRIMARY)]
+    elif blocker:
         steps = [button(f"GM: {blocker.title}", route(campaign, "prompt", blocker.id), PRIMARY)]
     else:
         verbs = _NEXT[state.stage][1]
@@ -190,6 +193,9 @@ def board(campaign: Snapshot, page: int = 0) -> Screen:
         question, rows = _vote(campaign, blocker, page)
         lines += question
         rows.append(_side_buttons(campaign))
+    elif blocker and blocker.asks == "seat":
+        lines.append(f"A player must choose, by DM or with **Open**: {escape(blocker.title)}")
+        rows = board_rows(campaign)
     else:
         lines.append(
             f"The GM must rule on this: {escape(blocker.title)}." if blocker else _guidance(campaign)

@@ -149,6 +149,8 @@ def help_card(campaign: Snapshot | None, actor: Actor) -> discord.Embed:
     now = _NOW[state.stage][not actor.gm]
     if actor.seat is None:
         now = how_to_join(campaign)
+    elif state.blocker and state.blocker.asks == "seat":
+        now = f"A player is choosing: “{state.blocker.title}”. They answer by DM, or with Open on /phase."
     elif state.blocker and state.stage is not Stage.VOTE:
         now = f"The table is deciding on “{state.blocker.title}”. /phase shows the choices."
     elif not state.begun and actor.gm:

@@ -2,7 +2,19 @@
 
 from bot.campaigns.snapshot import Snapshot
 from bot.views.embeds import card
-from bot.views.screen import MENU_SIZE, PRIMARY, Screen, button, choice, fingerprint, paged, route, select
+from bot.views.report_questions import question_lines, question_rows
+from bot.views.screen import (
+    MENU_SIZE,
+    PRIMARY,
+    ROW_SIZE,
+    Screen,
+    button,
+    choice,
+    fingerprint,
+    paged,
+    route,
+    select,
+)
 from engine.core.effects import describe
 from engine.core.names import listing
 from engine.core.report import Line, Note
@@ -16,6 +28,7 @@ from engine.settlement.homecoming import (
 )
 from engine.settlement.spoils import read_effects
 from engine.settlement.state import Pilot
+from engine.settlement.systems.reporting import answers_text, questions_for, still_asked
 
 OUTCOMES = {
     "success": ("Success", True, False),
@@ -35,6 +48,9 @@ def current_draft(campaign: Snapshot) -> MissionReport:
     draft.pilots = {
         p.id: draft.pilots[p.id] for p in campaign.state.settlement.pilots if p.id in draft.pilots
     }
+    draft.answers = still_asked(campaign.rules, "crew", draft.answers)
+    for entry in draft.pilots.values():
+        entry.answers = still_asked(campaign.rules, "pilot", entry.answers)
     return draft
 
 
@@ -59,6 +75,8 @@ def _story(campaign: Snapshot, pilot_id: int, entry: PilotReport) -> str:
     held = campaign.state.settlement.held_by(pilot_id)
     if broken := listing((item.name for item in held if item.id in entry.broken), most=4):
         parts.append(f"broken or used up: {broken}")
+    if entry.answers:
+        parts.append(answers_text(campaign.rules, entry.answers))
     return " · ".join(parts)
 
 
@@ -80,6 +98,7 @@ def draft_panel(campaign: Snapshot, page: int = 0) -> Screen:
         )
     lines.append(Note(listing(unharmed, most=12), "Back safe") if unharmed else "")
     lines += [Note(story, state.name_of(pilot_id)) for pilot_id, story in stories.items() if story]
+    lines += question_lines(campaign, draft.answers)
     embed = card(
         f"Report: {state.mission.name if state.mission else 'the last mission'}",
         *lines,
@@ -92,9 +111,12 @@ def draft_panel(campaign: Snapshot, page: int = 0) -> Screen:
         button("Confirm", route(campaign, "send_report", "", shown), PRIMARY),
         button("Loot", route(campaign, "loot", page)),
     ]
-    if any(entry.died for entry in draft.pilots.values()):
+    if questions_for(rules, "crew"):
+        buttons.append(button("The crew", route(campaign, "crew_report", page)))
+    may_roll = any(trigger.when in ("return", "crossing") for trigger in rules.triggers.values())
+    if may_roll or any(entry.died for entry in draft.pilots.values()):
         buttons.append(button("Confirm with real dice", route(campaign, "send_report", "real", shown)))
-    if campaign.desk.draft:
+    if campaign.desk.draft and len(buttons) + len(arrows[-1:]) < ROW_SIZE:
         buttons.append(button("Start over", route(campaign, "discard")))
     outcomes = [choice(label, key, chosen=key == outcome) for key, (label, *_) in OUTCOMES.items()]
     crew = [choice(f"{pilot.name} flew", pilot.id, chosen=pilot in flew) for pilot in pilots]
@@ -123,6 +145,7 @@ def entry_panel(campaign: Snapshot, pilot: Pilot, entry: PilotReport, page: int)
     rows = [
         hurt,
         select("Gear broken or used up…", route(campaign, "broke", page, pilot.id), gear, many=True),
+        *question_rows(campaign, pilot.id, entry.answers, page),
         [
             button("Back to the report", route(campaign, "draft", page), PRIMARY),
             button("Cards, Taint, Energy, threads", route(campaign, "numbers", page, pilot.id)),

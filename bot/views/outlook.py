@@ -7,12 +7,14 @@ from typing import Any
 import discord
 
 from bot.views.embeds import card
+from engine.core.effects import describe
 from engine.core.names import number
 from engine.core.odds import percent
 from engine.core.report import Heading, Line, Note
 from engine.settlement.costs import cost_text
 from engine.settlement.forecast import FUTURES, PHASES, SUCCESS_PERCENT, Future, next_budget
-from engine.settlement.rules import Position
+from engine.settlement.rules import Position, Rules
+from engine.settlement.systems.figures import added
 
 CHART = "chart.png"
 ASSUMPTIONS = (
@@ -33,6 +35,10 @@ def accounts_card(plans: dict[str, Position]) -> discord.Embed:
         *accounts.lines,
         Heading(f"Net: {number(accounts.income['credits'] - accounts.upkeep)} Credits"),
     ]
+    for trigger in present.rules.triggers.values():
+        if trigger.when == "upkeep":
+            effect = describe(trigger.effects, present.rules)
+            lines.append(Note(f"not counted above: {effect}. See /rules for when.", trigger.name))
     for name, position in others:
         opens, other = next_budget(position, once_built=True)
         now, then = present.state.settlement, position.state.settlement
@@ -70,7 +76,13 @@ def forecast_chart(futures: dict[str, list[Future]]) -> dict[str, Any]:
     return {"x": list(range(PHASES + 1)), "x_label": "Phases from now", "panels": panels}
 
 
-def forecast_card(futures: dict[str, list[Future]], joined: bool) -> discord.Embed:
+def _ending(name: str, values: list[int]) -> Note:
+    ending = banded(name, [[value] for value in values])
+    middle, low, high = (number(round(v[0])) for v in (ending["line"], *ending["band"]))
+    return Note(f"{middle}, and 8 in 10 are {low} to {high}", f"{name} at the end")
+
+
+def forecast_card(futures: dict[str, list[Future]], rules: Rules, joined: bool) -> discord.Embed:
     lines: list[Line | str] = [SETTLEMENT_ALONE] * joined
     for name, each in futures.items():
         risks = {"Debt": "debt", "Bankruptcy": "bankrupt", "Collapse": "collapsed"}
@@ -78,13 +90,13 @@ def forecast_card(futures: dict[str, list[Future]], joined: bool) -> discord.Emb
             f"{label} {percent(sum(getattr(f, key) for f in each) / len(each))}"
             for label, key in risks.items()
         )
-        ending = banded(name, [future.credits[-1:] for future in each])
-        middle, low, high = (number(round(v[0])) for v in (ending["line"], *ending["band"]))
         lines += [
             Heading(name),
             " · ".join(chances),
-            Note(f"{middle}, and 8 in 10 are {low} to {high}", "Credits at the end"),
+            _ending("Credits", [future.credits[-1] for future in each]),
         ]
+        for key, stat in added(rules.stats).items():
+            lines.append(_ending(stat.name, [future.figures[key] for future in each]))
     embed = card(f"{FUTURES:,} futures of the next {PHASES} phases", *lines)
     return embed.set_image(url=f"attachment://{CHART}").set_footer(
         text=f"The line is the middle future, and the band holds 8 in 10. {ASSUMPTIONS}"

@@ -1,7 +1,5 @@
 """The GM's panel and forms for moving a campaign in from paper."""
 
-from collections.abc import Iterable
-
 import discord
 
 from bot.campaigns.snapshot import Snapshot
@@ -11,11 +9,13 @@ from bot.views.screen import MENU_SIZE, PRIMARY, Screen, button, choice, paged, 
 from bot.views.sheets import PAGE_TEXT
 from engine.core.names import NOTE_LIMIT
 from engine.core.report import Section
-from engine.settlement.rules import Stat
 from engine.settlement.sheets import roster_line
-from engine.settlement.state import Pilot
+from engine.settlement.state import Pilot, Settlement
+from engine.settlement.systems.figures import figure, stats_on
+from engine.settlement.systems.paper import written_lists
 
-FIGURES_TEXT = 2000
+SHEET_TEXT = 4000
+FALLEN_TEXT = 2000
 _NOT_ON_PAPER = ("debt_charged", "conscription", "lost_gear_costs", "veteran")
 """Keeper's own bookkeeping and switches."""
 
@@ -52,9 +52,16 @@ def paper_panel(campaign: Snapshot, page: int = 0, copied: Section | None = None
     return Screen([*(section_embeds(copied, PAGE_TEXT)[:1] if copied else ()), embed], rows)
 
 
-def _figures_field(sheet: object, stats: Iterable[tuple[str, Stat]]) -> Field:
-    lines = (f"{stat.name} {getattr(sheet, key)}" for key, stat in stats if key not in _NOT_ON_PAPER)
-    return text_field("figures", "Numbers", "\n".join(lines), limit=FIGURES_TEXT)
+def _figures_field(campaign: Snapshot, sheet: Settlement | Pilot) -> Field:
+    rules = campaign.rules
+    stats = {key: stat for key, stat in stats_on(rules, sheet).items() if key not in _NOT_ON_PAPER}
+    text = "\n".join(f"{stat.name} {figure(rules, sheet, key)}" for key, stat in stats.items())
+    lists = list(written_lists(rules, sheet))
+    for line in lists:
+        # A list that is left out stays as it is.
+        if len(text) + len(line) < SHEET_TEXT:
+            text += f"\n{line}"
+    return text_field("figures", "Numbers and lists" if lists else "Numbers", text, limit=SHEET_TEXT)
 
 
 def settlement_form(campaign: Snapshot) -> discord.ui.Modal:
@@ -62,11 +69,11 @@ def settlement_form(campaign: Snapshot) -> discord.ui.Modal:
     return form(
         "The settlement's paper sheet",
         route(campaign, "copy_settlement"),
-        _figures_field(campaign.state.settlement, campaign.rules.stats.items()),
+        _figures_field(campaign, campaign.state.settlement),
         text_field(
             "stores", "Add gear in store", hint="Rifle, 2 Rations, relic: Iron Halo", limit=NOTE_LIMIT
         ),
-        text_field("fallen", "Add dead pilots, one to a line", hint=fallen, limit=FIGURES_TEXT),
+        text_field("fallen", "Add dead pilots, one to a line", hint=fallen, limit=FALLEN_TEXT),
         text_field("in_force", "Add what is still in force", hint="Breakthrough, Martyr", limit=200),
     )
 
@@ -74,7 +81,7 @@ def settlement_form(campaign: Snapshot) -> discord.ui.Modal:
 def pilot_form(campaign: Snapshot, pilot: Pilot) -> discord.ui.Modal:
     gear = "Greatsword, Tower Shield, gear: Maul (7 cards)"
     fields = [
-        _figures_field(pilot, campaign.rules.pilot_stats.items()),
+        _figures_field(campaign, pilot),
         text_field("injuries", "Add injuries", hint="Crushed Hand (Severe), Minor", limit=NOTE_LIMIT),
         text_field("gear", "Add gear carried", hint=gear, limit=NOTE_LIMIT),
         text_field("bonds", "Add bonds", hint="Thane, the ferryman", limit=200),

@@ -72,7 +72,7 @@ def _question(campaign: Snapshot, prompt: Prompt, page: int) -> Screen:
 def prompts_for(campaign: Snapshot, seat: int | None) -> list[Prompt]:
     """A seat's own questions, those that hold up the phase first."""
     own = [prompt for prompt in campaign.state.prompts if seat is not None and prompt.seat == seat]
-    return sorted(own, key=lambda prompt: prompt.default is None)
+    return sorted(own, key=lambda prompt: (not prompt.blocking, prompt.default is None))
 
 
 def orders_due(campaign: Snapshot, seat: int | None) -> list[Domain]:

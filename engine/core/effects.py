@@ -26,6 +26,12 @@ Amount = int | Notation
 
 class Effect(Tagged):
     kinds: ClassVar[dict[str, type[Tagged]]] = {}
+    needs_pilot: ClassVar[bool] = False
+    """It does nothing unless its subject is a pilot on the roster."""
+
+    def wants_pilot(self, rules: Any) -> bool:
+        """For an effect whose need of a pilot depends on what it names."""
+        return self.needs_pilot
 
     def apply(self, turn: Any, task: "Task") -> "Iterable[Task] | None":
         """Change the state, and return any tasks that must run next."""
@@ -73,6 +79,15 @@ def procedure(function: Procedure) -> Procedure:
     return function
 
 
+PILOT_PROCEDURES: set[str] = set()
+
+
+def pilot_procedure(function: Procedure) -> Procedure:
+    """A procedure that any table may call, and that needs a pilot."""
+    PILOT_PROCEDURES.add(function.__name__)
+    return procedure(function)
+
+
 class Call(Effect):
     """Run a piece of the rules that is plain Python."""
 
@@ -89,6 +104,9 @@ class Call(Effect):
 
     def references(self) -> Iterator[tuple[str, str]]:
         yield "procedures", self.name
+
+    def wants_pilot(self, rules: Any) -> bool:
+        return self.name in PILOT_PROCEDURES
 
 
 @lru_cache(maxsize=1024, typed=True)

@@ -10,7 +10,7 @@ import icepool
 from engine.core import notation
 from engine.core.effects import Effect
 from engine.core.names import number
-from engine.core.tables import BONUSES, RollOn, Row, Table
+from engine.core.tables import RollOn, Row, bonuses_for
 from engine.core.turn import Position
 
 # Past this many possible totals an exact answer is too slow to work out while someone waits.
@@ -66,9 +66,10 @@ def percent(chance: Fraction | float) -> str:
     return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
 
 
-def row_odds(position: Position[Any, Any], table: Table, subject: int | None) -> list[tuple[Row, Fraction]]:
+def row_odds(position: Position[Any, Any], key: str, subject: int | None) -> list[tuple[Row, Fraction]]:
     """Each row's chance, with the bonuses that apply to this subject now."""
-    bonus = sum(amount for _, amount in BONUSES[table.bonus](position, subject)) if table.bonus else 0
+    table = position.rules.tables[key]
+    bonus = sum(amount for _, amount in bonuses_for(position, key, subject))
     chances = {row.range: Fraction() for row in table.rows}
     for total, chance in distribution(table.dice).items():
         chances[table.row_for(total + bonus).range] += chance
@@ -79,9 +80,11 @@ def risk(position: Position[Any, Any], effects: Iterable[Effect], subject: int |
     """The odds of each short table that these effects roll on, in one line."""
     parts = []
     for effect in effects:
-        table = position.rules.tables[effect.table] if isinstance(effect, RollOn) else None
-        if table and len(table.rows) <= ROWS_SPELLED_OUT:
-            rows = reversed(row_odds(position, table, subject))
+        if not isinstance(effect, RollOn):
+            continue
+        table = position.rules.tables[effect.table]
+        if len(table.rows) <= ROWS_SPELLED_OUT:
+            rows = reversed(row_odds(position, effect.table, subject))
             odds = (
                 f"{percent(chance)} {'' if row.name else 'for '}{row.outcome(position.rules)}"
                 for row, chance in rows

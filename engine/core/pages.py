@@ -10,7 +10,7 @@ from engine.core.names import signed
 from engine.core.notation import pretty
 from engine.core.odds import percent, row_odds
 from engine.core.report import Heading, Line, Note, Section
-from engine.core.tables import BONUSES, Row, Table
+from engine.core.tables import Row, Table, bonuses_for
 from engine.core.tagged import Frozen
 from engine.core.turn import Position
 
@@ -43,7 +43,7 @@ def odds_sheet(
     position: Position[Any, Any], key: str, subject: int | None = None, describer: Describer = describe
 ) -> Section:
     table = position.rules.tables[key]
-    bonuses = BONUSES[table.bonus](position, subject) if table.bonus else ()
+    bonuses = bonuses_for(position, key, subject)
     roll = " ".join([pretty(table.dice), *(f"{signed(n)[0]} {name} {abs(n)}" for name, n in bonuses)])
     brief = len(table.rows) > LONG_TABLE and all(row.name for row in table.rows)
     lines: list[Line] = [
@@ -52,7 +52,7 @@ def odds_sheet(
             + (row.name if brief else _outcome(row, describer(row.effects, position.rules))),
             chance_label(chance),
         )
-        for row, chance in row_odds(position, table, subject)
+        for row, chance in row_odds(position, key, subject)
     ]
     how = f"Rolled with {roll}." + " /rules has what each does." * brief
     return Section(f"Odds: {position.state.label(table.name, subject)}", how, lines, "neutral")

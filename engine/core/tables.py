@@ -12,7 +12,7 @@ from engine.core.dice import Bonus
 from engine.core.effects import AnyEffect, Effect, Notation, Task, describe, tasks
 from engine.core.report import Tone
 from engine.core.tagged import Frozen
-from engine.core.turn import Turn
+from engine.core.turn import Position, Turn
 
 PACK_GONE = "the pack that it needs has been removed"
 
@@ -66,6 +66,20 @@ BONUSES: dict[str, Callable[[Any, int | None], Sequence[Bonus]]] = {}
 """What is added to a table's dice, given the position and the subject."""
 
 
+class TableRules(Frozen):
+    """The rules of a rulebook that has tables."""
+
+    def lasting_bonuses(self, state: Any, table: str, subject: int | None) -> Sequence[Bonus]:
+        """What the sheets add to this table, besides the bonus that it names."""
+        return ()
+
+
+def bonuses_for(position: Position[Any, Any], key: str, subject: int | None) -> list[Bonus]:
+    named = position.rules.tables[key].bonus
+    own = BONUSES[named](position, subject) if named else ()
+    return [*own, *position.rules.lasting_bonuses(position.state, key, subject)]
+
+
 class RollOn(Effect):
     do: Literal["roll"] = "roll"
     table: str
@@ -76,7 +90,7 @@ class RollOn(Effect):
         if table is None:
             turn.drop(self.describe(turn.rules), PACK_GONE)
             return []
-        bonuses = BONUSES[table.bonus](turn, task.subject) if table.bonus else ()
+        bonuses = bonuses_for(turn, self.table, task.subject)
         label = self.label or turn.state.label(table.name, task.subject)
         source = f"{task.source}/{self.table}"
         rolled = turn.roll(table.dice, f"{source}:{task.subject}", label, bonuses)

@@ -1,9 +1,9 @@
 """Pages for looking things up, made from the tables in force: the rules and the odds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from engine.core.dice import Dice
+from engine.core.dice import Bonus, Dice
 from engine.core.names import counted, listing, number, signed
 from engine.core.pages import chance_label, page, table_lines, tables_and_rulings
 from engine.core.report import Heading, Line, Note, Section, Tone
@@ -158,9 +158,10 @@ def order_odds(plan: Plan) -> list[Line]:
     return lines
 
 
-def single_check(book: Book, dice: Dice, dc: int, modifier: int) -> Section:
+def single_check(book: Book, dice: Dice, dc: int, modifier: int, bonuses: Sequence[Bonus] = ()) -> Section:
     margin = book.numbers.margin
-    rolled = dice.roll(CHECK_DIE, "", "The check", [("modifier", modifier)] * bool(modifier))
+    typed = [("modifier", modifier)] if modifier else []
+    rolled = dice.roll(CHECK_DIE, "", "The check", [*typed, *bonuses])
     grade = grade_of(rolled.total, dc, margin)
     low, high = {
         "failure": (None, dc - margin - 1),

@@ -10,7 +10,7 @@ from engine.core import turn
 from engine.core.effects import AnyEffect
 from engine.core.names import number
 from engine.core.pages import Ruling
-from engine.core.tables import Table
+from engine.core.tables import Table, TableRules
 from engine.core.tagged import Count, Few, Frozen, Positive
 from engine.domains.grades import GRADES, Grade
 from engine.domains.state import FIGURES, Amounts, Realm, Route
@@ -312,7 +312,7 @@ class OrderType(Frozen):
         )
 
 
-class Book(Frozen):
+class Book(TableRules):
     numbers: Numbers
     treasure: Treasure
     start: Start

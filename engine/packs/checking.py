@@ -18,7 +18,7 @@ from engine.core.pages import PLACEHOLDER
 from engine.core.turn import Position
 from engine.domains import content as domains
 from engine.domains import rulebook as domain_pages
-from engine.packs import fitting, limits, rolling
+from engine.packs import fitting, limits, rolling, systems
 from engine.packs.document import Document, parse
 from engine.packs.library import Texts, compiled, with_leftovers_listed
 from engine.packs.merging import OVERLAY, built_in, stacked
@@ -27,8 +27,9 @@ from engine.packs.schema import About, field_names
 from engine.settlement import content as settlement
 from engine.settlement import rulebook as settlement_pages
 from engine.settlement.founding import sample
+from engine.settlement.systems.figures import SHEET_FIELDS
 
-CLOSED = (("stats",), ("pilot_stats",), ("refinements",), ("domains", "resources"), ("domains", "terrains"))
+CLOSED = (("refinements",), ("domains", "resources"), ("domains", "terrains"))
 """Lists whose entries a pack can change, but not add to."""
 MAY_BE_EMPTY = ("buildings", "units", "aliases", "gear", "asks", "checks", "skills", "args", "besieged")
 TRIAL_PHASES, TRIAL_COMMANDS = 3, 300
@@ -46,7 +47,10 @@ def _model_problem(error: ErrorDetails) -> tuple[Path, str]:
     if error["type"] == "extra_forbidden":
         return path, f"Keeper knows no “{path[-1]}” here.{nearest(str(path[-1]), field_names() - {path[-1]})}"
     if error["type"] == "missing":
-        return path[:-1], f"it needs a “{path[-1]}”"
+        # An entry with no name may be meant to change a built-in one.
+        usual = _entry(built_in(), path[:-2]) if path[-1] == "name" else None
+        meant = nearest(str(path[-2]), usual) if isinstance(usual, dict) else ""
+        return path[:-1], f"it needs a “{path[-1]}”.{meant}"
     if message.startswith("`do` must be"):
         do = str(given.get("do", ""))
         return (
@@ -69,7 +73,9 @@ def _model_problems(error: ValidationError) -> Iterator[tuple[Path, str]]:
 def _is_new(merged: Document, path: Path) -> bool:
     """Whether it is in an entry that a pack has touched."""
     entry = path[: 3 if path[0] == "domains" else 2]
-    return isinstance(entry[-1], int) or _entry(merged, entry) is not _entry(built_in(), entry)
+    if isinstance(entry[-1], int):
+        return _entry(merged, entry[:-1]) is not _entry(built_in(), entry[:-1])
+    return _entry(merged, entry) is not _entry(built_in(), entry)
 
 
 def _undefined(rules: Rulebooks) -> Iterator[tuple[bool, str, str, Collection[str]]]:
@@ -146,7 +152,7 @@ def _inconsistent(rules: Rulebooks) -> Iterator[tuple[Path, str]]:
     for sheet, stats in (("settlement", rules.stats), ("pilot", rules.pilot_stats)):
         values = getattr(start, sheet)
         for key, stat in stats.items():
-            if not -(10**9) <= stat.min <= values.get(key, 0) <= stat.max <= 10**9:
+            if key in SHEET_FIELDS and not -(10**9) <= stat.min <= values.get(key, 0) <= stat.max <= 10**9:
                 yield (
                     ("start", sheet, key),
                     f"{stat.name} starts at {values.get(key, 0)}, outside {stat.min} to {stat.max}",
@@ -186,9 +192,13 @@ def _inconsistent(rules: Rulebooks) -> Iterator[tuple[Path, str]]:
 def _problems(texts: Texts, rules: Rulebooks) -> Iterator[Iterator[tuple[Path, str]]]:
     """In rounds, each of which relies on the one before having found nothing."""
     home = rules.model_copy(update={"domains": None})
-    books = ((home, rules.tables, ()), (rules.domains, rules.domains.tables, ("domains",)))
+    books = (
+        (home, systems.with_bonuses_marked(rules), ()),
+        (rules.domains, rules.domains.tables, ("domains",)),
+    )
     yield chain(
         _unknown_names(texts, rules),
+        systems.shared_keys(rules),
         fitting.misplaced_effects(rules),
         *(rolling.bad_dice(*each) for each in books),
     )
@@ -197,6 +207,7 @@ def _problems(texts: Texts, rules: Rulebooks) -> Iterator[Iterator[tuple[Path, s
         *(rolling.too_much(*each) for each in books),
         fitting.effects_without_a_pilot(rules),
         fitting.idle_rules(rules),
+        systems.unworkable(rules),
         fitting.unworkable_orders(rules.domains),
     )
 

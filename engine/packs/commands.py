@@ -17,14 +17,25 @@ from engine.domains import integrity as domains
 from engine.domains.rules import Position as DomainPosition
 from engine.packs.checking import check, check_limits, check_stack, leftovers_are_whole
 from engine.packs.document import parse, with_format
-from engine.packs.library import Texts, compiled, digest_of, names_under, rules_under, supplied
+from engine.packs.library import (
+    Texts,
+    compiled,
+    digest_of,
+    names_under,
+    rules_under,
+    supplied,
+    with_leftovers_listed,
+)
 from engine.packs.merging import merge
 from engine.packs.preview import changes
 from engine.packs.problems import BadPack
+from engine.packs.systems import shared_keys
 from engine.settlement import integrity as settlement
 from engine.settlement.founding import SetSheet
 from engine.settlement.rules import Start
 from engine.settlement.state import Settlement
+from engine.settlement.systems.figures import keep_figures
+from engine.settlement.systems.triggers import stop_watching
 
 MAX_PACKS = 20
 TOO_MANY = f"A campaign can have {MAX_PACKS} packs, counting removed ones that it still uses."
@@ -100,7 +111,15 @@ def _switch_to(turn: Any, packs: list[PackRef], culprit: str, checked: Texts = (
         rules = rules_under(packs, state.shelf) if any(pack.removed for pack in packs) else active
     except ValidationError:
         raise Refusal(f"{broken} Remove or change that one first.") from None
+    if clash := next(shared_keys(with_leftovers_listed(rules)), None):
+        raise Refusal(
+            f"This clashes with a pack that has gone but has left things on the sheets: {clash[1]}."
+        )
     state.packs, turn.rules = packs, rules
+    if state.home:
+        stop_watching(state.home, before, rules)
+    if state.home and state.begun:
+        keep_figures(state.home, before, rules)
     if state.home and state.home.name and not state.begun:
         _new_start(state.home, before.start, rules.start).apply(turn)
     if problem := next((each for each in _misfits(state, rules) if each not in misfits), ""):

@@ -46,7 +46,13 @@ _NAMING = (
     "until",
     "key",
     "default",
+    "entry",
+    "list",
+    "of",
+    "per",
+    "when",
 )
+GIVES = "gives"
 _WORDS = ("name", "title", "dice", "key", "default", *TEXT_LIMITS)
 """Elsewhere, digits in quotation marks are a number."""
 _RANGE = re.compile(r"([0-9]{1,6})(?: ?(?:[-–—−‐‑]|to|\.\.) ?([0-9]{1,6})| ?(\+|or more|and up))?", re.I)
@@ -110,6 +116,25 @@ def _spelled_plainly(value: Any, path: Path, problems: list[tuple[Path, str]]) -
     return "\n".join(map(tidy, value.strip().splitlines())) if "rulings" in path else tidy(value)
 
 
+def _spell_out_gives(document: Document, problems: list[tuple[Path, str]]) -> None:
+    """A table's `gives` is short for a row for each face, which adds that entry to its list."""
+    tables = document.get("tables")
+    for key, table in tables.items() if isinstance(tables, dict) else ():
+        if not isinstance(table, dict) or GIVES not in table:
+            continue
+        entries, path = table.pop(GIVES), ("tables", key, GIVES)
+        if not isinstance(entries, list) or not entries or not all(isinstance(e, str) for e in entries):
+            problems.append((path, 'it must be a list of the keys of entries, like ["limp", "keen_eye"]'))
+        elif "rows" in table:
+            problems.append((path, "it takes the place of “rows”, so a table cannot have both"))
+        else:
+            table.setdefault("dice", f"1d{len(entries)}")
+            table["rows"] = [
+                {"range": str(face), "effects": [{"do": "add", "entry": _key(entry)}]}
+                for face, entry in enumerate(entries, 1)
+            ]
+
+
 def _past_limits(document: Document) -> Iterator[tuple[Path, str]]:
     for path, value in walk(document):
         name = path[-1] if path else ""
@@ -161,6 +186,7 @@ def _read(text: str) -> Document:
         raise refuse("It is nested too deeply, or holds an enormous number.") from None
     problems: list[tuple[Path, str]] = []
     document = _upgraded(_spelled_plainly(raw, (), problems))
+    _spell_out_gives(document, problems)
     if problems := [*problems, *_past_limits(document)]:
         raise BadPack(Problem(place_of(document, path), f"{cause}.") for path, cause in problems)
     return document

@@ -17,7 +17,7 @@ from engine.domains.grades import GRADES
 from engine.domains.plan import ASKS
 from engine.domains.rules import Book, OrderType
 from engine.packs.problems import Path, nearest, part_at
-from engine.settlement.effects import Change, EachPilot, Grant, Heal, Injure, Mutate, RandomPilot, Vote
+from engine.settlement.effects import EachPilot, Grant, RandomPilot, Vote
 from engine.settlement.omens import OfferMission
 
 Found = Iterator[tuple[Path, str]]
@@ -120,20 +120,9 @@ def misplaced_effects(rules: Rulebooks) -> Found:
             yield path, cause
 
 
-def _needs_a_pilot(effect: Effect, rules: Rulebooks) -> bool:
-    pilots = isinstance(effect, Change) and effect.stat in rules.pilot_stats
-    return (
-        pilots
-        or isinstance(effect, Injure | Heal | Mutate)
-        or (isinstance(effect, Call) and effect.name == "hasten_recovery")
-    )
-
-
-def effects_without_a_pilot(rules: Rulebooks) -> Found:
-    """They would silently do nothing."""
-    starts: list[Path] = [*NO_PILOT, *(("milestones", key, "effects") for key in rules.milestones)]
+def reached_without_a_pilot(rules: Rulebooks, starts: list[Path]) -> Iterator[tuple[Path, Effect]]:
+    """The effects in these places, and in the tables that they roll on, for which no pilot is named."""
     waiting = [(start, part_at(rules, start)) for start in starts]
-    waiting += [(path, effect) for path, effect in placed(rules) if isinstance(effect, OfferMission)]
     seen = set(starts)
     for start, part in waiting:
         wrapped: Path = ("",)
@@ -145,11 +134,30 @@ def effects_without_a_pilot(rules: Rulebooks) -> Found:
             elif isinstance(effect, RollOn) and (table := ("tables", effect.table)) not in seen:
                 seen.add(table)
                 waiting.append((table, rules.tables.get(effect.table)))
-            elif _needs_a_pilot(effect, rules):
-                yield (
-                    path,
-                    "this needs a pilot, and none is named. Put it inside each_pilot or random_pilot",
-                )
+            yield path, effect
+
+
+def _places_without_a_pilot(rules: Rulebooks) -> list[Path]:
+    return [
+        *NO_PILOT,
+        *(("milestones", key, "effects") for key in rules.milestones),
+        *(("triggers", key) for key, trigger in rules.triggers.items() if trigger.of == "settlement"),
+        *(path for path, effect in placed(rules) if isinstance(effect, OfferMission)),
+    ]
+
+
+def is_rolled_for_nobody(rules: Rulebooks, table: str) -> bool:
+    """The Death Consequence has no living pilot, but is rolled for the dead one."""
+    starts = [path for path in _places_without_a_pilot(rules) if path != ("tables", "death")]
+    rolls = (effect for _, effect in reached_without_a_pilot(rules, starts) if isinstance(effect, RollOn))
+    return ("tables", table) in starts or any(roll.table == table for roll in rolls)
+
+
+def effects_without_a_pilot(rules: Rulebooks) -> Found:
+    """They would silently do nothing."""
+    for path, effect in reached_without_a_pilot(rules, _places_without_a_pilot(rules)):
+        if effect.wants_pilot(rules):
+            yield path, "this needs a pilot, and none is named. Put it inside each_pilot or random_pilot"
 
 
 def _pieces(book: Book, kind: OrderType) -> set[tuple[str, str]]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from hashlib import blake2b
 from threading import Lock
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_args, get_origin
 from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, ValidationError
@@ -56,16 +56,18 @@ def _entry(kind: type[BaseModel], document: Document) -> BaseModel:
     return entry
 
 
-def _kind_of_entries(usual: object) -> type[BaseModel] | None:
-    """What a part of the built-in rules is a catalogue of, if it is one."""
-    first = next(iter(usual.values()), None) if isinstance(usual, dict) else None
-    return type(first) if isinstance(first, BaseModel) else None
+def _kind_of_entries(rules: BaseModel, name: str) -> type[BaseModel] | None:
+    """What this part of the rules is a catalogue of, if it is one."""
+    declared = type(rules).model_fields[name].annotation
+    kind = get_args(declared)[1] if get_origin(declared) is dict else None
+    return kind if isinstance(kind, type) and issubclass(kind, BaseModel) else None
 
 
-def _prepared(part: Any, printed: Any, usual: Any) -> Any:
+def _prepared(part: Any, printed: Any, usual: Any, kind: type[BaseModel] | None = None) -> Any:
     """With its entries validated one by one, since pydantic stops every other thread while it works.
 
     `printed` is the same part of the built-in tables, and `usual` of the built-in rules.
+    `kind` is what it is a catalogue of.
     """
     if part is printed:
         return usual
@@ -74,8 +76,9 @@ def _prepared(part: Any, printed: Any, usual: Any) -> Any:
     prepared = dict(part)
     if isinstance(usual, BaseModel):
         for name in part.keys() & printed.keys():
-            prepared[name] = _prepared(part[name], printed[name], getattr(usual, name))
-    elif kind := _kind_of_entries(usual):
+            within = getattr(usual, name), _kind_of_entries(usual, name)
+            prepared[name] = _prepared(part[name], printed[name], *within)
+    elif kind:
         for key, entry in part.items():
             # A bad entry is left for the validation of the whole, which says where it is.
             with suppress(ValidationError):
@@ -89,7 +92,7 @@ def _keeping(rules: M, fuller: Document, make: Callable[[type[BaseModel], Docume
     for name, part in rules:
         if isinstance(part, BaseModel):
             changes[name] = _keeping(part, fuller[name], make)
-        elif (kind := _kind_of_entries(part)) and (gone := fuller[name].keys() - part.keys()):
+        elif (kind := _kind_of_entries(rules, name)) and (gone := fuller[name].keys() - part.keys()):
             changes[name] = Catalogue(part)
             changes[name].kept = {key: make(kind, fuller[name][key]) for key in gone}
     return rules.model_copy(update=changes)

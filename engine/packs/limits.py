@@ -22,6 +22,8 @@ from engine.packs.rolling import Web
 from engine.settlement.effects import MAX_VOTES, EachPilot
 from engine.settlement.omens import Later, OfferMission
 from engine.settlement.pilots import MAX_PILOTS
+from engine.settlement.systems.figures import added
+from engine.settlement.systems.reporting import questions_for
 
 MOST_AT_FULL_ROSTER = 4000
 """Of effects, and of dice."""
@@ -31,6 +33,8 @@ MOST_ADDED = 500
 """To a list that play goes through, by all of a campaign's packs together."""
 MOST_ENTRIES: dict[Path, int] = {
     ("start", "buildings"): 100,
+    ("lists",): 20,
+    ("triggers",): 100,
     ("domains", "start", "people"): MAX_PEOPLE,
     ("domains", "start", "sites"): MAX_SITES,
     ("domains", "start", "units"): MAX_UNITS,
@@ -46,6 +50,10 @@ HIGHEST: dict[Path, int] = {
     ("pilot_stats", "threads", "max"): 100,
     ("domains", "war", "days_per_month"): 100,
 }
+MOST_FIGURES = 20
+"""Added to each kind of sheet, so that its paper form can hold them."""
+MOST_TICKS, MOST_COUNTS = 25, 5
+"""Of report questions for a pilot, and for the crew: what one menu and one form can hold."""
 MOST_ON_LOAN = 20
 MOST_TIERS = 20
 MOST_STARTING_SKILLS = 20
@@ -142,6 +150,22 @@ def _at_full_roster(rules: Rulebooks) -> Found:
             yield path, f"{cause}. Move some of its effects to a table, and roll on that"
 
 
+def _in_systems(rules: Rulebooks) -> Found:
+    for part in ("stats", "pilot_stats"):
+        yield from _over((part,), len(added(getattr(rules, part))), MOST_FIGURES, "added figures")
+    for of in ("pilot", "crew"):
+        asked = questions_for(rules, of).values()
+        ticks = sum(question.yes_or_no for question in asked)
+        yield from _over(("report_questions",), ticks, MOST_TICKS, f"yes-or-no questions for the {of}")
+        yield from _over(("report_questions",), len(asked) - ticks, MOST_COUNTS, f"numbers for the {of}")
+    for key, trigger in rules.triggers.items():
+        # A question keeps a copy of them for each pilot who is still to come.
+        kib = len(trigger.model_dump_json(exclude_defaults=True).encode()) // 1024
+        if kib > MOST_KIB_FOR_EACH_VOTER:
+            cause = f"it is {kib} KiB, and the limit is {MOST_KIB_FOR_EACH_VOTER} KiB"
+            yield ("triggers", key), f"{cause}. Move some of its effects to a table, and roll on that"
+
+
 def _domain_start(book: Book) -> Found:
     for n, person in enumerate(book.start.people):
         yield from _over(
@@ -176,4 +200,5 @@ def past_limits(rules: Rulebooks) -> Found:
         _at_full_roster(rules),
         _domain_start(rules.domains),
         _long_orders(rules.domains),
+        _in_systems(rules),
     )

@@ -9,7 +9,7 @@ from engine.core.content import TABLES, read_tables
 from engine.packs.document import Document, parse, read_range
 from engine.packs.problems import refuse
 
-WHOLE = ("cost", "income", "at_least", "inputs", "stocks", "words", "land", "nearby", "price")
+WHOLE = ("cost", "income", "at_least", "below", "inputs", "stocks", "words", "land", "nearby", "price")
 """Tables that are one value, and so are replaced and not merged."""
 MERGED_BY = {"rulings": "title", "desperate_measures": "key", "fates": "key", "pacing": "name"}
 """Lists whose entries are replaced or added one at a time."""

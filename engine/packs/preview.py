@@ -18,6 +18,9 @@ _ENTRY = {
     "items": "item",
     "tables": "table",
     "orders": "domain order",
+    "stats": "settlement figure",
+    "pilot_stats": "pilot figure",
+    "entries": "entry",
 }
 
 

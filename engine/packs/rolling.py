@@ -18,6 +18,7 @@ from engine.packs.fitting import Found
 from engine.packs.problems import Path, part_at
 from engine.settlement.effects import EachPilot, Vote
 from engine.settlement.omens import Later, OfferMission
+from engine.settlement.systems.asking import Ask
 
 MAX_EFFECTS = 500
 MAX_DICE = 500
@@ -94,7 +95,7 @@ def _put_off(effect: Effect) -> list[Effect]:
 
 
 def _is_vote(effect: Effect) -> bool:
-    return isinstance(effect, Vote) or (isinstance(effect, Call) and effect.name in VOTING_CALLS)
+    return isinstance(effect, Vote | Ask) or (isinstance(effect, Call) and effect.name in VOTING_CALLS)
 
 
 def _rolled_on(effect: Effect) -> tuple[str, int] | None:

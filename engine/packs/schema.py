@@ -8,6 +8,7 @@ from pydantic.json_schema import models_json_schema
 from engine.campaign.state import Rulebooks
 from engine.core.effects import Effect
 from engine.core.tagged import Frozen
+from engine.packs.document import GIVES
 from engine.packs.merging import OVERLAY
 
 WHOLE_ENTRIES = ("Row", "Choice", "Retainer")
@@ -46,6 +47,11 @@ def schema() -> dict[str, Any]:
         "description": "Rows that take the place of part of the table, which keeps its other rows.",
         "type": "array",
         "items": {"$ref": "#/$defs/Row"},
+    }
+    definitions["Table"]["properties"][GIVES] = {
+        "description": "In place of rows: the entry that each face adds to its list, from 1 up.",
+        "type": "array",
+        "items": {"type": "string"},
     }
     top = definitions.pop("Rulebooks")
     top["properties"] = {"pack": refs[Title, "validation"], **top["properties"]}

@@ -2,5 +2,6 @@
 
 # Importing a module registers its effects, procedures, questions and commands, which saved state names.
 from engine.settlement import flow, founding, lists, paper, roster, rulings
+from engine.settlement.systems import asking, lasting
 
-__all__ = ["flow", "founding", "lists", "paper", "roster", "rulings"]
+__all__ = ["asking", "flow", "founding", "lasting", "lists", "paper", "roster", "rulings"]

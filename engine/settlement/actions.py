@@ -18,6 +18,7 @@ from engine.settlement.rules import Position, Turn
 from engine.settlement.stages import require_stage
 from engine.settlement.state import Pilot, Stage
 from engine.settlement.stats import has_building
+from engine.settlement.systems.prices import repriced
 from engine.settlement.trade import scrap_sale
 from engine.settlement.upkeep import check_debt, count_solvency
 
@@ -38,7 +39,10 @@ def targets(position: Position, pilot: Pilot, key: str, typed: str = "") -> Iter
     if action.takes_amount and re.fullmatch(r"[1-9][0-9]{0,9}", typed):
         options = [*options, scrap_sale(position, int(typed), position.rules.numbers.market_scrap_price)]
     fee = action.fee
-    return (charged(position, option, fee) if fee else option for option in options)
+    billed = (charged(position, option, fee) if fee else option for option in options)
+    if pilot.entries or position.state.settlement.entries:
+        return (repriced(position, key, pilot.id, option) for option in billed)
+    return billed
 
 
 def closed(position: Position, key: str) -> str:

@@ -21,6 +21,7 @@ from engine.settlement.pilots import AddPilot
 from engine.settlement.play import play
 from engine.settlement.rules import Position, Rules
 from engine.settlement.state import Campaign, Stage
+from engine.settlement.systems.reporting import questions_for
 from engine.settlement.upkeep import Upkeep
 
 T = TypeVar("T")
@@ -41,6 +42,7 @@ _STEPS: dict[Stage, Command] = {
 _RISKS = {"easy": (90, 1), "medium": (80, 3), "hard": (65, 5), "very_hard": (55, 8), "nightmare": (40, 12)}
 _PRIORITIES = ("treat", "build", "sell_loot", "field_repair", "threads", "prayer", "train")
 _RESERVE = 60
+_MOST_ANSWERED = 5
 
 
 class _EveryWarning:
@@ -91,7 +93,7 @@ class Autoplayer:
         possible = (option for option in each_option(position, prompt) if not option.blocked)
         if prompt.asks != "vote":
             player = prompt.seat in position.state.players
-            torn = prompt.kind == ("bargain" if player else "fate")
+            torn = prompt.kind in ("bargain" if player else "fate", "player_choice")
             option = self._any(list(possible)) if torn else next(possible)
             return (Actor(prompt.seat) if player else GM), Answer(prompt=prompt.id, option=option.key)
         voter = next(iter(prompt.undecided(position.state.players)), None)
@@ -138,7 +140,15 @@ class Autoplayer:
             harm = self._d(20)
             if harm <= 5:
                 entry.injuries = {"severe" if harm == 1 else "minor": 1}
+        if position.rules.report_questions:
+            report.answers = self._answers(position, "crew")
+            for entry in report.pilots.values():
+                entry.answers = self._answers(position, "pilot")
         return report
+
+    def _answers(self, position: Position, of: str) -> dict[str, int]:
+        asked = questions_for(position.rules, of)
+        return {key: self._d(min(question.max, _MOST_ANSWERED) + 1) - 1 for key, question in asked.items()}
 
 
 def _next_name(state: Campaign) -> str:

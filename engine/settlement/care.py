@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from engine.core.effects import Task, later, procedure, tasks
+from engine.core.effects import Task, later, pilot_procedure, procedure, tasks
 from engine.core.tables import RollOn
 from engine.core.turn import Command
 from engine.settlement.bargains import offer_bargains
@@ -11,6 +11,7 @@ from engine.settlement.rules import Sequence, Turn
 from engine.settlement.stages import require_stage
 from engine.settlement.state import Pilot, Stage
 from engine.settlement.stats import change_pilot
+from engine.settlement.systems.triggers import at_moment
 
 GRIT_TRIGGERS: tuple[Sequence, ...] = ("near_death", "witness", "boss", "brink", "veteran")
 
@@ -38,7 +39,7 @@ class Care(Command):
         turn.section("Pilot care")
         if not due:
             turn.say("Nobody needs a recovery roll or a Grit check.")
-        turn.run([*due, later(offer_bargains)])
+        turn.run([*due, *at_moment(turn, "care", pilots), later(offer_bargains)])
 
 
 def _recoveries(pilot: Pilot) -> Iterator[Task]:
@@ -48,7 +49,7 @@ def _recoveries(pilot: Pilot) -> Iterator[Task]:
             yield Task(roll, pilot.id, injury.id)
 
 
-@procedure
+@pilot_procedure
 def hasten_recovery(turn: Turn, task: Task) -> Iterator[Task]:
     # It can come due phases later, when the pilot has gone.
     if pilot := turn.state.settlement.pilot(task.subject):

@@ -11,7 +11,9 @@ from engine.core.effects import PROCEDURES
 from engine.core.tables import BONUSES
 from engine.settlement.menus import MENUS
 from engine.settlement.rules import Rules
-from engine.settlement.stats import MEASURES
+from engine.settlement.stats import MEASURES, YES_OR_NO, measurable
+from engine.settlement.systems.bonuses import CHECK
+from engine.settlement.systems.integrity import named_by_rules
 
 FOLDER = TABLES / "settlement"
 
@@ -34,11 +36,17 @@ def catalogues(rules: Rules) -> dict[str, Collection[str]]:
         "difficulties",
         "bargains",
         "mission_types",
+        "actions",
+        "lists",
+        "entries",
     )
     return {
         **{name: getattr(rules, name) for name in named},
-        "stats": rules.stats | rules.pilot_stats,
-        "measures": ChainMap[str, Any](MEASURES, rules.buildings, rules.stats),
+        "stats": ChainMap(rules.stats, rules.pilot_stats),
+        "settlement_figures": rules.stats,
+        "pilot_figures": rules.pilot_stats,
+        "rolls": ChainMap[str, Any](rules.tables, {CHECK: None}),
+        "measures": ChainMap[str, Any](MEASURES, YES_OR_NO, *measurable(rules)),
         "costs": rules.stats,
         "procedures": PROCEDURES,
         "bonuses": BONUSES,
@@ -49,6 +57,7 @@ def catalogues(rules: Rules) -> dict[str, Collection[str]]:
 def references(rules: Rules) -> Iterator[tuple[str, str]]:
     for effect in effects_in([part for name, part in rules if name != "domains"]):
         yield from effect.references()
+    yield from named_by_rules(rules)
     for building in rules.buildings.values():
         yield from (("buildings", building.needs), ("factions", building.faction))
         yield "milestones", building.milestone

@@ -8,6 +8,7 @@ from engine.core.names import number
 from engine.core.questions import Option
 from engine.settlement.rules import Choice, Cost, Position, Rules, Turn
 from engine.settlement.stats import change
+from engine.settlement.systems.figures import figure
 
 
 def cost_text(rules: Rules, cost: Cost) -> str:
@@ -26,11 +27,11 @@ def share(cost: Cost, percent: int) -> Cost:
 def shortfall(position: Position, cost: Cost) -> str:
     """Why the settlement cannot pay, if it cannot."""
     for key, amount in cost.items():
-        have = getattr(position.state.settlement, key)
+        have = figure(position.rules, position.state.settlement, key)
         limit = position.rules.numbers.debt_limit
         if key == "credits" and amount and have - amount < -limit:
             return f"costs {amount} Credits, which would pass the debt limit of {limit}"
-        if key != "credits" and have < amount:
+        if key != "credits" and amount and have < amount:
             return f"needs {amount} {position.rules.stats[key].name}, and the settlement has {have}"
     return ""
 
@@ -46,11 +47,12 @@ def debt_warning(position: Position, cost: Cost) -> str:
 
 
 @dataclass(slots=True, kw_only=True)
-class _Priced(Option):
+class Priced(Option):
     """Remembers what it was made from, so that a further cost joins the same bill."""
 
     bare: Option
     cost: Cost
+    pay_now: bool
 
 
 @dataclass(slots=True, kw_only=True)
@@ -64,23 +66,26 @@ def _total(one: Cost, other: Cost) -> Cost:
     return {key: one.get(key, 0) + other.get(key, 0) for key in one | other}
 
 
-def charged(position: Position, option: Option, cost: Cost, pay_now: bool = True) -> Option:
+def charged(
+    position: Position, option: Option, cost: Cost, pay_now: bool = True, working: str = ""
+) -> Option:
     """The option with this cost on top of any that it has."""
-    if isinstance(option, _Priced):
+    if isinstance(option, Priced):
         cost, option = _total(option.cost, cost), option.bare
     needed = _total(option.sold, cost) if isinstance(option, Sale) else cost
     payment = [later(pay, stat, amount) for stat, amount in cost.items() if pay_now]
-    return _Priced(
+    return Priced(
         option.key,
         option.label,
         [*payment, *option.tasks],
-        detail=" · ".join(filter(None, (price_tag(position.rules, cost), option.detail))),
+        detail=" · ".join(filter(None, (price_tag(position.rules, cost), working, option.detail))),
         blocked=option.blocked or shortfall(position, needed),
         final=option.final and bool(option.blocked),
         warning="\n".join(filter(None, (option.warning, debt_warning(position, cost)))),
         personal=option.personal,
         bare=option,
         cost=cost,
+        pay_now=pay_now,
     )
 
 

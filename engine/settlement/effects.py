@@ -13,7 +13,8 @@ from engine.core.tables import PACK_GONE
 from engine.settlement.costs import option_for
 from engine.settlement.rules import Choice, Position, Rules, Turn
 from engine.settlement.state import Injury, Item, ItemKind, Modifier, Severity
-from engine.settlement.stats import change, change_pilot, is_measure, measure_name, meets
+from engine.settlement.stats import change, change_pilot, is_measure, is_of_pilot, measure, measure_name
+from engine.settlement.systems.conditions import holds, tested, worded
 
 PLACES: dict[ItemKind, str] = {"equipment": "equipment pool", "relic": "vault", "supply": "stores"}
 MAX_ITEMS = 10_000
@@ -65,20 +66,41 @@ class Change(Effect):
     stat: str
     by: Amount
     why: str = ""
+    per: str = ""
+    """Anything that a condition can test, by which the amount is multiplied."""
 
     def apply(self, turn: Turn, task: Task) -> None:
-        name = turn.rules.stat(self.stat).name
-        if self.stat in turn.rules.stats:
-            change(turn, self.stat, roll_amount(turn, task, self.by, name), self.why)
+        rules = turn.rules
+        known = self.stat in rules.stats or self.stat in rules.pilot_stats
+        if not known or (self.per and not is_measure(rules, self.per)):
+            turn.drop(self.describe(rules), PACK_GONE)
+        elif self.stat in rules.stats:
+            change(turn, self.stat, *self._amount(turn, task))
         elif pilot := turn.state.settlement.pilot(task.subject):
-            change_pilot(turn, pilot, self.stat, roll_amount(turn, task, self.by, name), self.why)
+            change_pilot(turn, pilot, self.stat, *self._amount(turn, task))
+
+    def _amount(self, turn: Turn, task: Task) -> tuple[int, str]:
+        """With the reason for it."""
+        amount = roll_amount(turn, task, self.by, turn.rules.stat(self.stat).name)
+        if not self.per:
+            return amount, self.why
+        times = measure(turn, self.per, task.subject)
+        working = f"{number(amount)} × {measure_name(turn.rules, self.per)} {number(times)}"
+        return amount * times, ", ".join(filter(None, (self.why, working)))
+
+    def wants_pilot(self, rules: Rules) -> bool:
+        return self.stat in rules.pilot_stats or is_of_pilot(rules, self.per)
 
     def describe(self, rules: Rules) -> str:
         amount = pretty(str(self.by))
-        return f"{'' if amount.startswith('−') else '+'}{amount} {rules.stat(self.stat).name}"
+        stat = rules.stats.get(self.stat) or rules.pilot_stats.get(self.stat)
+        times = f" × {measure_name(rules, self.per)}" if self.per else ""
+        return f"{'' if amount.startswith('−') else '+'}{amount} {stat.name if stat else self.stat}{times}"
 
     def references(self) -> Iterator[tuple[str, str]]:
         yield "stats", self.stat
+        if self.per:
+            yield "measures", self.per
 
 
 def describe_with_odds(effects: Iterable[Effect], rules: Rules) -> str:
@@ -124,7 +146,7 @@ class RandomPilot(Effect):
 
 
 class If(Effect):
-    """Tests the settlement's stats, its buildings (1 for one that it has) and the counts in `MEASURES`."""
+    """Tests figures, lists, the report's answers and counts. A building or an entry that is had is 1."""
 
     do: Literal["if"] = "if"
     at_least: dict[str, int] = {}
@@ -135,34 +157,29 @@ class If(Effect):
     """The condition goes without saying, so it is left out of descriptions and reports."""
 
     def apply(self, turn: Turn, task: Task) -> list[Task]:
-        if not all(is_measure(turn.rules, key) for key in (*self.at_least, *self.below)):
+        if not all(is_measure(turn.rules, key) for key in tested(self)):
             turn.drop("A condition, with all that hangs on it", PACK_GONE)
             return []
-        holds = meets(turn, self.at_least) and not any(meets(turn, {key: n}) for key, n in self.below.items())
+        met = holds(turn, self, task.subject)
         if not self.silent:
-            turn.say("yes" if holds else "no", f"With {self._condition(turn.rules)}")
-        return tasks(self.effects if holds else self.otherwise, task.subject, task.target, task.source)
+            who = turn.state.name_of(task.subject) if self.wants_pilot(turn.rules) else ""
+            opening = f"{who}, with" if who else "With"
+            turn.say("yes" if met else "no", f"{opening} {worded(turn.rules, self)}")
+        return tasks(self.effects if met else self.otherwise, task.subject, task.target, task.source)
 
-    def _condition(self, rules: Rules) -> str:
-        def worded(key: str, figure: int, having: str, counting: str) -> str:
-            name = measure_name(rules, key)
-            return (
-                f"{having} {name}" if key in rules.buildings else f"{name} {counting.format(number(figure))}"
-            )
-
-        above = (worded(key, n, "the", "{} or more") for key, n in self.at_least.items())
-        return listing([*above, *(worded(key, n, "no", "under {}") for key, n in self.below.items())])
+    def wants_pilot(self, rules: Rules) -> bool:
+        return any(is_of_pilot(rules, key) for key in tested(self))
 
     def describe(self, rules: Rules) -> str:
         then, otherwise = describe(self.effects, rules), describe(self.otherwise, rules)
         if self.silent:
             return then
-        return f"with {self._condition(rules)}: {then or 'nothing'}" + f" (otherwise {otherwise})" * bool(
+        return f"with {worded(rules, self)}: {then or 'nothing'}" + f" (otherwise {otherwise})" * bool(
             otherwise
         )
 
     def references(self) -> Iterator[tuple[str, str]]:
-        return (("measures", key) for key in (*self.at_least, *self.below))
+        return (("measures", key) for key in tested(self))
 
 
 class Grant(Effect):
@@ -261,6 +278,7 @@ def _store(turn: Turn, key: str, name: str, kind: ItemKind, text: str, cards: in
 
 class Injure(Effect):
     do: Literal["injure"] = "injure"
+    needs_pilot = True
     severity: Severity
     name: str = ""
 
@@ -284,6 +302,7 @@ class Heal(Effect):
     """Remove the targeted injury, or else the oldest of this severity. With `to`, regrade it instead."""
 
     do: Literal["heal"] = "heal"
+    needs_pilot = True
     severity: Severity
     to: Severity | None = None
 
@@ -305,6 +324,7 @@ class Heal(Effect):
 
 class Mutate(Effect):
     do: Literal["mutate"] = "mutate"
+    needs_pilot = True
     name: str
 
     def apply(self, turn: Turn, task: Task) -> None:

@@ -23,6 +23,8 @@ from engine.settlement.sheets import dossier
 from engine.settlement.stages import require_stage
 from engine.settlement.state import Offer, Pilot, Stage
 from engine.settlement.stats import change
+from engine.settlement.systems.lines import list_lines
+from engine.settlement.systems.triggers import at_moment
 
 
 def able(position: Position) -> list[Pilot]:
@@ -146,6 +148,7 @@ def _set_out(turn: Turn) -> None:
             *_close_offers(turn, ignored),
             *step_checks(),
             *(later(prepare_pilot, subject=pilot.id) for pilot in flying),
+            *at_moment(turn, "embark", flying),
             later(next_phase),
             later(brief),
             later(enter_stage, Stage.RETURN),
@@ -196,6 +199,7 @@ def brief(turn: Turn, task: Task) -> None:
     turn.section(f"Briefing for mission {settlement.missions + 1}", "The gate shuts behind them.", "neutral")
     turn.add(*offer_lines(turn, state.mission, stakes=False))
     shared = [Note(m.text, m.name) for m in settlement.modifiers if m.pilot is None and m.until == "return"]
+    shared += list_lines(rules, settlement)
     if state.mission.faction in settlement.tactics:
         shared.append(Note(rules.factions[state.mission.faction].tactic, "Tactic"))
     if state.conscripts_away:

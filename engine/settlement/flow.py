@@ -17,6 +17,7 @@ from engine.settlement.rules import Turn
 from engine.settlement.rulings import Ruling
 from engine.settlement.stages import require_running, require_stage, step_name, step_of
 from engine.settlement.state import Stage
+from engine.settlement.systems.triggers import run_crossings
 from engine.settlement.upkeep import Upkeep
 
 ONE_PRESS: dict[Stage, Command] = {
@@ -32,9 +33,14 @@ _STAGE_PROMPTS = ("actions", "bargain", "mission", "deploy")
 
 def sync_prompts(turn: Turn) -> None:
     """Bring the open questions in line with the state. The last answer of a step ends it."""
+    if turn.rules.triggers:
+        run_crossings(turn)
     for part in (pilots, actions, bargains, embark):
         if turn.state.stage is not Stage.ENDED:
             part.sync_prompts(turn)
+    # The end of a step can set a trigger off, and that can change who is to be asked.
+    if turn.rules.triggers and run_crossings(turn):
+        sync_prompts(turn)
 
 
 class MoveOn(Command):

@@ -18,6 +18,9 @@ from engine.settlement.offers import GenerateOffers
 from engine.settlement.progress import collapse_cause
 from engine.settlement.rules import Position, Rules, Turn
 from engine.settlement.state import Campaign, Stage
+from engine.settlement.systems.figures import added, figure
+from engine.settlement.systems.prices import repriced
+from engine.settlement.systems.triggers import run_crossings
 from engine.settlement.upkeep import Budget, budget
 
 FUTURES = 1000
@@ -41,7 +44,7 @@ def with_building(state: Campaign, rules: Rules, key: str) -> Campaign:
     """A copy in which the building has just been paid for and begun."""
     turn = _scratch(copied(state), rules)
     option = next(option for option in construction(turn) if option.key == key)
-    option = charged(turn, option, rules.actions["build"].fee)
+    option = repriced(turn, "build", None, charged(turn, option, rules.actions["build"].fee))
     if option.blocked:
         raise Refusal(f"{option.label}: {option.blocked}.")
     turn.run(option.tasks)
@@ -70,6 +73,8 @@ class Future:
     debt: bool = False
     bankrupt: bool = False
     collapsed: bool = False
+    figures: dict[str, int] = field(default_factory=dict)
+    """Those that packs add to the settlement, at the end."""
 
 
 def _decision(turn: Turn, prompt: Prompt) -> Option:
@@ -126,6 +131,7 @@ def live_out(start: Campaign, rules: Rules, seed: bytes) -> Future:
                 resolve(turn, prompt, _decision(turn, prompt))
             else:
                 _next_command(turn).run(turn)
+            run_crossings(turn)
             if state.stage is Stage.BARGAINS:
                 state.drop_prompts("bargain")
                 sync_prompts(turn)
@@ -135,4 +141,5 @@ def live_out(start: Campaign, rules: Rules, seed: bytes) -> Future:
                 continue
         future.credits.append(settlement.credits)
         future.population.append(settlement.population)
+    future.figures = {key: figure(rules, settlement, key) for key in added(rules.stats)}
     return future

@@ -11,6 +11,7 @@ from engine.settlement.buildings import open_building
 from engine.settlement.rules import Rules, Stat, Turn
 from engine.settlement.state import Campaign, Settlement, Stage
 from engine.settlement.stats import change, meets
+from engine.settlement.systems.figures import figure
 
 NO_CHANGE = "The sheet already says that, so nothing has changed."
 
@@ -84,7 +85,7 @@ class SetSheet(Command):
             if key not in rules.stats:
                 raise Refusal("The settlement has no such figure.")
             check_range(rules.stats[key], value)
-            change(turn, key, value - getattr(settlement, key), "set by the GM")
+            change(turn, key, value - figure(rules, settlement, key), "set by the GM")
         if self.buildings is not None:
             _set_buildings(turn, self.buildings)
         for building in (rules.buildings[key] for key in (*settlement.buildings, *settlement.rising)):

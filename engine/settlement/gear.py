@@ -11,6 +11,7 @@ from engine.settlement.effects import PLACES, Change, Heal
 from engine.settlement.pilots import find_pilot, own_pilot
 from engine.settlement.rules import Position, Turn
 from engine.settlement.state import Item, Pilot, Stage
+from engine.settlement.systems.figures import figure
 
 
 def find_item(position: Position, item_id: int) -> Item:
@@ -51,8 +52,10 @@ def _pointless(position: Position, pilot: Pilot, effect: Effect) -> str:
     """Why using a supply on this pilot would waste it."""
     if isinstance(effect, Heal) and all(injury.severity != effect.severity for injury in pilot.injuries):
         return f"{pilot.name} has no {effect.severity.title()} Injury"
-    if isinstance(effect, Change) and str(effect.by).startswith("-") and getattr(pilot, effect.stat, 1) == 0:
-        return f"{pilot.name} has no {position.rules.stat(effect.stat).name}"
+    if isinstance(effect, Change) and str(effect.by).startswith("-"):
+        stat = position.rules.pilot_stats.get(effect.stat)
+        if stat and figure(position.rules, pilot, effect.stat) == 0 <= stat.min:
+            return f"{pilot.name} has no {stat.name}"
     mending = pilot.downtime or any(injury.severity == "minor" for injury in pilot.injuries)
     if ("procedures", "hasten_recovery") in effect.references() and not mending:
         return f"{pilot.name} has no Minor Injury and no downtime"

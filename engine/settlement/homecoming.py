@@ -20,8 +20,10 @@ from engine.settlement.recap import figures
 from engine.settlement.rules import Position, Turn
 from engine.settlement.spoils import read_effects
 from engine.settlement.stages import require_stage
-from engine.settlement.state import Pilot, Severity, Stage
+from engine.settlement.state import SETTLEMENT, Pilot, Severity, Stage
 from engine.settlement.stats import change, change_pilot
+from engine.settlement.systems.reporting import answers_text, check_answers
+from engine.settlement.systems.triggers import at_moment
 
 MAX_NEW_INJURIES = 5
 
@@ -36,6 +38,7 @@ class PilotReport(Saved):
     threads_severed: int = 0
     broken: list[int] = []
     """Equipment that broke, and carried supplies that were used up."""
+    answers: dict[str, int] = {}
 
 
 class MissionReport(Saved):
@@ -45,6 +48,8 @@ class MissionReport(Saved):
     """Everyone who flew."""
     conscripts_died: int = 0
     loot: str = ""
+    answers: dict[str, int] = {}
+    """To the questions that packs ask about the whole crew."""
 
 
 def uneventful(position: Position) -> MissionReport:
@@ -75,6 +80,8 @@ def check_report(position: Position, report: MissionReport) -> None:
                 raise Refusal(f"{label} must be from 0 to {most}, but is {value} for {name}.")
         if not all(0 <= count <= MAX_NEW_INJURIES for count in entry.injuries.values()):
             raise Refusal(f"A report can give {name} at most {MAX_NEW_INJURIES} injuries of each kind.")
+        check_answers(position.rules, "pilot", entry.answers)
+    check_answers(position.rules, "crew", report.answers)
     away = position.state.conscripts_away
     if not 0 <= report.conscripts_died <= away:
         raise Refusal(
@@ -108,6 +115,7 @@ class Return(Command):
         turn.say(listing(pilot.name for pilot in crew) or "no pilots", "Flew")
         if report.boss:
             turn.say("A boss was defeated.")
+        _note_answers(turn, report)
         change(turn, "missions", 1)
         expire_modifiers(turn, list(report.pilots))
         dead = [pilot for pilot in crew if report.pilots[pilot.id].died]
@@ -120,7 +128,23 @@ class Return(Command):
             bury(turn, pilot, "killed", name)
         change(turn, "population", -report.conscripts_died, "conscripts killed")
         close_mission(turn)
-        turn.run([*(later(mourn, subject=pilot.id) for pilot in dead), later(enter_stage, Stage.SALVAGE)])
+        turn.run(
+            [
+                *(later(mourn, subject=pilot.id) for pilot in dead),
+                *at_moment(turn, "return", crew),
+                later(enter_stage, Stage.SALVAGE),
+            ]
+        )
+
+
+def _note_answers(turn: Turn, report: MissionReport) -> None:
+    """Conditions can test them for the rest of the phase."""
+    this_phase = turn.state.this_phase
+    this_phase.mission_won, this_phase.boss_defeated = report.success, report.boss
+    given = {SETTLEMENT: report.answers} | {key: entry.answers for key, entry in report.pilots.items()}
+    this_phase.answers = {whose: dict(answers) for whose, answers in given.items() if any(answers.values())}
+    for whose, answers in this_phase.answers.items():
+        turn.say(answers_text(turn.rules, answers), turn.state.name_of(whose) or "The crew")
 
 
 def expire_modifiers(turn: Turn, flew: list[int]) -> None:
@@ -170,7 +194,8 @@ def mourn(turn: Turn, task: Task) -> list[Task]:
     grave = turn.state.settlement.grave(task.subject)
     assert grave is not None
     turn.section(f"{grave.name} is killed in action", f"Died {grave.date}.", tone="bad")
-    return tasks(turn.rules.sequences["death"], grave.id)
+    triggered = at_moment(turn, "death", turn.state.settlement.active)
+    return [*tasks(turn.rules.sequences["death"], grave.id), *triggered]
 
 
 @procedure

@@ -10,6 +10,8 @@ from engine.settlement.content import catalogues
 from engine.settlement.pilots import MAX_PILOTS, MAX_PLAYERS
 from engine.settlement.rules import Position
 from engine.settlement.state import Campaign, Pilot, Settlement, Stage
+from engine.settlement.systems.figures import figure
+from engine.settlement.systems.integrity import misfits, named_by_sheets
 
 MAX_PHASE = 10**12
 _COUNTED = ("solvent_phases", "debt_charged", "veteran", "survived", "conscripts", "downtime")
@@ -28,16 +30,19 @@ def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]
     sheets: list[Settlement | Pilot] = [settlement, *settlement.pilots]
     for sheet in sheets:
         stats = rules.stats if sheet is settlement else rules.pilot_stats
+        # A removed pack's figures are held to their range too.
+        stats = stats | {key: stats[key] for key in sheet.figures if key in stats}
         if not 0 < len(sheet.name) <= NAME_LIMIT:
             yield f"the name “{sheet.name[:NAME_LIMIT]}” is empty or too long"
         for key, stat in stats.items():
-            value = getattr(sheet, key)
+            value = figure(rules, sheet, key)
             if not stat.min <= value <= stat.max and not (key in _COUNTED and 0 <= value < MAX_PHASE):
                 yield f"{sheet.name}'s {stat.name} is {value}, outside {stat.min} to {stat.max}"
     known = catalogues(rules)
     for kind, key in references(position):
         if key not in known[kind]:
             yield f"it names “{key[:40]}”, which is not among this Keeper's {kind.replace('_', ' ')}"
+    yield from misfits(position)
     people = [pilot.id for pilot in settlement.pilots] + [grave.id for grave in settlement.graves]
     ids = Counter(people + [item.id for item in settlement.items] + [prompt.id for prompt in state.prompts])
     if any(times > 1 or not 0 < each <= state.last_id for each, times in ids.items()):
@@ -69,6 +74,7 @@ def references(position: Position) -> Iterator[tuple[str, str]]:
             ("difficulties", offer.difficulty),
             ("factions", offer.faction),
         )
+    yield from named_by_sheets(settlement)
     for effect in promised(state):
         # An item that has left the tables is still handed over, as a plain supply.
         yield from (reference for reference in effect.references() if reference[0] != "items")

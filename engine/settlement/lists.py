@@ -13,9 +13,11 @@ from engine.settlement.effects import Grant
 from engine.settlement.founding import SetSheet
 from engine.settlement.gear import describe_item
 from engine.settlement.pilots import find_pilot
-from engine.settlement.rules import Position, Turn
+from engine.settlement.rules import Position, Rules, Turn
 from engine.settlement.rulings import Ruling
-from engine.settlement.state import Grave, Modifier, Pilot
+from engine.settlement.state import SETTLEMENT, Grave, Modifier, Pilot, Settlement
+from engine.settlement.systems.lasting import held_in, offered_in, why_full
+from engine.settlement.systems.triggers import note_fired
 
 MAX_ENTRIES = 500
 Entries = dict[str, str]
@@ -95,7 +97,7 @@ def _begin_building(turn: Turn, _: object, key: str) -> None:
 def add_modifier(turn: Turn, pilot: Pilot | None, text: str) -> None:
     """One of the rules' own when the words name it, such as Breakthrough. Otherwise a note."""
     rules, settlement = turn.rules, turn.state.settlement
-    for effect in effects_in([rules.tables, rules.actions, rules.items]):
+    for effect in effects_in([rules.tables, rules.actions, rules.items, rules.triggers]):
         if isinstance(effect, Grant) and fold(effect.name) == fold(text):
             whose = [None] if effect.shared else [pilot] if pilot else settlement.active
             turn.run([Task(effect, each.id if each else None) for each in whose])
@@ -212,6 +214,66 @@ LISTS: dict[str, SheetList] = {
 }
 
 
+def _lasting(rules: Rules, key: str) -> SheetList:
+    """A list that a pack has declared."""
+    of_pilot = rules.lists[key].of == "pilot"
+
+    def sheet(position: Position, pilot: Pilot) -> Pilot | Settlement:
+        return pilot if of_pilot else position.state.settlement
+
+    def add(turn: Turn, pilot: Pilot, entry: str) -> None:
+        full = why_full(rules, sheet(turn, pilot), key)
+        turn.forbid(full and f"{full}.")
+        sheet(turn, pilot).entries.append(entry)
+
+    return SheetList(
+        rules.lists[key].name,
+        lambda p, pilot: _names(rules.entries, held_in(rules, sheet(p, pilot), key)),
+        lambda turn, pilot, entry: sheet(turn, pilot).entries.remove(entry),
+        add,
+        lambda p, pilot: _names(
+            rules.entries, (each for each in offered_in(rules, key) if each not in sheet(p, pilot).entries)
+        ),
+        of_pilot,
+    )
+
+
+def _whose(pilot: Pilot | None) -> int:
+    return pilot.id if pilot else SETTLEMENT
+
+
+def _once_only(happened: bool) -> Callable[[Position, Any], Entries]:
+    def entries(position: Position, pilot: Pilot | None) -> Entries:
+        fired = position.state.settlement.fired.get(_whose(pilot), {})
+        return {
+            key: trigger.name
+            for key, trigger in position.rules.triggers.items()
+            if trigger.once and (trigger.of == "pilot") == bool(pilot) and (key in fired) == happened
+        }
+
+    return entries
+
+
+HAPPENED = SheetList(
+    "Already happened",
+    _once_only(True),
+    lambda turn, pilot, key: turn.state.settlement.fired[_whose(pilot)].pop(key),
+    lambda turn, pilot, key: note_fired(turn.state.settlement, key, turn.rules.triggers[key], _whose(pilot)),
+    _once_only(False),
+)
+
+
+def lists_in(position: Position) -> dict[str, SheetList]:
+    """The built-in lists, and those of the campaign's packs."""
+    settlement, rules = position.state.settlement, position.rules
+    held = [*settlement.entries, *(each for pilot in settlement.pilots for each in pilot.entries)]
+    left = [rules.entries[each].list for each in held]
+    found = LISTS | {f"pack.{key}": _lasting(rules, key) for key in dict.fromkeys((*rules.lists, *left))}
+    if any(trigger.once for trigger in rules.triggers.values()):
+        found["happened"] = HAPPENED
+    return found
+
+
 def require_owner(sheet_list: SheetList, pilot: Pilot | None) -> None:
     if sheet_list.of_pilot and pilot is None:
         raise Refusal(f"{sheet_list.name} is on a pilot's sheet. Say whose, with the pilot option.")
@@ -230,7 +292,7 @@ class EditList(Ruling):
         self.announce(
             turn, f"The GM changes {pilot.name if pilot else 'the settlement'}'s sheet", pilot=pilot
         )
-        sheet_list = LISTS.get(self.list)
+        sheet_list = lists_in(turn).get(self.list)
         if sheet_list is None:
             raise Refusal("No sheet has such a list.")
         require_owner(sheet_list, pilot)

@@ -15,9 +15,13 @@ from engine.settlement.pilots import find_pilot
 from engine.settlement.rules import Action, Position, Turn
 from engine.settlement.state import Pilot
 from engine.settlement.stats import change, change_pilot, taint_immune
+from engine.settlement.systems.figures import figure
+from engine.settlement.systems.prices import adjusted
 
 Menu = Callable[[Position, Pilot, Action], Iterator[Option]]
 MENUS: dict[str, Menu] = {}
+PRICED_MENUS: set[str] = set()
+"""Those whose choices have prices of their own."""
 
 
 def menu(function: Menu) -> Menu:
@@ -25,28 +29,33 @@ def menu(function: Menu) -> Menu:
     return function
 
 
+def priced_menu(function: Menu) -> Menu:
+    PRICED_MENUS.add(function.__name__)
+    return menu(function)
+
+
 @menu
 def skills(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for key, stat in position.rules.pilot_stats.items():
         if stat.trainable:
-            level = getattr(pilot, key)
+            level = figure(position.rules, pilot, key)
             blocked = f"already at the limit of +{stat.max}" if level >= stat.max else ""
             then = [Task(Change(stat=key, by=1), pilot.id)]
             yield Option(key, stat.name, then, f"+{level} → +{level + 1}", blocked, final=bool(blocked))
 
 
-@menu
+@priced_menu
 def construction(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     return buildings.construction(position)
 
 
-@menu
+@priced_menu
 def craftable(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for key, item, detail in trade.craftable(position):
         yield priced(position, key, item.name, item.cost, [Task(Give(item=key))], detail)
 
 
-@menu
+@priced_menu
 def broken_gear(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     rules = position.rules
     for item in distinct(item for item in position.state.settlement.items if item.broken):
@@ -99,7 +108,7 @@ def _downtime_warning(position: Position, pilot: Pilot, days: int) -> str:
     return f"{pilot.name}'s downtime would reach {total} days. Past {month}, they miss the next mission."
 
 
-@menu
+@priced_menu
 def shards(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     corruption = position.rules.pilot_stats["taint"].max
     for key, refinement in position.rules.refinements.items():
@@ -141,8 +150,12 @@ def severed_threads(position: Position, pilot: Pilot, action: Action) -> Iterato
 @procedure
 def mend_threads(turn: Turn, task: Task) -> None:
     pilot, count = find_pilot(turn, task.subject), task.target or 1
-    for key, amount in turn.rules.actions["threads"].cost.items():
-        change(turn, key, -amount * count, chosen=True)
+    usual = {key: amount * count for key, amount in turn.rules.actions["threads"].cost.items()}
+    cost, working = adjusted(turn, "threads", pilot.id, usual)
+    if working:
+        turn.say(working, "Price")
+    for key, amount in cost.items():
+        change(turn, key, -amount, chosen=True)
     change_pilot(turn, pilot, "threads", -count)
     change_pilot(turn, pilot, "downtime", count * turn.rules.numbers.days_per_thread)
 
@@ -183,7 +196,7 @@ def learn_tactic(turn: Turn, task: Task, key: str) -> None:
     turn.say(faction.tactic, f"Tactic against {faction.name}")
 
 
-@menu
+@priced_menu
 def for_sale(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     return trade.purchases(position, position.rules.numbers.market_markup)
 
@@ -197,7 +210,7 @@ def scrap_lots(position: Position, pilot: Pilot, action: Action) -> Iterator[Opt
 def valuables(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     settlement, rules = position.state.settlement, position.rules
     for key, stat in rules.stats.items():
-        if stat.worth and getattr(settlement, key):
+        if stat.worth and figure(rules, settlement, key) > 0:
             then = [later(pay, key, 1), Task(Change(stat="credits", by=stat.worth))]
             yield Sale(key, f"One of the {stat.name}", then, f"+{stat.worth} Credits", sold={key: 1})
     for item in distinct(settlement.held_by(None)):

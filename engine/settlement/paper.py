@@ -19,6 +19,9 @@ from engine.settlement.rulings import hand_out, set_pilot_stat
 from engine.settlement.spoils import read_effects
 from engine.settlement.state import Pilot
 from engine.settlement.stats import meets
+from engine.settlement.systems.figures import figure, stats_on
+from engine.settlement.systems.paper import copy_lists
+from engine.settlement.systems.triggers import credit_past
 
 MAX_LINES = 40
 
@@ -88,7 +91,7 @@ def _begin_copy(turn: Turn, title: str) -> None:
     turn.section(title, tone="neutral", quiet=True)
 
 
-def _end_copy(turn: Turn) -> None:
+def _end_copy(turn: Turn, pilot: Pilot | None = None) -> None:
     """The paper already shows what its milestones gave, so they are ticked and not earned again."""
     if not any(section.lines for section in turn.report.sections):
         raise Refusal(NO_CHANGE)
@@ -97,6 +100,7 @@ def _end_copy(turn: Turn) -> None:
         if key not in earned and meets(turn, milestone.at_least):
             earned.append(key)
             turn.say(milestone.name, "Added to Milestones")
+    credit_past(turn, pilot)
 
 
 class CopySettlement(Command):
@@ -110,7 +114,8 @@ class CopySettlement(Command):
 
     def run(self, turn: Turn) -> None:
         _begin_copy(turn, "The GM copies the settlement's sheet")
-        SetSheet(figures=_figures(self.figures, turn.rules.stats)).apply(turn)
+        numbers = copy_lists(turn, turn.state.settlement, self.figures)
+        SetSheet(figures=_figures(numbers, stats_on(turn.rules, turn.state.settlement))).apply(turn)
         for line in _entries(self.fallen, r"[\n;]"):
             _add_fallen(turn, line)
         for entry in _entries(self.in_force):
@@ -148,8 +153,9 @@ class CopyPilot(Command):
         pilot = find_pilot(turn, self.pilot)
         _begin_copy(turn, f"The GM copies {pilot.name}'s sheet")
         turn.report.concerns(pilot.id)
-        for key, value in _figures(self.figures, turn.rules.pilot_stats).items():
-            if value != getattr(pilot, key):
+        numbers = copy_lists(turn, pilot, self.figures)
+        for key, value in _figures(numbers, stats_on(turn.rules, pilot)).items():
+            if value != figure(turn.rules, pilot, key):
                 set_pilot_stat(turn, pilot, key, value)
         turn.run([Task(injury, pilot.id) for injury in _injuries(self.injuries)])
         for bond in _entries(self.bonds):
@@ -161,7 +167,7 @@ class CopyPilot(Command):
         if self.bargain and not pilot.bargain:
             ask_about_bargain(turn, pilot, on_paper=True)
             turn.say(f"{pilot.name}'s player is asked to confirm their Flesh Bargain.")
-        _end_copy(turn)
+        _end_copy(turn, pilot)
 
 
 def _return_spare_loans(turn: Turn, pilot: Pilot) -> None:

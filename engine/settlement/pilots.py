@@ -15,6 +15,7 @@ from engine.settlement.costs import option_for
 from engine.settlement.effects import room_for_question
 from engine.settlement.rules import Faction, Position, Turn
 from engine.settlement.state import Fate, Grave, Pilot
+from engine.settlement.systems.triggers import at_moment, start_watching
 
 MAX_PILOTS = 200
 MAX_PLAYERS = 25
@@ -99,8 +100,13 @@ class AddPilot(Command):
         turn.section(f"{name} joins the roster", tone="good")
         loans = listing(turn.rules.items[key].name for key in pilot.loans)
         turn.say(f"{turn.rules.factions[faction].name}, Grit {pilot.grit}, with a {loans} on loan.")
-        for key in settlement.milestones:
-            turn.run(tasks(turn.rules.milestones[key].pilot_effects, pilot.id, source=key))
+        start_watching(turn)
+        earned = [
+            task
+            for key in settlement.milestones
+            for task in tasks(turn.rules.milestones[key].pilot_effects, pilot.id, source=key)
+        ]
+        turn.run([*earned, *at_moment(turn, "joining", [pilot])])
 
 
 def bury(turn: Turn, pilot: Pilot, fate: Fate, mission: str = "") -> None:
@@ -109,7 +115,10 @@ def bury(turn: Turn, pilot: Pilot, fate: Fate, mission: str = "") -> None:
     settlement.pilots.remove(pilot)
     settlement.modifiers = [modifier for modifier in settlement.modifiers if modifier.pilot != pilot.id]
     state.prompts = [prompt for prompt in state.prompts if prompt.subject != pilot.id or prompt.blocking]
-    kept = {key: getattr(pilot, key) for key in ("id", "name", "seat", "faction", "survived", "grit")}
+    settlement.fired.pop(pilot.id, None)
+    settlement.watched.pop(pilot.id, None)
+    remembered = ("id", "name", "seat", "faction", "survived", "grit", "figures", "entries")
+    kept = {key: getattr(pilot, key) for key in remembered}
     settlement.graves.append(Grave(**kept, fate=fate, date=turn.today, phase=state.phase, mission=mission))
 
 
@@ -130,7 +139,8 @@ def depart(turn: Turn, task: Task, fate: Fate) -> list[Task]:
         return []
     bury(turn, pilot, fate)
     turn.say(f"{pilot.name} leaves the roster for good.")
-    return [later(recover_gear, subject=pilot.id)]
+    mourning = at_moment(turn, "death", turn.state.settlement.active) if fate == "mercy" else []
+    return [later(recover_gear, subject=pilot.id), *mourning]
 
 
 @procedure

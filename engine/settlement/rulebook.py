@@ -12,6 +12,7 @@ from engine.settlement.buildings import summary
 from engine.settlement.costs import cost_text
 from engine.settlement.rules import Action, Position, Rules
 from engine.settlement.stats import measure_name
+from engine.settlement.systems.pages import system_pages
 
 GLOSSARY = "What the words mean (glossary)"
 
@@ -123,4 +124,5 @@ def pages(position: Position) -> Iterator[Section]:
     for milestone in rules.milestones.values():
         needed = ", ".join(f"{measure_name(rules, key)} {least}" for key, least in milestone.at_least.items())
         yield _page(rules, f"{milestone.name} (milestone)", milestone.unlocks, {"Needs": needed})
+    yield from system_pages(rules)
     yield from tables_and_rulings(rules)

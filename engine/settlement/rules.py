@@ -5,12 +5,15 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from engine.core import turn
+from engine.core.dice import Bonus
 from engine.core.effects import AnyEffect
 from engine.core.pages import Ruling
 from engine.core.report import Tone
-from engine.core.tables import Table
+from engine.core.tables import Table, TableRules
 from engine.core.tagged import Count, Frozen, Positive
 from engine.settlement.state import Campaign, ItemKind, Severity
+from engine.settlement.systems.bonuses import roll_bonuses
+from engine.settlement.systems.declarations import LastingList, ListEntry, ReportQuestion, Trigger
 
 Cost = dict[str, Count]
 """Amounts of settlement stats."""
@@ -67,6 +70,9 @@ class Stat(Frozen):
     aliases: list[str] = []
     trainable: bool = False
     worth: int = 0
+    start: int = 0
+    """For a figure that a pack adds. The built-in ones have theirs under `start`."""
+    text: str = ""
 
 
 class Building(Frozen):
@@ -193,7 +199,7 @@ class Threat(Frozen):
 Sequence = Literal["death", "near_death", "witness", "boss", "brink", "veteran"]
 
 
-class Rules(Frozen):
+class Rules(TableRules):
     start: Start
     numbers: Numbers
     stats: dict[str, Stat]
@@ -223,6 +229,13 @@ class Rules(Frozen):
     rulings: list[Ruling]
     terms: dict[str, Ruling]
     """What the words on the sheets mean."""
+    lists: dict[str, LastingList]
+    entries: dict[str, ListEntry]
+    triggers: dict[str, Trigger]
+    report_questions: dict[str, ReportQuestion]
+
+    def lasting_bonuses(self, state: Campaign, table: str, subject: int | None) -> list[Bonus]:
+        return roll_bonuses(self.entries, state.settlement, table, subject)
 
     def stat(self, key: str) -> Stat:
         return self.stats.get(key) or self.pilot_stats[key]

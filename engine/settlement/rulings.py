@@ -14,6 +14,7 @@ from engine.settlement.rules import Turn
 from engine.settlement.spoils import EXAMPLE, read_effects
 from engine.settlement.state import Pilot, Severity
 from engine.settlement.stats import change_pilot
+from engine.settlement.systems.figures import figure
 
 MAX_UPGRADES = 100
 
@@ -40,7 +41,7 @@ class SetPilotStat(Ruling):
         self.announce(turn, f"The GM changes {pilot.name}'s sheet")
         if self.stat not in turn.rules.pilot_stats:
             raise Refusal("A pilot has no such figure.")
-        if self.value == getattr(pilot, self.stat):
+        if self.value == figure(turn.rules, pilot, self.stat):
             raise Refusal(NO_CHANGE)
         set_pilot_stat(turn, pilot, self.stat, self.value)
 
@@ -48,7 +49,7 @@ class SetPilotStat(Ruling):
 def set_pilot_stat(turn: Turn, pilot: Pilot, key: str, value: int) -> None:
     check_range(turn.rules.pilot_stats[key], value)
     triggers = list(pilot.grit_triggers)
-    change_pilot(turn, pilot, key, value - getattr(pilot, key))
+    change_pilot(turn, pilot, key, value - figure(turn.rules, pilot, key))
     if not turn.state.begun:
         # Copying a paper sheet is not living through it.
         pilot.grit_triggers = triggers

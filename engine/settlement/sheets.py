@@ -14,6 +14,9 @@ from engine.settlement.progress import pacing
 from engine.settlement.rules import Position
 from engine.settlement.state import Fate, Item, Pilot
 from engine.settlement.stats import measure, measure_name, salvage_stat
+from engine.settlement.systems.bonuses import terms
+from engine.settlement.systems.figures import figure, stats_on
+from engine.settlement.systems.lines import added_figures, list_lines, mission_bonuses, workings
 from engine.settlement.upkeep import budget
 
 _FATES: dict[Fate, str] = {
@@ -43,17 +46,27 @@ def dossier(position: Position, pilot: Pilot) -> list[Line]:
     """Everything about a pilot that matters in a mission."""
     settlement, rules = position.state.settlement, position.rules
     morale = f"Morale {pilot.morale}"
-    if shift := sum(modifier.amount for modifier in settlement.modifiers_of("morale", pilot.id)):
+    lasting = mission_bonuses(position, pilot, "morale")
+    shift = sum(modifier.amount for modifier in settlement.modifiers_of("morale", pilot.id))
+    shift += sum(amount for _, amount in lasting)
+    if shift:
         felt = min(max(pilot.morale + shift, 0), rules.pilot_stats["morale"].max)
-        morale = f"Morale {felt} this mission (usually {pilot.morale})"
+        usual = f"{pilot.morale} {terms(lasting)}".strip()
+        morale = f"Morale {felt} this mission (usually {usual})"
     lines = [Note(" · ".join([morale, *_figures(position, pilot, "grit", "taint", "energy")]))]
+    if more := added_figures(rules, pilot):
+        lines.append(Note(" · ".join(more)))
 
     def note(label: str, text: str) -> None:
         if text:
             lines.append(Note(text, label))
 
-    trained = [(stat.name, getattr(pilot, key)) for key, stat in rules.pilot_stats.items() if stat.trainable]
-    note("Skills", ", ".join(f"{name} +{level}" for name, level in trained if level))
+    trained = [
+        (stat.name, figure(rules, pilot, key))
+        for key, stat in stats_on(rules, pilot).items()
+        if stat.trainable
+    ]
+    note("Skills", ", ".join(f"{name} {signed(level)}" for name, level in trained if level))
     note("Grit", f"+{pilot.grit} to Willpower Saves, and better Wound draws" if pilot.grit else "")
     gear = [*map(_with_text, settlement.held_by(pilot.id))]
     gear += [f"{rules.item(key).name} (loan)" for key in pilot.loans]
@@ -69,6 +82,8 @@ def dossier(position: Position, pilot: Pilot) -> list[Line]:
     if pilot.bargain:
         note(rules.bargains[pilot.bargain].name, rules.bargains[pilot.bargain].in_mission)
     lines += [Note(m.text, m.name) for m in settlement.modifiers if m.pilot == pilot.id]
+    if more or pilot.entries or settlement.entries:
+        lines += [*list_lines(rules, pilot), *workings(position, pilot)]
     return [*lines]
 
 
@@ -119,6 +134,7 @@ def settlement_sheet(position: Position) -> Section:
         _figures(position, settlement, "credits", "scrap", "population"),
         [*_figures(position, settlement, "instability", "stability"), f"Salvage {salvage_stat(position)}"],
         extras,
+        added_figures(rules, settlement),
     ]
     lines: list[Line] = [Note(" · ".join(row)) for row in figures if row]
     lines.append(Note(f"{accounts.income['credits']} Credits in, {accounts.upkeep} out", "Each phase"))
@@ -140,6 +156,7 @@ def settlement_sheet(position: Position) -> Section:
     in_force += [
         Note(rules.factions[k].tactic, f"Against {rules.factions[k].name}") for k in settlement.tactics
     ]
+    in_force += list_lines(rules, settlement)
     lines += group("In force", in_force)
     coming = [Note(f"phase {o.due}", o.effect.name) for o in settlement.omens if isinstance(o.effect, Later)]
     lines += group("Still to come", coming)
@@ -163,6 +180,8 @@ def memorial_sheet(position: Position) -> Section:
             *["A martyr"] * grave.martyr,
             *["Honoured with a memorial"] * grave.honoured,
         ]
+        if grave.entries:
+            facts.append(", ".join(position.rules.entries[key].name for key in grave.entries))
         lines.append(Note(". ".join(facts) + ".", grave.name))
     flavour = "" if lines else "The wall is still bare."
     return Section(f"The memorial wall of {settlement.name}", flavour, lines, "neutral")

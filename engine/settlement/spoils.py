@@ -10,6 +10,7 @@ from engine.core.notation import parse
 from engine.core.tables import RollOn
 from engine.settlement.effects import Change, Give, GiveUnique, LoseIncome, Story
 from engine.settlement.rules import Rules
+from engine.settlement.systems.figures import added
 
 MAX_EFFECTS = 40
 EXAMPLE = '120 Credits, 2d6 Scrap, Rifle, 2 T1 Shards, Loot Roll, relic: Iron Halo, "a story note"'
@@ -133,7 +134,7 @@ def _change(rules: Rules, key: str, sign: str, amount: str, harmful: bool, part:
 
 def _look_up(rules: Rules, name: str, part: str) -> tuple[str, str]:
     known = {"income": ("income", "")}
-    for key in _STATS.split():
+    for key in (*_STATS.split(), *added(rules.stats)):
         known |= dict.fromkeys((rules.stats[key].name, *rules.stats[key].aliases), ("stat", key))
     for alias, key in _ROLLS.items():
         known |= {alias: ("roll", key), f"{alias} roll": ("roll", key)}

@@ -14,6 +14,8 @@ from engine.core.state import Game
 Severity = Literal["minor", "severe", "permanent"]
 Fate = Literal["killed", "mercy", "lost", "repossessed", "retired"]
 ItemKind = Literal["equipment", "relic", "supply"]
+SETTLEMENT = 0
+"""Stands for the settlement, or the whole crew, among the ids of pilots."""
 
 
 class Stage(StrEnum):
@@ -95,6 +97,10 @@ class Pilot(Saved):
     """Flew this phase's mission."""
     deploy: Literal["fly", "unpaid", "stay"] | None = None
     """`unpaid` flies without paying a bargain's toll."""
+    figures: dict[str, int] = {}
+    """Those that packs have added, once they have changed."""
+    entries: list[str] = []
+    """Of all the lasting lists, oldest first."""
 
     @property
     def flying(self) -> bool:
@@ -116,6 +122,8 @@ class Grave(SavedFrozen, frozen=True, kw_only=True):
     grit: int
     honoured: bool = False
     martyr: bool = False
+    figures: dict[str, int] = {}
+    entries: list[str] = []
 
 
 class Modifier(Saved):
@@ -186,6 +194,12 @@ class Settlement(Saved):
     debt_charged: int = 0
     """How many steps of the present debt have already cost Instability."""
     solvent_phases: int = 0
+    figures: dict[str, int] = {}
+    entries: list[str] = []
+    fired: dict[int, dict[str, int]] = {}
+    """For each sheet, the count of missions at which each `once` or `every` trigger last ran."""
+    watched: dict[int, dict[str, bool]] = {}
+    """For each sheet, whether the condition of each `crossing` trigger held at the last look."""
 
     @property
     def active(self) -> list[Pilot]:
@@ -199,6 +213,12 @@ class Settlement(Saved):
 
     def grave(self, pilot_id: int | None) -> Grave | None:
         return next((grave for grave in self.graves if grave.id == pilot_id), None)
+
+    def record(self, pilot_id: int | None) -> Pilot | Grave | None:
+        """A pilot's sheet, or what is kept of it."""
+        if pilot_id is None:
+            return None
+        return self.pilot(pilot_id) or self.grave(pilot_id)
 
     def alter(self, item: Item, **changes: object) -> Item:
         """Items and graves are frozen, so that copies of a state can share them."""
@@ -240,6 +260,10 @@ class ThisPhase(Saved):
     once_used: list[str] = []
     spoils: list[AnyEffect] = []
     """Reward and loot, handed out after the Salvage roll."""
+    mission_won: bool = False
+    boss_defeated: bool = False
+    answers: dict[int, dict[str, int]] = {}
+    """To the report's questions, for each pilot and for the crew."""
 
 
 class Campaign(Game):
@@ -273,5 +297,5 @@ class Campaign(Game):
     def name_of(self, subject: int | None) -> str:
         if subject is None or self.home is None:
             return ""
-        found = self.settlement.pilot(subject) or self.settlement.grave(subject)
+        found = self.settlement.record(subject)
         return found.name if found else ""

@@ -1,12 +1,14 @@
 """The one place where a number on a sheet changes, and the figures derived from the sheets."""
 
 from collections.abc import Callable
+from typing import Any
 
 from engine.core.dice import Bonus
 from engine.core.report import Changed, Tone
 from engine.core.tables import BONUSES
 from engine.settlement.rules import Position, Rules, Stat, Turn
-from engine.settlement.state import Pilot, Settlement
+from engine.settlement.state import SETTLEMENT, Pilot, Settlement
+from engine.settlement.systems.figures import figure, set_figure
 
 _OPPOSITE: dict[Tone, Tone] = {"good": "bad", "bad": "good", "neutral": "neutral"}
 
@@ -45,10 +47,10 @@ def change_pilot(turn: Turn, pilot: Pilot, key: str, by: int, why: str = "") -> 
 def _move(
     turn: Turn, sheet: Settlement | Pilot, key: str, stat: Stat, label: str, by: int, why: str, more: Tone
 ) -> int:
-    before: int = getattr(sheet, key)
+    before = figure(turn.rules, sheet, key)
     after = min(max(before + by, stat.min), stat.max)
     if after != before:
-        setattr(sheet, key, after)
+        set_figure(sheet, key, after)
         tone = more if after > before else _OPPOSITE[more]
         turn.add(Changed(key, label, before, after, tone, sheet.id if type(sheet) is Pilot else None, why))
     elif by:
@@ -96,26 +98,73 @@ MEASURES: dict[str, tuple[str, Callable[[Position], int]]] = {
 }
 
 
-def measure(position: Position, key: str) -> int:
-    """Anything that a condition can test: a stat, a building or a count."""
+def _flew(position: Position, subject: int | None) -> bool:
+    pilot = position.state.settlement.pilot(subject)
+    return pilot is not None and pilot.flew
+
+
+YES_OR_NO: dict[str, tuple[str, Callable[[Position, int | None], bool]]] = {
+    "mission_won": ("success in the mission", lambda position, _: position.state.this_phase.mission_won),
+    "boss_defeated": ("boss defeated", lambda position, _: position.state.this_phase.boss_defeated),
+    "flew_mission": ("part in the mission", _flew),
+}
+"""Of the mission that this phase began with."""
+
+
+def measurable(rules: Rules) -> list[dict[str, Any]]:
+    """The catalogues of what a condition can test. The first that has a key is the one that is meant."""
+    return [
+        rules.buildings,
+        rules.stats,
+        rules.pilot_stats,
+        rules.lists,
+        rules.entries,
+        rules.report_questions,
+    ]
+
+
+def is_of_pilot(rules: Rules, key: str) -> bool:
+    """Whether this measure is read from a pilot's sheet."""
+    if key in MEASURES or key in rules.buildings or key in rules.stats:
+        return False
+    if key in rules.entries:
+        key = rules.entries[key].list
+    declared = rules.lists.get(key) or rules.report_questions.get(key)
+    return declared.of == "pilot" if declared else key in rules.pilot_stats or key == "flew_mission"
+
+
+def measure(position: Position, key: str, subject: int | None = None) -> int:
+    """Anything that a condition can test. What is merely had, such as a building, counts as 1."""
+    settlement, rules = position.state.settlement, position.rules
     if key in MEASURES:
         return MEASURES[key][1](position)
-    if key in position.rules.buildings:
+    if key in rules.buildings:
         return int(has_building(position, key))
-    value: int = getattr(position.state.settlement, key)
-    return value
+    if key in rules.stats:
+        return figure(rules, settlement, key)
+    if key in YES_OR_NO:
+        return int(YES_OR_NO[key][1](position, subject))
+    sheet = settlement.record(subject) if is_of_pilot(rules, key) else settlement
+    if sheet is None:
+        return 0
+    if key in rules.pilot_stats:
+        return figure(rules, sheet, key)
+    if key in rules.report_questions:
+        whose = SETTLEMENT if isinstance(sheet, Settlement) else sheet.id
+        return position.state.this_phase.answers.get(whose, {}).get(key, 0)
+    return sum(key in (each, rules.entries[each].list) for each in sheet.entries)
 
 
 def is_measure(rules: Rules, key: str) -> bool:
-    return key in MEASURES or key in rules.buildings or key in rules.stats
+    return key in MEASURES or key in YES_OR_NO or any(key in each for each in measurable(rules))
 
 
 def measure_name(rules: Rules, key: str) -> str:
-    if not is_measure(rules, key):
-        return key
     if key in MEASURES:
         return MEASURES[key][0].format_map(vars(rules.numbers))
-    return (rules.buildings.get(key) or rules.stats[key]).name
+    if key in YES_OR_NO:
+        return YES_OR_NO[key][0]
+    return next((each[key].name for each in measurable(rules) if key in each), key)
 
 
 def meets(position: Position, at_least: dict[str, int]) -> bool:

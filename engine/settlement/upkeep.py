@@ -18,6 +18,7 @@ from engine.settlement.rules import Cost, Position, Turn
 from engine.settlement.stages import require_stage
 from engine.settlement.state import Stage
 from engine.settlement.stats import change
+from engine.settlement.systems.triggers import at_moment
 
 
 @dataclass(slots=True)
@@ -89,7 +90,7 @@ class Upkeep(Command):
             # Income that upkeep swallows at once has not cleared the debt.
             settlement.debt_charged = charged
         turn.state.this_phase.upkeep_paid = accounts.upkeep
-        turn.run([later(check_debt), *end_step(Stage.EVENT)])
+        turn.run([*at_moment(turn, "upkeep", settlement.active), later(check_debt), *end_step(Stage.EVENT)])
 
 
 @procedure

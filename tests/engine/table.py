@@ -19,6 +19,7 @@ from engine.settlement.play import play
 from engine.settlement.rules import Position
 from engine.settlement.rulings import AddInjury, GiveLoot, SetPilotStat
 from engine.settlement.state import Campaign, Stage
+from engine.settlement.systems.figures import figure
 from engine.settlement.upkeep import Upkeep
 
 RULES = load_rules()
@@ -111,7 +112,7 @@ class Table:
 
     def set(self, name, **stats):
         for stat, value in stats.items():
-            if getattr(self.pilot(name), stat) != value:
+            if figure(self.rules, self.pilot(name), stat) != value:
                 self.do(SetPilotStat(pilot=self.pilot(name).id, stat=stat, value=value))
 
     def injure(self, name, severity):

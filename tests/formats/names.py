@@ -30,6 +30,7 @@ from engine.core.saved import encode
 from engine.core.turn import Command
 from engine.domains import content as domain_content
 from engine.packs.commands import SWITCHES
+from engine.packs.document import GIVES
 from engine.packs.merging import MERGED_BY, OVERLAY
 from engine.settlement import content as settlement_content
 from engine.upgrades.chain import VERSION
@@ -182,6 +183,7 @@ def todays_names():
     found["Export"]["game"], found["LogEntry"]["report"] = Field("State"), Field("Report")
     found["Table"][OVERLAY] = Field(["union", "Row", ["list", "Row"]], None)
     found["Campaign"] = {"state": Field("State"), "desk": Field("Desk")}
+    found["Table"][GIVES] = Field(["list", "str"], None)
     found["Button"] = {"verb": Field("str"), "args": Field(["list", "str"])}
     numbers = {
         "stages": {stage.value: number for stage, number in STAGE_NUMBERS.items()},

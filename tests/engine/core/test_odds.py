@@ -31,7 +31,7 @@ def test_each_tables_odds_match_its_measured_frequencies(key):
         effect = RollOn(table=key)
         effect.apply(turn, Task(effect, table.ada.id))
         rows[RULES.tables[key].row_for(turn.report.rolls[0].total).range] += 1
-    odds = row_odds(table.position, RULES.tables[key], table.ada.id)
+    odds = row_odds(table.position, key, table.ada.id)
     assert sum(chance for _, chance in odds) == 1
     assert all(close_enough(rows[row.range], chance) for row, chance in odds)
 

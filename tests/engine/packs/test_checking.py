@@ -57,7 +57,12 @@ SCRAP = '{ do = "change", stat = "scrap", by = 1 }'
         ('do = "give", item = "cask"', 'do = "news", text = "Ale"', "actions.brew", "domains rules"),
         ("income =", 'needs = "brewery"\nincome =', "buildings.brewery.needs", "needs itself"),
         ("flies drunk", "owes {debt_limt}", "ruling Drink", "Did you mean debt_limit?"),
-        ("[numbers]", '[stats.ale]\nname = "Ale"\n[numbers]', "stats.ale", "cannot add one"),
+        (
+            "[numbers]",
+            '[refinements.ale]\nname = "Ale"\nenergy = 1\ntaint = 0\ndays = 1\n[numbers]',
+            "refinements.ale",
+            "cannot add one",
+        ),
     ],
 )
 def test_a_problem_has_its_place_and_cause(old, new, place, cause):

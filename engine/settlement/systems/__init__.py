@@ -1,0 +1,1 @@
+"""What a pack can add besides rows and items: figures, lasting lists, triggers and questions."""

@@ -1,0 +1,60 @@
+"""A question to one player."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from engine.core.effects import Effect, Task
+from engine.core.names import listing
+from engine.core.questions import Option, question
+from engine.core.state import Prompt
+from engine.settlement.costs import option_for
+from engine.settlement.effects import MAX_VOTES
+from engine.settlement.rules import Choice, Position, Rules, Turn
+
+MAX_QUESTIONS = MAX_VOTES
+"""In a phase, so that questions which lead to questions end."""
+
+
+class Ask(Effect):
+    """The phase waits while the pilot's player chooses. {name} in the title is the pilot's name."""
+
+    do: Literal["ask"] = "ask"
+    needs_pilot = True
+    title: str
+    text: str = ""
+    choices: list[Choice]
+    default: str
+    """What a deadline chooses."""
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        pilot = turn.state.settlement.pilot(task.subject)
+        if pilot is None:
+            return
+        title = self.title.replace("{name}", pilot.name)
+        if turn.tally("a question") >= MAX_QUESTIONS:
+            turn.drop(title, f"this phase has already had {MAX_QUESTIONS} questions")
+            return
+        turn.say(title, f"For {pilot.name}'s player")
+        turn.ask(
+            "player_choice",
+            title,
+            text=self.text,
+            asks="seat",
+            seat=pilot.seat,
+            subject=pilot.id,
+            blocking=True,
+            default=self.default,
+            origin=self,
+        )
+
+    def describe(self, rules: Rules) -> str:
+        return f"the player's choice ({listing((choice.label for choice in self.choices), 'or', most=4)})"
+
+    def references(self) -> Iterator[tuple[str, str]]:
+        return (("costs", key) for choice in self.choices for key in choice.cost)
+
+
+@question("player_choice")
+def _choices(position: Position, prompt: Prompt) -> list[Option]:
+    assert isinstance(prompt.origin, Ask)
+    return [option_for(position, choice, prompt.subject) for choice in prompt.origin.choices]

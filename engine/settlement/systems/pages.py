@@ -1,0 +1,74 @@
+"""The pages of /rules for what packs declare."""
+
+from collections.abc import Iterator
+
+from engine.core.content import effects_in
+from engine.core.effects import describe
+from engine.core.names import counted, number
+from engine.core.pages import page, table_lines
+from engine.core.report import Note, Section
+from engine.core.tables import RollOn
+from engine.settlement.rules import Rules
+from engine.settlement.systems.conditions import worded
+from engine.settlement.systems.declarations import Moment, Trigger
+from engine.settlement.systems.figures import added
+from engine.settlement.systems.lasting import entry_summary
+
+_WHOSE = {"pilot": "each pilot", "settlement": "the settlement", "crew": "the whole crew"}
+_WHEN: dict[Moment, str] = {
+    "joining": "as a pilot joins",
+    "return": "on the return from a mission",
+    "upkeep": "after upkeep",
+    "care": "in pilot care",
+    "embark": "as the crew embarks",
+    "death": "after a pilot's death",
+    "crossing": "as soon as its condition comes to hold",
+}
+
+
+def _trigger_facts(rules: Rules, trigger: Trigger) -> dict[str, str]:
+    often = []
+    if trigger.every:
+        often.append(f"every {counted(trigger.every, 'mission')}")
+    if trigger.once:
+        often.append("only once")
+    return {
+        "When": ", ".join([_WHEN[trigger.when], *often]),
+        "For": _WHOSE[trigger.of],
+        "Only with": worded(rules, trigger),
+        "Effect": describe(trigger.effects, rules),
+    }
+
+
+def _figure_pages(rules: Rules) -> Iterator[Section]:
+    for owner, stats in (("settlement", rules.stats), ("pilot", rules.pilot_stats)):
+        for stat in added(stats).values():
+            facts = {
+                "For": _WHOSE[owner],
+                "Starts at": number(stat.start),
+                "Range": f"{number(stat.min)} to {number(stat.max)}",
+            }
+            yield page(f"{stat.name} (figure)", stat.text, facts)
+
+
+def _list_pages(rules: Rules) -> Iterator[Section]:
+    listed: dict[str, list[Note]] = {}
+    for entry in rules.entries.values():
+        summary = entry_summary(rules, entry)
+        listed.setdefault(entry.list, []).append(Note(summary, entry.name) if summary else Note(entry.name))
+        yield page(f"{entry.name} (entry)", "", {"Under": rules.lists[entry.list].name, "Effect": summary})
+    for key, lasting in rules.lists.items():
+        facts = {"For": _WHOSE[lasting.of], "Limit": str(lasting.limit or "")}
+        yield page(f"{lasting.name} (list)", lasting.text, facts, *listed.get(key, ()))
+
+
+def system_pages(rules: Rules) -> Iterator[Section]:
+    yield from _figure_pages(rules)
+    yield from _list_pages(rules)
+    for trigger in rules.triggers.values():
+        rolled = dict.fromkeys(e.table for e in effects_in(trigger.effects) if isinstance(e, RollOn))
+        tables = (line for key in rolled for line in table_lines(rules, rules.tables[key]))
+        yield page(f"{trigger.name} (trigger)", trigger.text, _trigger_facts(rules, trigger), *tables)
+    for question in rules.report_questions.values():
+        answer = "yes or no" if question.yes_or_no else f"a number from 0 to {question.max}"
+        yield page(f"{question.name} (report question)", "", {"For": _WHOSE[question.of], "Answer": answer})

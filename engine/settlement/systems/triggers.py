@@ -1,0 +1,173 @@
+"""Running a pack's triggers at their moments."""
+
+from collections.abc import Iterable
+
+from engine.core.effects import Task, later, procedure, tasks
+from engine.core.report import Section
+from engine.settlement.rules import Position, Rules, Turn
+from engine.settlement.state import SETTLEMENT, Pilot, Settlement, Stage
+from engine.settlement.systems.conditions import holds
+from engine.settlement.systems.declarations import Moment, Trigger
+
+MAX_CROSSINGS = 10
+"""For one trigger and one sheet in a phase, so that triggers which set each other off end."""
+
+
+def at_moment(position: Position, moment: Moment, pilots: Iterable[Pilot]) -> list[Task]:
+    """The triggers of this moment in the order declared, each for the settlement or for these pilots."""
+    if not position.rules.triggers:
+        return []
+    ids = [pilot.id for pilot in pilots]
+    due = []
+    for key, trigger in position.rules.triggers.items():
+        if trigger.when == moment:
+            sheets = ids if trigger.of == "pilot" else [SETTLEMENT]
+            due.append(later(try_trigger, key, *sheets))
+    return [*due, later(try_crossings)]
+
+
+def _subject(sheet: int) -> int | None:
+    return None if sheet == SETTLEMENT else sheet
+
+
+def _sheets(settlement: Settlement, trigger: Trigger) -> list[int]:
+    return [pilot.id for pilot in settlement.pilots] if trigger.of == "pilot" else [SETTLEMENT]
+
+
+def _missions(settlement: Settlement, trigger: Trigger, sheet: int) -> int:
+    """At embarking, the mission that is about to be flown counts."""
+    pilot = settlement.pilot(sheet)
+    flown = pilot.survived if pilot else settlement.missions
+    return flown + 1 if trigger.when == "embark" else flown
+
+
+def _may_fire(settlement: Settlement, key: str, trigger: Trigger, sheet: int) -> bool:
+    last = settlement.fired.get(sheet, {}).get(key)
+    if trigger.once and last is not None:
+        return False
+    if trigger.every is None:
+        return True
+    missions = _missions(settlement, trigger, sheet)
+    # A phase spent at home, or a reopened step, comes round with the same count.
+    return missions not in (0, last) and missions % trigger.every == 0
+
+
+def note_fired(settlement: Settlement, key: str, trigger: Trigger, sheet: int) -> None:
+    if trigger.once or trigger.every:
+        settlement.fired.setdefault(sheet, {})[key] = _missions(settlement, trigger, sheet)
+
+
+@procedure
+def try_trigger(turn: Turn, task: Task, key: str, *sheets: int) -> list[Task]:
+    # While a question held this up, its pack may have been removed, or a pilot may have left.
+    trigger, settlement = dict(turn.rules.triggers.items()).get(key), turn.state.settlement
+    if trigger is None:
+        return []
+    present = set(_sheets(settlement, trigger))
+    due = [
+        sheet
+        for sheet in sheets
+        if sheet in present
+        and _may_fire(settlement, key, trigger, sheet)
+        and holds(turn, trigger, _subject(sheet))
+    ]
+    if not due:
+        return []
+    turn.section(trigger.name, trigger.text)
+    following = []
+    for sheet in due:
+        note_fired(settlement, key, trigger, sheet)
+        following += tasks(trigger.effects, _subject(sheet), source=f"trigger {key}")
+    return [*following, later(drop_bare_heading, trigger.name)]
+
+
+@procedure
+def drop_bare_heading(turn: Turn, task: Task, name: str) -> None:
+    """A trigger that came to nothing, such as XP for no kills, takes up no room."""
+    if turn.report.sections[-1] == Section(name):
+        turn.report.sections.pop()
+
+
+def _watchers(rules: Rules) -> list[tuple[str, Trigger]]:
+    return [(key, trigger) for key, trigger in rules.triggers.items() if trigger.when == "crossing"]
+
+
+def _look(position: Position, key: str, trigger: Trigger, sheet: int) -> bool:
+    """Whether its condition has come to hold since the last look. At the first look, it has not."""
+    seen = position.state.settlement.watched.setdefault(sheet, {})
+    before, seen[key] = seen.get(key), holds(position, trigger, _subject(sheet))
+    return seen[key] and before is False
+
+
+def _crossings(turn: Turn) -> list[Task]:
+    """Those that have come about, and then another look, since they can bring about more."""
+    settlement, due = turn.state.settlement, []
+    for key, trigger in _watchers(turn.rules):
+        crossed = []
+        for sheet in _sheets(settlement, trigger):
+            if _look(turn, key, trigger, sheet) and _may_fire(settlement, key, trigger, sheet):
+                if turn.tally(f"crossing {key}:{sheet}") < MAX_CROSSINGS:
+                    crossed.append(sheet)
+                else:
+                    turn.drop(trigger.name, f"it has already happened {MAX_CROSSINGS} times this phase")
+        if crossed:
+            due.append(later(try_trigger, key, *crossed))
+    return [*due, later(try_crossings)] if due else []
+
+
+@procedure
+def try_crossings(turn: Turn, task: Task) -> list[Task]:
+    return _crossings(turn)
+
+
+def run_crossings(turn: Turn) -> bool:
+    """After each command. Returns whether anything happened."""
+    state = turn.state
+    if not turn.rules.triggers or state.stage is Stage.ENDED:
+        return False
+    start_watching(turn)
+    if state.blocker or state.mid_battle:
+        return False
+    if not state.begun:
+        # Setting a sheet up is not living through it.
+        state.settlement.watched.clear()
+        start_watching(turn)
+        return False
+    due = _crossings(turn)
+    turn.run(due)
+    return bool(due)
+
+
+def start_watching(position: Position) -> None:
+    """Take the first look at each sheet that is new to a trigger."""
+    settlement = position.state.settlement
+    for key, trigger in _watchers(position.rules):
+        for sheet in _sheets(settlement, trigger):
+            if key not in settlement.watched.get(sheet, ()):
+                _look(position, key, trigger, sheet)
+
+
+def stop_watching(settlement: Settlement, before: Rules, after: Rules) -> None:
+    """A trigger that packs have changed or taken away starts afresh, so the change sets nothing off."""
+    earlier = dict(_watchers(before))
+    unchanged = {key for key, trigger in _watchers(after) if earlier.get(key) == trigger}
+    for sheet, seen in settlement.watched.items():
+        settlement.watched[sheet] = {key: held for key, held in seen.items() if key in unchanged}
+
+
+def credit_past(turn: Turn, pilot: Pilot | None) -> None:
+    """A paper sheet already shows what its past has set off, so that is noted and not run."""
+    settlement, sheet = turn.state.settlement, pilot.id if pilot else SETTLEMENT
+    settlement.watched.pop(sheet, None)
+    for key, trigger in turn.rules.triggers.items():
+        if trigger.when == "joining" or sheet not in _sheets(settlement, trigger):
+            continue
+        counted = trigger.every and trigger.when != "embark"
+        reached = trigger.once and trigger.at_least and not trigger.every
+        if (
+            (counted or reached)
+            and _may_fire(settlement, key, trigger, sheet)
+            and holds(turn, trigger, _subject(sheet))
+        ):
+            note_fired(settlement, key, trigger, sheet)
+            turn.say(trigger.name, "Counted as having happened")
