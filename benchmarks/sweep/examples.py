@@ -92,6 +92,7 @@ AT_STAGE = {
     Stage.RETURN: [
         "/return *",
         "/gm give loot=Rifle pilot={pilot}; /return; send flew 0 {pilot_id}; press entry *",
+        "/pack add file=pack; press resume; /return; press crew_report *",
     ],
     Stage.SALVAGE: [
         "/phase *",
@@ -187,7 +188,12 @@ WITH_ORDERS_GIVEN = [
 
 def pack(number: int) -> File:
     text = f'[actions]\ndrill = {{ name = "Drill {number}", text = "+1 Stability", effects = [] }}\n'
-    return File("drill.toml", text.encode())
+    questions = """
+        [report_questions]
+        rescue = { name = "Rescue", of = "crew" }
+        saved = { name = "People saved", of = "crew", max = 20 }
+    """
+    return File("drill.toml", (text + questions).encode())
 
 
 def facts(campaign: Snapshot) -> dict[str, object]:
