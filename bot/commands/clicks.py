@@ -57,14 +57,14 @@ async def _handle(context: Context) -> None:
     data: dict[str, Any] = dict(interaction.data or {})
     try:
         route = Route.parse(data["custom_id"])
-        verb, args = upgraded_button(route.verb, route.args)
+        verb, args = upgraded_button(route.verb, [*route.args, *data.get("values", [])])
         handler = HANDLERS[verb, interaction.type is discord.InteractionType.modal_submit]
     except (KeyError, ValueError):
         raise Refusal("That button is out of date. /phase shows where the table stands.") from None
     if route.campaign:
         await _admit(context, route, handler)
     context.fields = dict(_answers(data.get("components", [])))
-    await handler.run(context, *args, *data.get("values", []))
+    await handler.run(context, *args)
 
 
 async def _admit(context: Context, route: Route, handler: Handler) -> None:

@@ -56,7 +56,7 @@ def upgraded_pack(document: Fields) -> Fields:
 
 
 def upgraded_button(verb: str, args: list[str]) -> tuple[str, list[str]]:
-    """A posted button states no version either."""
+    """A posted button states no version either. What was picked from a menu ends its arguments."""
     button: Fields = {"verb": verb, "args": args}
     upgrade(button, "Button", 1)
     return button["verb"], button["args"]

@@ -54,7 +54,7 @@ class DropField:
 class RenameValue:
     """A procedure, tag, verb, kind of question or table key, at places such as `Settlement.buildings`.
 
-    A place may hold the name, a list of names, or a dict with names as its keys.
+    A place may hold the name, a list of names, or a dict with names as its keys or values.
     """
 
     old: str
@@ -71,7 +71,7 @@ class RenameValue:
         if isinstance(value, list):
             fields[field] = [self._renamed(each) for each in value]
         elif isinstance(value, dict):
-            fields[field] = {self._renamed(key): each for key, each in value.items()}
+            fields[field] = {self._renamed(key): self._renamed(each) for key, each in value.items()}
         elif value == self.old:
             fields[field] = self.new
 

@@ -53,6 +53,7 @@ FIELDS = [
 ]
 VALUES = [
     ("forge", "x_smithy", ["Settlement.buildings", "Settlement.rising", "Rulebooks.buildings"]),
+    ("forge", "x_smithy", ["Prompt.votes", "Button.args"]),
     ("mission", "x_sortie", ["Prompt.kind"]),
     ("upkeep", "x_dues", ["LogEntry.kind"]),
     ("mine", "x_todo", ["Button.verb"]),
@@ -162,6 +163,7 @@ async def test_one_step_reaches_each_document_that_holds_its_model(tmp_path, ope
         assert [name for name in new_names.split() if f'"{name}"' not in texts[kind]] == [], kind
     for field in ("holder", "votes", "dms", "drawn", "troops"):
         assert [kind for kind, text in texts.items() if f'"{field}":' in text and kind != "log"] == [], field
+    assert ': "x_smithy"}, "lapsed"' in texts["states"]
     await upgrade_all(store)
     assert await documents(store) == today
 
@@ -185,6 +187,7 @@ def test_the_same_steps_reach_packs_and_buttons(detour, monkeypatch):
         },
     }
     assert chain.upgraded_button("mine", ["3"]) == ("x_todo", ["3"])
+    assert chain.upgraded_button("answer", ["5", "forge"]) == ("answer", ["5", "x_smithy"])
 
 
 async def test_a_stop_inside_any_transaction_loses_nothing(tmp_path, opened, detour):
