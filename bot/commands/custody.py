@@ -20,6 +20,7 @@ from bot.views.chronicle import file_name
 from bot.views.embeds import card
 from bot.views.prompts import with_notice
 from bot.views.screen import DANGER, Screen, button, route
+from bot.workers.workshop import TookTooLong
 from engine.core.errors import Refusal
 from engine.core.names import counted
 from engine.core.questions import Option
@@ -56,16 +57,18 @@ def _require_gm(context: Context) -> None:
 async def export(context: Context) -> None:
     _require_gm(context)
     text = "Save this file now: Discord does not keep private replies. /campaign import reads it anywhere."
-    written = await write_export(context)
-    await _show_with_export(context, Screen([card("The campaign's export", text)]), written.files)
+    files, problem = await write_export(context)
+    if problem:
+        raise Refusal(problem)
+    await _show_with_export(context, Screen([card("The campaign's export", text)]), files)
 
 
 async def _try_to_export(context: Context, read_back: bool = False) -> Written:
-    """An export that cannot be made must not leave the GM stuck."""
+    """An export that can never be made must not leave the GM stuck. Being busy is no such cause."""
     _require_gm(context)
     try:
         return await write_export(context, read_back)
-    except Refusal as refusal:
+    except TookTooLong as refusal:
         return Written([], str(refusal))
 
 
@@ -266,7 +269,7 @@ async def _ask_to_delete(context: Context, again: bool = False) -> None:
     custom_id = route(context.campaign, "delete", context.campaign.row.revision)
     if problem:
         embed = card(
-            "This campaign could not be brought back",
+            "Deleting this campaign would lose it",
             f"Its export {'failed a trial import' if files else 'could not be made'}. {problem}",
             "Nothing has been deleted. /campaign archive frees the channel and erases nothing.",
             tone="bad",

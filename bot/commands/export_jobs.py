@@ -57,7 +57,7 @@ class Parcel(NamedTuple):
 class Written(NamedTuple):
     files: list[bytes]
     problem: str
-    """Why an import would refuse them, if they were read back."""
+    """Why there are none, or why an import refused them when they were read back."""
 
 
 def _draw_everything(imported: Imported) -> None:
@@ -97,6 +97,8 @@ def _read(files: list[bytes]) -> Parcel:
 def _problem(files: list[bytes], original: Imported) -> str:
     try:
         copy = read_and_try(files[0], *files[1:][1 - MAX_FILES :])
+    except Damaged as damaged:
+        return f"The cause: {damaged.cause}. Tell whoever hosts Keeper."
     except Refusal as refusal:
         return str(refusal)
     tidy_names(original.state)
@@ -107,7 +109,10 @@ def _problem(files: list[bytes], original: Imported) -> str:
 
 def _write(parcel: Parcel, limit: int, read_back: bool) -> Written:
     campaign = parcel.opened()
-    files = exporting.write(campaign, campaign.log, campaign.gm_seat, limit)
+    try:
+        files = exporting.write(campaign, campaign.log, campaign.gm_seat, limit)
+    except exporting.TooLarge as refusal:
+        return Written([], str(refusal))
     return Written(files, _problem(files, campaign) if read_back else "")
 
 

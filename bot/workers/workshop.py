@@ -19,6 +19,10 @@ SERVERS_AT_ONCE = 2
 """More than one, so that no server waits for another's longest job. Few, since each takes memory and time."""
 
 
+class TookTooLong(Refusal):
+    pass
+
+
 class Queue:
     """A server's jobs run one after another, and each then goes behind those of the other servers."""
 
@@ -45,7 +49,7 @@ class Queue:
                     async with asyncio.timeout(MAX_SECONDS):
                         yield
                 except TimeoutError:
-                    raise Refusal(
+                    raise TookTooLong(
                         f"That took over {MAX_SECONDS} seconds, so Keeper gave up. Try again later."
                     ) from None
                 finally:

@@ -34,6 +34,7 @@ NOT_AN_EXPORT = "That is not a Keeper campaign. Use the file that /campaign expo
 class Damaged(Refusal):
     def __init__(self, cause: str) -> None:
         super().__init__(f"That file is damaged: {cause}. Nothing was imported. Export the campaign again.")
+        self.cause = cause
 
 
 class _Kind(msgspec.Struct):

@@ -99,6 +99,7 @@ async def test_a_campaign_that_cannot_be_exported_can_still_be_archived_and_rest
     gm = server.gm
     await server.found(players=1)
     monkeypatch.setattr(exporting, "ANY_SERVER", 100)
+    assert "upload limit" in said(await gm.slash("campaign export"))
     assert labels((await gm.slash("campaign delete")).response) == ["Delete it anyway"]
     asked = await gm.slash("campaign archive")
     assert "no export this time" in said(asked)
@@ -106,6 +107,14 @@ async def test_a_campaign_that_cannot_be_exported_can_still_be_archived_and_rest
     assert await server.campaign() is None
     await gm.click("Confirm", await gm.slash("campaign restore", name="ashen"))
     assert await server.campaign()
+
+
+async def test_delete_offers_no_button_while_the_server_has_to_wait(server, monkeypatch):
+    await server.found(players=1)
+    monkeypatch.setattr("bot.workers.workshop.SHARE_SECONDS", 0)
+    await server.restart()
+    asked = await server.gm.slash("campaign delete")
+    assert "had its share" in said(asked) and labels(asked.response) == []
 
 
 @pytest.mark.parametrize("database_url", ["sqlite", "postgres"], indirect=True)
