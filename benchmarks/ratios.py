@@ -1,4 +1,4 @@
-"""The seven ratios, each side measured in turn with the other, and the figures behind them."""
+"""The ratios, each side measured in turn with the other, and the figures behind them."""
 
 import asyncio
 from collections.abc import Callable, Coroutine, Iterator
@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
 
 from benchmarks import baseline, crowds, dice, months, phases, simulation
+from benchmarks.stalls.meter import Stall
 
 T = TypeVar("T")
 BUILD = Path("build")
@@ -115,6 +116,17 @@ def comparisons(seed: int) -> Iterator[Comparison]:
     )
     yield _memory(seed)
     yield _month(seed)
+
+
+def stall(stalls: list[Stall]) -> Iterator[Comparison]:
+    command = 1000 / median(_baseline(1) for _ in range(phases.ROUNDS))
+    clock, cpu = max(each.clock for each in stalls), max(each.cpu for each in stalls)
+    yield Comparison(
+        "stall", "ms of the longest stall, against a baseline command", 1000 * clock, command, 20, True
+    )
+    yield Comparison(
+        "stall_cpu", "the same in CPU time, which other programs add less to", 1000 * cpu, command
+    )
 
 
 def bursts(seed: int) -> dict[str, crowds.Burst]:

@@ -15,7 +15,7 @@ MOST_PHASES = 20
 """A phase can pass a step by, such as when the table votes to stay home."""
 
 
-async def _play_all(crawler: Crawler, listed: list[str]) -> None:
+async def play_all(crawler: Crawler, listed: list[str]) -> None:
     for example in listed:
         await crawler.play(example)
 
@@ -28,20 +28,20 @@ def _is_usual(campaign: Snapshot) -> bool:
     return bool(state.blocker) == (state.stage is Stage.VOTE)
 
 
-async def _through_a_phase(crawler: Crawler, table: Table) -> None:
-    await _play_all(crawler, examples.SETTLEMENT)
+async def through_a_phase(crawler: Crawler, table: Table) -> None:
+    await play_all(crawler, examples.SETTLEMENT)
     left, first = dict(examples.AT_STAGE), table.campaign.state.phase
     while (state := table.campaign.state).phase == first or (left and state.phase < first + MOST_PHASES):
         if _is_usual(table.campaign):
-            await _play_all(crawler, left.pop(state.stage, []))
+            await play_all(crawler, left.pop(state.stage, []))
         await table.move()
-    await _play_all(crawler, examples.AFTER_A_PHASE)
+    await play_all(crawler, examples.AFTER_A_PHASE)
 
 
 async def _through_a_month(crawler: Crawler, table: Table) -> None:
-    await _play_all(crawler, examples.DOMAINS)
+    await play_all(crawler, examples.DOMAINS)
     await table.give_orders()
-    await _play_all(crawler, examples.WITH_ORDERS_GIVEN)
+    await play_all(crawler, examples.WITH_ORDERS_GIVEN)
 
 
 async def time_interactions(
@@ -52,4 +52,4 @@ async def time_interactions(
         campaign = await crawler.campaign()
         assert campaign is not None
         table = Table(discord.bot.campaigns, campaign, size, seed)
-        await (_through_a_phase if book == "settlement" else _through_a_month)(crawler, table)
+        await (through_a_phase if book == "settlement" else _through_a_month)(crawler, table)

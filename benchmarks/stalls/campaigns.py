@@ -1,0 +1,134 @@
+"""Campaigns at the stated limits, less the little room that the examples need in order to add to them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import cycle, islice
+
+from msgspec.structs import replace
+
+from benchmarks.sweep.campaigns import GM, PLAYER
+from benchmarks.tables import at_phase
+from bot.campaigns.desk import Desk, Seat
+from bot.campaigns.formats.importing import Imported
+from bot.store.rows import Log
+from engine.campaign.joining import TurnOnDomains
+from engine.campaign.play import play
+from engine.campaign.state import State, load_rulebooks
+from engine.core.dice import Dice
+from engine.core.errors import Refusal
+from engine.core.names import NAME_LIMIT
+from engine.core.report import Actor
+from engine.core.turn import Command, Turn
+from engine.domains.building import MAX_SITES, raise_site
+from engine.domains.founding import MAX_DOMAINS, FoundDomain, FoundWorld
+from engine.domains.ordering import GiveOrder
+from engine.domains.people import MAX_PEOPLE, make_person, make_unit
+from engine.domains.state import Domain
+from engine.domains.war.levies import MAX_UNITS
+from engine.settlement.actions import MAX_BONDS
+from engine.settlement.autoplay import EVERY_WARNING
+from engine.settlement.lists import MAX_ENTRIES
+from engine.settlement.pilots import MAX_PILOTS, MAX_PLAYERS, AddPilot
+from engine.settlement.state import Grave, Injury, Modifier
+
+ROOM = 2
+HOLDINGS = 5000
+"""Items, and graves. Only an export's size limits them, and that is a scene of its own."""
+PLAYERS = range(PLAYER, PLAYER + MAX_PLAYERS - ROOM)
+INJURIES = 10
+
+
+def _long(name: str) -> str:
+    return f"{name} ".ljust(NAME_LIMIT, "x")
+
+
+def _play(state: State, command: Command) -> None:
+    play(state, command, Dice(b"limits"), load_rulebooks(), Actor(GM, gm=True), EVERY_WARNING)
+
+
+def settlement(seed: int) -> State:
+    state = at_phase(2, seed)
+    home, seats = state.settlement, cycle(PLAYERS)
+    while len(home.pilots) < MAX_PILOTS - ROOM:
+        _play(state, AddPilot(name=_long(f"Pilot {state.last_id}"), seat=next(seats)))
+    for pilot in home.pilots:
+        pilot.bonds = [_long(f"Friend {number}") for number in range(MAX_BONDS - ROOM)]
+        pilot.injuries = [Injury(state.new_id(), "Bruised Ribs", "minor") for _ in range(INJURIES)]
+    holders = cycle([None, *(pilot.id for pilot in home.pilots)])
+    home.items = [
+        replace(item, id=state.new_id(), holder=next(holders) if number % 2 else None, damage=number % 100)
+        for number, item in enumerate(islice(cycle(home.items), HOLDINGS))
+    ]
+    grave = Grave(
+        id=0, name="", seat=PLAYER, faction=home.faction, fate="killed", date="", phase=1, survived=1, grit=1
+    )
+    home.graves = [
+        replace(grave, id=state.new_id(), name=_long(f"Fallen {number}")) for number in range(HOLDINGS)
+    ]
+    home.modifiers = [
+        Modifier("GM's ruling", _long(f"Ruling {number}"), until=1000) for number in range(MAX_ENTRIES - ROOM)
+    ]
+    home.credits = 100_000
+    return state
+
+
+def rivals(seed: int) -> State:
+    """The most domains, as they are founded."""
+    state = State(home=None)
+    _play(state, FoundWorld(name="The Marches", seed=seed, rivals=0))
+    for number in range(MAX_DOMAINS - ROOM):
+        seat = PLAYERS[number] if number < len(PLAYERS) else None
+        _play(state, FoundDomain(name=f"Domain {number}", seat=seat))
+    return state
+
+
+def _orders(domain: Domain, rival: Domain) -> Iterator[GiveOrder]:
+    """One for everyone and everything that can take one. Half of the specialists spy."""
+    wanted: list[tuple[int, str, Sequence[object]]] = [
+        *((person.id, "bodyguard", [domain.town.id]) for person in domain.people[::2]),
+        *((person.id, "theft", [rival.id, "any"]) for person in domain.people[1::2]),
+        *((site.id, "collect", [1]) for site in domain.sites),
+        *((site.id, "sell", ["food", 1]) for site in domain.sites),
+        *((unit.id, "patrol", [domain.seat, "-"]) for unit in domain.units),
+    ]
+    for lead, kind, picks in wanted:
+        yield GiveOrder(domain=domain.id, lead=lead, kind=kind, picks=list(map(str, picks)))
+
+
+def full_world(seed: int) -> State:
+    """The most domains, each with the most specialists, sites and units, and orders for them all."""
+    state, book = rivals(seed), load_rulebooks().domains
+    turn = Turn(state, book, Dice(b"limits"), Actor(GM, gm=True))
+    kinds = cycle(key for key, site in book.sites.items() if site.months and not site.route)
+    skills = cycle(book.skills)
+    domains = list(state.world.domains.values())
+    for domain in domains:
+        while len(domain.people) < MAX_PEOPLE - ROOM:
+            make_person(turn, domain, "limits", "Specialist", 3, {next(skills): 5}, 1)
+        while len(domain.sites) < MAX_SITES - ROOM:
+            raise_site(turn, domain, next(kinds), domain.seat, "limits")
+        while len(domain.units) < MAX_UNITS - ROOM:
+            make_unit(turn, domain, "limits", f"Company {len(domain.units)}")
+        domain.gp, domain.population = 1_000_000, 10_000
+        domain.stocks = dict.fromkeys(book.resources, 1000.0)
+    for domain, rival in zip(domains, [*domains[1:], domains[0]], strict=True):
+        for order in _orders(domain, rival):
+            with suppress(Refusal):
+                _play(state, order)
+    return state
+
+
+def usual(seed: int) -> State:
+    return at_phase(2, seed)
+
+
+def joined(seed: int) -> State:
+    """The largest settlement, among the most rivals."""
+    state = settlement(seed)
+    _play(state, TurnOnDomains(rivals=MAX_DOMAINS - 1 - ROOM, seed=seed))
+    return state
+
+
+def seated(state: State, log: Log = ()) -> Imported:
+    desk = Desk(seats={seat: Seat(user=seat, name=f"Player {seat}") for seat in (GM, *PLAYERS)})
+    return Imported(state, desk, GM, log)
