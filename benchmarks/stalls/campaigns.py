@@ -27,15 +27,15 @@ from engine.domains.state import Domain
 from engine.domains.war.levies import MAX_UNITS
 from engine.settlement.actions import MAX_BONDS
 from engine.settlement.autoplay import EVERY_WARNING
-from engine.settlement.lists import MAX_ENTRIES
+from engine.settlement.effects import MAX_INJURIES, MAX_ITEMS, MAX_MODIFIERS
 from engine.settlement.pilots import MAX_PILOTS, MAX_PLAYERS, AddPilot
 from engine.settlement.state import Grave, Injury, Modifier
 
 ROOM = 2
-HOLDINGS = 5000
-"""Items, and graves. Only an export's size limits them, and that is a scene of its own."""
+ROOM_FOR_LOOT = 100
+GRAVES = 5000
+"""Only the size of an export limits the dead, and that has a scene of its own."""
 PLAYERS = range(PLAYER, PLAYER + MAX_PLAYERS - ROOM)
-INJURIES = 10
 
 
 def _long(name: str) -> str:
@@ -53,20 +53,21 @@ def settlement(seed: int) -> State:
         _play(state, AddPilot(name=_long(f"Pilot {state.last_id}"), seat=next(seats)))
     for pilot in home.pilots:
         pilot.bonds = [_long(f"Friend {number}") for number in range(MAX_BONDS - ROOM)]
-        pilot.injuries = [Injury(state.new_id(), "Bruised Ribs", "minor") for _ in range(INJURIES)]
+        pilot.injuries = [Injury(state.new_id(), "Bruised Ribs", "minor") for _ in range(MAX_INJURIES - ROOM)]
     holders = cycle([None, *(pilot.id for pilot in home.pilots)])
     home.items = [
         replace(item, id=state.new_id(), holder=next(holders) if number % 2 else None, damage=number % 100)
-        for number, item in enumerate(islice(cycle(home.items), HOLDINGS))
+        for number, item in enumerate(islice(cycle(home.items), MAX_ITEMS - ROOM_FOR_LOOT))
     ]
     grave = Grave(
         id=0, name="", seat=PLAYER, faction=home.faction, fate="killed", date="", phase=1, survived=1, grit=1
     )
     home.graves = [
-        replace(grave, id=state.new_id(), name=_long(f"Fallen {number}")) for number in range(HOLDINGS)
+        replace(grave, id=state.new_id(), name=_long(f"Fallen {number}")) for number in range(GRAVES)
     ]
     home.modifiers = [
-        Modifier("GM's ruling", _long(f"Ruling {number}"), until=1000) for number in range(MAX_ENTRIES - ROOM)
+        Modifier("GM's ruling", _long(f"Ruling {number}"), until=1000)
+        for number in range(MAX_MODIFIERS - ROOM)
     ]
     home.credits = 100_000
     return state

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from bot.campaigns.desk import Request
-from bot.campaigns.formats.saving import put_before, take_first, written
+from bot.campaigns.formats.saving import put_before, read_by_domain, take_first
 from bot.store.rows import Entry
 from engine.campaign.state import Position
 from engine.core.errors import Refusal
 from engine.core.report import Actor, Report
-from engine.core.saved import Saved, decode
+from engine.core.saved import Saved, decode, encode
 from engine.domains.ordering import GiveOrder
 from engine.domains.orders import Sheet
 from engine.domains.rules import DomainCommand
@@ -28,8 +28,14 @@ class Replay(Saved):
     """When set, only these orders are put back, so that a ruler's later changes to the rest are kept."""
 
 
+def _read(document: bytes) -> Replay:
+    return read_by_domain(document, Replay, "orders", Sheet)
+
+
 def pack(replay: Replay, state_before: bytes) -> bytes:
-    return put_before(written(replay).saved, state_before)
+    document = encode(replay)
+    _read(document)
+    return put_before(document, state_before)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +50,7 @@ class Undoable:
         if entry is None or entry.undo is None:
             raise Refusal("There is nothing left to undo. /gm can still change any sheet.")
         replay, state = take_first(entry.undo)
-        return cls(entry, decode(entry.report, Report), decode(replay, Replay), state)
+        return cls(entry, decode(entry.report, Report), _read(replay), state)
 
     @property
     def handle(self) -> int:

@@ -91,7 +91,7 @@ async def action(
     if not rule.menu:
         await context.play(Act(pilot=actor.id, action=key, bond=target or ""), dice)
         return
-    options = list(targets(campaign, actor, key))
+    options = await context.work_out(lambda: list(targets(campaign, actor, key)))
     if target is None or not options:
         if dice and options:
             raise Refusal(f"Say what {rule.name} is for with the target option, then give the dice.")
@@ -99,18 +99,18 @@ async def action(
     elif rule.takes_amount and target.strip().isdecimal():
         await context.play(Act(pilot=actor.id, action=key, target=_amount(target)), dice)
     else:
-        chosen = find_option(target, options, f"choice for {rule.name}")
+        chosen = await context.work_out(lambda: find_option(target, options, f"choice for {rule.name}"))
         await context.play(Act(pilot=actor.id, action=key, target=chosen.key), dice)
 
 
 async def _open(context: Context) -> None:
-    await context.show(open_panel(context.campaign, context.actor))
+    await context.show(await context.work_out(lambda: open_panel(context.campaign, context.actor)))
 
 
 async def _pick(context: Context, pilot: Pilot, key: str, page: int = 0) -> None:
     if reason := closed(context.campaign, key):
         raise Refusal(f"{context.rules.actions[key].name}: {reason}.")
-    await context.show(target_panel(context.campaign, pilot, key, page))
+    await context.show(await context.work_out(lambda: target_panel(context.campaign, pilot, key, page)))
 
 
 def _amount(typed: str) -> str:
@@ -122,7 +122,9 @@ def _amount(typed: str) -> str:
 
 @on_click("actions")
 async def show_actions(context: Context, pilot: int, page: int = 0) -> None:
-    await context.show(action_panel(context.campaign, _acting(context, pilot), page))
+    await context.show(
+        await context.work_out(lambda: action_panel(context.campaign, _acting(context, pilot), page))
+    )
 
 
 @on_click("act")
@@ -185,13 +187,17 @@ async def gear(
     if what is None:
         await show_gear(context, holder.id)
     else:
-        option = find_option(what, gear_options(context.campaign, holder), "gear or loot")
+        option = await context.work_out(
+            lambda: find_option(what, gear_options(context.campaign, holder), "gear or loot")
+        )
         await context.play(HandleGear(pilot=holder.id, option=option.key), dice)
 
 
 @on_click("gear")
 async def show_gear(context: Context, pilot: int, page: int = 0) -> None:
-    await context.show(gear_panel(context.campaign, _controlled(context, pilot), page))
+    await context.show(
+        await context.work_out(lambda: gear_panel(context.campaign, _controlled(context, pilot), page))
+    )
 
 
 @on_click("handle")

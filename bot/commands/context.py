@@ -77,6 +77,11 @@ def _done(outcome: Outcome) -> Screen:
     return Screen([card("Done", "The result is in the channel." * bool(outcome.announcement))])
 
 
+async def _drawn(outcome: Outcome, draw: Callable[[], T]) -> T:
+    """In no queue, which could refuse to show what has already been stored."""
+    return await asyncio.to_thread(draw) if outcome.report.month or outcome.campaign.large else draw()
+
+
 class Context:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self.interaction = interaction
@@ -208,11 +213,7 @@ class Context:
                 refusal = refusal_panel(outcome.campaign, outcome.held, self.actor)
                 await reply.private(with_notice(refusal) if outcome.asks_again else refusal)
                 return
-            if outcome.report.month or outcome.campaign.large:
-                # In no queue, which could refuse what has already been stored.
-                panel = await asyncio.to_thread(self._panel, outcome, then)
-            else:
-                panel = self._panel(outcome, then)
+            panel = await _drawn(outcome, lambda: self._panel(outcome, then))
             if panel and reply.on_panel:
                 await self.show(panel)
             if direct:
@@ -252,7 +253,9 @@ class Context:
 
     async def _announce(self, outcome: Outcome, direct: DirectReply) -> None:
         campaign, reply, owed = outcome.campaign, self.reply, direct.owed
-        screens = announcement(campaign, [(outcome.report, outcome.seat)], owed.pinged)
+        screens = await _drawn(
+            outcome, lambda: announcement(campaign, [(outcome.report, outcome.seat)], owed.pinged)
+        )
         if reply.on_public:
             history = reply.without_board()
             if not owed.pings and not outcome.report.seen_by(ONLOOKER):

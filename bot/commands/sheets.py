@@ -36,7 +36,9 @@ async def phase(context: Context) -> None:
 async def show_sheet(context: Context, sheet: str, page: int = 0) -> None:
     campaign = context.campaign
     await context.show(
-        sheet_page(_SHEETS[sheet](campaign), page, lambda to: route(campaign, "page", sheet, to))
+        await context.work_out(
+            lambda: sheet_page(_SHEETS[sheet](campaign), page, lambda to: route(campaign, "page", sheet, to))
+        )
     )
 
 

@@ -17,6 +17,7 @@ from bot.store.rows import Entry, Owed
 from bot.store.store import Store
 from bot.views.results import announcement
 from bot.views.screen import Screen
+from bot.workers.drawing import drawn
 
 CLOCK_ERROR_SECONDS = 3600
 log = logging.getLogger(__name__)
@@ -64,7 +65,7 @@ class ChannelDelivery:
         return row
 
     async def _look_for_reply(self, row: Owed) -> int:
-        entry, first = self._entries[row.revision], self._screens([row])[0]
+        entry, first = self._entries[row.revision], (await self._screens([row]))[0]
         try:
             return await count_posted(self._channel, row, entry, first)
         except faults.DISCORD_FAULTS as error:
@@ -103,7 +104,10 @@ class ChannelDelivery:
         # Also when Keeper may not read the history, which then looks empty.
         return True
 
-    def _screens(self, batch: list[Owed]) -> list[Screen]:
+    async def _screens(self, batch: list[Owed]) -> list[Screen]:
+        return await drawn(self._campaign, lambda: self._draw(batch), self._entries.values())
+
+    def _draw(self, batch: list[Owed]) -> list[Screen]:
         campaign, pings = self._campaign, sorted({seat for row in batch for seat in row.pinged})
         try:
             entries = [self._entries[row.revision] for row in batch]
@@ -115,7 +119,7 @@ class ChannelDelivery:
             return [faults.withheld([], [])]
 
     async def _post(self, poster: Poster, batch: list[Owed]) -> None:
-        screens, first = self._screens(batch), batch[0]
+        screens, first = await self._screens(batch), batch[0]
         for part in range(first.posted, len(screens)):
             await poster.post(screens[part], f"{first.batch} {part}")
             if part + 1 < len(screens):

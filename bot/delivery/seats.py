@@ -1,5 +1,7 @@
 """What is owed to a seat: its secrets and its question by DM, or else a word in the channel."""
 
+from functools import partial
+
 import discord
 
 from bot.campaigns.snapshot import Snapshot, shared_report
@@ -13,6 +15,7 @@ from bot.views.letters import letter, secrets_for
 from bot.views.prompts import commanded, has_panel, prompts_for, seat_panel, signed_by
 from bot.views.results import announcement
 from bot.views.screen import PRIMARY, Screen, button, route
+from bot.workers.drawing import drawn
 
 
 class SeatDelivery:
@@ -63,23 +66,33 @@ class SeatDelivery:
         if campaign.state.domains is None:
             return {}
         viewer, by_revision = campaign.desk.actor_at(rows[0].seat), {row.revision: row for row in rows}
-        return {
-            by_revision[entry.revision]: entry
-            for entry in await self._journal.at(campaign.row.id, list(by_revision))
-            if not entry.undone and secrets_for(shared_report(entry.report), viewer)
-        }
+        entries = await self._journal.at(campaign.row.id, list(by_revision))
+
+        def told() -> dict[Owed, Entry]:
+            return {
+                by_revision[entry.revision]: entry
+                for entry in entries
+                if not entry.undone and secrets_for(shared_report(entry.report), viewer)
+            }
+
+        return await drawn(campaign, told, entries)
+
+    def _letter(self, seat: int, entry: Entry) -> Screen:
+        campaign = self._campaign
+        return letter(campaign, shared_report(entry.report), entry.at, campaign.desk.actor_at(seat))
 
     async def _write(self, user: int, unread: dict[Owed, Entry], asks: Owed | None) -> None:
         """Takes each letter out of `unread` as it arrives."""
         campaign = self._campaign
         for row, entry in list(unread.items()):
-            screen = letter(campaign, shared_report(entry.report), entry.at, campaign.desk.actor_at(row.seat))
+            screen = await drawn(campaign, partial(self._letter, row.seat, entry), [entry])
             await self._dm(user, screen, f"{row.batch} {row.revision} letter")
             del unread[row]
             if unread or asks:
                 await self._outbox.amend([row], posted=1)
         if asks:
-            await self._dm(user, seat_panel(campaign, asks.seat), f"{asks.batch} {asks.revision} question")
+            panel = await drawn(campaign, partial(seat_panel, campaign, asks.seat))
+            await self._dm(user, panel, f"{asks.batch} {asks.revision} question")
 
     async def _dm(self, user: int, screen: Screen, identity: str) -> None:
         await send_dm(self._client, self._outbox, user, signed_by(self._campaign, screen), identity)

@@ -48,7 +48,7 @@ def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(kind, dec_hook=_read_tagged)
 
 
-def decode(saved: bytes | str, kind: type[T]) -> T:
+def decode(saved: bytes | str | msgspec.Raw, kind: type[T]) -> T:
     """Raises `msgspec.ValidationError`, which names the field."""
     value: T = _decoder(kind).decode(saved)  # type: ignore[arg-type]
     return value

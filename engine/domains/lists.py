@@ -202,6 +202,24 @@ def _cure(turn: Turn, thing: Thing, key: str) -> None:
         person.status, person.hits = "captive" if held else "free", people.full_hits(turn.rules, person)
 
 
+def _add_power(turn: Turn, thing: Thing, name: str) -> None:
+    _person(thing).powers += (clean(name, "power's name"),)
+
+
+def _remove_power(turn: Turn, thing: Thing, key: str) -> None:
+    person = _person(thing)
+    person.powers = tuple(name for n, name in enumerate(person.powers) if n != int(key))
+
+
+def _add_feat(turn: Turn, thing: Thing, key: str) -> None:
+    _person(thing).feats += (key,)
+
+
+def _remove_feat(turn: Turn, thing: Thing, key: str) -> None:
+    person = _person(thing)
+    person.feats = tuple(each for each in person.feats if each != key)
+
+
 def _set_sham(turn: Turn, thing: Thing, key: str) -> None:
     turn.state.world.secrets.setdefault(thing.domain.id, Secrets()).shams[_person(thing).id] = key
 
@@ -291,15 +309,15 @@ LISTS: dict[str, Listing] = {
         "Powers",
         Person,
         lambda _, t: {str(n): name for n, name in enumerate(_person(t).powers)},
-        lambda _, t, key: _person(t).powers.pop(int(key)),
-        lambda _, t, name: _person(t).powers.append(clean(name, "power's name")),
+        _remove_power,
+        _add_power,
     ),
     "feats": Listing(
         "Feats",
         Person,
         lambda position, t: {key: position.rules.feats[key].name for key in _person(t).feats},
-        lambda _, t, key: _person(t).feats.remove(key),
-        lambda _, t, key: _person(t).feats.append(key),
+        _remove_feat,
+        _add_feat,
         lambda position, t: {
             k: feat.name for k, feat in position.rules.feats.items() if k not in _person(t).feats
         },

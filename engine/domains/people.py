@@ -77,7 +77,7 @@ def make_person(
         ancestry=turn.pick(purpose, names["ancestry"]),
         level=level,
         skills=dict(skills),
-        feats=[turn.pick(purpose, list(book.feats))],
+        feats=(turn.pick(purpose, list(book.feats)),),
         wage=wage,
         hits=0,
     )

@@ -90,11 +90,12 @@ class Person(Body, kw_only=True):
     unpaid: int = 0
     hired_in: int = 0
     skills: dict[str, int] = {}
-    powers: list[str] = []
-    feats: list[str] = []
-    researched: list[str] = []
+    # Tuples, because the cycle collector walks every list, and a world can have 10,000 people.
+    powers: tuple[str, ...] = ()
+    feats: tuple[str, ...] = ()
+    researched: tuple[str, ...] = ()
     """Talents, such as `skill/heal` or `power/Ember Lash`, that they have studied and not yet taken up."""
-    once_known: list[str] = []
+    once_known: tuple[str, ...] = ()
     stats: dict[str, list[int]] = {}
     """For each stat, the tiers in which it was trained."""
     experience: int = 0

@@ -20,7 +20,7 @@ UNTAUGHT = "-"
 
 
 def talents(person: Person, kind: str = "") -> list[str]:
-    known = {"skill": list(person.skills), "power": person.powers, "feat": person.feats}
+    known = {"skill": tuple(person.skills), "power": person.powers, "feat": person.feats}
     return [f"{each}/{name}" for each, names in known.items() if kind in ("", each) for name in names]
 
 
@@ -168,11 +168,12 @@ def take_up(book: Book, person: Person, new: str, old: str | None = None) -> str
     if kind == "skill":
         lowest = min(rank.skill for rank in book.recruiting.ranks.values())
         person.skills[key] = person.skills.pop(given_up) if given_up else lowest
+    elif kind == "power":
+        person.powers = (*(each for each in person.powers if each != given_up), key)
     else:
-        known = person.powers if kind == "power" else person.feats
-        known[:] = [*(each for each in known if each != given_up), key]
-    person.researched = [talent for talent in person.researched if talent != new]
-    person.once_known = [t for t in person.once_known if t not in (new, old)] + ([old] if old else [])
+        person.feats = (*(each for each in person.feats if each != given_up), key)
+    person.researched = tuple(talent for talent in person.researched if talent != new)
+    person.once_known = tuple(t for t in person.once_known if t not in (new, old)) + ((old,) if old else ())
     person.hits = min(person.hits, full_hits(book, person))
     return f"{person.name} now has {talent_name(book, new)}" + (
         f", in place of {talent_name(book, old)}." if old else "."
@@ -186,7 +187,7 @@ def _talent(attempt: Attempt, role: str = "talent") -> str:
 @procedure
 def study(attempt: Attempt, task: Task) -> None:
     person, talent = attempt.plan.person, _talent(attempt)
-    person.researched.append(talent)
+    person.researched += (talent,)
     attempt.say(
         f"{person.name} can now swap in {talent_name(attempt.rules, talent)} at any time, from /domain."
     )
@@ -198,7 +199,7 @@ def research_power(attempt: Attempt, task: Task) -> None:
     source = plan.book.skills[plan.picks["art"]].power
     name = f"{attempt.order.words['name']} (level {plan.number('level')} {source})"
     if f"power/{name}" not in (*person.researched, *talents(person)):
-        person.researched.append(f"power/{name}")
+        person.researched += (f"power/{name}",)
     attempt.say(
         f"{person.name} has worked out {name}, to take up at a new level, or by Train a Power or Retrain."
     )

@@ -5,14 +5,18 @@ import threading
 
 import pytest
 from lz4.block import decompress
+from msgspec import ValidationError
 
 from benchmarks.large_exports import many_items
+from benchmarks.stalls import run as stalls
 from benchmarks.standin import StandIn
 from benchmarks.tables import GM_SEAT, GUILD, adopt, caller
-from bot.campaigns.formats.saving import json_size, save, take_first
+from bot.campaigns.formats.saving import json_size, load, save, take_first
 from bot.store import journal
 from bot.store.journal import Filter
 from bot.workers.workshop import Workshop
+from engine.campaign.autoplay import simulate
+from engine.campaign.state import load_rulebooks
 from engine.core.errors import Refusal
 from engine.core.report import Rolled, Section
 
@@ -180,3 +184,24 @@ async def test_a_server_that_has_had_its_share_of_charts_can_still_play(discord)
     assert "had its share" in (await discord.slash(CHANNEL, GM_SEAT, "chronicle")).text
     assert not (await discord.slash(CHANNEL, GM_SEAT, "campaign domains", rivals=1)).refused
     assert (await discord.bot.campaigns.in_channel(CHANNEL)).state.domains
+
+
+@pytest.mark.parametrize("books", ["settlement", "domains", "both"])
+def test_a_state_that_is_read_a_domain_at_a_time_is_the_same_and_is_checked(books, monkeypatch):
+    *_, (state, _) = simulate(load_rulebooks(), 1, 1, books)
+    whole = save(state)
+    monkeypatch.setattr("bot.campaigns.formats.saving.WHOLE_JSON", 0)
+    assert save(state) == whole and load(whole.saved) == whole.copy
+    assert save(load(whole.saved)).saved == whole.saved
+    if state.domains:
+        next(iter(state.world.domains.values())).gp = 2.5
+        with pytest.raises(ValidationError, match="gp"):
+            save(state)
+
+
+def test_the_benchmark_of_stalls_plays_a_scene(tmp_path, monkeypatch):
+    monkeypatch.setattr("bot.memory.settle", lambda: None)
+    stalls.store("odds", tmp_path / "stalls.db", 1)
+    result = stalls.watch("odds", tmp_path / "stalls.db", 1)
+    assert (result.stuck, result.crashes) == ([], [])
+    assert {"a cold load", "/pack add, confirmed", "/odds", "/odds suggesting table"} <= result.stalls.keys()

@@ -5,17 +5,21 @@ long campaign and seldom change. It is reused until they do, so a command costs 
 Orders and packs have rows of their own.
 """
 
+from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from lz4.block import compress, decompress
+from msgspec import Raw
 from msgspec.structs import replace
 
 from engine.campaign.state import State
 from engine.core.saved import decode, encode
+from engine.domains.state import Domain
 from engine.settlement.state import Grave, Item
 
 T = TypeVar("T")
 _LENGTH = 4
+WHOLE_JSON = 2_000_000
 
 
 class Holdings(NamedTuple):
@@ -30,9 +34,35 @@ class Written(NamedTuple, Generic[T]):
 
 
 def written(model: T) -> Written[T]:
-    """Its JSON, once that has been read back. Whatever is stored goes through here or `save`."""
+    """Its JSON, once that has been read back. Whatever is stored is read back first."""
     saved = encode(model)
     return Written(saved, decode(saved, type(model)))
+
+
+def _emptied(document: bytes | Raw, path: list[str]) -> tuple[bytes | Raw, dict[int, Raw]]:
+    """The document with nothing in the table at `path`, and what was there."""
+    if not path:
+        return Raw(b"{}"), decode(document, dict[int, Raw])
+    fields = decode(document, dict[str, Raw]) if document != Raw(b"null") else None
+    if fields is None:
+        return document, {}
+    rest, entries = _emptied(fields[path[0]], path[1:])
+    return encode(fields | {path[0]: Raw(rest)}), entries
+
+
+def read_by_domain(document: bytes, kind: type[T], table: str, entry: type) -> T:
+    """A long document is read a domain at a time, since no other thread can run during one `decode`."""
+    if len(document) <= WHOLE_JSON:
+        return decode(document, kind)
+    rest, entries = _emptied(document, table.split("."))
+    model = decode(rest, kind)
+    for domain, saved in entries.items():
+        attrgetter(table)(model)[domain] = decode(saved, entry)
+    return model
+
+
+def _read_game(document: bytes) -> State:
+    return read_by_domain(document, State, "domains.domains", Domain)
 
 
 def put_before(document: bytes, rest: bytes) -> bytes:
@@ -85,15 +115,15 @@ def save(state: State, earlier: tuple[State, bytes] | None = None) -> Written[St
         decode(document, Holdings)
         block = compress(document)
     home = state.home and replace(state.home, items=[], graves=[])
-    game = written(replace(state, home=home, orders={}, shelf={}))
-    return Written(put_before(game.saved, block), _with_holdings(game.copy, holdings))
+    game = encode(replace(state, home=home, orders={}, shelf={}))
+    return Written(put_before(game, block), _with_holdings(_read_game(game), holdings))
 
 
 def load(saved: bytes) -> State:
     game, holdings = split_blocks(saved)
-    return _with_holdings(decode(game, State), decode(holdings, Holdings))
+    return _with_holdings(_read_game(game), decode(holdings, Holdings))
 
 
 def load_again(saved: bytes, loaded: State) -> State:
     """A private copy of a state that is in memory. It shares the items and graves, which are frozen."""
-    return _with_holdings(decode(take_first(saved)[0], State), _holdings(loaded))
+    return _with_holdings(_read_game(take_first(saved)[0]), _holdings(loaded))

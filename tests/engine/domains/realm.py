@@ -80,7 +80,7 @@ class Realm:
         for domain in self.world.domains.values():
             domain.units = domain.units if upkeep else []
             for person in domain.people:
-                person.feats, person.hits, person.wage = [], 10 + 5 * person.level, person.wage * upkeep
+                person.feats, person.hits, person.wage = (), 10 + 5 * person.level, person.wage * upkeep
 
     def do(self, command, *faces, by=GM, seeded=False):
         dice = Dice(self.seed, list(faces), ask=not seeded, roll_rest=seeded)

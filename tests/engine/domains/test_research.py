@@ -135,25 +135,25 @@ def research_power(r):
 def test_a_power_is_researched_for_a_parcel_of_components_and_then_trained(r):
     research_power(r)
     r.resolve(4)
-    assert (r.a.own.stocks, -r.a.spent, r.a.warden.powers) == ({}, 210 - 144, [])
+    assert (r.a.own.stocks, -r.a.spent, r.a.warden.powers) == ({}, 210 - 144, ())
     r.order(r.a.warden, "train_power", talent_key(r.a.warden.researched[0]), "-")
     r.resolve(1)
-    assert (r.a.warden.powers, r.a.warden.researched) == (["Cleave (level 1 martial exploit)"], [])
+    assert (r.a.warden.powers, r.a.warden.researched) == (("Cleave (level 1 martial exploit)",), ())
 
 
 @pytest.mark.parametrize(
     ("kind", "new", "old", "skills", "feats"),
     [
-        ("skill", "stealth", "engineering", {"stealth": 5}, ["nimble"]),
-        ("feat", "brutal", "nimble", {"engineering": 5}, ["brutal"]),
+        ("skill", "stealth", "engineering", {"stealth": 5}, ("nimble",)),
+        ("feat", "brutal", "nimble", {"engineering": 5}, ("brutal",)),
     ],
 )
 def test_a_researched_skill_or_feat_is_swapped_in_at_any_time(r, kind, new, old, skills, feats):
     pupil = r.a.engineer
-    r.a.spy.feats, pupil.feats = ["brutal"], ["nimble"]
+    r.a.spy.feats, pupil.feats = ("brutal",), ("nimble",)
     r.order(pupil, f"research_{kind}", f"{kind}/{new}", r.a.spy)
     r.resolve()
-    assert (pupil.skills, pupil.feats, r.a.spent) == ({"engineering": 5}, ["nimble"], 0)
+    assert (pupil.skills, pupil.feats, r.a.spent) == ({"engineering": 5}, ("nimble",), 0)
     swap = Manage(domain=r.a.id, affair="swap", first=f"{pupil.id}/{kind}/{new}", second=f"{kind}/{old}")
     r.do(swap, by=r.a.actor)
     assert (pupil.skills, pupil.feats) == (skills, feats)
@@ -171,14 +171,14 @@ def test_retraining_swaps_only_for_what_is_open_to_them(r):
 def test_no_power_is_researched_in_a_workshop_that_has_stopped(r):
     r.order(r.b.spy, "sabotage", r.a, research_power(r))
     r.resolve(face(14), seeded=True)
-    assert r.a.warden.researched == []
+    assert r.a.warden.researched == ()
 
 
 @pytest.mark.parametrize(
-    ("known", "gained"), [([], ["Cleave (level 1 martial exploit)"]), (["Jab", "Trip"], [])]
+    ("known", "gained"), [((), ("Cleave (level 1 martial exploit)",)), (("Jab", "Trip"), ())]
 )
 def test_a_new_level_puts_a_researched_power_into_an_empty_slot(r, known, gained):
-    r.a.warden.powers = list(known)
+    r.a.warden.powers = known
     research_power(r)
     r.resolve(4)
     r.order(r.a.warden, "train_xp", "next")
@@ -191,4 +191,4 @@ def test_a_planted_spy_who_spends_the_month_teaching_has_come_home(r):
     r.a.spy.planted_in = r.b.id
     r.order(r.a.engineer, "research_skill", "skill/stealth", r.a.spy)
     r.resolve()
-    assert (r.a.engineer.researched, r.a.spy.planted_in) == (["skill/stealth"], None)
+    assert (r.a.engineer.researched, r.a.spy.planted_in) == (("skill/stealth",), None)
