@@ -8,7 +8,7 @@ from engine.core.errors import Refusal
 MAX_CLAIMS = 100
 
 
-def ask(draft: Draft, seat: int) -> None:
+def ask(draft: Draft, seat: int, username: str) -> None:
     """The claimant is named on the board and not in the log, so that nothing of them outlasts the claim."""
     desk, caller = draft.desk, draft.caller
     if seat not in draft.before.unclaimed:
@@ -20,7 +20,7 @@ def ask(draft: Draft, seat: int) -> None:
     others = [claim for claim in desk.claims if claim.user != caller.user]
     if len(others) >= MAX_CLAIMS:
         raise Refusal(f"{MAX_CLAIMS} claims are waiting, which is the limit. Ask the GM for /gm seat.")
-    desk.claims = [*others, Claim(draft.key, seat, caller.user, caller.name)]
+    desk.claims = [*others, Claim(draft.key, seat, caller.user, caller.name, username)]
     draft.report.show_board = True
 
 

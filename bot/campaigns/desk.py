@@ -54,6 +54,8 @@ class Claim(Saved):
     seat: int
     user: int
     name: str
+    username: str
+    """Unique on Discord, where anyone can take another's display name."""
 
 
 class Request(Saved):

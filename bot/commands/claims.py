@@ -31,7 +31,7 @@ async def claim(context: Context, seat: int | None = None, page: int = 0) -> Non
         own = campaign.desk.claim_of(context.interaction.user.id)
         return own_claim_panel(campaign, own) if own else Screen([card("The seat is yours")])
 
-    await context.change(lambda draft: claims.ask(draft, seat), waiting)
+    await context.change(lambda draft: claims.ask(draft, seat, context.interaction.user.name), waiting)
 
 
 @on_click("withdraw_claim", "anyone")

@@ -78,9 +78,8 @@ def claims_panel(campaign: Snapshot, page: int = 0) -> Screen:
     if campaign.desk.seats[claim.seat].gm:
         gain = "They would be a GM, and could read every secret."
     later = "/gm dismiss can take the claim back."
-    embed = card(f"{claim.name} claims a seat", *_seat_lines(campaign, claim.seat), f"{gain} {later}")
-    # Anyone can take another's display name, but a mention opens their profile.
-    embed.description = f"**Asked by:** <@{claim.user}>\n{embed.description}"
+    lines = [Note(claim.username, "Username"), *_seat_lines(campaign, claim.seat)]
+    embed = card(f"{claim.name} claims a seat", *lines, f"{gain} {later}")
     answer = (campaign, "answer_claim", claim.id)
     buttons = [button("Approve", route(*answer, 1), PRIMARY), button("Refuse", route(*answer, 0))]
     return Screen([embed], [buttons, arrows])

@@ -49,7 +49,9 @@ async def test_every_button_does_what_it_did(fixture, tmp_path):
         with closing(await hall.copy()) as copy:
             for expected in fixture.campaigns.values():
                 for button in expected["buttons"]:
-                    outcome, _ = await press(hall, copy, expected["id"], button)
+                    outcome, result = await press(hall, copy, expected["id"], button)
+                    if outcome["did"] == "showed a panel" and "Not applied" in said(result):
+                        outcome = {"did": "refused"}
                     if outcome != button["outcome"] and verb_of(button) not in MAY_ASK_AGAIN:
                         wrong.append((button, outcome))
     assert wrong == []

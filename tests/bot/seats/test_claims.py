@@ -23,7 +23,7 @@ async def test_a_claim_shows_nothing_until_the_gm_approves(server):
     assert "Only the GM" in said(await olaf.click("GM: answer claims"))
 
     asked = await claims(far.gm)
-    assert f"<@{olaf.id}>" in said(asked) and "Aldmark" in said(asked)
+    assert "Username: olaf" in said(asked) and "Aldmark" in said(asked)
     await far.gm.click("Refuse", asked)
     assert "refuses a claim to the seat of ada" in text(far.latest)
     assert (await far.campaign()).desk.seats == seats and str(olaf.id) not in everything_stored(far)

@@ -174,3 +174,17 @@ async def test_overriding_a_refusal_that_has_changed(server):
     await gm.slash("gm set", stat="credits", value=500)
     assert "No rule refuses that any more" in said(await gm.fill(form, reason="Go on"))
     assert (await server.sheet()).credits == 500
+
+
+async def test_adding_a_pack_after_the_rules_have_changed(server):
+    gwen, cleo = await two_gms(server)
+
+    def pack(name, limit):
+        return f"{name}.toml", f'[pack]\nname = "{name}"\n[numbers]\ndebt_limit = {limit}\n'.encode()
+
+    asked = await gwen.slash("pack add", file=pack("Hers", 300))
+    await cleo.click("Confirm", await cleo.slash("pack add", file=pack("Theirs", 777)))
+    again = await gwen.click("Confirm", asked)
+    assert AGAIN in said(again) and "777" in said(again)
+    await gwen.click("Confirm", again)
+    assert (await server.campaign()).rules.numbers.debt_limit == 300

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from bot.campaigns.formats.saving import save
 from bot.campaigns.waiting import waits
 from tests.bot.domains import marches
+from tests.bot.domains.test_war import go_to_war
 from tests.bot.seats.moves import bylines, dismiss, everything_stored, leave, store_as_format_1
 from tests.bot.server import labels, said, text
 
@@ -181,3 +182,17 @@ async def test_the_only_gm_keeps_the_seat_until_the_campaign_is_recovered(server
     await kicked(server, ada)
     assert "/campaign recover" in said(await ada.click("Rest", ada.dm))
     assert "recovered by gwen" in said(await gm.slash("campaign recover"))
+
+
+@GOINGS
+async def test_a_battle_goes_on_without_its_commander(server, go):
+    await go_to_war(server)
+    await marches.ready(server.ben)
+    await marches.resolve(server)
+    await server.gm.slash("deadline set", length="1h")
+    await server.ada.click("Manoeuvre", server.ada.dm)
+    await go(server)
+    heir = server.dev if go is by_reseating else server.gm
+    assert "Fortify" in labels(heir.dm)
+    await server.env.advance_time(3600)
+    assert (await marches.world(server)).month == 2
