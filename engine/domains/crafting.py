@@ -87,7 +87,7 @@ def cost_of_enchanting(plan: Plan) -> Amounts:
 @procedure
 def begin_crafting(attempt: Attempt, task: Task) -> None:
     months = attempt.rules.crafting[attempt.plan.number("level") - 1].months
-    order = replace(attempt.order, helpers=attempt.plan.helpers)
+    order = replace(attempt.order, helpers=tuple(attempt.plan.helpers))
     attempt.domain.projects.append(Project(order=order, months_left=months))
     attempt.say("The work begins.")
 

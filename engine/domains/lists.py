@@ -220,6 +220,15 @@ def _remove_feat(turn: Turn, thing: Thing, key: str) -> None:
     person.feats = tuple(each for each in person.feats if each != key)
 
 
+def _add_gear(turn: Turn, thing: Thing, key: str) -> None:
+    _unit(thing).gear += (key,)
+
+
+def _remove_gear(turn: Turn, thing: Thing, key: str) -> None:
+    unit = _unit(thing)
+    unit.gear = tuple(each for each in unit.gear if each != key)
+
+
 def _set_sham(turn: Turn, thing: Thing, key: str) -> None:
     turn.state.world.secrets.setdefault(thing.domain.id, Secrets()).shams[_person(thing).id] = key
 
@@ -326,8 +335,8 @@ LISTS: dict[str, Listing] = {
         "Unit gear",
         Unit,
         lambda position, t: {key: position.rules.war.gear[key].name for key in _unit(t).gear},
-        lambda _, t, key: _unit(t).gear.remove(key),
-        lambda _, t, key: _unit(t).gear.append(key),
+        _remove_gear,
+        _add_gear,
         lambda position, t: {
             k: gear.name for k, gear in position.rules.war.gear.items() if k not in _unit(t).gear
         },

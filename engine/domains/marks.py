@@ -73,7 +73,7 @@ def watch_over(month: Month, domain: Domain, asset: Asset, against: Domain) -> O
     guards.sort(key=lambda person: -month.true_skill(domain, person, skills))
     helpers = [person.id for person in guards[1 : 1 + month.book.numbers.most_helpers]]
     results = {check: grade for order in orders for check, grade in order.results.items()}
-    return replace(orders[0], lead=guards[0].id, helpers=helpers, results=results)
+    return replace(orders[0], lead=guards[0].id, helpers=tuple(helpers), results=results)
 
 
 def mark_of(month: Month, domain: Domain, asset: Asset) -> Mark:

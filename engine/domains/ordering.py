@@ -128,7 +128,7 @@ def write_order(turn: Turn, plan: Plan, words: dict[str, str], standing: bool = 
         lead=plan.lead,
         picks=dict(plan.picks),
         words=typed,
-        helpers=sorted(plan.helpers),
+        helpers=tuple(sorted(plan.helpers)),
         standing=standing or plan.kind.stands,
         text=menus.wording(plan),
         given_in=plan.sight.month,
@@ -201,7 +201,7 @@ class AmendOrder(SheetCommand):
             raise Refusal(f"{plan.kind.name} is done once, so it cannot be left standing.")
         if self.helpers is not None:
             check_helpers(plan)
-            order = replace(order, helpers=sorted(self.helpers))
+            order = replace(order, helpers=tuple(sorted(self.helpers)))
         return sight.sheet.with_order(order), f"Changed: {who(sight, order)}, {order.text}"
 
 

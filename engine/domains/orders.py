@@ -16,7 +16,7 @@ class Order(SavedFrozen, frozen=True, kw_only=True):
     lead: int
     picks: dict[str, str] = {}
     words: dict[str, str] = {}
-    helpers: list[int] = []
+    helpers: tuple[int, ...] = ()
     standing: bool = False
     text: str
     lead_name: str

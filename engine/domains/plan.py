@@ -26,7 +26,7 @@ class Plan:
 
     @classmethod
     def of(cls, sight: Sight, order: Order) -> "Plan":
-        return cls(sight, order.kind, order.lead, order.picks, order.helpers)
+        return cls(sight, order.kind, order.lead, order.picks, list(order.helpers))
 
     @property
     def book(self) -> Book:

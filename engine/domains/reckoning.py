@@ -116,7 +116,7 @@ def _settle(month: Month, domain: Domain) -> None:
     for site in domain.sites:
         site.pace = 100
     for unit in domain.units:
-        unit.patrolling = []
+        unit.patrolling = ()
     domain.units = [
         unit for unit in domain.units if any(soldier.status != "dead" for soldier in unit.soldiers)
     ]

@@ -114,7 +114,7 @@ def _still_stands(sight: Sight, order: Order) -> Order | None:
     if called_off(plan, order) or menus.impossible(plan):
         return None
     renewed = {
-        "helpers": plan.helpers,
+        "helpers": tuple(plan.helpers),
         "text": menus.wording(plan),
         "cost": menus.reserve(plan),
         "results": {},

@@ -1,6 +1,7 @@
 """The saved state of domain play.
 
 A `Domain` holds only what its ruler knows, true or not. What is kept from them is in `Secrets`.
+People, units and orders hold tuples where they can, since the cycle collector walks every list.
 """
 
 from collections.abc import Iterator
@@ -90,7 +91,6 @@ class Person(Body, kw_only=True):
     unpaid: int = 0
     hired_in: int = 0
     skills: dict[str, int] = {}
-    # Tuples, because the cycle collector walks every list, and a world can have 10,000 people.
     powers: tuple[str, ...] = ()
     feats: tuple[str, ...] = ()
     researched: tuple[str, ...] = ()
@@ -136,9 +136,9 @@ class Unit(Saved, kw_only=True):
     soldiers: list[Body]
     unpaid: int = 0
     raised_in: int = 0
-    gear: list[str] = field(default_factory=lambda: ["weapons", "drill"])
+    gear: tuple[str, ...] = ("weapons", "drill")
     journey: Journey | None = None
-    patrolling: list[str] = []
+    patrolling: tuple[str, ...] = ()
     moved_in: int = 0
     raided_in: int = 0
     """The last month that it spent raiding away from its hex."""

@@ -70,7 +70,7 @@ def _aftermath(month: Month, battle: Battle, side: Side) -> None:
             _lose_cargo(month, domain, unit, victor if beaten else domain)
             if unit.hex != domain.seat and not (beaten and side.ending != "routed"):
                 month.tell(domain, f"{unit.name} was driven from {unit.hex}, and is back at {domain.seat}.")
-            unit.hex, unit.patrolling, unit.driven_off_in = domain.seat, [], month.number
+            unit.hex, unit.patrolling, unit.driven_off_in = domain.seat, (), month.number
         if side.ending == "surrendered" or all(soldier.status == "dead" for soldier in unit.soldiers):
             domain.units.remove(unit)
             month.change(

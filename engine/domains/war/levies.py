@@ -30,7 +30,7 @@ def cost_of_levy(plan: Plan) -> Amounts:
 def raise_unit(attempt: Attempt, task: Task) -> None:
     levy = attempt.rules.war.levies[attempt.plan.picks["levy"]]
     unit = make_unit(attempt, attempt.domain, attempt.purpose, levy.name)
-    unit.gear, unit.raised_in = list(levy.gear), attempt.month.number
+    unit.gear, unit.raised_in = tuple(levy.gear), attempt.month.number
     attempt.say(f"{unit.name} musters at {unit.hex}.")
 
 
@@ -64,5 +64,5 @@ def equip(attempt: Attempt, task: Task) -> None:
         unit.soldiers = [*(soldier for soldier in unit.soldiers if soldier.status == "free"), *fresh]
         attempt.say(f"{unit.name} is at full strength.")
     else:
-        unit.gear.append(key)
+        unit.gear += (key,)
         attempt.say(plan.book.war.gear[key].text, plan.book.war.gear[key].name)

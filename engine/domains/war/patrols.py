@@ -75,7 +75,7 @@ def patrol(attempt: Attempt, task: Task) -> None:
     """Those already on their hex take it up first, and can stop those who are on the way to theirs."""
     month, plan, unit, place = attempt.month, attempt.plan, attempt.plan.unit, attempt.plan.picks["place"]
     beat = [place, *filter(None, plan.picks["also"].strip(ALONE).split("."))]
-    unit.patrolling = beat if unit.hex == place else []
+    unit.patrolling = tuple(beat) if unit.hex == place else ()
 
     def go_there() -> None:
         settled = month.for_this_stage(_settled_patrols)
@@ -84,7 +84,7 @@ def patrol(attempt: Attempt, task: Task) -> None:
                 attempt.say(f"A patrol of {barrier.name} stopped it at {name}.")
                 return
             unit.hex, unit.moved_in = name, month.number
-        unit.patrolling = beat
+        unit.patrolling = tuple(beat)
         month.afterwards.append(report)
 
     def report() -> None:

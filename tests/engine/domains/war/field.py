@@ -45,7 +45,7 @@ class Field(Realm):
             name=f"Company {count}",
             hex=at or side.own.seat,
             level=level,
-            gear=list(gear),
+            gear=tuple(gear),
             soldiers=[state.Body(hits=hits or 10 + 5 * level) for _ in range(10)],
         )
         side.own.units.append(unit)
