@@ -99,7 +99,9 @@ class Upgrade:
 
     def __init__(self, *steps: Step) -> None:
         self.steps = steps
-        self.edits = [edit for step in steps for edit in step.edits()]
+        # Fields are renamed last, since the other steps know them by their old names.
+        in_order = sorted(steps, key=lambda step: isinstance(step, RenameField))
+        self.edits = [edit for step in in_order for edit in step.edits()]
 
     def touches(self, root: str, before: Names) -> bool:
         return bool(self.edits) and not before.within(root).isdisjoint(model for model, _ in self.edits)

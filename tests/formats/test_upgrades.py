@@ -75,6 +75,7 @@ def detour(monkeypatch):
     away = [*(RenameField(*each) for each in FIELDS), *(RenameValue(*each) for each in VALUES)]
     back = [RenameField(model, new, old) for model, old, new in FIELDS]
     back += [RenameValue(new, old, places) for old, new, places in VALUES]
+    back.append(RenameValue("x_smithy", "forge", ["Prompt.x_ballots"]))
 
     def begin():
         add_upgrade(monkeypatch, Upgrade(*away), other)
@@ -151,7 +152,8 @@ async def test_one_step_reaches_each_document_that_holds_its_model(tmp_path, ope
     for key in await upgrader.outdated():
         while (await upgrader.advance(key)).version == TODAY:
             pass
-    texts = {kind: json.dumps(each) for kind, each in (await documents(store)).items()}
+    found = await documents(store)
+    texts = {kind: json.dumps(each) for kind, each in found.items()}
     expected = {
         "states": "x_spirit x_bearer x_ballots x_companies x_amount x_smithy x_sortie",
         "desks": "x_letters x_dice x_deed",
@@ -163,7 +165,7 @@ async def test_one_step_reaches_each_document_that_holds_its_model(tmp_path, ope
         assert [name for name in new_names.split() if f'"{name}"' not in texts[kind]] == [], kind
     for field in ("holder", "votes", "dms", "drawn", "troops"):
         assert [kind for kind, text in texts.items() if f'"{field}":' in text and kind != "log"] == [], field
-    assert ': "x_smithy"}, "lapsed"' in texts["states"]
+    assert ': "x_smithy"' in json.dumps([p["x_ballots"] for s in found["states"] for p in s["prompts"]])
     await upgrade_all(store)
     assert await documents(store) == today
 
