@@ -12,8 +12,8 @@ from benchmarks import crowds, ratios
 from benchmarks.stalls import run as stalls
 from benchmarks.stalls.scenes import SCENES
 from benchmarks.sweep.run import sweep
-from bot import memory
-from engine.campaign.state import load_rulebooks
+from bot.process import memory
+from engine.campaign.state import load_campaign_rules
 
 
 def _record(comparisons: Iterable[ratios.Comparison], results: dict[str, Any]) -> None:
@@ -64,7 +64,7 @@ def main(
     seed = secrets.randbelow(10**6) if seed is None else seed
     print(f"Seed {seed}")
     ratios.BUILD.mkdir(exist_ok=True)
-    load_rulebooks()
+    load_campaign_rules()
     # As `keeper run` does. The baseline runs in this process, and so gains from it too.
     memory.settle()
     results: dict[str, Any] = {"seed": seed, "ratios": {}, "figures": {}}

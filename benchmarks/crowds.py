@@ -11,8 +11,8 @@ import psutil
 from benchmarks.phases import make
 from benchmarks.standin import Answer, StandIn
 from benchmarks.tables import GM_SEAT, adopt, at_phase, script
-from bot import memory
 from bot.campaigns.formats.saving import load, save
+from bot.process import memory
 from engine.campaign.state import State
 from engine.settlement.state import Stage
 

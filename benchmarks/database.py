@@ -6,7 +6,7 @@ from statistics import median
 
 from benchmarks import phases
 from benchmarks.tables import GUILD
-from bot import memory
+from bot.process import memory
 from bot.store.store import Store
 
 

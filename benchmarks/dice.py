@@ -6,7 +6,7 @@ from itertools import count
 
 import d20
 
-from engine.core.dice import Dice
+from engine.core.dice.rolling import Dice
 
 EXPRESSIONS = ("1d20+5", "2d6", "1d6*10", "1d100", "4d6kh3", "3d6+2d4-1")
 LAPS = 3000

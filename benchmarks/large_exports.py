@@ -21,7 +21,7 @@ from bot.campaigns.snapshot import journal_entry
 from bot.store.packed_log import PackedLog
 from bot.store.rows import Entry
 from engine.campaign.autoplay import Simulation, simulate
-from engine.campaign.state import PackRef, State, load_rulebooks
+from engine.campaign.state import PackRef, State, load_campaign_rules
 from engine.core.report import Note, Report, Section
 from engine.core.saved import copied, encode
 from engine.domains.founding import MAX_DOMAINS, FoundWorld
@@ -36,7 +36,7 @@ NEARLY = 0.97
 
 @cache
 def _played() -> tuple[State, list[Report]]:
-    played = list(simulate(load_rulebooks(), 1, 4, "settlement"))
+    played = list(simulate(load_campaign_rules(), 1, 4, "settlement"))
     return played[-1][0], [report for _, report in played if report.sections]
 
 
@@ -75,7 +75,7 @@ def largest_game() -> Imported:
 
 
 def largest_world() -> Imported:
-    table = Simulation(load_rulebooks(), 1, State())
+    table = Simulation(load_campaign_rules(), 1, State())
     table.play(GM, FoundWorld(name="The Marches", seed=1, rivals=MAX_DOMAINS))
     return campaign_of(table.state)
 

@@ -6,9 +6,9 @@
 from collections.abc import Callable
 from itertools import count
 
+from engine.packs.checks.limits import MOST_LOOKED_UP
 from engine.packs.commands import MAX_PACKS
 from engine.packs.document import MAX_ENTRIES
-from engine.packs.limits import MOST_LOOKED_UP
 
 LARGE = 248 * 1024
 SCRAP = '{do="change",stat="scrap",by=1}'

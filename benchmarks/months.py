@@ -9,13 +9,13 @@ from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
-from bot.views.letters import letter
-from bot.views.orders import orders_panel
-from bot.views.results import announcement
+from bot.views.common.letters import letter
+from bot.views.common.results import announcement
+from bot.views.domains.orders import orders_panel
 from engine.domains.founding import FoundDomain, FoundWorld
-from engine.domains.hexes import around
-from engine.domains.ordering import GiveOrder
-from engine.domains.resolution import ResolveMonth
+from engine.domains.map.hexes import around
+from engine.domains.month.resolution import ResolveMonth
+from engine.domains.planning.ordering import GiveOrder
 from engine.domains.state import Domain
 
 ORDERS_EACH = 10

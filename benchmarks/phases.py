@@ -12,9 +12,9 @@ from bot.campaigns.changing import Edit
 from bot.campaigns.desk import Request
 from bot.campaigns.service import Campaigns
 from bot.store.store import Store
-from bot.views.results import announcement
-from bot.views.screen import Screen
-from engine.campaign.state import load_rulebooks
+from bot.views.common.results import announcement
+from bot.views.common.screen import Screen
+from engine.campaign.state import load_campaign_rules
 from engine.settlement.autoplay import Move
 
 CASES = {"one_campaign": 1, "many_campaigns": 200}
@@ -28,7 +28,7 @@ EARLY, LATE, SAMPLED_PHASES = 2, 200, 20
 
 @asynccontextmanager
 async def opened(database_url: str) -> AsyncIterator[Campaigns]:
-    service = Campaigns(Store(database_url), load_rulebooks())
+    service = Campaigns(Store(database_url), load_campaign_rules())
     try:
         await service.store.open()
         yield service

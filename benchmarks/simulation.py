@@ -3,9 +3,9 @@
 import time
 
 from benchmarks.tables import at_phase
-from bot.balance import play_all
+from bot.cli.balance import play_all
 from engine.campaign.autoplay import simulate
-from engine.campaign.state import load_rulebooks
+from engine.campaign.state import load_campaign_rules
 from engine.settlement import forecast
 
 PHASES, RUNS, FUTURES = 20, 60, 200
@@ -15,7 +15,7 @@ def futures(seed: int) -> float:
     """What /forecast plays, on one core. Its table takes no actions."""
     state, rules = (
         at_phase(PHASES, seed),
-        load_rulebooks(),
+        load_campaign_rules(),
     )
     start = time.perf_counter()
     lived = [forecast.live_out(state, rules, f"{seed} {number}".encode()) for number in range(FUTURES)]
@@ -28,7 +28,7 @@ def whole_phases(seed: int) -> float:
     """What `keeper simulate` plays, on one core: four players make every choice."""
     start, played = time.perf_counter(), 0
     for run in range(RUNS // 3):
-        *_, (state, _) = simulate(load_rulebooks(), seed + run, PHASES, "settlement")
+        *_, (state, _) = simulate(load_campaign_rules(), seed + run, PHASES, "settlement")
         played += state.phase - 1
     return played / (time.perf_counter() - start)
 

@@ -21,7 +21,7 @@ from discord.webhook.async_ import AsyncWebhookAdapter, async_context
 
 from benchmarks.tables import GUILD
 from bot.app import create_bot
-from bot.views.embeds import refusal_card
+from bot.views.common.embeds import refusal_card
 
 Json = dict[str, Any]
 BOT = 42

@@ -11,16 +11,16 @@ from bot.campaigns.formats.importing import Imported
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
 from engine.campaign.play import play
-from engine.campaign.state import Position, State, load_rulebooks
-from engine.core.dice import Dice
+from engine.campaign.state import Position, State, load_campaign_rules
+from engine.core.dice.rolling import Dice
 from engine.core.questions import Answer
 from engine.core.saved import copied
 from engine.settlement.autoplay import EVERY_WARNING, GM, Autoplayer, Move
-from engine.settlement.embark import Embark, crew, crew_problem
 from engine.settlement.founding import Found, SetSheet, blank
-from engine.settlement.pilots import AddPilot
-from engine.settlement.rulings import GiveLoot
+from engine.settlement.gm.corrections import GiveLoot
+from engine.settlement.pilots.pilots import AddPilot
 from engine.settlement.state import Stage
+from engine.settlement.steps.embark import Embark, crew, crew_problem
 
 GUILD = 1
 GM_SEAT = 1
@@ -67,7 +67,7 @@ class LastingTable(Autoplayer):
 
 def moves(state: State, dice_seed: bytes, seed: int) -> Iterator[Move]:
     """Plays on in `state` without end. Dice are keyed, so a campaign with this seed can repeat the moves."""
-    table, rules = LastingTable(seed), load_rulebooks()
+    table, rules = LastingTable(seed), load_campaign_rules()
     while True:
         actor, command = table.next_move(Position(state, rules))
         yield actor, command
@@ -76,7 +76,7 @@ def moves(state: State, dice_seed: bytes, seed: int) -> Iterator[Move]:
 
 def at_phase(phase: int, seed: int, stage: Stage = Stage.RETURN) -> State:
     """A settlement that began with the baseline's possessions, and has been played up to this moment."""
-    rules = load_rulebooks()
+    rules = load_campaign_rules()
     state, dice_seed = State(home=blank(rules).settlement), f"dice {seed}".encode()
     for command in (Found(name="Ashen Rest"), SetSheet(buildings=BUILDINGS.split()), GiveLoot(loot=ITEMS)):
         play(state, command, Dice(dice_seed), rules, GM, EVERY_WARNING)

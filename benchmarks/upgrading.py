@@ -13,8 +13,8 @@ from typing import Annotated
 import typer
 
 from benchmarks.ratios import BUILD
-from bot import memory
 from bot.app import create_bot
+from bot.process import memory
 from bot.store.backups import prepare_to_start
 from engine.upgrades import chain
 from engine.upgrades.steps import Rewrite, Upgrade

@@ -9,15 +9,15 @@ from typing import Any, cast
 import discord
 
 from bot.campaigns.service import Campaigns
-from bot.commands.clicks import dispatch
-from bot.commands.context import KeeperClient
 from bot.commands.tree import Tree
 from bot.delivery.catching_up import CatchingUp
 from bot.delivery.courier import Courier
 from bot.delivery.timekeeper import Timekeeper
+from bot.interactions.clicks import dispatch
+from bot.interactions.context import KeeperClient
 from bot.store.store import Store
 from bot.workers.workshop import Workshop
-from engine.campaign.state import load_rulebooks
+from engine.campaign.state import load_campaign_rules
 
 DRAIN_SECONDS = 25
 PERMISSIONS = discord.Permissions(
@@ -40,7 +40,7 @@ class Keeper(KeeperClient):
             shard_ids=cast(list[int], list(shards) or None),
         )
         self.tree = Tree(self)
-        self.campaigns = Campaigns(Store(database_url), load_rulebooks())
+        self.campaigns = Campaigns(Store(database_url), load_campaign_rules())
         self.courier = Courier(self, self.campaigns)
         self.timekeeper = Timekeeper(self.campaigns, self.courier)
         self.catching_up = CatchingUp(self.campaigns.upgrader, self.timekeeper)

@@ -22,19 +22,21 @@ from bot.campaigns.snapshot import Snapshot
 from bot.workers.workshop import MAX_SECONDS
 from engine.campaign.autoplay import RULERS
 from engine.campaign.joining import TurnOnDomains
-from engine.campaign.state import Books
+from engine.campaign.state import RulebookChoice
 from engine.core.turn import Command
 from engine.domains.founding import FoundDomain, FoundWorld
 from engine.settlement.founding import Found, SetSheet
-from engine.settlement.pilots import AddPilot
-from engine.settlement.rulings import GiveLoot, SetPilotStat
+from engine.settlement.gm.corrections import GiveLoot, SetPilotStat
+from engine.settlement.pilots.pilots import AddPilot
 
 PILOTS = {"Ada": ("Elara", "church"), "Ben": ("Thane", "church"), "Cleo": ("Kael", "nomads")}
 TOPIC = "Press the buttons, or type / for commands. “Viewing as” switches between the GM and the players."
 
 
 @asynccontextmanager
-async def demo_page(port: int | None = None, books: Books = "settlement") -> AsyncIterator[simcord.Preview]:
+async def demo_page(
+    port: int | None = None, books: RulebookChoice = "settlement"
+) -> AsyncIterator[simcord.Preview]:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with TemporaryDirectory() as folder, _menus_that_reset():
         bot = create_bot(f"sqlite:///{folder}/demo.db")
@@ -91,7 +93,7 @@ def _domains() -> Iterator[Command]:
 
 
 async def _found_sample(
-    campaigns: Campaigns, channel: tuple[int, int], gm: int, players: list[int], books: Books
+    campaigns: Campaigns, channel: tuple[int, int], gm: int, players: list[int], books: RulebookChoice
 ) -> None:
     """Through the campaign service, so that the channel starts with nothing but the board."""
 
@@ -120,7 +122,7 @@ async def _found_sample(
     await campaigns.store.writer.flush()
 
 
-async def serve_demo(port: int | None, browser: bool, books: Books) -> None:
+async def serve_demo(port: int | None, browser: bool, books: RulebookChoice) -> None:
     async with demo_page(port, books) as page:
         print(f"The demo is at {page.url}\nNothing is saved. Press Ctrl+C to stop.", flush=True)
         if browser:

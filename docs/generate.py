@@ -13,11 +13,11 @@ from typer.core import TyperGroup
 
 from bot.cli import app
 from bot.commands.tree import Tree
-from engine.domains.content import load_book
-from engine.domains.rules import Book
+from engine.domains.content import load_domain_rules
+from engine.domains.rules import DomainRules
 from engine.packs.schema import schema
-from engine.settlement.content import load_rules
-from engine.settlement.rules import Rules
+from engine.settlement.content import load_settlement_rules
+from engine.settlement.rules import SettlementRules
 
 OPENING = """# {title}
 
@@ -50,7 +50,7 @@ KINDS = {"boolean": "True or False", "user": "a member", "channel": "a channel",
 Slash = app_commands.Command[Any, ..., Any]
 
 
-def _page(rules: Rules | Book, **names: str) -> str:
+def _page(rules: SettlementRules | DomainRules, **names: str) -> str:
     parts = [OPENING.format(**names)]
     for ruling in rules.rulings:
         parts.append(
@@ -170,14 +170,14 @@ def pages() -> dict[Path, str]:
         here / "commands.md": _commands(),
         here / "pack.schema.json": json.dumps(schema(), indent=1, ensure_ascii=False) + "\n",
         here / "rulings.md": _page(
-            load_rules(),
+            load_settlement_rules(),
             title="Rulings",
             what="the Settlement Phase",
             guide="gm.md#corrections",
             folder="settlement",
         ),
         here / "domain-rulings.md": _page(
-            load_book(),
+            load_domain_rules(),
             title="Domain rulings",
             what="the domain actions",
             guide="domains.md#editing-the-world",

@@ -13,23 +13,23 @@ from bot.campaigns.formats.importing import Imported
 from bot.store.rows import Log
 from engine.campaign.joining import TurnOnDomains
 from engine.campaign.play import play
-from engine.campaign.state import State, load_rulebooks
-from engine.core.dice import Dice
+from engine.campaign.state import State, load_campaign_rules
+from engine.core.dice.rolling import Dice
 from engine.core.errors import Refusal
 from engine.core.names import NAME_LIMIT
 from engine.core.report import Actor
 from engine.core.turn import Command, Turn
-from engine.domains.building import MAX_SITES, raise_site
 from engine.domains.founding import MAX_DOMAINS, FoundDomain, FoundWorld
-from engine.domains.ordering import GiveOrder
+from engine.domains.orders.building import MAX_SITES, raise_site
 from engine.domains.people import MAX_PEOPLE, make_person, make_unit
+from engine.domains.planning.ordering import GiveOrder
 from engine.domains.state import Domain
 from engine.domains.war.levies import MAX_UNITS
-from engine.settlement.actions import MAX_BONDS
 from engine.settlement.autoplay import EVERY_WARNING
-from engine.settlement.effects import MAX_INJURIES, MAX_ITEMS, MAX_MODIFIERS
-from engine.settlement.pilots import MAX_PILOTS, MAX_PLAYERS, AddPilot
+from engine.settlement.effects.basic import MAX_INJURIES, MAX_ITEMS, MAX_MODIFIERS
+from engine.settlement.pilots.pilots import MAX_PILOTS, MAX_PLAYERS, AddPilot
 from engine.settlement.state import Grave, Injury, Modifier
+from engine.settlement.steps.actions import MAX_BONDS
 
 ROOM = 2
 ROOM_FOR_LOOT = 100
@@ -43,7 +43,7 @@ def _long(name: str) -> str:
 
 
 def _play(state: State, command: Command) -> None:
-    play(state, command, Dice(b"limits"), load_rulebooks(), Actor(GM, gm=True), EVERY_WARNING)
+    play(state, command, Dice(b"limits"), load_campaign_rules(), Actor(GM, gm=True), EVERY_WARNING)
 
 
 def settlement(seed: int) -> State:
@@ -98,7 +98,7 @@ def _orders(domain: Domain, rival: Domain) -> Iterator[GiveOrder]:
 
 def full_world(seed: int) -> State:
     """The most domains, each with the most specialists, sites and units, and orders for them all."""
-    state, book = rivals(seed), load_rulebooks().domains
+    state, book = rivals(seed), load_campaign_rules().domains
     turn = Turn(state, book, Dice(b"limits"), Actor(GM, gm=True))
     kinds = cycle(key for key, site in book.sites.items() if site.months and not site.route)
     skills = cycle(book.skills)

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from typing import NamedTuple
 
 from benchmarks.standin import Answer, Json, StandIn
-from bot.views.screen import Route
+from bot.views.common.screen import Route
 from bot.workers.workshop import Workshop
 
 TICK_SECONDS = 0.001

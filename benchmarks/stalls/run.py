@@ -15,7 +15,7 @@ from benchmarks.sweep.campaigns import CHANNEL, GM
 from benchmarks.sweep.crawler import Crawler
 from benchmarks.sweep.figures import Figures
 from benchmarks.tables import GUILD, caller
-from bot import memory
+from bot.process import memory
 
 T = TypeVar("T")
 SHOWN = 3

@@ -17,7 +17,7 @@ from bot.campaigns.draft import Draft
 from bot.campaigns.formats.export import MAX_FILES
 from bot.campaigns.formats.importing import Imported
 from bot.campaigns.snapshot import Snapshot
-from bot.views.screen import Route
+from bot.views.common.screen import Route
 from engine.campaign.state import State
 from engine.settlement.state import Stage
 

@@ -22,9 +22,9 @@ from engine.core.errors import Refusal
 from engine.core.turn import Command
 from engine.domains.autoplay import AutoRuler
 from engine.domains.founding import FoundDomain, FoundWorld
-from engine.domains.ordering import SetReady
-from engine.domains.resolution import ResolveMonth
-from engine.domains.steward import CallSteward
+from engine.domains.month.resolution import ResolveMonth
+from engine.domains.planning.ordering import SetReady
+from engine.domains.planning.steward import CallSteward
 from engine.settlement.founding import Found
 
 BOOKS = ("settlement", "domains")

@@ -17,7 +17,7 @@ from benchmarks.sweep.figures import Case, Figures
 from benchmarks.sweep.rewind import rewound
 from bot.campaigns.snapshot import Snapshot
 from bot.store.journal import Filter
-from bot.views.screen import Route, route
+from bot.views.common.screen import Route, route
 
 FREE_CHANNEL, STRANGER = CHANNEL + 1, 900
 SLOW_SECONDS = 0.5

@@ -8,8 +8,8 @@ import discord
 from discord import app_commands
 
 from bot.cli import app
-from bot.commands.clicks import HANDLERS
 from bot.commands.tree import Tree
+from bot.interactions.clicks import HANDLERS
 
 
 class Case(NamedTuple):

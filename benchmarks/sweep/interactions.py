@@ -8,8 +8,8 @@ from benchmarks.sweep.campaigns import Size, Table
 from benchmarks.sweep.crawler import Crawler
 from benchmarks.sweep.figures import Figures
 from bot.campaigns.snapshot import Snapshot
-from engine.settlement.embark import crew_problem
 from engine.settlement.state import Stage
+from engine.settlement.steps.embark import crew_problem
 
 MOST_PHASES = 20
 """A phase can pass a step by, such as when the table votes to stay home."""

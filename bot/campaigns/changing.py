@@ -12,7 +12,7 @@ from bot.campaigns.snapshot import Snapshot, journal_entry
 from bot.store.rows import CHANNEL, Change, Log, OrdersRow, Owed
 from engine.core.errors import OutOfTurn
 from engine.core.report import Report
-from engine.domains.orders import Sheet
+from engine.domains.planning.order_sheets import Sheet
 
 Edit = Callable[[Draft], None]
 

@@ -7,8 +7,8 @@ from bot.campaigns.snapshot import Snapshot
 from engine.core.errors import Refusal
 from engine.core.names import counted
 from engine.core.questions import winner
-from engine.settlement.flow import ONE_PRESS
 from engine.settlement.state import Stage
+from engine.settlement.steps.flow import ONE_PRESS
 
 MINUTE, HOUR, DAY, WEEK = 60, 3600, 86_400, 604_800
 SHORTEST, LONGEST = MINUTE, 60 * DAY

@@ -7,7 +7,7 @@ from engine.core.names import fold
 from engine.core.report import ONLOOKER, Actor
 from engine.core.saved import Saved
 from engine.core.turn import AnyCommand
-from engine.settlement.homecoming import MissionReport
+from engine.settlement.steps.mission_report import MissionReport
 
 KEEPER = 0
 """The seat number under which a deadline's own request is held."""

@@ -14,19 +14,19 @@ from bot.campaigns.undo import Replay, pack
 from engine.campaign.joining import Founding, priced
 from engine.campaign.play import play
 from engine.campaign.state import Position, State
-from engine.core.dice import Dice
+from engine.core.dice.rolling import Dice
 from engine.core.errors import NeedConfirmation, NeedDice, OutOfTurn, Overridable, Refusal
 from engine.core.questions import Recount, winner
 from engine.core.report import Actor, Line, Note, Report, Section
 from engine.core.saved import copied
 from engine.core.turn import Override
-from engine.domains.ordering import RulerCommand
-from engine.domains.orders import Sheet
-from engine.domains.resolution import ResolveMonth
+from engine.domains.month.resolution import ResolveMonth
+from engine.domains.planning.order_sheets import Sheet
+from engine.domains.planning.ordering import RulerCommand
 from engine.packs.commands import FoundWithPack
 from engine.packs.library import rules_for
-from engine.settlement.homecoming import Return
-from engine.settlement.roster import Leave
+from engine.settlement.pilots.roster import Leave
+from engine.settlement.steps.mission_report import Return
 
 OUT_OF_DATE = "That button is out of date: the table has moved on since. Nothing has changed."
 

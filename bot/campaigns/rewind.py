@@ -11,8 +11,8 @@ from engine.campaign.state import State
 from engine.core.errors import Refusal
 from engine.core.names import number
 from engine.core.report import Actor, Changed, Line, Note, Section
-from engine.settlement.homecoming import Return
-from engine.settlement.roster import Leave
+from engine.settlement.pilots.roster import Leave
+from engine.settlement.steps.mission_report import Return
 
 REROLL = "The GM orders a reroll"
 

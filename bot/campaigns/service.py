@@ -19,11 +19,11 @@ from bot.store.rows import CampaignRow, Change, Log
 from bot.store.store import Store
 from bot.store.writer import Conflict
 from engine.campaign.joining import Founding
-from engine.campaign.state import Rulebooks, State
+from engine.campaign.state import CampaignRules, State
 from engine.core.errors import Refusal
 from engine.core.saved import decode
 from engine.domains.founding import FoundWorld
-from engine.domains.orders import Sheet
+from engine.domains.planning.order_sheets import Sheet
 from engine.packs.commands import FoundWithPack
 from engine.settlement.founding import blank
 
@@ -47,7 +47,7 @@ class AlreadyApplied(Exception):
 
 
 class Campaigns:
-    def __init__(self, store: Store, rules: Rulebooks) -> None:
+    def __init__(self, store: Store, rules: CampaignRules) -> None:
         self.store = store
         self.rules = rules
         self.upgrader = Upgrader(store)

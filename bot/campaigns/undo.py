@@ -9,10 +9,10 @@ from engine.campaign.state import Position
 from engine.core.errors import Refusal
 from engine.core.report import Actor, Report
 from engine.core.saved import Saved, decode, encode
-from engine.domains.ordering import GiveOrder
-from engine.domains.orders import Sheet
+from engine.domains.planning.order_sheets import Sheet
+from engine.domains.planning.ordering import GiveOrder
 from engine.domains.rules import DomainCommand
-from engine.settlement.actions import Act, Pass
+from engine.settlement.steps.actions import Act, Pass
 
 
 class Replay(Saved):

@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 
 from bot.campaigns.snapshot import Snapshot
 from engine.core.state import Prompt
-from engine.domains.resolution import unready
+from engine.domains.month.resolution import unready
 from engine.domains.state import Domain
-from engine.settlement.flow import ONE_PRESS
+from engine.settlement.steps.flow import ONE_PRESS
 
 
 class Wait(NamedTuple):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, NoReturn
 import typer
 
 if TYPE_CHECKING:
-    from bot.settings import Settings
+    from bot.process.settings import Settings
 
 RulesOption = Annotated[
     Literal["settlement", "domains", "both"], typer.Option(help="Which rulebooks to play.")
@@ -26,7 +26,7 @@ def say(line: str) -> None:
 def settings() -> "Settings":
     from pydantic import ValidationError
 
-    from bot.settings import Settings
+    from bot.process.settings import Settings
 
     try:
         return Settings()

@@ -17,8 +17,8 @@ def run() -> None:
 
     import discord
 
-    from bot.host import CannotStart, serve
-    from bot.logs import set_up_logging
+    from bot.process.host import CannotStart, serve
+    from bot.process.logs import set_up_logging
 
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     # The database holds the seeds, so other users of the machine must not read it.
@@ -34,7 +34,7 @@ def health(
     backups: Annotated[bool, typer.Option(help="Also fail when the backups need attention.")] = True,
 ) -> None:
     """Exit with 0 if the Keeper on this machine is connected, its database answers and its backups work."""
-    from bot.health import backups_complaint, complaint
+    from bot.process.health import backups_complaint, complaint
 
     file = settings().health_file
     causes = [complaint(file)]

@@ -13,7 +13,7 @@ def _packs(given: list[str], table: str = "") -> tuple[str, ...]:
     """The checked text of each, laid over those before it. One that is no file may be Keeper's own."""
     from engine.core.errors import Refusal
     from engine.core.names import search
-    from engine.packs.checking import check
+    from engine.packs.checks.checking import check
     from engine.packs.document import MAX_BYTES, check_size
     from engine.packs.files import read_file
     from engine.packs.library import supplied
@@ -63,7 +63,7 @@ def simulate(
     ] = None,
 ) -> None:
     """Play campaigns through the real engine, with no Discord. Packs and many runs compare rules."""
-    from bot.chronicle import narrate
+    from bot.cli.chronicle import narrate
     from engine.core.errors import Refusal
     from engine.packs.library import compiled
 
@@ -83,7 +83,7 @@ def simulate(
 def _compare(
     texts: tuple[str, ...], rules: RulesOption, phases: int, seeds: range, plot: Path | None
 ) -> None:
-    from bot import balance
+    from bot.cli import balance
 
     plans: dict[str, tuple[str, ...]] = {"As printed": (), **({"With the packs": texts} if texts else {})}
     with typer.progressbar(

@@ -4,20 +4,20 @@ import secrets
 
 from discord import app_commands
 
-from bot.commands.clicks import on_click, on_form
-from bot.commands.context import Context
-from bot.commands.guard import answered, start_button
-from bot.commands.lookups import Faces, Name, Text, any_pilot, check_bonuses
-from bot.views.embeds import card, section_embeds
-from bot.views.forms import faces_form
-from bot.views.prompts import dice_card
-from bot.views.screen import PRIMARY, Screen, button, route
-from engine.core.dice import Dice, read_faces
+from bot.interactions.clicks import on_click, on_form
+from bot.interactions.context import Context
+from bot.interactions.guard import answered, start_button
+from bot.interactions.lookups import Faces, Name, Text, any_pilot, check_bonuses
+from bot.views.common.embeds import card, section_embeds
+from bot.views.common.forms import faces_form
+from bot.views.common.prompts import dice_card
+from bot.views.common.screen import PRIMARY, Screen, button, route
+from engine.core.dice.rolling import Dice, read_faces
 from engine.core.errors import NeedDice, Refusal
 from engine.core.names import clean, number, tidy
 from engine.core.report import Section
-from engine.domains.rulebook import single_check
-from engine.settlement.loose import roll_loose
+from engine.domains.pages.reference import single_check
+from engine.settlement.pages.table_rolls import roll_table
 
 
 @app_commands.command(description="Roll any dice, such as 2d6+3, d100 or 4d6kh3")
@@ -66,7 +66,7 @@ async def roll_without_campaign(
 ) -> None:
     faces = read_faces(typed) if typed else []
     try:
-        report = roll_loose(context.rules, table, Dice(secrets.token_bytes(32), faces, roll_rest=roll_rest))
+        report = roll_table(context.rules, table, Dice(secrets.token_bytes(32), faces, roll_rest=roll_rest))
     except NeedDice as need:
         # With nowhere to save them, the faces so far ride in the buttons.
         so_far = " ".join(map(str, faces))

@@ -3,19 +3,26 @@
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft, find_held
 from bot.campaigns.snapshot import Snapshot
-from bot.commands.clicks import on_click, on_form
-from bot.commands.confirming import confirm
-from bot.commands.context import Context
-from bot.views.board import board
-from bot.views.embeds import card
-from bot.views.forms import faces_form, form, text_field
-from bot.views.prompts import closing_panel, has_panel, held_panel, open_panel, prompt_panel, seat_panel
-from bot.views.screen import Screen, route
-from engine.core.dice import read_faces
+from bot.interactions.clicks import on_click, on_form
+from bot.interactions.confirming import confirm
+from bot.interactions.context import Context
+from bot.views.common.embeds import card
+from bot.views.common.forms import faces_form, form, text_field
+from bot.views.common.prompts import (
+    closing_panel,
+    has_panel,
+    held_panel,
+    open_panel,
+    prompt_panel,
+    seat_panel,
+)
+from bot.views.common.screen import Screen, route
+from bot.views.settlement.board import board
+from engine.core.dice.rolling import read_faces
 from engine.core.errors import Refusal
 from engine.core.names import NOTE_LIMIT
 from engine.core.questions import Answer, CloseVote, leaders, open_prompt, options_of
-from engine.settlement.events import SettleStory
+from engine.settlement.steps.events import SettleStory
 
 
 @on_click("open")

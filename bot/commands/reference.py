@@ -3,24 +3,24 @@
 from discord import app_commands
 
 from bot.campaigns.snapshot import Snapshot
-from bot.commands.clicks import on_click
-from bot.commands.context import Context
-from bot.commands.guard import answered, start_button
-from bot.commands.lookups import Name, Named, any_pilot, check_bonuses, key_of, pilot_or_own, suggests
-from bot.views.embeds import card, first_page, pack, section_embeds
-from bot.views.help import help_card, help_rows
-from bot.views.screen import Screen, choice, route, select
-from engine.campaign.state import Rulebooks
+from bot.interactions.clicks import on_click
+from bot.interactions.context import Context
+from bot.interactions.guard import answered, start_button
+from bot.interactions.lookups import Name, Named, any_pilot, check_bonuses, key_of, pilot_or_own, suggests
+from bot.views.common.embeds import card, first_page, pack, section_embeds
+from bot.views.common.help import help_card, help_rows
+from bot.views.common.screen import Screen, choice, route, select
+from engine.campaign.state import CampaignRules
 from engine.core.names import fold, match, number, search
 from engine.core.pages import odds_sheet
 from engine.core.report import Heading, Note, Section
 from engine.core.turn import Position as AnyPosition
-from engine.domains import rulebook as domains
-from engine.domains.difficulty import USUAL_SKILL
-from engine.packs.fitting import is_rolled_for_nobody
-from engine.settlement import rulebook as settlement
-from engine.settlement.effects import describe_with_odds
+from engine.domains.pages import reference as domains
+from engine.domains.planning.difficulty import USUAL_SKILL
+from engine.packs.checks.placement import is_rolled_for_nobody
+from engine.settlement.effects.basic import describe_with_odds
 from engine.settlement.founding import sample
+from engine.settlement.pages import reference as settlement
 from engine.settlement.rules import Position
 from engine.settlement.state import SETTLEMENT
 from engine.settlement.systems.bonuses import terms
@@ -28,11 +28,11 @@ from engine.settlement.systems.bonuses import terms
 MOST_MESSAGES = 10
 
 
-def _position(campaign: Position | None, rules: Rulebooks) -> Position:
+def _position(campaign: Position | None, rules: CampaignRules) -> Position:
     return campaign or Position(sample(rules), rules)
 
 
-def _pages(campaign: Snapshot | None, rules: Rulebooks) -> list[Section]:
+def _pages(campaign: Snapshot | None, rules: CampaignRules) -> list[Section]:
     """Of the rulebooks that the campaign plays, or with no campaign of both."""
     every: list[Section] = []
     if campaign is None or campaign.state.home:
@@ -48,7 +48,7 @@ def _pages(campaign: Snapshot | None, rules: Rulebooks) -> list[Section]:
     return list(titled.values())
 
 
-def _tables(campaign: Snapshot | None, rules: Rulebooks) -> dict[str, Named]:
+def _tables(campaign: Snapshot | None, rules: CampaignRules) -> dict[str, Named]:
     found: dict[str, Named] = {**rules.tables} if campaign is None or campaign.state.home else {}
     if campaign is None or campaign.state.domains:
         found |= {f"table {key}": table for key, table in rules.domains.tables.items()}
@@ -114,7 +114,7 @@ async def _show_whole(context: Context, sheet: Section) -> None:
         await context.reply.private(Screen(embeds))
 
 
-def _depends_on_pilot(position: Position, rules: Rulebooks, table: str) -> bool:
+def _depends_on_pilot(position: Position, rules: CampaignRules, table: str) -> bool:
     if "grit" in rules.tables[table].bonus:
         return True
     held = (key for pilot in position.state.settlement.pilots for key in pilot.entries)

@@ -5,61 +5,38 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.commands import (
-    actions,
-    battle,
-    campaign,
-    claims,
-    custody,
-    deadlines,
-    dice,
-    gm,
-    gm_lists,
-    homecoming,
-    joined,
-    log,
-    missions,
-    month,
-    orders,
-    outlook,
-    packs,
-    paper,
-    pilots,
-    prompts,
-    realm,
-    reference,
-    seats,
-    sheets,
-    steering,
-    steps,
-    undo,
-    world,
-)
-from bot.commands.context import Context
-from bot.commands.guard import attend
+from bot.commands import dice, prompts, reference
+from bot.commands.campaign import claims, deadlines, log, packs, seats, setup, transfer, undo
+from bot.commands.domains import battle, joined, month, orders
+from bot.commands.domains import sheets as domain_sheets
+from bot.commands.gm import flow, lists, paper_import, world
+from bot.commands.gm import sheets as gm_sheets
+from bot.commands.settlement import actions, forecast, mission_report, missions, pilots, sheets, steps
+from bot.interactions.context import Context
+from bot.interactions.guard import attend
 from engine.core.errors import Refusal
 
 # Importing these registers their click handlers, and their subcommands of /campaign and /gm.
 __all__ = [
     "Tree",
     "claims",
-    "custody",
-    "gm_lists",
+    "flow",
     "joined",
-    "paper",
+    "lists",
+    "paper_import",
     "prompts",
     "seats",
-    "steering",
+    "transfer",
     "world",
 ]
 
 AnyCommand = app_commands.Command[Any, ..., Any] | app_commands.Group
 
 IN_SERVERS: list[AnyCommand] = [
-    campaign.group,
+    setup.group,
     pilots.group,
     sheets.phase,
-    homecoming.return_,
+    mission_report.return_,
     steps.upkeep,
     actions.action,
     actions.gear,
@@ -71,11 +48,11 @@ IN_SERVERS: list[AnyCommand] = [
     undo.undo,
     log.log,
     log.chronicle,
-    outlook.forecast,
-    outlook.history,
+    forecast.forecast,
+    forecast.history,
     deadlines.group,
     pilots.dms,
-    gm.group,
+    gm_sheets.group,
     packs.group,
 ]
 ANYWHERE: list[AnyCommand] = [
@@ -85,8 +62,8 @@ ANYWHERE: list[AnyCommand] = [
     dice.check,
     battle.battle,
     orders.order,
-    realm.domain,
-    realm.map_,
+    domain_sheets.domain,
+    domain_sheets.map_,
     sheets.me,
     reference.rules,
     reference.odds,

@@ -15,8 +15,8 @@ from bot.delivery.posting import Poster
 from bot.store.outbox import new_batch
 from bot.store.rows import Entry, Owed
 from bot.store.store import Store
-from bot.views.results import announcement
-from bot.views.screen import Screen
+from bot.views.common.results import announcement
+from bot.views.common.screen import Screen
 from bot.workers.drawing import drawn
 
 CLOCK_ERROR_SECONDS = 3600

@@ -17,7 +17,7 @@ from bot.delivery.members import is_member, unseat
 from bot.delivery.posting import send_dm
 from bot.delivery.seats import SeatDelivery
 from bot.store.rows import CHANNEL, COMMANDERS, Owed
-from bot.views.prompts import signed_by
+from bot.views.common.prompts import signed_by
 from engine.core.errors import Refusal
 
 LONGEST_RETRY_SECONDS = 6 * 3600

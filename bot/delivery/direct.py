@@ -7,7 +7,7 @@ import discord
 from bot.delivery import faults
 from bot.delivery.reply import Reply
 from bot.store.rows import Entry, Owed
-from bot.views.screen import Screen
+from bot.views.common.screen import Screen
 
 Words = tuple[tuple[str | None, str | None], ...]
 """The title and the description of each embed of a message."""

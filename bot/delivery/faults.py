@@ -3,8 +3,8 @@
 import aiohttp
 import discord
 
-from bot.views.embeds import card
-from bot.views.screen import Row, Screen
+from bot.views.common.embeds import card
+from bot.views.common.screen import Row, Screen
 
 DISCORD_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 """What a call to Discord can raise through no fault of Keeper's. A dropped connection is no OSError."""

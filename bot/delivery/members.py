@@ -6,9 +6,9 @@ Fetching one member needs no intent. An interaction in the server is proof enoug
 
 import discord
 
-from bot.campaigns import seating
 from bot.campaigns.changing import Outcome
 from bot.campaigns.draft import Caller
+from bot.campaigns.seats import seating
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
 

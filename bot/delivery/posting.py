@@ -8,7 +8,7 @@ import discord
 
 from bot.delivery import faults
 from bot.store.outbox import Outbox
-from bot.views.screen import Screen
+from bot.views.common.screen import Screen
 
 CLOSED = 0
 """Stored in place of a user's DM channel while the last DM to them has failed for good."""

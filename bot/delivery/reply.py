@@ -8,8 +8,8 @@ from typing import Any
 import discord
 
 from bot.delivery.faults import DISCORD_FAULTS
-from bot.views.embeds import BOARD_COLOUR, card
-from bot.views.screen import Screen
+from bot.views.common.embeds import BOARD_COLOUR, card
+from bot.views.common.screen import Screen
 
 DEFER_SECONDS = 1.5
 log = logging.getLogger(__name__)

@@ -10,11 +10,11 @@ from bot.delivery import faults
 from bot.delivery.posting import CLOSED, Poster, send_dm
 from bot.store.rows import Entry, Owed
 from bot.store.store import Store
-from bot.views.embeds import card
-from bot.views.letters import letter, secrets_for
-from bot.views.prompts import commanded, has_panel, prompts_for, seat_panel, signed_by
-from bot.views.results import announcement
-from bot.views.screen import PRIMARY, Screen, button, route
+from bot.views.common.embeds import card
+from bot.views.common.letters import letter, secrets_for
+from bot.views.common.prompts import commanded, has_panel, prompts_for, seat_panel, signed_by
+from bot.views.common.results import announcement
+from bot.views.common.screen import PRIMARY, Screen, button, route
 from bot.workers.drawing import drawn
 
 

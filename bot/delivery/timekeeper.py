@@ -16,9 +16,9 @@ from bot.delivery.courier import Courier
 from engine.core.errors import Refusal
 from engine.core.questions import winner
 from engine.core.report import Actor
-from engine.domains.resolution import CallTime
-from engine.settlement.flow import Lapse
+from engine.domains.month.resolution import CallTime
 from engine.settlement.state import Stage
+from engine.settlement.steps.flow import Lapse
 
 PURGE_AFTER = 30 * DAY
 BATCH = 100

@@ -25,11 +25,11 @@ def main() -> None:
     from engine.core.saved import decode
     from engine.packs.library import rules_under
     from engine.settlement.forecast import live_out
-    from engine.settlement.state import Campaign
+    from engine.settlement.state import SettlementState
 
     job = json.load(sys.stdin.buffer)
     rules = rules_under([PackRef(**pack) for pack in job["packs"]], job["shelf"])
-    state = decode(job["state"], Campaign)
+    state = decode(job["state"], SettlementState)
     futures = [live_out(state, rules, f"future {n}".encode()) for n in range(*job["numbers"])]
     json.dump([asdict(future) for future in futures], sys.stdout)
 

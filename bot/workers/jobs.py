@@ -13,7 +13,7 @@ from msgspec import to_builtins
 from engine.campaign.state import State
 from engine.core.saved import encode
 from engine.settlement.forecast import FUTURES, Future
-from engine.settlement.state import Campaign
+from engine.settlement.state import SettlementState
 
 HOME = Path(__file__).parents[2]
 
@@ -47,7 +47,7 @@ async def _futures(job: dict[str, Any], first: int, last: int) -> list[Future]:
         return [Future(**each) for each in json.loads(await ask(job | {"numbers": [first, last]}))]
 
 
-async def futures(state: Campaign, ruled_as: State) -> list[Future]:
+async def futures(state: SettlementState, ruled_as: State) -> list[Future]:
     """Every state gets the same numbered seeds, so that a comparison shows the plan and not the luck."""
     job = {
         "state": encode(state).decode(),

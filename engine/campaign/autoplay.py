@@ -6,22 +6,22 @@ from contextlib import suppress
 from engine.campaign.crossings import OpenDiplomacy, is_envoy
 from engine.campaign.joining import TurnOnDomains
 from engine.campaign.play import play
-from engine.campaign.state import Books, Rulebooks, State
-from engine.core.dice import Dice
+from engine.campaign.state import CampaignRules, RulebookChoice, State
+from engine.core.dice.rolling import Dice
 from engine.core.errors import Refusal
 from engine.core.report import Actor, Report
 from engine.core.turn import Command, Position
 from engine.domains import rules as domain_rules
 from engine.domains.autoplay import AutoRuler
 from engine.domains.founding import FoundDomain, FoundWorld
-from engine.domains.ordering import SetReady
-from engine.domains.resolution import ResolveMonth
-from engine.domains.steward import CallSteward
-from engine.settlement.actions import Act, Pass
+from engine.domains.month.resolution import ResolveMonth
+from engine.domains.planning.ordering import SetReady
+from engine.domains.planning.steward import CallSteward
 from engine.settlement.autoplay import EVERY_WARNING, GM, Autoplayer, play_out
-from engine.settlement.events import SettleStory
 from engine.settlement.founding import blank
 from engine.settlement.state import Stage
+from engine.settlement.steps.actions import Act, Pass
+from engine.settlement.steps.events import SettleStory
 
 RULERS = {2: "Ashvale", 3: "Brindle", 4: "Carrow"}
 
@@ -30,7 +30,7 @@ Played = Iterator[tuple[State, Report]]
 
 
 class Simulation:
-    def __init__(self, rules: Rulebooks, seed: int, state: State, careful: bool = True) -> None:
+    def __init__(self, rules: CampaignRules, seed: int, state: State, careful: bool = True) -> None:
         self.rules = rules
         self.state = state
         self.ruler = AutoRuler(seed, careful)
@@ -61,7 +61,7 @@ class Simulation:
             yield self.play(Actor(domain.rulers[0]), self.ruler.command(battles[0], domain.id))
 
 
-def simulate_domains(rules: Rulebooks, seed: int, months: int, careful: bool = True) -> Played:
+def simulate_domains(rules: CampaignRules, seed: int, months: int, careful: bool = True) -> Played:
     """Three rulers, and one domain that the GM leaves to its steward."""
     table = Simulation(rules, seed, State(), careful)
     yield table.play(GM, FoundWorld(name="The Marches", seed=seed))
@@ -87,7 +87,7 @@ def _joined_move(table: Simulation, move: tuple[Actor, Command]) -> tuple[Actor,
     return move
 
 
-def simulate_both(rules: Rulebooks, seed: int, phases: int) -> Played:
+def simulate_both(rules: CampaignRules, seed: int, phases: int) -> Played:
     """A settlement's four players, and a GM who plays two rival domains."""
     table, players = Simulation(rules, seed, State(home=blank(rules).settlement)), Autoplayer(seed)
     state = table.state
@@ -102,7 +102,7 @@ def simulate_both(rules: Rulebooks, seed: int, phases: int) -> Played:
             yield table.play(*_joined_move(table, players.next_move(Position(state, rules))))
 
 
-def simulate(rules: Rulebooks, seed: int, phases: int, books: Books) -> Played:
+def simulate(rules: CampaignRules, seed: int, phases: int, books: RulebookChoice) -> Played:
     if books != "settlement":
         return (simulate_domains if books == "domains" else simulate_both)(rules, seed, phases)
     state = State(home=blank(rules).settlement)

@@ -9,12 +9,12 @@ from engine.core.names import NAME_LIMIT
 from engine.core.questions import open_prompt
 from engine.core.state import Prompt
 from engine.core.turn import Command
-from engine.domains.diplomacy import proposal_text
+from engine.domains.orders.diplomacy import proposal_text
 from engine.domains.people import harm, hits_at
 from engine.domains.state import Domain, Pact, Proposal, Terms
-from engine.settlement.effects import Change
-from engine.settlement.homecoming import break_siege
-from engine.settlement.offers import add_offer, gm_offers
+from engine.settlement.effects.basic import Change
+from engine.settlement.steps.mission_report import break_siege
+from engine.settlement.steps.offers import add_offer, gm_offers
 
 ENVOY = "Faction Envoy"
 

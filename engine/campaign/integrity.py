@@ -4,13 +4,13 @@ from collections.abc import Collection
 
 from engine.campaign.state import Position, State
 from engine.core import turn
-from engine.core.dice import Dice
+from engine.core.dice.rolling import Dice
 from engine.core.names import tidy
 from engine.core.report import Actor
 from engine.core.saved import copied
 from engine.domains import integrity as domains
 from engine.domains.content import catalogues as domain_catalogues
-from engine.domains.resolution import leave_to_doctrine, resolve_month, resume_month
+from engine.domains.month.resolution import leave_to_doctrine, resolve_month, resume_month
 from engine.settlement import integrity as settlement
 from engine.settlement.content import catalogues
 

@@ -11,20 +11,20 @@ from engine.core.effects import later
 from engine.core.errors import Refusal
 from engine.core.report import Actor
 from engine.core.turn import Command, Override
-from engine.domains.building import raise_site
 from engine.domains.founding import FoundWorld, draw_world, unused_domain_name
-from engine.domains.ordering import GiveOrder, plan_from
-from engine.domains.orders import Order, Sheet
-from engine.domains.sight import Sight
+from engine.domains.orders.building import raise_site
+from engine.domains.planning.order_sheets import Order, Sheet
+from engine.domains.planning.ordering import GiveOrder, plan_from
+from engine.domains.planning.sight import Sight
+from engine.domains.planning.steward import CallSteward
 from engine.domains.state import Domain
-from engine.domains.steward import CallSteward
-from engine.settlement.actions import actions_left, spend_action
 from engine.settlement.buildings import demolish
 from engine.settlement.founding import Found
-from engine.settlement.progress import end_step
-from engine.settlement.stages import step_of
 from engine.settlement.state import Pilot, Stage
 from engine.settlement.stats import change
+from engine.settlement.steps.actions import actions_left, spend_action
+from engine.settlement.steps.progress import end_step
+from engine.settlement.steps.stages import step_of
 
 SHARED = {"gp": "credits", "population": "population", "trouble": "instability"}
 """What each of the domain's figures is on the settlement's sheet."""

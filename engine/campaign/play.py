@@ -4,12 +4,12 @@ from collections.abc import Callable, Container
 from functools import partial
 
 from engine.campaign.joining import Before, keep_joined, mirror_settlement, priced
-from engine.campaign.state import Rulebooks, State, Turn
-from engine.core.dice import Dice
+from engine.campaign.state import CampaignRules, State, Turn
+from engine.core.dice.rolling import Dice
 from engine.core.play import run_command
 from engine.core.report import Actor, Report
 from engine.core.turn import Command, no_hurry
-from engine.settlement.flow import sync_prompts
+from engine.settlement.steps.flow import sync_prompts
 
 
 def _keep_up(before: Before | None, turn: Turn) -> None:
@@ -33,7 +33,7 @@ def play(
     state: State,
     command: Command,
     dice: Dice,
-    rules: Rulebooks,
+    rules: CampaignRules,
     actor: Actor,
     accepted: Container[str] = (),
     today: str = "",

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from engine.campaign.state import Position
 from engine.core import turn
 from engine.core.report import Actor, Section
-from engine.domains.sheets import SHEETS, gazetteer
-from engine.domains.sight import Commons, Sight
-from engine.settlement.sheets import memorial_sheet, settlement_sheet
+from engine.domains.pages.sheets import SHEETS, gazetteer
+from engine.domains.planning.sight import Commons, Sight
+from engine.settlement.pages.sheets import memorial_sheet, settlement_sheet
 
 
 def closing_sheets(position: Position, viewer: Actor) -> Iterator[Section]:

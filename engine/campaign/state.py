@@ -6,15 +6,15 @@ from typing import Literal
 from engine.core import turn
 from engine.core.errors import OutOfTurn
 from engine.core.saved import Saved
-from engine.domains.content import load_book
-from engine.domains.orders import Sheet
-from engine.domains.rules import Book
-from engine.domains.state import Domain, Realm, World
-from engine.settlement.content import load_rules
-from engine.settlement.rules import Rules
-from engine.settlement.state import Campaign, Stage
+from engine.domains.content import load_domain_rules
+from engine.domains.planning.order_sheets import Sheet
+from engine.domains.rules import DomainRules
+from engine.domains.state import Domain, DomainState, World
+from engine.settlement.content import load_settlement_rules
+from engine.settlement.rules import SettlementRules
+from engine.settlement.state import SettlementState, Stage
 
-Books = Literal["settlement", "domains", "both"]
+RulebookChoice = Literal["settlement", "domains", "both"]
 
 
 class PackRef(Saved):
@@ -27,7 +27,7 @@ class PackRef(Saved):
         return PackRef(name=self.name, digest=self.digest, removed=True)
 
 
-class State(Campaign, Realm):
+class State(SettlementState, DomainState):
     domains: World | None = None
     orders: dict[int, Sheet] = {}
     """Each domain's orders. They are stored apart, so that giving one does not rewrite the world."""
@@ -64,14 +64,14 @@ class State(Campaign, Realm):
         return super().way_in if self.home else "Press Found a domain on /month."
 
 
-class Rulebooks(Rules):
-    domains: Book
+class CampaignRules(SettlementRules):
+    domains: DomainRules
 
 
 @cache
-def load_rulebooks() -> Rulebooks:
-    return Rulebooks(**dict(load_rules()), domains=load_book())
+def load_campaign_rules() -> CampaignRules:
+    return CampaignRules(**dict(load_settlement_rules()), domains=load_domain_rules())
 
 
-Position = turn.Position[State, Rulebooks]
-Turn = turn.Turn[State, Rulebooks]
+Position = turn.Position[State, CampaignRules]
+Turn = turn.Turn[State, CampaignRules]

@@ -6,8 +6,8 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, SerializeAsAny
 
+from engine.core.dice.notation import parse
 from engine.core.errors import Refusal
-from engine.core.notation import parse
 from engine.core.saved import SavedFrozen
 from engine.core.tagged import Tagged
 

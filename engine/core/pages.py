@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
+from engine.core.dice.notation import pretty
+from engine.core.dice.odds import percent, row_odds
 from engine.core.effects import Effect, describe
 from engine.core.names import signed
-from engine.core.notation import pretty
-from engine.core.odds import percent, row_odds
 from engine.core.report import Heading, Line, Note, Section
 from engine.core.tables import Row, Table, bonuses_for
 from engine.core.tagged import Frozen

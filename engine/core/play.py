@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container
 from typing import Any
 
-from engine.core.dice import Dice
+from engine.core.dice.rolling import Dice
 from engine.core.errors import Refusal
 from engine.core.report import Actor, Report
 from engine.core.state import Game

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from engine.core.dice import Bonus
+from engine.core.dice.rolling import Bonus
 from engine.core.effects import AnyEffect, Effect, Notation, Task, describe, tasks
 from engine.core.report import Tone
 from engine.core.tagged import Frozen

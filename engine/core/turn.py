@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, cast
 
 from pydantic import BeforeValidator, SerializeAsAny
 
-from engine.core.dice import Bonus, Dice
+from engine.core.dice.rolling import Bonus, Dice
 from engine.core.effects import Call, Effect, Task
 from engine.core.errors import NeedConfirmation, Overridable, Refusal
 from engine.core.names import REASON_LIMIT, clean_reason

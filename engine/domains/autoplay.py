@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import TypeVar
 
-from engine.core.dice import Dice
+from engine.core.dice.rolling import Dice
 from engine.core.turn import Command
-from engine.domains import menus
-from engine.domains.diplomacy import AnswerProposal, obstacle_to
-from engine.domains.forces import Battle
-from engine.domains.ordering import CancelOrder, GiveOrder, SetReady
-from engine.domains.plan import ASKS, Plan
+from engine.domains.orders.diplomacy import AnswerProposal, obstacle_to
+from engine.domains.planning import menus
+from engine.domains.planning.ordering import CancelOrder, GiveOrder, SetReady
+from engine.domains.planning.plan import ASKS, Plan
+from engine.domains.planning.sight import Sight
 from engine.domains.rules import Position
-from engine.domains.sight import Sight
 from engine.domains.state import Asset, Person, Site
-from engine.domains.war.command import ChooseStance
+from engine.domains.war.battle.command import ChooseStance
+from engine.domains.war.battle.state import Battle
 
 T = TypeVar("T")
 PURSE = 250

@@ -6,22 +6,22 @@ from pathlib import Path
 
 from engine.core.content import TABLES, check_references, effects_in, read_tables
 from engine.core.effects import PROCEDURES
-from engine.domains.difficulty import DCS
-from engine.domains.grades import GRADES
-from engine.domains.marks import AIMS
+from engine.domains.month.grades import GRADES
+from engine.domains.month.targeting import AIMS
 from engine.domains.people import TRAITS
-from engine.domains.plan import ASKS, COSTS
-from engine.domains.rules import Book
+from engine.domains.planning.difficulty import DCS
+from engine.domains.planning.plan import ASKS, COSTS
+from engine.domains.rules import DomainRules
 
 
 @cache
-def load_book(folder: Path = TABLES / "domains") -> Book:
-    book = Book.model_validate(read_tables(folder))
+def load_domain_rules(folder: Path = TABLES / "domains") -> DomainRules:
+    book = DomainRules.model_validate(read_tables(folder))
     check_references(references(book), catalogues(book))
     return book
 
 
-def catalogues(book: Book) -> dict[str, Collection[str]]:
+def catalogues(book: DomainRules) -> dict[str, Collection[str]]:
     named = (
         "tables",
         "resources",
@@ -53,7 +53,7 @@ def catalogues(book: Book) -> dict[str, Collection[str]]:
     }
 
 
-def references(book: Book) -> Iterator[tuple[str, str]]:
+def references(book: DomainRules) -> Iterator[tuple[str, str]]:
     for effect in effects_in(book):
         yield from effect.references()
     for kind in book.orders.values():

@@ -7,15 +7,15 @@ from typing import Literal
 
 from engine.core.errors import Refusal
 from engine.core.names import clean, clean_reason, counted, fold
-from engine.domains.building import raise_site
-from engine.domains.hexes import around, distance, line
-from engine.domains.ordering import audience_of
-from engine.domains.orders import Sheet
+from engine.domains.map.hexes import around, distance, line
+from engine.domains.map.terrain import Luck, heart_of, make_hex, plot_at, plot_hexes
+from engine.domains.month.reports import changed
+from engine.domains.orders.building import raise_site
 from engine.domains.people import Taken, make_person, make_unit, unused
-from engine.domains.reports import changed
-from engine.domains.rules import Book, DomainCommand, Turn
+from engine.domains.planning.order_sheets import Sheet
+from engine.domains.planning.ordering import audience_of
+from engine.domains.rules import DomainCommand, DomainRules, Turn
 from engine.domains.state import Domain, Features, Survey, World
-from engine.domains.terrain import Luck, heart_of, make_hex, plot_at, plot_hexes
 
 MAX_DOMAINS = 100
 MAX_RULERS = 25
@@ -25,7 +25,7 @@ MAX_FOUNDED = 20_000
 """People, their skills, sites and soldiers that a world's domains can start with between them."""
 
 
-def _grow(book: Book, world: World, plots: int) -> None:
+def _grow(book: DomainRules, world: World, plots: int) -> None:
     """Draw the map out to a rectangle that holds this many plots."""
     side = isqrt(plots - 1) + 1
     for index in range(side * side if plots > side * (side - 1) else side * (side - 1)):
@@ -34,14 +34,14 @@ def _grow(book: Book, world: World, plots: int) -> None:
             world.hexes |= {name: make_hex(book, world.seed, name) for name in names}
 
 
-def _free_heart(book: Book, world: World) -> str:
+def _free_heart(book: DomainRules, world: World) -> str:
     crowded = {name for domain in world.domains.values() for name in around(domain.seat, ELBOW_ROOM - 1)}
     index = next(n for n in count() if heart_of(world.seed, plot_at(n)) not in crowded)
     _grow(book, world, max(index + 1, LEAST_PLOTS))
     return heart_of(world.seed, plot_at(index))
 
 
-def _make_habitable(book: Book, world: World, domain: Domain) -> None:
+def _make_habitable(book: DomainRules, world: World, domain: Domain) -> None:
     home = world.hexes[domain.seat]
     home.terrain, home.forest, home.level, home.features = "plains", False, 1, Features()
     home.resources, home.route = dict(book.start.land), "road"
@@ -69,7 +69,7 @@ def unused_domain_name(world: World, typed: str, own: Domain | None = None) -> s
     return name
 
 
-def _require_room(book: Book, domains: int) -> None:
+def _require_room(book: DomainRules, domains: int) -> None:
     start = book.start
     size = sum(1 + len(each.skills) for each in start.people) + len(start.sites)
     size += len(start.units) * book.numbers.unit_size
@@ -113,7 +113,7 @@ def found_domain(
     return domain
 
 
-def _rival_names(book: Book, world: World) -> Iterator[str]:
+def _rival_names(book: DomainRules, world: World) -> Iterator[str]:
     for number in count():
         luck = Luck(world.seed, f"rival {number}")
         name = luck.pick("first", book.names["domain_first"]) + luck.pick("last", book.names["domain_last"])

@@ -6,13 +6,13 @@ from collections.abc import Collection, Iterable, Iterator
 from engine.core.names import NAME_LIMIT
 from engine.domains.content import catalogues
 from engine.domains.founding import MAX_DOMAINS
-from engine.domains.ordering import MAX_ORDERS
-from engine.domains.orders import Order, Sheet
+from engine.domains.orders.training import kind_of
 from engine.domains.people import MAX_LEVEL
+from engine.domains.planning.order_sheets import Order, Sheet
+from engine.domains.planning.ordering import MAX_ORDERS
 from engine.domains.rules import Position
 from engine.domains.state import Domain, World
-from engine.domains.training import kind_of
-from engine.domains.war.command import LIMITS
+from engine.domains.war.battle.command import LIMITS
 from engine.domains.war.levies import RECRUITS
 
 MAX_HEXES = 10_000

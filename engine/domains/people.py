@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
+from engine.core.dice.notation import MAX_NUMBER
 from engine.core.names import fold, signed
-from engine.core.notation import MAX_NUMBER
-from engine.domains.rules import Book, Turn
+from engine.domains.rules import DomainRules, Turn
 from engine.domains.state import Body, Domain, Person, Unit
 
 MAX_LEVEL = 30
@@ -101,48 +101,48 @@ def make_unit(
     return unit
 
 
-def bonus_to(book: Book, person: Person, trait: str) -> int:
+def bonus_to(book: DomainRules, person: Person, trait: str) -> int:
     feats = sum(book.feats[key].bonus for key in person.feats if book.feats[key].trait == trait)
     # Only the best item counts, so that one hoard cannot make someone unbeatable. Every curse counts.
     items = [item.bonus for item in person.items if item.trait == trait]
     return feats + max([0, *items]) + sum(n for n in items if n < 0) + person.adjustments.get(trait, 0)
 
 
-def hits_at(book: Book, level: int) -> int:
+def hits_at(book: DomainRules, level: int) -> int:
     return book.numbers.hits + book.numbers.hits_per_level * level
 
 
-def full_hits(book: Book, person: Person) -> int:
+def full_hits(book: DomainRules, person: Person) -> int:
     return max(hits_at(book, person.level) + bonus_to(book, person, "hits"), 1)
 
 
-def will(book: Book, person: Person) -> int:
+def will(book: DomainRules, person: Person) -> int:
     return book.numbers.will + person.level + bonus_to(book, person, "will")
 
 
-def armour_class(book: Book, person: Person) -> int:
+def armour_class(book: DomainRules, person: Person) -> int:
     return book.numbers.ac + person.level + bonus_to(book, person, "ac")
 
 
-def damage_bonus(book: Book, person: Person) -> int:
+def damage_bonus(book: DomainRules, person: Person) -> int:
     bonus = book.numbers.damage + person.level + len(person.powers) + bonus_to(book, person, "damage")
     return min(max(bonus, 0), MAX_NUMBER)
 
 
-def damage_dice(book: Book, person: Person) -> str:
+def damage_dice(book: DomainRules, person: Person) -> str:
     return f"1d{book.numbers.damage_die}+{damage_bonus(book, person)}"
 
 
-def slots(book: Book, person: Person) -> int:
+def slots(book: DomainRules, person: Person) -> int:
     return book.numbers.slots + person.level // book.numbers.levels_per_slot
 
 
-def skill_modifier(book: Book, person: Person, key: str) -> int:
+def skill_modifier(book: DomainRules, person: Person, key: str) -> int:
     stat = len(person.stats.get(book.skills[key].stat, ()))
     return person.skills.get(key, 0) + stat + bonus_to(book, person, key)
 
 
-def best_skill(book: Book, person: Person, skills: Iterable[str]) -> tuple[str, int]:
+def best_skill(book: DomainRules, person: Person, skills: Iterable[str]) -> tuple[str, int]:
     """The name and modifier of the best of these skills, less any injury."""
     modifiers = {key: skill_modifier(book, person, key) for key in skills}
     key = max(modifiers, key=lambda each: (modifiers[each], each in person.skills), default="")
@@ -152,7 +152,7 @@ def best_skill(book: Book, person: Person, skills: Iterable[str]) -> tuple[str, 
     return name, modifiers.get(key, 0)
 
 
-def skill_list(book: Book, person: Person) -> str:
+def skill_list(book: DomainRules, person: Person) -> str:
     return ", ".join(
         f"{book.skills[k].name} {signed(skill_modifier(book, person, k))}" for k in person.skills
     )

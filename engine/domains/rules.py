@@ -12,8 +12,8 @@ from engine.core.names import number
 from engine.core.pages import Ruling
 from engine.core.tables import Table, TableRules
 from engine.core.tagged import Count, Few, Frozen, Positive
-from engine.domains.grades import GRADES, Grade
-from engine.domains.state import FIGURES, Amounts, Realm, Route
+from engine.domains.month.grades import GRADES, Grade
+from engine.domains.state import FIGURES, Amounts, DomainState, Route
 
 Stage = Literal["diplomacy", "guard", "espionage", "war", "production", "trade", "venture"]
 
@@ -312,7 +312,7 @@ class OrderType(Frozen):
         )
 
 
-class Book(TableRules):
+class DomainRules(TableRules):
     numbers: Numbers
     treasure: Treasure
     start: Start
@@ -371,12 +371,12 @@ class Book(TableRules):
                     found.append(row.then)
 
 
-Position = turn.Position[Realm, Book]
-Turn = turn.Turn[Realm, Book]
+Position = turn.Position[DomainState, DomainRules]
+Turn = turn.Turn[DomainState, DomainRules]
 
 
 class DomainCommand(turn.Command):
-    def run(self, playing: turn.Turn[Realm, Any]) -> None:
+    def run(self, playing: turn.Turn[DomainState, Any]) -> None:
         self.act(playing.under(playing.rules.domains))
 
     def act(self, turn: Turn) -> None:

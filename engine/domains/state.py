@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from engine.core.errors import Refusal
 from engine.core.saved import Saved
 from engine.core.state import Game
-from engine.domains.forces import Battle, Doctrine
-from engine.domains.orders import BLANK, Order, Sheet
-from engine.domains.record import Record
+from engine.domains.month.record import Record
+from engine.domains.planning.order_sheets import BLANK, Order, Sheet
+from engine.domains.war.battle.state import Battle, Doctrine
 
 Status = Literal["free", "lost", "captive", "dead"]
 Route = Literal["wild", "trail", "road"]
@@ -363,7 +363,7 @@ class World(Saved):
         return [domain for domain in self.domains.values() if seat in domain.rulers]
 
 
-class Realm(Game):
+class DomainState(Game):
     """What the domain rules need of a campaign's state."""
 
     if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from engine.core.effects import Effect
 from engine.core.errors import Refusal
 from engine.core.names import match
 from engine.core.tables import RollOn
-from engine.settlement.effects import Change, EachPilot, Give, Injure, RandomPilot
-from engine.settlement.rules import Rules
-from engine.settlement.spoils import read_effects
+from engine.settlement.effects.basic import Change, EachPilot, Give, Injure, RandomPilot
+from engine.settlement.effects.loot_lists import read_effects
+from engine.settlement.rules import SettlementRules
 
 _WHO = re.compile(r"(?P<who>each|every|all|random|a random|one|the|that)? ?pilots? ?:(?P<rest>.*)", re.I)
 _ROLL = re.compile(r"roll(?: again)? on:? (?:the )?(?P<table>.+?)(?: table)?", re.I)
@@ -37,12 +37,12 @@ def plain(effect: Effect) -> dict[str, Any]:
     return found
 
 
-def _roll_on(rules: Rules, typed: str, own: tuple[str, str]) -> Effect:
+def _roll_on(rules: SettlementRules, typed: str, own: tuple[str, str]) -> Effect:
     names = {key: table.name for key, table in rules.tables.items()} | {own[0]: own[1]}
     return RollOn(table=match(typed, names, names.__getitem__, "table"))
 
 
-def _for_a_pilot(rules: Rules, text: str, own: tuple[str, str]) -> Iterator[Effect]:
+def _for_a_pilot(rules: SettlementRules, text: str, own: tuple[str, str]) -> Iterator[Effect]:
     for part in filter(None, map(str.strip, re.split(r",| and ", text.replace("−", "-").replace("–", "-")))):
         if found := _INJURY.fullmatch(part):
             yield Injure.model_validate({"severity": found[1].lower()})
@@ -62,7 +62,7 @@ def _for_a_pilot(rules: Rules, text: str, own: tuple[str, str]) -> Iterator[Effe
             raise Refusal(f"I cannot read “{part[:60]}”. For a pilot, write such as: {like}")
 
 
-def read_cell(rules: Rules, text: str, own: tuple[str, str]) -> list[Any]:
+def read_cell(rules: SettlementRules, text: str, own: tuple[str, str]) -> list[Any]:
     """`own` is the key and name of the table that the cell is in."""
     if text.startswith(("[", "{")):
         try:
@@ -96,7 +96,7 @@ def _inline(value: Any) -> str:
     )
 
 
-def _in_words(rules: Rules, effect: Effect) -> str:
+def _in_words(rules: SettlementRules, effect: Effect) -> str:
     match effect:
         case Change():
             by = str(effect.by)
@@ -114,7 +114,7 @@ def _in_words(rules: Rules, effect: Effect) -> str:
     return "?"
 
 
-def write_cell(rules: Rules | None, effects: list[Effect], own: tuple[str, str]) -> str:
+def write_cell(rules: SettlementRules | None, effects: list[Effect], own: tuple[str, str]) -> str:
     """Words only if they read back as just the same effects."""
     exact = [plain(effect) for effect in effects]
     try:

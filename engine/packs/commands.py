@@ -8,14 +8,15 @@ from pydantic import ValidationError
 
 from engine.campaign.integrity import still_needed
 from engine.campaign.joining import Founding
-from engine.campaign.state import PackRef, Position, Rulebooks, State, Turn
+from engine.campaign.state import CampaignRules, PackRef, Position, State, Turn
 from engine.core.errors import Refusal
 from engine.core.names import clean, fold, number
 from engine.core.report import Changed
 from engine.core.turn import Command
 from engine.domains import integrity as domains
 from engine.domains.rules import Position as DomainPosition
-from engine.packs.checking import check, check_limits, check_stack, leftovers_are_whole
+from engine.packs.checks.checking import check, check_limits, check_stack, leftovers_are_whole
+from engine.packs.checks.systems import shared_keys
 from engine.packs.document import parse, with_format
 from engine.packs.library import (
     Texts,
@@ -29,7 +30,6 @@ from engine.packs.library import (
 from engine.packs.merging import merge
 from engine.packs.preview import changes
 from engine.packs.problems import BadPack
-from engine.packs.systems import shared_keys
 from engine.settlement import integrity as settlement
 from engine.settlement.founding import SetSheet
 from engine.settlement.rules import Start
@@ -67,7 +67,7 @@ def _suffices(state: State, packs: list[PackRef]) -> bool:
         return False
 
 
-def _misfits(state: State, rules: Rulebooks) -> Iterator[str]:
+def _misfits(state: State, rules: CampaignRules) -> Iterator[str]:
     """Each way in which the state does not fit these rules."""
     if state.home and state.home.name:
         yield from settlement.problems(Position(state, rules), None)
@@ -211,7 +211,7 @@ class Switch(NamedTuple):
     name: str
     path: tuple[str, ...]
 
-    def value(self, rules: Rulebooks) -> int:
+    def value(self, rules: CampaignRules) -> int:
         found: Any = rules
         for key in self.path:
             found = found.get(key, 0) if isinstance(found, dict) else getattr(found, key)

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, ValidationError
 
-from engine.campaign.state import PackRef, Rulebooks, State, load_rulebooks
+from engine.campaign.state import CampaignRules, PackRef, State, load_campaign_rules
 from engine.core.content import TABLES
 from engine.packs.document import Document, parse, title_of
 from engine.packs.merging import built_in, stacked
@@ -24,9 +24,9 @@ M = TypeVar("M", bound=BaseModel)
 Texts = tuple[str, ...]
 
 _LOCK = Lock()
-_IN_USE: WeakValueDictionary[tuple[Texts, Texts], Rulebooks] = WeakValueDictionary()
+_IN_USE: WeakValueDictionary[tuple[Texts, Texts], CampaignRules] = WeakValueDictionary()
 """Rules stay compiled while any campaign in memory has them, however many differ."""
-_RECENT: deque[tuple[Rulebooks, int]] = deque(maxlen=MOST_RECENT)
+_RECENT: deque[tuple[CampaignRules, int]] = deque(maxlen=MOST_RECENT)
 """Keeps the latest in use too, each with the length of its packs."""
 _ENTRIES: WeakValueDictionary[tuple[type, bytes], BaseModel] = WeakValueDictionary()
 """Every table, item and so on that is in use, so that stacks share what they have in common."""
@@ -108,7 +108,7 @@ def with_leftovers_listed(rules: M) -> M:
     return rules.model_copy(update=changes)
 
 
-def _remember(key: tuple[Texts, Texts], rules: Rulebooks) -> Rulebooks:
+def _remember(key: tuple[Texts, Texts], rules: CampaignRules) -> CampaignRules:
     with _LOCK:
         rules = _IN_USE.setdefault(key, rules)
         _RECENT.append((rules, sum(map(len, key[1]))))
@@ -117,13 +117,13 @@ def _remember(key: tuple[Texts, Texts], rules: Rulebooks) -> Rulebooks:
     return rules
 
 
-def compiled(texts: Texts) -> Rulebooks:
+def compiled(texts: Texts) -> CampaignRules:
     """The built-in rules under these packs, which have been checked already."""
     if not texts:
-        return load_rulebooks()
+        return load_campaign_rules()
     if (rules := _IN_USE.get((texts, texts))) is None:
-        prepared = _prepared(stacked(texts), built_in(), load_rulebooks())
-        rules = _remember((texts, texts), Rulebooks.model_validate(prepared))
+        prepared = _prepared(stacked(texts), built_in(), load_campaign_rules())
+        rules = _remember((texts, texts), CampaignRules.model_validate(prepared))
     return rules
 
 
@@ -133,9 +133,9 @@ def _texts(packs: list[PackRef], shelf: dict[str, str]) -> tuple[Texts, Texts]:
     return active, tuple(shelf[pack.digest] for pack in packs)
 
 
-def rules_under(packs: list[PackRef], shelf: dict[str, str]) -> Rulebooks:
+def rules_under(packs: list[PackRef], shelf: dict[str, str]) -> CampaignRules:
     if not packs:
-        return load_rulebooks()
+        return load_campaign_rules()
     active, every = _texts(packs, shelf)
     if active == every:
         return compiled(active)
@@ -144,7 +144,7 @@ def rules_under(packs: list[PackRef], shelf: dict[str, str]) -> Rulebooks:
     return rules
 
 
-def names_under(packs: list[PackRef], shelf: dict[str, str]) -> Rulebooks:
+def names_under(packs: list[PackRef], shelf: dict[str, str]) -> CampaignRules:
     """Quicker than `rules_under`, and good only for asking whether a key is defined."""
     active, every = _texts(packs, shelf)
     return _keeping(compiled(active), stacked(every), lambda kind, entry: None)
@@ -155,7 +155,7 @@ def has_large_packs(state: State) -> bool:
     return sum(len(state.shelf[pack.digest]) for pack in state.packs) > LARGE_PACKS
 
 
-def rules_for(state: State) -> Rulebooks:
+def rules_for(state: State) -> CampaignRules:
     return rules_under(state.packs, state.shelf)
 
 

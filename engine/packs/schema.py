@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic.json_schema import models_json_schema
 
-from engine.campaign.state import Rulebooks
+from engine.campaign.state import CampaignRules
 from engine.core.effects import Effect
 from engine.core.tagged import Frozen
 from engine.packs.document import GIVES
@@ -28,7 +28,7 @@ class About(Frozen):
 @cache
 def schema() -> dict[str, Any]:
     effects = sorted(Effect.kinds.values(), key=lambda kind: kind.__name__)
-    models: list[type[Frozen]] = [Rulebooks, Title, *effects]
+    models: list[type[Frozen]] = [CampaignRules, Title, *effects]
     refs, whole = models_json_schema([(model, "validation") for model in models])
     definitions = whole["$defs"]
     of_effects = [refs[kind, "validation"] for kind in effects]
@@ -53,7 +53,7 @@ def schema() -> dict[str, Any]:
         "type": "array",
         "items": {"type": "string"},
     }
-    top = definitions.pop("Rulebooks")
+    top = definitions.pop("CampaignRules")
     top["properties"] = {"pack": refs[Title, "validation"], **top["properties"]}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from engine.campaign.state import Rulebooks
+from engine.campaign.state import CampaignRules
+from engine.core.dice.notation import parse as parse_dice
+from engine.core.dice.odds import TooManyTotals, distribution
 from engine.core.errors import Refusal
 from engine.core.names import NAME_LIMIT, fold, tidy
-from engine.core.notation import parse as parse_dice
-from engine.core.odds import TooManyTotals, distribution
 from engine.core.tables import Table
 from engine.packs.cells import read_cell, write_cell
 from engine.packs.document import MAX_ENTRIES, Document, read_range
@@ -92,7 +92,7 @@ def _column_problems(header: Header, lines: dict[int, list[str]]) -> list[Proble
     return problems
 
 
-def _row(header: Header, cells: list[str], rules: Rulebooks, own: tuple[str, str]) -> Document:
+def _row(header: Header, cells: list[str], rules: CampaignRules, own: tuple[str, str]) -> Document:
     if any(cells[len(header.columns) :]):
         raise Refusal(
             "It has more cells than headings. Put quotation marks around a cell that holds the separator."
@@ -107,13 +107,13 @@ def _row(header: Header, cells: list[str], rules: Rulebooks, own: tuple[str, str
     return given | {"range": ranged, "effects": read_cell(rules, given.get("effects", ""), own)}
 
 
-def table_names(rules: Rulebooks) -> dict[tuple[str, ...], Table]:
+def table_names(rules: CampaignRules) -> dict[tuple[str, ...], Table]:
     """Every roll table, by the way to it in a pack."""
     home: dict[tuple[str, ...], Table] = {("tables", key): table for key, table in rules.tables.items()}
     return home | {("domains", "tables", key): table for key, table in rules.domains.tables.items()}
 
 
-def _which_table(rules: Rulebooks, names: list[str]) -> tuple[tuple[str, ...], str, Table | None]:
+def _which_table(rules: CampaignRules, names: list[str]) -> tuple[tuple[str, ...], str, Table | None]:
     """The first of these names that is a table's. Failing that, a new table."""
     tables = table_names(rules)
     for name in names:
@@ -145,7 +145,7 @@ def _dice(header: Header, rows: list[Document], old: Table | None) -> str:
     )
 
 
-def read_table(text: str, rules: Rulebooks, file_name: str, table: str = "") -> Document:
+def read_table(text: str, rules: CampaignRules, file_name: str, table: str = "") -> Document:
     """A pack that holds this one table: the one named, or else the one that its title or file name is."""
     header, lines = _lines(text)
     titles = [
@@ -182,7 +182,7 @@ def read_table(text: str, rules: Rulebooks, file_name: str, table: str = "") -> 
     return {"pack": {"name": f"{name} table"[:NAME_LIMIT]}, **document}
 
 
-def write_table(rules: Rulebooks, path: tuple[str, ...]) -> bytes:
+def write_table(rules: CampaignRules, path: tuple[str, ...]) -> bytes:
     """With a byte-order mark and en dashes, so that Excel keeps accents and makes no dates of ranges."""
     table, file = table_names(rules)[path], io.StringIO()
     words = None if path[0] == "domains" else rules

@@ -4,7 +4,7 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from engine.campaign.autoplay import simulate
-from engine.campaign.state import Books, State
+from engine.campaign.state import RulebookChoice, State
 from engine.packs.library import compiled
 
 
@@ -24,7 +24,7 @@ def _figures(state: State) -> tuple[float, float, float, float]:
     return fmean(d.gp for d in played), fmean(d.population for d in played), unpaid, False
 
 
-def play_run(texts: tuple[str, ...], books: Books, phases: int, seed: int) -> Run:
+def play_run(texts: tuple[str, ...], books: RulebookChoice, phases: int, seed: int) -> Run:
     ends: list[tuple[float, ...]] = []
     for state, _ in simulate(compiled(texts), seed, phases, books):
         if state.phase > len(ends) + 1:

@@ -4,25 +4,25 @@ from collections.abc import Iterator
 from itertools import count
 from typing import TypeVar
 
-from engine.core.dice import Dice
+from engine.core.dice.rolling import Dice
 from engine.core.questions import Answer, CloseVote, Option, each_option, leaders
 from engine.core.report import Actor, Report
 from engine.core.state import Prompt
 from engine.core.turn import Command
-from engine.settlement.actions import Act, closed, targets
-from engine.settlement.care import Care
-from engine.settlement.embark import Embark, able, crew_problem
-from engine.settlement.events import Event, SettleStory
-from engine.settlement.flow import MoveOn
 from engine.settlement.founding import Found, blank
-from engine.settlement.homecoming import MissionReport, Return, Salvage, uneventful
-from engine.settlement.offers import GenerateOffers, WithdrawOffers
-from engine.settlement.pilots import AddPilot
+from engine.settlement.pilots.pilots import AddPilot
 from engine.settlement.play import play
-from engine.settlement.rules import Position, Rules
-from engine.settlement.state import Campaign, Stage
+from engine.settlement.rules import Position, SettlementRules
+from engine.settlement.state import SettlementState, Stage
+from engine.settlement.steps.actions import Act, closed, targets
+from engine.settlement.steps.care import Care
+from engine.settlement.steps.embark import Embark, able, crew_problem
+from engine.settlement.steps.events import Event, SettleStory
+from engine.settlement.steps.flow import MoveOn
+from engine.settlement.steps.mission_report import MissionReport, Return, Salvage, uneventful
+from engine.settlement.steps.offers import GenerateOffers, WithdrawOffers
+from engine.settlement.steps.upkeep import Upkeep
 from engine.settlement.systems.reporting import questions_for
-from engine.settlement.upkeep import Upkeep
 
 T = TypeVar("T")
 GM = Actor(seat=1, gm=True)
@@ -151,7 +151,7 @@ class Autoplayer:
         return {key: self._d(min(question.max, _MOST_ANSWERED) + 1) - 1 for key, question in asked.items()}
 
 
-def _next_name(state: Campaign) -> str:
+def _next_name(state: SettlementState) -> str:
     names = _NAMES.split()
     used = {pilot.name for pilot in state.settlement.pilots} | {
         grave.name for grave in state.settlement.graves
@@ -161,8 +161,8 @@ def _next_name(state: Campaign) -> str:
 
 
 def play_out(
-    state: Campaign, rules: Rules, seed: int, phases: int, players: int = 4
-) -> Iterator[tuple[Campaign, Report]]:
+    state: SettlementState, rules: SettlementRules, seed: int, phases: int, players: int = 4
+) -> Iterator[tuple[SettlementState, Report]]:
     """Play until `phases` more have ended, or the campaign has, confirming every warning."""
     table, dice_seed = Autoplayer(seed, players), f"dice {seed}".encode()[:64]
     last = state.phase + phases
@@ -174,5 +174,5 @@ def play_out(
         )
 
 
-def simulate(rules: Rules, seed: int, phases: int) -> Iterator[tuple[Campaign, Report]]:
+def simulate(rules: SettlementRules, seed: int, phases: int) -> Iterator[tuple[SettlementState, Report]]:
     return play_out(blank(rules), rules, seed, phases)

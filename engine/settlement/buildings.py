@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from engine.core.effects import Task, later, procedure
 from engine.core.questions import Option
 from engine.settlement.costs import cost_text, priced, share
-from engine.settlement.rules import Building, Position, Rules, Turn
+from engine.settlement.rules import Building, Position, SettlementRules, Turn
 from engine.settlement.stats import has_building
 
 
-def summary(rules: Rules, building: Building) -> str:
+def summary(rules: SettlementRules, building: Building) -> str:
     parts = [
         building.text,
         building.income and f"{cost_text(rules, building.income)} a phase",

@@ -9,9 +9,9 @@ from typing import Any
 from engine.core.content import TABLES, check_references, effects_in, read_tables
 from engine.core.effects import PROCEDURES
 from engine.core.tables import BONUSES
-from engine.settlement.menus import MENUS
-from engine.settlement.rules import Rules
+from engine.settlement.rules import SettlementRules
 from engine.settlement.stats import MEASURES, YES_OR_NO, measurable
+from engine.settlement.steps.action_menus import MENUS
 from engine.settlement.systems.bonuses import CHECK
 from engine.settlement.systems.integrity import named_by_rules
 
@@ -19,13 +19,13 @@ FOLDER = TABLES / "settlement"
 
 
 @cache
-def load_rules(folder: Path = FOLDER) -> Rules:
-    rules = Rules.model_validate(read_tables(folder))
+def load_settlement_rules(folder: Path = FOLDER) -> SettlementRules:
+    rules = SettlementRules.model_validate(read_tables(folder))
     check_references(references(rules), catalogues(rules))
     return rules
 
 
-def catalogues(rules: Rules) -> dict[str, Collection[str]]:
+def catalogues(rules: SettlementRules) -> dict[str, Collection[str]]:
     """The keys that exist, for each kind of thing that a table or a saved state can name."""
     named = (
         "tables",
@@ -54,7 +54,7 @@ def catalogues(rules: Rules) -> dict[str, Collection[str]]:
     }
 
 
-def references(rules: Rules) -> Iterator[tuple[str, str]]:
+def references(rules: SettlementRules) -> Iterator[tuple[str, str]]:
     for effect in effects_in([part for name, part in rules if name != "domains"]):
         yield from effect.references()
     yield from named_by_rules(rules)

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from engine.core.effects import Task, describe, later, procedure, tasks
 from engine.core.names import number
 from engine.core.questions import Option
-from engine.settlement.rules import Choice, Cost, Position, Rules, Turn
+from engine.settlement.rules import Choice, Cost, Position, SettlementRules, Turn
 from engine.settlement.stats import change
 from engine.settlement.systems.figures import figure
 
 
-def cost_text(rules: Rules, cost: Cost) -> str:
+def cost_text(rules: SettlementRules, cost: Cost) -> str:
     return " + ".join(f"{amount} {rules.stats[key].name}" for key, amount in cost.items() if amount)
 
 
-def price_tag(rules: Rules, cost: Cost) -> str:
+def price_tag(rules: SettlementRules, cost: Cost) -> str:
     return f"Costs {cost_text(rules, cost)}" if any(cost.values()) else ""
 
 

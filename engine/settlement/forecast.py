@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from engine.core.dice import Dice
+from engine.core.dice.rolling import Dice
 from engine.core.errors import Refusal
 from engine.core.questions import Option, each_option, leaders, resolve
 from engine.core.saved import copied
@@ -11,36 +11,36 @@ from engine.core.turn import Command
 from engine.settlement.autoplay import EVERY_WARNING, GM
 from engine.settlement.buildings import construction, open_finished
 from engine.settlement.costs import charged
-from engine.settlement.embark import Embark, able
-from engine.settlement.flow import ONE_PRESS, MoveOn, Skip, sync_prompts
-from engine.settlement.homecoming import Return, uneventful
-from engine.settlement.offers import GenerateOffers
-from engine.settlement.progress import collapse_cause
-from engine.settlement.rules import Position, Rules, Turn
-from engine.settlement.state import Campaign, Stage
+from engine.settlement.rules import Position, SettlementRules, Turn
+from engine.settlement.state import SettlementState, Stage
+from engine.settlement.steps.embark import Embark, able
+from engine.settlement.steps.flow import ONE_PRESS, MoveOn, Skip, sync_prompts
+from engine.settlement.steps.mission_report import Return, uneventful
+from engine.settlement.steps.offers import GenerateOffers
+from engine.settlement.steps.progress import collapse_cause
+from engine.settlement.steps.upkeep import Budget, budget
 from engine.settlement.systems.figures import added, figure
 from engine.settlement.systems.prices import repriced
 from engine.settlement.systems.triggers import run_crossings
-from engine.settlement.upkeep import Budget, budget
 
 FUTURES = 1000
 PHASES = 5
 SUCCESS_PERCENT = 70
 
 
-def _scratch(state: Campaign, rules: Rules, seed: bytes = b"") -> Turn:
+def _scratch(state: SettlementState, rules: SettlementRules, seed: bytes = b"") -> Turn:
     return Turn(state, rules, Dice(seed), GM, EVERY_WARNING, narrated=False)
 
 
-def as_the_table_knows_it(state: Campaign) -> Campaign:
+def as_the_table_knows_it(state: SettlementState) -> SettlementState:
     """The settlement's part of a campaign, without the offers that the GM is still drafting."""
-    known = Campaign(**{name: getattr(state, name) for name in Campaign.__struct_fields__})
+    known = SettlementState(**{name: getattr(state, name) for name in SettlementState.__struct_fields__})
     if state.stage not in (Stage.VOTE, Stage.DEPLOY):
         known.offers = [offer for offer in state.offers if offer.needs_everyone]
     return known
 
 
-def with_building(state: Campaign, rules: Rules, key: str) -> Campaign:
+def with_building(state: SettlementState, rules: SettlementRules, key: str) -> SettlementState:
     """A copy in which the building has just been paid for and begun."""
     turn = _scratch(copied(state), rules)
     option = next(option for option in construction(turn) if option.key == key)
@@ -113,7 +113,7 @@ def _next_command(turn: Turn) -> Command:
     return GenerateOffers() if state.stage is Stage.OFFERS else ONE_PRESS.get(state.stage) or MoveOn()
 
 
-def live_out(start: Campaign, rules: Rules, seed: bytes) -> Future:
+def live_out(start: SettlementState, rules: SettlementRules, seed: bytes) -> Future:
     """One future of a state. The seed is never the campaign's."""
     turn = _scratch(copied(start), rules, seed)
     state, settlement = turn.state, turn.state.settlement

@@ -8,23 +8,23 @@ from engine.core.errors import Refusal
 from engine.core.names import clean, clean_reason, listing, number
 from engine.core.turn import Command
 from engine.settlement.buildings import open_building
-from engine.settlement.rules import Rules, Stat, Turn
-from engine.settlement.state import Campaign, Settlement, Stage
+from engine.settlement.rules import SettlementRules, Stat, Turn
+from engine.settlement.state import Settlement, SettlementState, Stage
 from engine.settlement.stats import change, meets
 from engine.settlement.systems.figures import figure
 
 NO_CHANGE = "The sheet already says that, so nothing has changed."
 
 
-def blank(rules: Rules) -> Campaign:
+def blank(rules: SettlementRules) -> SettlementState:
     """The state before `Found`. It owns nothing, so the journal accounts for every Credit."""
-    return Campaign(home=Settlement(name="", faction=rules.start.faction))
+    return SettlementState(home=Settlement(name="", faction=rules.start.faction))
 
 
-def sample(rules: Rules) -> Campaign:
+def sample(rules: SettlementRules) -> SettlementState:
     """A starting settlement, for rolling and looking things up where there is no campaign."""
     sheet = {"name": "", "faction": rules.start.faction, **rules.start.settlement}
-    return Campaign(home=convert(sheet, Settlement))
+    return SettlementState(home=convert(sheet, Settlement))
 
 
 def check_range(stat: Stat, value: int) -> None:

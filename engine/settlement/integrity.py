@@ -7,9 +7,9 @@ from engine.core.content import effects_in
 from engine.core.effects import Effect
 from engine.core.names import NAME_LIMIT
 from engine.settlement.content import catalogues
-from engine.settlement.pilots import MAX_PILOTS, MAX_PLAYERS
+from engine.settlement.pilots.pilots import MAX_PILOTS, MAX_PLAYERS
 from engine.settlement.rules import Position
-from engine.settlement.state import Campaign, Pilot, Settlement, Stage
+from engine.settlement.state import Pilot, Settlement, SettlementState, Stage
 from engine.settlement.systems.figures import figure
 from engine.settlement.systems.integrity import misfits, named_by_sheets
 
@@ -80,6 +80,6 @@ def references(position: Position) -> Iterator[tuple[str, str]]:
         yield from (reference for reference in effect.references() if reference[0] != "items")
 
 
-def promised(state: Campaign) -> Iterator[Effect]:
+def promised(state: SettlementState) -> Iterator[Effect]:
     """Every effect that is waiting to happen."""
     return effects_in([state.offers, state.mission, state.this_phase, state.prompts, state.settlement.omens])

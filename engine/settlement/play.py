@@ -3,6 +3,6 @@
 from functools import partial
 
 from engine.core.play import run_command
-from engine.settlement.flow import sync_prompts
+from engine.settlement.steps.flow import sync_prompts
 
 play = partial(run_command, sync_prompts)

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from engine.core import turn
-from engine.core.dice import Bonus
+from engine.core.dice.rolling import Bonus
 from engine.core.effects import AnyEffect
 from engine.core.pages import Ruling
 from engine.core.report import Tone
 from engine.core.tables import Table, TableRules
 from engine.core.tagged import Count, Frozen, Positive
-from engine.settlement.state import Campaign, ItemKind, Severity
+from engine.settlement.state import ItemKind, SettlementState, Severity
 from engine.settlement.systems.bonuses import roll_bonuses
 from engine.settlement.systems.declarations import LastingList, ListEntry, ReportQuestion, Trigger
 
@@ -199,7 +199,7 @@ class Threat(Frozen):
 Sequence = Literal["death", "near_death", "witness", "boss", "brink", "veteran"]
 
 
-class Rules(TableRules):
+class SettlementRules(TableRules):
     start: Start
     numbers: Numbers
     stats: dict[str, Stat]
@@ -234,7 +234,7 @@ class Rules(TableRules):
     triggers: dict[str, Trigger]
     report_questions: dict[str, ReportQuestion]
 
-    def lasting_bonuses(self, state: Campaign, table: str, subject: int | None) -> list[Bonus]:
+    def lasting_bonuses(self, state: SettlementState, table: str, subject: int | None) -> list[Bonus]:
         return roll_bonuses(self.entries, state.settlement, table, subject)
 
     def stat(self, key: str) -> Stat:
@@ -261,5 +261,5 @@ class Rules(TableRules):
         return {key: faction for key, faction in self.factions.items() if faction.playable}
 
 
-Position = turn.Position[Campaign, Rules]
-Turn = turn.Turn[Campaign, Rules]
+Position = turn.Position[SettlementState, SettlementRules]
+Turn = turn.Turn[SettlementState, SettlementRules]

@@ -136,7 +136,7 @@ class Modifier(Saved):
     """The next return, its use, or the end of this phase number."""
 
 
-class Omen(Saved):
+class Delayed(Saved):
     """Something that an earlier event has left to come."""
 
     due: int
@@ -186,7 +186,7 @@ class Settlement(Saved):
     graves: list[Grave] = []
     items: list[Item] = []
     modifiers: list[Modifier] = []
-    omens: list[Omen] = []
+    omens: list[Delayed] = []
     tactics: list[str] = []
     milestones: list[str] = []
     besieged: list[str] = []
@@ -266,7 +266,7 @@ class ThisPhase(Saved):
     """To the report's questions, for each pilot and for the crew."""
 
 
-class Campaign(Game):
+class SettlementState(Game):
     home: Settlement | None = field(default=None, name="settlement")
     """None in a campaign that plays only domains."""
     stage: Stage = Stage.RETURN

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from engine.core.dice import Bonus
+from engine.core.dice.rolling import Bonus
 from engine.core.report import Changed, Tone
 from engine.core.tables import BONUSES
-from engine.settlement.rules import Position, Rules, Stat, Turn
+from engine.settlement.rules import Position, SettlementRules, Stat, Turn
 from engine.settlement.state import SETTLEMENT, Pilot, Settlement
 from engine.settlement.systems.figures import figure, set_figure
 
@@ -111,7 +111,7 @@ YES_OR_NO: dict[str, tuple[str, Callable[[Position, int | None], bool]]] = {
 """Of the mission that this phase began with."""
 
 
-def measurable(rules: Rules) -> list[dict[str, Any]]:
+def measurable(rules: SettlementRules) -> list[dict[str, Any]]:
     """The catalogues of what a condition can test. The first that has a key is the one that is meant."""
     return [
         rules.buildings,
@@ -123,7 +123,7 @@ def measurable(rules: Rules) -> list[dict[str, Any]]:
     ]
 
 
-def is_of_pilot(rules: Rules, key: str) -> bool:
+def is_of_pilot(rules: SettlementRules, key: str) -> bool:
     """Whether this measure is read from a pilot's sheet."""
     if key in MEASURES or key in rules.buildings or key in rules.stats:
         return False
@@ -155,11 +155,11 @@ def measure(position: Position, key: str, subject: int | None = None) -> int:
     return sum(key in (each, rules.entries[each].list) for each in sheet.entries)
 
 
-def is_measure(rules: Rules, key: str) -> bool:
+def is_measure(rules: SettlementRules, key: str) -> bool:
     return key in MEASURES or key in YES_OR_NO or any(key in each for each in measurable(rules))
 
 
-def measure_name(rules: Rules, key: str) -> str:
+def measure_name(rules: SettlementRules, key: str) -> str:
     if key in MEASURES:
         return MEASURES[key][0].format_map(vars(rules.numbers))
     if key in YES_OR_NO:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from engine.core.effects import Task, later
 from engine.core.questions import Option
 from engine.settlement.costs import Sale, pay, priced
-from engine.settlement.effects import Change, Give
+from engine.settlement.effects.basic import Change, Give
 from engine.settlement.rules import ItemType, Position
 
 LOTS_LISTED = 15

@@ -48,8 +48,8 @@ def upgraded_pack(document: Fields) -> Fields:
     """
     about = document.get("pack", {})
     version = about.get("format", 1) if isinstance(about, dict) else VERSION
-    if is_outdated("Rulebooks", version):
-        upgrade(document, "Rulebooks", version)
+    if is_outdated("CampaignRules", version):
+        upgrade(document, "CampaignRules", version)
         # Whoever writes it out again must not have it upgraded twice.
         document["pack"] = about | {"format": VERSION}
     return document

@@ -1,28 +1,28 @@
 """A table of players that drives the engine the way the bot does: load, play, save."""
 
-from engine.core.dice import Dice
+from engine.core.dice.rolling import Dice
 from engine.core.errors import NeedConfirmation, NeedDice
 from engine.core.questions import Answer, CloseVote, options_of
 from engine.core.report import Actor
 from engine.core.saved import decode, encode
-from engine.settlement.actions import Act
-from engine.settlement.content import load_rules
-from engine.settlement.embark import Embark
-from engine.settlement.events import Event
-from engine.settlement.flow import MoveOn
+from engine.settlement.content import load_settlement_rules
 from engine.settlement.founding import Found, SetSheet, blank
-from engine.settlement.gear import HandleGear
-from engine.settlement.homecoming import MissionReport, PilotReport, Return
-from engine.settlement.offers import OpenVote, WriteOffer
-from engine.settlement.pilots import AddPilot
+from engine.settlement.gm.corrections import AddInjury, GiveLoot, SetPilotStat
+from engine.settlement.pilots.gear import HandleGear
+from engine.settlement.pilots.pilots import AddPilot
 from engine.settlement.play import play
 from engine.settlement.rules import Position
-from engine.settlement.rulings import AddInjury, GiveLoot, SetPilotStat
-from engine.settlement.state import Campaign, Stage
+from engine.settlement.state import SettlementState, Stage
+from engine.settlement.steps.actions import Act
+from engine.settlement.steps.embark import Embark
+from engine.settlement.steps.events import Event
+from engine.settlement.steps.flow import MoveOn
+from engine.settlement.steps.mission_report import MissionReport, PilotReport, Return
+from engine.settlement.steps.offers import OpenVote, WriteOffer
+from engine.settlement.steps.upkeep import Upkeep
 from engine.settlement.systems.figures import figure
-from engine.settlement.upkeep import Upkeep
 
-RULES = load_rules()
+RULES = load_settlement_rules()
 GM = Actor(seat=1, gm=True)
 ADA, BRAM, CASS, DOV = (Actor(seat) for seat in range(2, 6))
 PLAYERS = {"Ada": ADA, "Bram": BRAM, "Cass": CASS, "Dov": DOV}
@@ -55,7 +55,7 @@ class Table:
         saved = encode(self.state)
         self.warnings = []
         while True:
-            state = decode(saved, Campaign)
+            state = decode(saved, SettlementState)
             dice = Dice(self.seed, typed=list(faces), ask=not seeded, roll_rest=seeded)
             try:
                 self.report = play(state, command, dice, self.rules, by, self.warnings, TODAY)

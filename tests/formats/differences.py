@@ -4,7 +4,7 @@ from msgspec import UNSET
 
 from engine.upgrades.steps import AddField, DropField, RenameField, RenameValue, Rewrite
 
-ROOTS = ("State", "Desk", "Replay", "LogEntry", "Export", "Rulebooks", "Button")
+ROOTS = ("State", "Desk", "Replay", "LogEntry", "Export", "CampaignRules", "Button")
 
 
 class Comparison:
@@ -13,7 +13,7 @@ class Comparison:
     def __init__(self, old, new, upgrade):
         self.old, self.new, self.steps = old, new, upgrade.steps
         self.covered = {name for step in self.of(Rewrite) for name in step.covers}
-        self.only_in_tables = new.within("Rulebooks") - new.within("State")
+        self.only_in_tables = new.within("CampaignRules") - new.within("State")
         """The built-in tables supply whatever field a pack leaves out."""
         self.paired, self.problems = set(), []
 

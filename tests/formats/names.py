@@ -21,9 +21,9 @@ from bot.campaigns.desk import Desk
 from bot.campaigns.formats.export import Export
 from bot.campaigns.snapshot import STAGE_NUMBERS
 from bot.campaigns.undo import Replay
-from bot.commands.clicks import HANDLERS
-from bot.views.log import KINDS
-from engine.campaign.state import Rulebooks, State, load_rulebooks
+from bot.interactions.clicks import HANDLERS
+from bot.views.campaign.log import KINDS
+from engine.campaign.state import CampaignRules, State, load_campaign_rules
 from engine.core.effects import PROCEDURES, Effect
 from engine.core.report import Line, Report
 from engine.core.saved import encode
@@ -149,7 +149,7 @@ def table_keys(rules, path):
 
 
 def keys():
-    rules = load_rulebooks()
+    rules = load_campaign_rules()
     found = dict(table_keys(rules, ()))
     # The functions that a pack can name.
     for name in ("measures", "bonuses", "menus"):
@@ -163,7 +163,7 @@ def keys():
 
 def todays_names():
     models = Models()
-    for root in (State, Desk, Replay, Report, Export, Rulebooks):
+    for root in (State, Desk, Replay, Report, Export, CampaignRules):
         models.add(root)
     members = {
         "Effect": {tag: models.add(kind) for tag, kind in sorted(Effect.kinds.items())},

@@ -11,9 +11,9 @@ from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import shared_report
 from bot.store.journal import Filter
 from bot.store.store import Store
-from engine.campaign.state import load_rulebooks
-from engine.domains.resolution import ResolveMonth
-from engine.packs.checking import check
+from engine.campaign.state import load_campaign_rules
+from engine.domains.month.resolution import ResolveMonth
+from engine.packs.checks.checking import check
 from engine.settlement.state import Stage
 from tests.bot.service_table import ServiceTable, caller
 
@@ -45,7 +45,7 @@ def figures(campaign):
 @pytest.fixture
 async def table(folder, tmp_path):
     (tmp_path / "keeper.db").write_bytes(gzip.decompress((folder / "keeper.db.gz").read_bytes()))
-    table = ServiceTable(Campaigns(Store(f"sqlite:///{tmp_path}/keeper.db"), load_rulebooks()))
+    table = ServiceTable(Campaigns(Store(f"sqlite:///{tmp_path}/keeper.db"), load_campaign_rules()))
     await table.service.store.open()
     table.campaign = await table.service.in_channel(1)
     yield table

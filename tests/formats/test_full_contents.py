@@ -55,7 +55,7 @@ def _documents(fixture):
                 replay, state = take_first(undo)
                 yield from (("undo", *part) for part in (("Replay", replay), *_state(state)))
         for (text,) in database.execute("SELECT text FROM packs"):
-            yield "pack", "Rulebooks", json.dumps(tomllib.loads(text))
+            yield "pack", "CampaignRules", json.dumps(tomllib.loads(text))
     for name in fixture.campaigns:
         yield "export", "Export", fixture.read(f"exports/{name}.json.gz")
 
@@ -81,7 +81,7 @@ def test_it_holds_every_model(fixture):
     live = within(fixture, "State", "Desk", "domains.Sheet", "Report")
     assert live - commands - set(found["live"]) == only_in_rules
     assert within(fixture, "Export") - set(found["export"]) == only_in_rules
-    assert within(fixture, "Rulebooks") <= set(found["pack"])
+    assert within(fixture, "CampaignRules") <= set(found["pack"])
     unkept = within(fixture, "Replay") - {*found["undo"], *found["live"]}
     assert unkept == {f"command:{tag}" for tag in NEVER_KEPT}
 

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.bot.domains.marches import confirmed
+from tests.bot.commands.domains.marches import confirmed
 from tests.bot.server import controls, said, text
 from tests.formats.playing.buttons import press, verb_of
 from tests.formats.playing.figures import figures, log_figures

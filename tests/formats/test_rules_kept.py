@@ -27,7 +27,7 @@ def upgraded(file, root):
 
 def changed_rules(old, new):
     """A model may gain a field, as rules that a GM turns on arrive that way. A table gains no entry."""
-    models = {id(fields) for _, fields in names(VERSION).models_in(new, "Rulebooks")}
+    models = {id(fields) for _, fields in names(VERSION).models_in(new, "CampaignRules")}
 
     def compare(was, now, place):
         if isinstance(was, dict) and isinstance(now, dict):
@@ -45,7 +45,7 @@ def changed_rules(old, new):
 
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 def test_the_built_in_rules_are_those_that_were_released(folder):
-    changed = changed_rules(upgraded(folder / "rules.json.gz", "Rulebooks"), built_in())
+    changed = changed_rules(upgraded(folder / "rules.json.gz", "CampaignRules"), built_in())
     assert [place for place in changed if place not in MENDED] == []
 
 
@@ -67,7 +67,7 @@ def places_of(name, document, root):
 def places_in_fixtures(name):
     found = set()
     for folder in FOLDERS:
-        found.update(places_of(name, upgraded(folder / "rules.json.gz", "Rulebooks"), "Rulebooks"))
+        found.update(places_of(name, upgraded(folder / "rules.json.gz", "CampaignRules"), "CampaignRules"))
         for file in (folder / "exports").iterdir():
             found.update(places_of(name, upgraded(file, "Export"), "Export"))
     return found
@@ -79,4 +79,6 @@ def test_a_renamed_key_is_left_nowhere():
     steps = [step for each in UPGRADES.values() for step in each.steps if isinstance(step, RenameValue)]
     for step in steps:
         assert step.old in in_use or not places_in_fixtures(step.old), step
-    assert {"Settlement.buildings", "Rulebooks.buildings", "Building.needs"} <= places_in_fixtures("forge")
+    assert {"Settlement.buildings", "CampaignRules.buildings", "Building.needs"} <= places_in_fixtures(
+        "forge"
+    )

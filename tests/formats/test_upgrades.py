@@ -25,7 +25,7 @@ from bot.store.schema import campaigns, journal, orders, outbox
 from bot.store.store import Store
 from bot.store.transfer import move
 from bot.store.upgrades import Upgrades
-from engine.campaign.state import load_rulebooks
+from engine.campaign.state import load_campaign_rules
 from engine.core.errors import Refusal
 from engine.packs.document import parse
 from engine.settlement.founding import SetSheet
@@ -52,7 +52,7 @@ FIELDS = [
     ("Numbers", "debt_limit", "x_most_debt"),
 ]
 VALUES = [
-    ("forge", "x_smithy", ["Settlement.buildings", "Settlement.rising", "Rulebooks.buildings"]),
+    ("forge", "x_smithy", ["Settlement.buildings", "Settlement.rising", "CampaignRules.buildings"]),
     ("forge", "x_smithy", ["Prompt.votes", "Button.args"]),
     ("mission", "x_sortie", ["Prompt.kind"]),
     ("upkeep", "x_dues", ["LogEntry.kind"]),
@@ -233,7 +233,7 @@ async def test_two_processes_upgrade_a_campaign_once(tmp_path, opened, detour, d
 async def test_what_an_older_process_plays_meanwhile_is_upgraded_too(
     opened, detour, database_url, monkeypatch
 ):
-    table = await ServiceTable(Campaigns(await opened(database_url), load_rulebooks())).found()
+    table = await ServiceTable(Campaigns(await opened(database_url), load_campaign_rules())).found()
     store, finish = await opened(database_url), Upgrades.finish
 
     async def play_first(*args):
@@ -257,7 +257,7 @@ async def test_what_an_older_process_plays_meanwhile_is_upgraded_too(
 
 async def test_a_campaign_that_cannot_be_upgraded_is_left_whole_and_stops_no_other(tmp_path, opened, caplog):
     store = await opened(released(tmp_path))
-    service = Campaigns(store, load_rulebooks())
+    service = Campaigns(store, load_campaign_rules())
     upgrader = service.upgrader
     broken, *others = await upgrader.outdated()
     async with store.engine.begin() as connection:
@@ -272,7 +272,7 @@ async def test_a_campaign_that_cannot_be_upgraded_is_left_whole_and_stops_no_oth
 
 
 async def test_opening_upgrades_no_campaign_and_using_one_upgrades_only_that(tmp_path, opened):
-    service = Campaigns(await opened(released(tmp_path)), load_rulebooks())
+    service = Campaigns(await opened(released(tmp_path)), load_campaign_rules())
     first, *others = await service.upgrader.outdated()
     assert (await service.by_id(first)).row.version == TODAY
     assert others and await service.upgrader.outdated() == others

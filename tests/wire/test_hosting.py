@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.health import backups_complaint
+from bot.process.health import backups_complaint
 from bot.store import backups
 from tests.wire.database import query
 from tests.wire.loopback import TOKEN, stand_in, until

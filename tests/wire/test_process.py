@@ -15,7 +15,7 @@ from bot.campaigns.service import Campaigns
 from bot.cli import app
 from bot.store.database import read
 from bot.store.store import Store
-from engine.campaign.state import load_rulebooks
+from engine.campaign.state import load_campaign_rules
 from engine.settlement.founding import Found
 from tests.bot.databases import on_both
 from tests.bot.service_table import caller
@@ -146,7 +146,7 @@ async def test_a_full_disk_refuses_changes_until_there_is_room(discord):
 
 @on_both
 async def test_two_processes_share_the_shards_and_one_database(discord, database_url):
-    campaigns = Campaigns(Store(database_url), load_rulebooks())
+    campaigns = Campaigns(Store(database_url), load_campaign_rules())
 
     async def departed(count):
         query = sa.text("SELECT guild_id FROM campaigns WHERE orphaned_at IS NOT NULL")

@@ -8,12 +8,12 @@ from msgspec import Meta, Raw
 from bot.campaigns.deadline import LONGEST, SHORTEST
 from bot.campaigns.formats.exported_seats import SavedSeat
 from engine.core.saved import Saved
-from engine.domains.orders import Sheet
+from engine.domains.planning.order_sheets import Sheet
 from engine.domains.state import World
 from engine.packs.commands import MAX_PACKS
-from engine.settlement.homecoming import MissionReport
 from engine.settlement.integrity import MAX_PHASE
 from engine.settlement.state import Settlement
+from engine.settlement.steps.mission_report import MissionReport
 
 FORMAT: Final = "keeper-campaign"
 MEBIBYTE = 1024 * 1024

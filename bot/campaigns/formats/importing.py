@@ -17,12 +17,12 @@ from bot.campaigns.snapshot import journal_entry
 from bot.store.packed_log import PackedLog
 from bot.store.rows import Entry, Log
 from engine.campaign.integrity import first_problem, tidy_names
-from engine.campaign.state import Position, Rulebooks, State
+from engine.campaign.state import CampaignRules, Position, State
 from engine.core.errors import Refusal
 from engine.core.names import NAME_LIMIT, tidy
 from engine.core.report import Report
 from engine.core.saved import decode, encode
-from engine.packs.checking import check_all
+from engine.packs.checks.checking import check_all
 from engine.packs.commands import MAX_PACKS, in_force
 from engine.packs.document import check_size as check_pack_size
 from engine.packs.library import digest_of, rules_for
@@ -54,7 +54,7 @@ def _upgrade(document: dict[str, Any]) -> None:
     document |= {key: game.pop(key) for key in stored_with_it}
 
 
-def _rules_of(state: State, texts: dict[str, str]) -> Rulebooks:
+def _rules_of(state: State, texts: dict[str, str]) -> CampaignRules:
     """Its packs are checked as if they were being added, since nothing says where the file has been."""
     if len(state.packs) > MAX_PACKS or any(pack.digest not in texts for pack in state.packs):
         raise Damaged("it names too many packs, or one that it does not hold")
@@ -71,7 +71,7 @@ def _rules_of(state: State, texts: dict[str, str]) -> Rulebooks:
         raise Damaged(f"one of its packs is refused ({cause})") from None
 
 
-def _require_figures(document: dict[str, Any], rules: Rulebooks) -> None:
+def _require_figures(document: dict[str, Any], rules: CampaignRules) -> None:
     """A figure that has been cut from the file would be read as 0. Its version may not have had them all."""
     known = names(document["version"]).models
     if home := document["settlement"]:

@@ -20,7 +20,7 @@ from bot.store.writer import Conflict
 from engine.core.errors import Refusal
 from engine.core.report import Report
 from engine.core.saved import decode
-from engine.domains.orders import Sheet
+from engine.domains.planning.order_sheets import Sheet
 from engine.upgrades import chain
 from engine.upgrades.snapshots import Fields
 

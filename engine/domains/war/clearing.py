@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from engine.core.effects import Task, procedure
 from engine.core.questions import Option
-from engine.domains.attempt import Attempt
-from engine.domains.difficulty import SHELTERS, Mark
-from engine.domains.exploration import survey_text
-from engine.domains.marks import aims
-from engine.domains.month import Month, closes
-from engine.domains.plan import Plan, asks
+from engine.domains.month.attempt import Attempt
+from engine.domains.month.ledger import Month, closes
+from engine.domains.month.targeting import aims
+from engine.domains.orders.exploration import survey_text
+from engine.domains.planning.difficulty import SHELTERS, Mark
+from engine.domains.planning.plan import Plan, asks
 from engine.domains.state import Survey
 from engine.domains.war.patrols import full_patrols
 from engine.domains.war.travel import in_range

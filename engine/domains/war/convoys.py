@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from engine.core.effects import Task, procedure
 from engine.core.names import counted, listing, number
 from engine.core.questions import Option
-from engine.domains.attempt import Attempt
-from engine.domains.menus import spare
-from engine.domains.month import Month, closes
-from engine.domains.plan import Plan, asks, costs, never
-from engine.domains.sight import Commons
+from engine.domains.month.attempt import Attempt
+from engine.domains.month.ledger import Month, closes
+from engine.domains.planning.menus import spare
+from engine.domains.planning.plan import Plan, asks, costs, never
+from engine.domains.planning.sight import Commons
 from engine.domains.state import Amounts, Domain, Journey, Unit
 from engine.domains.war.marching import travel_on, turn_back
 from engine.domains.war.travel import SHUT_IN, days_into, fastest, shut_in

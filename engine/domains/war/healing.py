@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from engine.core.effects import Task, procedure
 from engine.core.names import counted
 from engine.core.questions import Option
-from engine.domains.attempt import Attempt, Victim, soldiers_of
-from engine.domains.difficulty import DCS, Mark
-from engine.domains.marks import aims
-from engine.domains.month import Month
+from engine.domains.month.attempt import Attempt, Victim, soldiers_of
+from engine.domains.month.ledger import Month
+from engine.domains.month.targeting import aims
 from engine.domains.people import full_hits
-from engine.domains.plan import Plan, asks, costs, never
+from engine.domains.planning.difficulty import DCS, Mark
+from engine.domains.planning.plan import Plan, asks, costs, never
 from engine.domains.state import Amounts
 from engine.domains.war.travel import near_town
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from engine.core.effects import Task, procedure
 from engine.core.names import counted
 from engine.core.questions import Option
-from engine.domains.attempt import Attempt
+from engine.domains.month.attempt import Attempt
 from engine.domains.people import hits_at, make_unit
-from engine.domains.plan import Plan, asks, costs, never
+from engine.domains.planning.plan import Plan, asks, costs, never
 from engine.domains.state import Amounts, Body
 
 MAX_UNITS = 50

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from engine.core.effects import Task, procedure
 from engine.core.names import counted, listing
 from engine.core.questions import Option
-from engine.domains.attempt import Attempt
-from engine.domains.diplomacy import at_war
-from engine.domains.month import Month
-from engine.domains.plan import Plan, asks
-from engine.domains.sight import Commons
+from engine.domains.month.attempt import Attempt
+from engine.domains.month.ledger import Month
+from engine.domains.orders.diplomacy import at_war
+from engine.domains.planning.plan import Plan, asks
+from engine.domains.planning.sight import Commons
 from engine.domains.state import Domain, Journey, Unit
 from engine.domains.war.patrols import barred_by, full_patrols
 from engine.domains.war.travel import (

@@ -9,12 +9,12 @@ from math import ceil
 from engine.core.effects import Task, procedure
 from engine.core.names import listing
 from engine.core.questions import Option
-from engine.domains.attempt import Attempt
-from engine.domains.diplomacy import at_war
-from engine.domains.hexes import around
-from engine.domains.month import Month
-from engine.domains.plan import Plan, asks
-from engine.domains.sight import Commons
+from engine.domains.map.hexes import around
+from engine.domains.month.attempt import Attempt
+from engine.domains.month.ledger import Month
+from engine.domains.orders.diplomacy import at_war
+from engine.domains.planning.plan import Plan, asks
+from engine.domains.planning.sight import Commons
 from engine.domains.state import Domain
 from engine.domains.war.muster import unit_speed
 from engine.domains.war.travel import (

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 
 from engine.core.effects import Task, procedure
 from engine.core.questions import Option
-from engine.domains.attempt import Attempt
-from engine.domains.difficulty import DCS, Mark
-from engine.domains.diplomacy import aggrieve
-from engine.domains.economy import buying_price
-from engine.domains.hexes import distance
-from engine.domains.marks import aims, watch_over
-from engine.domains.month import Month, closes
-from engine.domains.plan import Plan, asks, never
-from engine.domains.sight import Commons, Sight
+from engine.domains.map.hexes import distance
+from engine.domains.month.attempt import Attempt
+from engine.domains.month.ledger import Month, closes
+from engine.domains.month.targeting import aims, watch_over
+from engine.domains.orders.diplomacy import aggrieve
+from engine.domains.orders.economy import buying_price
+from engine.domains.planning.difficulty import DCS, Mark
+from engine.domains.planning.plan import Plan, asks, never
+from engine.domains.planning.sight import Commons, Sight
 from engine.domains.state import Domain, Journey, Unit, Wrong
 from engine.domains.war.marching import turn_back
 from engine.domains.war.muster import unit_ac

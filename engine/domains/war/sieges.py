@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from engine.core.effects import Task, procedure
 from engine.core.names import listing, signed
 from engine.core.questions import Option
-from engine.domains.attempt import Attempt
-from engine.domains.difficulty import DCS, Mark
-from engine.domains.diplomacy import at_war, between
-from engine.domains.marks import aims
-from engine.domains.month import Month
-from engine.domains.orders import Order
+from engine.domains.month.attempt import Attempt
+from engine.domains.month.ledger import Month
+from engine.domains.month.targeting import aims
+from engine.domains.orders.diplomacy import at_war, between
 from engine.domains.people import damage_bonus, damage_dice
-from engine.domains.plan import Plan, asks, never
+from engine.domains.planning.difficulty import DCS, Mark
+from engine.domains.planning.order_sheets import Order
+from engine.domains.planning.plan import Plan, asks, never
+from engine.domains.planning.sight import Sight
 from engine.domains.rules import Modifier
-from engine.domains.sight import Sight
 from engine.domains.state import Domain, Site, Unit, Wrong
 from engine.domains.war.muster import troop_of
 from engine.domains.war.travel import days_text, in_range, near_town, too_far

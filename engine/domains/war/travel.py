@@ -5,21 +5,21 @@ from fractions import Fraction
 from heapq import heappop, heappush
 
 from engine.core.names import counted
-from engine.domains.hexes import around
-from engine.domains.plan import Plan
-from engine.domains.rules import Book
-from engine.domains.sight import Commons, Land, Sight
+from engine.domains.map.hexes import around
+from engine.domains.planning.plan import Plan
+from engine.domains.planning.sight import Commons, Land, Sight
+from engine.domains.rules import DomainRules
 
 SHUT_IN = "it is shut in by the siege"
 _COLUMNS = {"road": 0, "trail": 1, "wild": 2}
 
 
-def days_across(book: Book, land: Land) -> int:
+def days_across(book: DomainRules, land: Land) -> int:
     column = _COLUMNS[land.route]
     return book.terrains[land.terrain].days[column] + book.war.forest_days[column] * land.forest
 
 
-def units_to_patrol(book: Book, land: Land, speed: int) -> Fraction:
+def units_to_patrol(book: DomainRules, land: Land, speed: int) -> Fraction:
     column, rows = _COLUMNS[land.route], book.war.patrols
     multiplier = book.terrains[land.terrain].patrol[column] + book.war.forest_patrol[column] * land.forest
     row = rows[max((least for least in rows if least <= speed), default=min(rows))]

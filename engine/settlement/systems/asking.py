@@ -8,8 +8,8 @@ from engine.core.names import listing
 from engine.core.questions import Option, question
 from engine.core.state import Prompt
 from engine.settlement.costs import option_for
-from engine.settlement.effects import MAX_VOTES
-from engine.settlement.rules import Choice, Position, Rules, Turn
+from engine.settlement.effects.basic import MAX_VOTES
+from engine.settlement.rules import Choice, Position, SettlementRules, Turn
 
 MAX_QUESTIONS = MAX_VOTES
 """In a phase, so that questions which lead to questions end."""
@@ -47,7 +47,7 @@ class Ask(Effect):
             origin=self,
         )
 
-    def describe(self, rules: Rules) -> str:
+    def describe(self, rules: SettlementRules) -> str:
         return f"the player's choice ({listing((choice.label for choice in self.choices), 'or', most=4)})"
 
     def references(self) -> Iterator[tuple[str, str]]:

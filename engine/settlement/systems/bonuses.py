@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
-from engine.core.dice import Bonus
+from engine.core.dice.rolling import Bonus
 from engine.core.names import signed
 from engine.settlement.state import Settlement
 from engine.settlement.systems.declarations import ListEntry

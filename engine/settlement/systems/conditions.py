@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from engine.core.names import listing, number
-from engine.settlement.rules import Position, Rules
+from engine.settlement.rules import Position, SettlementRules
 from engine.settlement.stats import YES_OR_NO, measure, measure_name
 
 
@@ -25,7 +25,7 @@ def holds(position: Position, condition: Condition, subject: int | None) -> bool
     return reached and all(measure(position, key, subject) < n for key, n in condition.below.items())
 
 
-def _clauses(rules: Rules, figures: dict[str, int], wanted: bool) -> Iterator[str]:
+def _clauses(rules: SettlementRules, figures: dict[str, int], wanted: bool) -> Iterator[str]:
     for key, figure in figures.items():
         name, question = measure_name(rules, key), rules.report_questions.get(key)
         if key in rules.buildings:
@@ -38,6 +38,6 @@ def _clauses(rules: Rules, figures: dict[str, int], wanted: bool) -> Iterator[st
             yield f"{name} {number(figure)} or more" if wanted else f"{name} under {number(figure)}"
 
 
-def worded(rules: Rules, condition: Condition) -> str:
+def worded(rules: SettlementRules, condition: Condition) -> str:
     """It follows the word “with”."""
     return listing([*_clauses(rules, condition.at_least, True), *_clauses(rules, condition.below, False)])

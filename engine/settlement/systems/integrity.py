@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.settlement.rules import Position, Rules
+from engine.settlement.rules import Position, SettlementRules
 from engine.settlement.state import SETTLEMENT, Grave, Pilot, Settlement
 from engine.settlement.systems.asking import Ask
 from engine.settlement.systems.conditions import tested
@@ -11,7 +11,7 @@ from engine.settlement.systems.figures import SHEET_FIELDS
 References = Iterator[tuple[str, str]]
 
 
-def named_by_rules(rules: Rules) -> References:
+def named_by_rules(rules: SettlementRules) -> References:
     for entry in rules.entries.values():
         yield "lists", entry.list
         yield from (("rolls", key) for key in entry.rolls)

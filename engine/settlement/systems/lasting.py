@@ -8,7 +8,7 @@ from pydantic import model_validator
 from engine.core.effects import Effect, Task
 from engine.core.names import signed
 from engine.core.tables import PACK_GONE
-from engine.settlement.rules import Position, Rules, Turn
+from engine.settlement.rules import Position, SettlementRules, Turn
 from engine.settlement.state import Grave, Pilot, Settlement
 from engine.settlement.systems.bonuses import CHECK
 from engine.settlement.systems.declarations import LastingList, ListEntry, Owner
@@ -18,29 +18,29 @@ def owner_of(sheet: Settlement | Pilot) -> Owner:
     return "pilot" if isinstance(sheet, Pilot) else "settlement"
 
 
-def held_in(rules: Rules, sheet: Settlement | Pilot | Grave, key: str) -> list[str]:
+def held_in(rules: SettlementRules, sheet: Settlement | Pilot | Grave, key: str) -> list[str]:
     """The sheet's entries in this list, oldest first."""
     return [each for each in sheet.entries if rules.entries[each].list == key]
 
 
-def offered_in(rules: Rules, key: str) -> list[str]:
+def offered_in(rules: SettlementRules, key: str) -> list[str]:
     return [each for each, entry in rules.entries.items() if entry.list == key]
 
 
-def lists_on(rules: Rules, sheet: Settlement | Pilot) -> dict[str, LastingList]:
+def lists_on(rules: SettlementRules, sheet: Settlement | Pilot) -> dict[str, LastingList]:
     """Those in force, and those that a removed pack has left on this sheet."""
     in_force = [key for key, each in rules.lists.items() if each.of == owner_of(sheet)]
     return {key: rules.lists[key] for key in (*in_force, *(rules.entries[e].list for e in sheet.entries))}
 
 
-def why_full(rules: Rules, sheet: Settlement | Pilot, key: str) -> str:
+def why_full(rules: SettlementRules, sheet: Settlement | Pilot, key: str) -> str:
     lasting = rules.lists[key]
     if lasting.limit is not None and len(held_in(rules, sheet, key)) >= lasting.limit:
         return f"{sheet.name} is at the limit of {lasting.limit} under {lasting.name}"
     return ""
 
 
-def _bonuses(rules: Rules, entry: ListEntry) -> Iterator[str]:
+def _bonuses(rules: SettlementRules, entry: ListEntry) -> Iterator[str]:
     for key, amount in entry.briefing.items():
         yield f"{signed(amount)} {rules.pilot_stats[key].name}"
     for key, amount in entry.rolls.items():
@@ -49,7 +49,7 @@ def _bonuses(rules: Rules, entry: ListEntry) -> Iterator[str]:
         yield f"{signed(percent)}% on the price of {rules.actions[key].name}"
 
 
-def entry_summary(rules: Rules, entry: ListEntry) -> str:
+def entry_summary(rules: SettlementRules, entry: ListEntry) -> str:
     return " · ".join(filter(None, (", ".join(_bonuses(rules, entry)), entry.text)))
 
 
@@ -58,7 +58,7 @@ def _sheet_with(position: Position, key: str, subject: int | None) -> Settlement
     return settlement.pilot(subject) if position.rules.lists[key].of == "pilot" else settlement
 
 
-def _on_a_pilot(rules: Rules, key: str) -> bool:
+def _on_a_pilot(rules: SettlementRules, key: str) -> bool:
     return key in rules.lists and rules.lists[key].of == "pilot"
 
 
@@ -82,13 +82,13 @@ class AddEntry(Effect):
                 summary = entry_summary(turn.rules, entry) or f"under {turn.rules.lists[entry.list].name}"
                 turn.say(summary, f"{sheet.name} gains {entry.name}")
 
-    def describe(self, rules: Rules) -> str:
+    def describe(self, rules: SettlementRules) -> str:
         return rules.entries[self.entry].name if self.entry in rules.entries else self.entry
 
     def references(self) -> Iterator[tuple[str, str]]:
         yield "entries", self.entry
 
-    def wants_pilot(self, rules: Rules) -> bool:
+    def wants_pilot(self, rules: SettlementRules) -> bool:
         return _on_a_pilot(rules, rules.entries[self.entry].list)
 
 
@@ -105,7 +105,7 @@ class RemoveEntry(Effect):
             raise ValueError("it needs an “entry” or a “list”, and not both")
         return self
 
-    def _list(self, rules: Rules) -> str:
+    def _list(self, rules: SettlementRules) -> str:
         return rules.entries[self.entry].list if self.entry in rules.entries else self.list
 
     def apply(self, turn: Turn, task: Task) -> None:
@@ -120,7 +120,7 @@ class RemoveEntry(Effect):
             else:
                 turn.say(f"{sheet.name} has nothing to lose under {turn.rules.lists[key].name}.")
 
-    def describe(self, rules: Rules) -> str:
+    def describe(self, rules: SettlementRules) -> str:
         if self.entry in rules.entries:
             return f"loses {rules.entries[self.entry].name}"
         if self.list in rules.lists:
@@ -130,5 +130,5 @@ class RemoveEntry(Effect):
     def references(self) -> Iterator[tuple[str, str]]:
         yield ("entries", self.entry) if self.entry else ("lists", self.list)
 
-    def wants_pilot(self, rules: Rules) -> bool:
+    def wants_pilot(self, rules: SettlementRules) -> bool:
         return _on_a_pilot(rules, self._list(rules))

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from engine.core.dice import Bonus
+from engine.core.dice.rolling import Bonus
 from engine.core.names import number
 from engine.core.report import Note
-from engine.settlement.rules import Position, Rules
+from engine.settlement.rules import Position, SettlementRules
 from engine.settlement.state import Pilot, Settlement
 from engine.settlement.systems.bonuses import bonuses_to, terms
 from engine.settlement.systems.figures import added, figure, stats_on
 from engine.settlement.systems.lasting import entry_summary, held_in, lists_on
 
 
-def added_figures(rules: Rules, sheet: Settlement | Pilot) -> list[str]:
+def added_figures(rules: SettlementRules, sheet: Settlement | Pilot) -> list[str]:
     """A pilot's skills have a line of their own."""
     shown = added(stats_on(rules, sheet))
     return [
@@ -22,7 +22,7 @@ def added_figures(rules: Rules, sheet: Settlement | Pilot) -> list[str]:
     ]
 
 
-def list_lines(rules: Rules, sheet: Settlement | Pilot) -> Iterator[Note]:
+def list_lines(rules: SettlementRules, sheet: Settlement | Pilot) -> Iterator[Note]:
     """Each list that has anything in it, and then what its entries do."""
     for key, lasting in lists_on(rules, sheet).items() if sheet.entries else ():
         entries = [rules.entries[each] for each in held_in(rules, sheet, key)]

@@ -8,7 +8,7 @@ from engine.core.names import counted, number
 from engine.core.pages import page, table_lines
 from engine.core.report import Note, Section
 from engine.core.tables import RollOn
-from engine.settlement.rules import Rules
+from engine.settlement.rules import SettlementRules
 from engine.settlement.systems.conditions import worded
 from engine.settlement.systems.declarations import Moment, Trigger
 from engine.settlement.systems.figures import added
@@ -26,7 +26,7 @@ _WHEN: dict[Moment, str] = {
 }
 
 
-def _trigger_facts(rules: Rules, trigger: Trigger) -> dict[str, str]:
+def _trigger_facts(rules: SettlementRules, trigger: Trigger) -> dict[str, str]:
     often = []
     if trigger.every:
         often.append(f"every {counted(trigger.every, 'mission')}")
@@ -40,7 +40,7 @@ def _trigger_facts(rules: Rules, trigger: Trigger) -> dict[str, str]:
     }
 
 
-def _figure_pages(rules: Rules) -> Iterator[Section]:
+def _figure_pages(rules: SettlementRules) -> Iterator[Section]:
     for owner, stats in (("settlement", rules.stats), ("pilot", rules.pilot_stats)):
         for stat in added(stats).values():
             facts = {
@@ -51,7 +51,7 @@ def _figure_pages(rules: Rules) -> Iterator[Section]:
             yield page(f"{stat.name} (figure)", stat.text, facts)
 
 
-def _list_pages(rules: Rules) -> Iterator[Section]:
+def _list_pages(rules: SettlementRules) -> Iterator[Section]:
     listed: dict[str, list[Note]] = {}
     for entry in rules.entries.values():
         summary = entry_summary(rules, entry)
@@ -62,7 +62,7 @@ def _list_pages(rules: Rules) -> Iterator[Section]:
         yield page(f"{lasting.name} (list)", lasting.text, facts, *listed.get(key, ()))
 
 
-def system_pages(rules: Rules) -> Iterator[Section]:
+def system_pages(rules: SettlementRules) -> Iterator[Section]:
     yield from _figure_pages(rules)
     yield from _list_pages(rules)
     for trigger in rules.triggers.values():

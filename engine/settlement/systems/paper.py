@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from engine.core.errors import Refusal
 from engine.core.names import fold, match
-from engine.settlement.rules import Rules, Turn
+from engine.settlement.rules import SettlementRules, Turn
 from engine.settlement.state import Pilot, Settlement
 from engine.settlement.systems.lasting import held_in, lists_on, offered_in
 
 
-def written_lists(rules: Rules, sheet: Settlement | Pilot) -> Iterator[str]:
+def written_lists(rules: SettlementRules, sheet: Settlement | Pilot) -> Iterator[str]:
     for key, lasting in lists_on(rules, sheet).items():
         names = ", ".join(rules.entries[each].name for each in held_in(rules, sheet, key))
         yield f"{lasting.name}: {names or 'none'}"

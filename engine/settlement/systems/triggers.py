@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.report import Section
-from engine.settlement.rules import Position, Rules, Turn
+from engine.settlement.rules import Position, SettlementRules, Turn
 from engine.settlement.state import SETTLEMENT, Pilot, Settlement, Stage
 from engine.settlement.systems.conditions import holds
 from engine.settlement.systems.declarations import Moment, Trigger
@@ -88,7 +88,7 @@ def drop_bare_heading(turn: Turn, task: Task, name: str) -> None:
         turn.report.sections.pop()
 
 
-def _watchers(rules: Rules) -> list[tuple[str, Trigger]]:
+def _watchers(rules: SettlementRules) -> list[tuple[str, Trigger]]:
     return [(key, trigger) for key, trigger in rules.triggers.items() if trigger.when == "crossing"]
 
 
@@ -147,7 +147,7 @@ def start_watching(position: Position) -> None:
                 _look(position, key, trigger, sheet)
 
 
-def stop_watching(settlement: Settlement, before: Rules, after: Rules) -> None:
+def stop_watching(settlement: Settlement, before: SettlementRules, after: SettlementRules) -> None:
     """A trigger that packs have changed or taken away starts afresh, so the change sets nothing off."""
     earlier = dict(_watchers(before))
     unchanged = {key for key, trigger in _watchers(after) if earlier.get(key) == trigger}

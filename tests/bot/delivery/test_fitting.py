@@ -9,16 +9,16 @@ from msgspec.json import encode
 
 from bot.campaigns.draft import Caller
 from bot.store.rows import Entry
-from bot.views.letters import letter
-from bot.views.log import entries_page
-from bot.views.results import announcement
-from bot.views.screen import Screen
+from bot.views.campaign.log import entries_page
+from bot.views.common.letters import letter
+from bot.views.common.results import announcement
+from bot.views.common.screen import Screen
 from engine.core.report import Actor, Changed, Heading, Note, Report, Rolled, Section
-from tests.bot.domains import marches
+from tests.bot.commands.campaign.packs.test_packs import add
+from tests.bot.commands.domains import marches
+from tests.bot.delivery.test_faults import HOUR, as_the_bot, at_actions, owed
 from tests.bot.limits import check_message, check_screen
 from tests.bot.server import Person, labels, text
-from tests.bot.test_faults import HOUR, as_the_bot, at_actions, owed
-from tests.bot.test_packs import add
 
 ALPHABETS = ("word ", "w", "*_`@", "😀", "😀* ", "\n", " ", "- a\n")
 

@@ -14,10 +14,10 @@ from bot.store.database import MIGRATIONS, async_url, exclusively
 from bot.store.store import Store
 from bot.store.writer import Writer
 from engine.core.report import Note, Section
+from tests.bot.commands.domains import marches
 from tests.bot.databases import on_both
-from tests.bot.domains import marches
+from tests.bot.delivery.test_faults import HOUR, as_the_bot, at_actions, mend, owed, refuse
 from tests.bot.server import labels, said, text
-from tests.bot.test_faults import HOUR, as_the_bot, at_actions, mend, owed, refuse
 
 
 def posts_to(channel):

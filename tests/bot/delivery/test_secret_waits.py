@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.bot.domains import marches
-from tests.bot.domains.marches import DOMAINS, domain, give, shown, world
+from tests.bot.commands.domains import marches
+from tests.bot.commands.domains.marches import DOMAINS, domain, give, shown, world
 from tests.bot.server import Server, labels, said, text
 
 

@@ -10,27 +10,27 @@ from engine.campaign.integrity import first_problem
 from engine.campaign.joining import TurnOnDomains
 from engine.campaign.play import play
 from engine.campaign.state import Position, State
-from engine.core.dice import Dice
+from engine.core.dice.rolling import Dice
 from engine.core.errors import OutOfTurn, Overridable, Refusal
 from engine.core.report import ONLOOKER, Actor, Changed
 from engine.core.saved import copied
-from engine.domains.diplomacy import AnswerProposal
-from engine.domains.edits import Grant
 from engine.domains.founding import FoundDomain
-from engine.domains.lists import EditWorldList
-from engine.domains.ordering import CancelOrder, GiveOrder
-from engine.domains.resolution import ResolveMonth
-from engine.domains.scenes import SetResult
-from engine.settlement.actions import actions_left, closed
+from engine.domains.gm.edits import Grant
+from engine.domains.gm.lists import EditWorldList
+from engine.domains.gm.scenes import SetResult
+from engine.domains.month.resolution import ResolveMonth
+from engine.domains.orders.diplomacy import AnswerProposal
+from engine.domains.planning.ordering import CancelOrder, GiveOrder
 from engine.settlement.autoplay import EVERY_WARNING
-from engine.settlement.events import Event
-from engine.settlement.flow import MoveOn, Skip
 from engine.settlement.founding import Found, SetSheet, blank
-from engine.settlement.offers import GenerateOffers
-from engine.settlement.pilots import AddPilot
+from engine.settlement.pilots.pilots import AddPilot
 from engine.settlement.state import Stage
-from engine.settlement.upkeep import budget
-from tests.engine.domains.realm import GM, RULES, text_of
+from engine.settlement.steps.actions import actions_left, closed
+from engine.settlement.steps.events import Event
+from engine.settlement.steps.flow import MoveOn, Skip
+from engine.settlement.steps.offers import GenerateOffers
+from engine.settlement.steps.upkeep import budget
+from tests.engine.domains.world import GM, RULES, text_of
 
 ADA, BEN = Actor(2), Actor(3)
 

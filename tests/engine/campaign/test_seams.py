@@ -5,27 +5,27 @@ import pytest
 from engine.campaign.joining import FoundBoth
 from engine.campaign.play import play
 from engine.campaign.state import State
-from engine.core.dice import Dice
+from engine.core.dice.rolling import Dice
 from engine.core.errors import Refusal
 from engine.core.saved import decode, encode
-from engine.domains.edits import Grant
 from engine.domains.founding import FoundDomain, RemakeWorld
-from engine.domains.lists import EditWorldList
-from engine.domains.ordering import CancelOrder
-from engine.settlement.actions import actions_left
-from engine.settlement.flow import Skip
+from engine.domains.gm.edits import Grant
+from engine.domains.gm.lists import EditWorldList
+from engine.domains.planning.ordering import CancelOrder
 from engine.settlement.forecast import PHASES, as_the_table_knows_it, live_out
 from engine.settlement.founding import Found, SetSheet, blank
-from engine.settlement.offers import GenerateOffers
-from engine.settlement.state import Campaign, Stage
+from engine.settlement.state import SettlementState, Stage
+from engine.settlement.steps.actions import actions_left
+from engine.settlement.steps.flow import Skip
+from engine.settlement.steps.offers import GenerateOffers
 from tests.engine.campaign.test_joined import ADA, Joined
-from tests.engine.domains.realm import GM, RULES
+from tests.engine.domains.world import GM, RULES
 
 
 def futures(j):
     """As /forecast hands the state to its workers."""
     saved = encode(as_the_table_knows_it(j.state))
-    return [live_out(decode(saved, Campaign), RULES, bytes([number])) for number in range(5)]
+    return [live_out(decode(saved, SettlementState), RULES, bytes([number])) for number in range(5)]
 
 
 def skip_the_month(j):

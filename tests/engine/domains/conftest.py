@@ -1,6 +1,6 @@
 import pytest
 
-from tests.engine.domains.realm import Realm
+from tests.engine.domains.world import Realm
 
 
 @pytest.fixture

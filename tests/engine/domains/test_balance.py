@@ -4,8 +4,8 @@ from contextlib import suppress
 from functools import cache
 
 from engine.core.errors import Refusal
-from engine.domains.steward import CallSteward
-from tests.engine.domains.realm import RULES, Realm
+from engine.domains.planning.steward import CallSteward
+from tests.engine.domains.world import RULES, Realm
 
 BOOK = RULES.domains
 MONTHS, SEEDS = 48, 3

@@ -10,10 +10,10 @@ import pytest
 from engine.core.report import Changed, Rolled
 from engine.core.saved import copied, encode
 from engine.domains.autoplay import AutoRuler
-from engine.domains.difficulty import guess, odds_of
-from engine.domains.plan import Plan
-from engine.domains.sheets import SHEETS
-from tests.engine.domains.realm import RULES, Realm, face, text_of
+from engine.domains.pages.sheets import SHEETS
+from engine.domains.planning.difficulty import guess, odds_of
+from engine.domains.planning.plan import Plan
+from tests.engine.domains.world import RULES, Realm, face, text_of
 
 VALUES = {
     "gp": 1,

@@ -7,8 +7,8 @@ from functools import cache
 import tomli_w
 from pydantic import ValidationError
 
-from engine.packs.checking import check
-from engine.packs.fitting import ANYWHERE
+from engine.packs.checks.checking import check
+from engine.packs.checks.placement import ANYWHERE
 from engine.packs.library import compiled
 from engine.packs.merging import built_in, merge
 from engine.packs.problems import BadPack, walk

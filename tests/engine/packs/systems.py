@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from engine.packs.checking import check
-from engine.settlement.pilots import AddPilot
+from engine.packs.checks.checking import check
+from engine.settlement.pilots.pilots import AddPilot
 from tests.engine.table import PLAYERS, Table
 
 GUIDE = (Path(__file__).parents[3] / "docs" / "systems.md").read_text("utf-8")

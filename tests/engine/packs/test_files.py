@@ -9,7 +9,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from engine.packs.checking import check
+from engine.packs.checks.checking import check
 from engine.packs.files import read_file, sections, write_section
 from engine.packs.library import compiled, supplied
 from engine.packs.merging import built_in

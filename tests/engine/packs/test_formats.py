@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from engine.packs.checking import check
+from engine.packs.checks.checking import check
 from engine.packs.document import parse
 from engine.packs.files import read_file, write_section, write_supplied
 from engine.packs.library import supplied

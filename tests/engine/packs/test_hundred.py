@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from engine.core.content import effects_in
 from engine.core.saved import copied
-from engine.packs.checking import check
+from engine.packs.checks.checking import check
 from engine.packs.library import supplied
-from engine.settlement.effects import If, Vote
-from engine.settlement.events import Event
-from engine.settlement.flow import MoveOn
-from engine.settlement.upkeep import Upkeep
+from engine.settlement.effects.basic import If, Vote
+from engine.settlement.steps.events import Event
+from engine.settlement.steps.flow import MoveOn
+from engine.settlement.steps.upkeep import Upkeep
 from tests.engine.table import QUIET_DAYS, RULES, Table
 
 HUNDRED = check(supplied()["A Hundred Events"])

@@ -12,16 +12,16 @@ from engine.core.questions import Answer, CloseVote, leaders, options_of
 from engine.core.report import Note
 from engine.core.saved import copied
 from engine.domains.founding import FoundWorld
-from engine.domains.ordering import GiveOrder
-from engine.domains.resolution import ResolveMonth
+from engine.domains.month.resolution import ResolveMonth
+from engine.domains.planning.ordering import GiveOrder
 from engine.packs.library import compiled
 from engine.settlement.autoplay import GM
-from engine.settlement.events import Event
-from engine.settlement.flow import Lapse, MoveOn, Skip
 from engine.settlement.founding import Found, blank
-from engine.settlement.pilots import AddPilot
-from engine.settlement.roster import Retire
+from engine.settlement.pilots.pilots import AddPilot
+from engine.settlement.pilots.roster import Retire
 from engine.settlement.state import Stage
+from engine.settlement.steps.events import Event
+from engine.settlement.steps.flow import Lapse, MoveOn, Skip
 from tests.engine.packs.random_packs import domains_pack, effects_pack, valid_pack
 
 SEEDS = int(os.environ.get("KEEPER_TEST_SEEDS", "6"))

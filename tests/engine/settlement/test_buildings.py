@@ -1,7 +1,7 @@
 import pytest
 
 from engine.core.errors import Refusal
-from engine.settlement.upkeep import Upkeep
+from engine.settlement.steps.upkeep import Upkeep
 from tests.engine.table import Table
 
 

@@ -3,7 +3,7 @@ import pytest
 from engine.settlement.autoplay import simulate
 from engine.settlement.forecast import as_the_table_knows_it, live_out, next_budget, with_building
 from engine.settlement.rules import Position
-from engine.settlement.upkeep import Upkeep
+from engine.settlement.steps.upkeep import Upkeep
 from tests.engine.table import RULES, Table
 
 

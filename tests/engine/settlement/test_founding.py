@@ -4,10 +4,10 @@ import pytest
 
 from engine.core.errors import Refusal
 from engine.core.names import match
-from engine.settlement.care import Care
 from engine.settlement.founding import BeginAtMission, SetSheet
-from engine.settlement.pilots import AddPilot
-from engine.settlement.sheets import settlement_sheet
+from engine.settlement.pages.sheets import settlement_sheet
+from engine.settlement.pilots.pilots import AddPilot
+from engine.settlement.steps.care import Care
 from tests.engine.table import ADA, CASS, Table
 
 

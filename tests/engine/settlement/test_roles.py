@@ -4,16 +4,18 @@ import pytest
 
 from engine.core.errors import OutOfTurn, Refusal
 from engine.core.report import ONLOOKER, Actor
-from engine.settlement import embark, events, flow, founding, lists, offers, rulings
-from engine.settlement.actions import Act, Pass
-from engine.settlement.bargains import PayExchange
-from engine.settlement.care import Care
-from engine.settlement.events import Event
-from engine.settlement.gear import HandleGear
-from engine.settlement.homecoming import MissionReport, Return, Salvage
-from engine.settlement.pilots import AddPilot
-from engine.settlement.progress import EndCampaign
-from engine.settlement.upkeep import Upkeep
+from engine.settlement import founding
+from engine.settlement.gm import corrections, lists
+from engine.settlement.pilots.bargains import PayExchange
+from engine.settlement.pilots.gear import HandleGear
+from engine.settlement.pilots.pilots import AddPilot
+from engine.settlement.steps import embark, events, flow, offers
+from engine.settlement.steps.actions import Act, Pass
+from engine.settlement.steps.care import Care
+from engine.settlement.steps.events import Event
+from engine.settlement.steps.mission_report import MissionReport, Return, Salvage
+from engine.settlement.steps.progress import EndCampaign
+from engine.settlement.steps.upkeep import Upkeep
 from tests.engine.table import ADA, BRAM, GM, Table
 
 ADAS_ID = Table().ada.id
@@ -24,10 +26,10 @@ GM_ONLY = [
     AddPilot(name="Eve", seat=9),
     Return(report=MissionReport()),
     events.SettleStory(prompt=1),
-    rulings.SetPilotStat(pilot=ADAS_ID, stat="grit", value=3),
-    rulings.GiveLoot(loot="Rifle"),
+    corrections.SetPilotStat(pilot=ADAS_ID, stat="grit", value=3),
+    corrections.GiveLoot(loot="Rifle"),
     lists.EditList(list="items", adding=False, entry="1"),
-    rulings.AddInjury(pilot=ADAS_ID, severity="minor"),
+    corrections.AddInjury(pilot=ADAS_ID, severity="minor"),
     lists.EditList(list="injuries", adding=False, entry="1", pilot=ADAS_ID),
     flow.MoveOn(),
     offers.GenerateOffers(),

@@ -1,10 +1,10 @@
 import pytest
 
 from engine.core.errors import Refusal
-from engine.settlement.care import Care
-from engine.settlement.events import Event
-from engine.settlement.homecoming import Salvage
-from engine.settlement.upkeep import Upkeep
+from engine.settlement.steps.care import Care
+from engine.settlement.steps.events import Event
+from engine.settlement.steps.mission_report import Salvage
+from engine.settlement.steps.upkeep import Upkeep
 from tests.engine.table import Table
 
 

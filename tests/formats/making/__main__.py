@@ -25,10 +25,10 @@ from unittest.mock import patch
 
 import bot
 from bot.store.backups import back_up
-from bot.views.screen import Route
+from bot.views.common.screen import Route
 from engine.packs.merging import built_in
-from engine.settlement.rulings import GiveLoot
-from tests.bot.domains.marches import export
+from engine.settlement.gm.corrections import GiveLoot
+from tests.bot.commands.domains.marches import export
 from tests.formats.making import settlements, worlds
 from tests.formats.making.crawler import Crawler
 from tests.formats.making.scene import PEOPLE, Scene

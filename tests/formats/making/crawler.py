@@ -3,8 +3,8 @@
 from collections import Counter
 from contextlib import closing
 
-from bot.views.screen import Route, route
-from engine.settlement.actions import actions_left
+from bot.views.common.screen import Route, route
+from engine.settlement.steps.actions import actions_left
 from tests.bot.server import replies
 from tests.formats.making.scene import ADA
 from tests.formats.playing.buttons import buttons_on, press

@@ -1,7 +1,7 @@
 """Playing a campaign into the position in which it is saved."""
 
 from bot.campaigns.desk import Request
-from tests.bot.domains.marches import confirmed
+from tests.bot.commands.domains.marches import confirmed
 from tests.bot.server import said
 from tests.formats.playing.buttons import REFUSED
 from tests.formats.playing.table import GM, Table

@@ -1,19 +1,19 @@
 """The saved settlements. Only one question can hold up a table, so each such kind needs a campaign."""
 
 from engine.core.questions import Answer, CloseVote
-from engine.settlement.actions import Act, Pass
 from engine.settlement.autoplay import Autoplayer
-from engine.settlement.bargains import AllowBargains, PayExchange
-from engine.settlement.care import Care
-from engine.settlement.embark import Embark, Reconsider
-from engine.settlement.events import Event
-from engine.settlement.flow import MoveOn
 from engine.settlement.founding import BeginAtMission
-from engine.settlement.gear import HandleGear
-from engine.settlement.homecoming import MissionReport, PilotReport, Return, Salvage
-from engine.settlement.offers import AmendOffer, OpenVote, RemoveOffer, WithdrawOffers, WriteOffer
-from engine.settlement.paper import CopyMilestones, CopyPilot, CopySettlement
+from engine.settlement.gm.paper_import import CopyMilestones, CopyPilot, CopySettlement
+from engine.settlement.pilots.bargains import AllowBargains, PayExchange
+from engine.settlement.pilots.gear import HandleGear
 from engine.settlement.state import Stage
+from engine.settlement.steps.actions import Act, Pass
+from engine.settlement.steps.care import Care
+from engine.settlement.steps.embark import Embark, Reconsider
+from engine.settlement.steps.events import Event
+from engine.settlement.steps.flow import MoveOn
+from engine.settlement.steps.mission_report import MissionReport, PilotReport, Return, Salvage
+from engine.settlement.steps.offers import AmendOffer, OpenVote, RemoveOffer, WithdrawOffers, WriteOffer
 from tests.formats.making.house_rules import written
 from tests.formats.making.scene import ADA, BEN, CLEO, DEV
 from tests.formats.playing.table import GM

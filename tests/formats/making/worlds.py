@@ -3,17 +3,17 @@
 from engine.campaign.crossings import OpenDiplomacy
 from engine.core.turn import Position
 from engine.domains.autoplay import AutoRuler
-from engine.domains.diplomacy import AnswerProposal, EndPact
-from engine.domains.hexes import distance
-from engine.domains.household import Manage
-from engine.domains.ordering import AmendOrder, GiveOrder, SetReady
-from engine.domains.resolution import ResolveMonth
-from engine.domains.scenes import GiveLeave
-from engine.domains.steward import CallSteward
-from engine.domains.war.command import ChooseFront, ChooseStance, SetDoctrine
-from engine.settlement.lists import EditList
+from engine.domains.gm.scenes import GiveLeave
+from engine.domains.map.hexes import distance
+from engine.domains.month.resolution import ResolveMonth
+from engine.domains.orders.diplomacy import AnswerProposal, EndPact
+from engine.domains.orders.free_actions import Manage
+from engine.domains.planning.ordering import AmendOrder, GiveOrder, SetReady
+from engine.domains.planning.steward import CallSteward
+from engine.domains.war.battle.command import ChooseFront, ChooseStance, SetDoctrine
+from engine.settlement.gm.lists import EditList
 from engine.settlement.state import Stage
-from tests.bot.domains import marches
+from tests.bot.commands.domains import marches
 from tests.formats.making.house_rules import restated, written
 from tests.formats.making.scene import ADA, BEN, CLEO
 from tests.formats.making.settlements import roll_event

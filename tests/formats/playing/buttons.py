@@ -3,7 +3,7 @@
 import discord
 from simcord import ResponseMessage
 
-from bot.views.screen import Route
+from bot.views.common.screen import Route
 from tests.bot.server import controls, said
 from tests.formats.playing.figures import figures
 

@@ -9,8 +9,8 @@ from tempfile import mkdtemp
 
 from bot.campaigns.service import Campaigns
 from bot.store.store import Store
-from engine.campaign.state import load_rulebooks
-from tests.bot.domains.marches import confirmed
+from engine.campaign.state import load_campaign_rules
+from tests.bot.commands.domains.marches import confirmed
 from tests.formats.playing.hall import opened_hall
 from tests.formats.playing.table import Table
 
@@ -38,7 +38,7 @@ class Fixture:
 
     @asynccontextmanager
     async def table(self, name, scratch):
-        service = Campaigns(Store(f"sqlite:///{self.database(scratch)}"), load_rulebooks())
+        service = Campaigns(Store(f"sqlite:///{self.database(scratch)}"), load_campaign_rules())
         await service.store.open()
         try:
             campaign = await service.by_id(self.campaigns[name]["id"])

@@ -5,18 +5,18 @@ from itertools import count
 
 from bot.campaigns.draft import Caller
 from engine.core.questions import Answer, CloseVote, leaders, options_of
-from engine.domains.resolution import ResolveMonth
-from engine.domains.war.command import ChooseStance
-from engine.settlement.actions import Act
-from engine.settlement.care import Care
-from engine.settlement.embark import Embark
-from engine.settlement.events import Event, SettleStory
-from engine.settlement.flow import MoveOn
-from engine.settlement.homecoming import Return, Salvage, uneventful
-from engine.settlement.offers import GenerateOffers
-from engine.settlement.pilots import AddPilot
+from engine.domains.month.resolution import ResolveMonth
+from engine.domains.war.battle.command import ChooseStance
+from engine.settlement.pilots.pilots import AddPilot
 from engine.settlement.state import Stage
-from engine.settlement.upkeep import Upkeep
+from engine.settlement.steps.actions import Act
+from engine.settlement.steps.care import Care
+from engine.settlement.steps.embark import Embark
+from engine.settlement.steps.events import Event, SettleStory
+from engine.settlement.steps.flow import MoveOn
+from engine.settlement.steps.mission_report import Return, Salvage, uneventful
+from engine.settlement.steps.offers import GenerateOffers
+from engine.settlement.steps.upkeep import Upkeep
 from tests.bot.service_table import ServiceTable
 
 GM = 1

@@ -1,15 +1,15 @@
 """A level map to make war on, and battles that need no map."""
 
-from engine.core.dice import Dice
+from engine.core.dice.rolling import Dice
 from engine.core.report import ONLOOKER, Rolled
 from engine.domains import state
-from engine.domains.diplomacy import between
-from engine.domains.forces import Battle
+from engine.domains.orders.diplomacy import between
 from engine.domains.rules import Turn
-from engine.domains.war.battle import Round
-from engine.domains.war.command import ChooseStance
-from engine.domains.war.typed_forces import read_side
-from tests.engine.domains.realm import RULES, Realm
+from engine.domains.war.battle.command import ChooseStance
+from engine.domains.war.battle.rounds import Round
+from engine.domains.war.battle.state import Battle
+from engine.domains.war.battle.typed_forces import read_side
+from tests.engine.domains.world import RULES, Realm
 
 BOOK = RULES.domains
 DRILL = 2

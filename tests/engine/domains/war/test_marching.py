@@ -5,8 +5,8 @@ from fractions import Fraction
 import pytest
 
 from engine.core.errors import Refusal
-from engine.domains.household import Manage
-from engine.domains.sight import Land
+from engine.domains.orders.free_actions import Manage
+from engine.domains.planning.sight import Land
 from engine.domains.war.muster import troop_of
 from engine.domains.war.travel import days_across, units_to_patrol
 from tests.engine.domains.war.field import BOOK, FOOD, hits

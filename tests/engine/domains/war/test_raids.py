@@ -3,11 +3,11 @@
 import pytest
 
 from engine.core.errors import Refusal
-from engine.domains.diplomacy import conclude
-from engine.domains.scenes import SetResult
+from engine.domains.gm.scenes import SetResult
+from engine.domains.orders.diplomacy import conclude
 from engine.domains.state import Terms
-from tests.engine.domains.realm import at_each_edge, face
 from tests.engine.domains.war.field import DRILL, FOOD, fate, hits
+from tests.engine.domains.world import at_each_edge, face
 
 HARD = 20
 TAKEN = {"failure": 0, "easy": 0, "moderate": 1, "hard": 3}

@@ -3,11 +3,11 @@
 import pytest
 
 from engine.core.errors import Refusal
-from engine.domains.diplomacy import conclude
-from engine.domains.ordering import CancelOrder
+from engine.domains.orders.diplomacy import conclude
+from engine.domains.planning.ordering import CancelOrder
 from engine.domains.state import Terms
-from tests.engine.domains.realm import at_each_edge, face
 from tests.engine.domains.war.field import FOOD, armour_met, fate
+from tests.engine.domains.world import at_each_edge, face
 
 ENGINES = ("weapons", "drill", "engines")
 

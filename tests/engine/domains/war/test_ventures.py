@@ -4,8 +4,8 @@ import pytest
 
 from engine.core.errors import Refusal
 from engine.domains.state import Features, Survey
-from tests.engine.domains.realm import SUCCESS, at_each_edge, face
 from tests.engine.domains.war.field import DRILL, fate, hits
+from tests.engine.domains.world import SUCCESS, at_each_edge, face
 
 DEAD, LOST, OUT = ("dead", 0, False), ("lost", 20, False), ("free", 0, False)
 INJURED, BLOODIED, SURGE, WELL = (

@@ -1,0 +1,1 @@
+"""Commands that every campaign has, whichever rulebooks it plays."""

@@ -1,0 +1,144 @@
+"""/gm add and /gm remove: the lists on a settlement's sheets, and in the world."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import NamedTuple
+
+from discord import app_commands
+
+from bot.campaigns.snapshot import Snapshot
+from bot.commands.gm.sheets import WHY, Reason, group
+from bot.commands.gm.targets import OF, any_thing, in_world, thing_key
+from bot.interactions.context import Context
+from bot.interactions.guard import answered
+from bot.interactions.lookups import (
+    Asking,
+    Name,
+    Suggester,
+    any_pilot,
+    find_option,
+    key_of,
+    pilot_for,
+    pilot_named,
+    suggests,
+)
+from engine.core.questions import Option
+from engine.core.turn import Command
+from engine.domains.gm.editable import find_thing
+from engine.domains.gm.lists import LISTS as WORLD_LISTS
+from engine.domains.gm.lists import EditWorldList, choices
+from engine.settlement.gm.lists import LISTS, EditList, lists_in, require_owner
+from engine.settlement.state import Pilot
+
+
+class Listed(NamedTuple):
+    """A list of either rulebook, on one sheet."""
+
+    name: str
+    entries: dict[str, str] | None
+    """What can be added or removed, or None where any words will do."""
+    edit: Callable[..., Command]
+
+
+def _in_world(campaign: Snapshot, name: str, of: str | None, adding: bool) -> Listed:
+    thing, key = thing_key(campaign, of), key_of(name, WORLD_LISTS, "list")
+    entries = choices(campaign.realm, key, find_thing(campaign.state.world, thing), adding)
+    return Listed(WORLD_LISTS[key].name, entries, partial(EditWorldList, thing=thing, list=key))
+
+
+def _at_home(campaign: Snapshot, name: str, pilot: Pilot | None, adding: bool) -> Listed:
+    lists = lists_in(campaign)
+    key = key_of(name, lists, "list")
+    require_owner(lists[key], pilot)
+    lister = lists[key].candidates if adding else lists[key].entries
+    edit = partial(EditList, list=key, pilot=pilot.id if pilot else None)
+    return Listed(lists[key].name, lister(campaign, pilot) if lister else None, edit)
+
+
+def _suggest_entries(adding: bool) -> Suggester:
+    def source(asking: Asking) -> Iterable[Option]:
+        campaign, typed = asking.campaign, asking.options
+        if campaign is None or not asking.actor.gm:
+            return ()
+        if in_world(campaign, typed.of):
+            listed = _in_world(campaign, typed.list or "", typed.of, adding)
+        else:
+            pilot = pilot_for(campaign, asking.actor, typed.pilot) if typed.pilot else None
+            listed = _at_home(campaign, typed.list or "", pilot, adding)
+        return [Option(*each) for each in (listed.entries or {}).items()]
+
+    return suggests(source)
+
+
+async def _edit_list(
+    context: Context, adding: bool, name: str, entry: str, pilot: str | None, of: str | None, reason: str
+) -> None:
+    context.require_gm("change a sheet")
+
+    def command() -> Command:
+        if in_world(context.campaign, of):
+            listed = _in_world(context.campaign, name, of, adding)
+        else:
+            listed = _at_home(context.campaign, name, pilot_named(context, pilot) if pilot else None, adding)
+        key = entry
+        if listed.entries is not None:
+            options = [Option(*each) for each in listed.entries.items()]
+            key = find_option(entry, options, f"entry for {listed.name}").key
+        return listed.edit(adding=adding, entry=key, reason=reason)
+
+    await context.play(await context.work_out(command))
+
+
+_LIST_HELP = {
+    "list": "Which list",
+    "entry": "What",
+    "pilot": "Whose, for a pilot's list",
+    "of": OF,
+    "reason": WHY,
+}
+
+
+def _lists(asking: Asking) -> list[str]:
+    world = (
+        [each.name for each in WORLD_LISTS.values()]
+        if asking.campaign and asking.campaign.state.domains
+        else []
+    )
+    if in_world(asking.campaign, asking.options.of):
+        return world
+    at_home = lists_in(asking.campaign) if asking.campaign else LISTS
+    return [*(each.name for each in at_home.values()), *world]
+
+
+@group.command(
+    description="GM: add to any list: buildings, modifiers, the memorial, specialists, sites and more"
+)
+@app_commands.describe(**_LIST_HELP)
+@app_commands.autocomplete(list=suggests(_lists), entry=_suggest_entries(True), pilot=any_pilot, of=any_thing)
+@answered
+async def add(
+    context: Context,
+    list: Name,
+    entry: Reason,
+    pilot: Name | None = None,
+    of: Name | None = None,
+    reason: Reason | None = None,
+) -> None:
+    await _edit_list(context, True, list, entry, pilot, of, reason or "")
+
+
+@group.command(description="GM: remove from any list: items, injuries, buildings, modifiers and more")
+@app_commands.describe(**_LIST_HELP)
+@app_commands.autocomplete(
+    list=suggests(_lists), entry=_suggest_entries(False), pilot=any_pilot, of=any_thing
+)
+@answered
+async def remove(
+    context: Context,
+    list: Name,
+    entry: Reason,
+    pilot: Name | None = None,
+    of: Name | None = None,
+    reason: Reason | None = None,
+) -> None:
+    await _edit_list(context, False, list, entry, pilot, of, reason or "")

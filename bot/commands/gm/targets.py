@@ -1,0 +1,57 @@
+"""The `of` option of /gm's corrections, which aims them at something in the world."""
+
+from collections.abc import Iterable
+
+from bot.campaigns.snapshot import Snapshot
+from bot.interactions.context import Context
+from bot.interactions.lookups import PICKED, Asking, find_option, key_of, suggests
+from engine.core.errors import Refusal
+from engine.core.names import fold, listing
+from engine.domains.gm.editable import find_thing, thing_options
+from engine.domains.gm.edits import SetFigure, figures
+
+OF = "In domain play: which domain, specialist, site, unit, item or hex"
+
+
+def in_world(campaign: Snapshot | None, of: str | None) -> bool:
+    """Whether a correction is meant for the world, and not for the settlement."""
+    return campaign is not None and (bool(of) or campaign.state.home is None)
+
+
+def thing_key(campaign: Snapshot, typed: str | None) -> str:
+    if not typed:
+        raise Refusal("Say what to change with the of option: a domain, specialist, site, unit, item or hex.")
+    options = list(thing_options(campaign.state.world))
+    namesakes = [option for option in options if fold(option.label) == fold(typed)]
+    if len(namesakes) > 1 and namesakes[0].detail != "domain" and not typed.startswith(PICKED):
+        whose = listing((option.detail for option in namesakes), "or", most=4)
+        raise Refusal(f"“{namesakes[0].label}” could be the {whose}. Pick one from the suggestions.")
+    return find_option(typed, options, "domain, specialist, site, unit, item or hex").key
+
+
+async def thing_named(context: Context, typed: str | None) -> str:
+    return await context.work_out(lambda: thing_key(context.campaign, typed))
+
+
+def _gms(asking: Asking) -> Snapshot:
+    asking.actor.require_gm("see that")
+    assert asking.campaign is not None
+    return asking.campaign
+
+
+any_thing = suggests(lambda asking: thing_options(_gms(asking).state.world))
+
+
+def figure_names(asking: Asking) -> Iterable[str]:
+    campaign = _gms(asking)
+    world = campaign.state.world
+    usual = (f"d{key}" for key in world.domains)
+    key = thing_key(campaign, asking.options.of) if asking.options.of else next(usual, "")
+    return [figure.name for figure in figures(campaign.rules.domains, find_thing(world, key).it).values()]
+
+
+async def set_figure(context: Context, of: str | None, stat: str, value: int, reason: str) -> None:
+    key = await thing_named(context, of)
+    thing = find_thing(context.campaign.state.world, key)
+    figure = key_of(stat, figures(context.rules.domains, thing.it), f"number of {thing.name}")
+    await context.play(SetFigure(thing=key, figure=figure, value=value, reason=reason))

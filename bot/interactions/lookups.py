@@ -1,0 +1,245 @@
+"""From what people type to what the engine needs, and the suggestions that help them type it."""
+
+import logging
+import re
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+import discord
+from discord import app_commands
+
+from bot.campaigns.service import Campaigns
+from bot.campaigns.snapshot import Snapshot
+from bot.interactions.context import Context, KeeperClient
+from bot.views.campaign.seats import played_by, seat_summary
+from bot.views.common.text import clip
+from engine.campaign.state import CampaignRules
+from engine.core.dice.rolling import Bonus
+from engine.core.errors import Refusal
+from engine.core.names import fold, listing, match, search
+from engine.core.questions import Option
+from engine.core.report import ONLOOKER, Actor
+from engine.settlement.state import Pilot
+from engine.settlement.systems.bonuses import CHECK, bonuses_to
+
+Name = app_commands.Range[str, 1, 100]
+Faces = app_commands.Range[str, 1, 400]
+Text = app_commands.Range[str, 1, 500]
+Figure = app_commands.Range[int, -1_000_000, 1_000_000]
+Count = app_commands.Range[int, 0, 1_000_000]
+
+FACES_HELP = "Faces of real dice, in the order rolled, such as: 3 4"
+IN_ONE_WORLD = ("order", "domain", "map")
+"""The commands that, in a DM, are about the user's domain campaign."""
+PICKED = "#"
+"""Starts the value of a picked suggestion, to tell its key from typed words."""
+log = logging.getLogger(__name__)
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+class Asking(NamedTuple):
+    """What a suggestion can depend on."""
+
+    campaign: Snapshot | None
+    rules: CampaignRules
+    actor: Actor
+    options: app_commands.Namespace
+
+
+Suggester = Callable[[discord.Interaction[Any], str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
+
+
+def _best(typed: str, listed: Iterable[str | Option]) -> list[str | Option]:
+    matches = search(typed[:100], listed, lambda each: each if isinstance(each, str) else each.label)
+    matches.sort(key=lambda each: isinstance(each, Option) and bool(each.blocked))
+    return matches[:25]
+
+
+async def suggestions(
+    typed: str, listing: Awaitable[Iterable[str | Option]]
+) -> list[app_commands.Choice[str]]:
+    """What matches the typed text. An error in the listing gives no suggestions, never no answer."""
+    try:
+        found = list(await listing)
+    except Refusal:
+        return []
+    except Exception:
+        log.exception("Autocomplete failed")
+        return []
+    return [_suggestion(each) for each in _best(typed, found)]
+
+
+async def worlds_of(campaigns: Campaigns, user: int) -> list[Snapshot]:
+    """The domain campaigns that a command in this user's DMs could be about."""
+    playing = [each for each in await campaigns.seated_in(user) if each.state.domains and each.row.channel_id]
+    return [each for each in playing if not each.state.ending] or playing
+
+
+def suggests(source: Callable[[Asking], Iterable[str | Option]]) -> Suggester:
+    """An autocomplete callback over what `source` lists for the channel's campaign."""
+
+    async def list_them(interaction: discord.Interaction[KeeperClient], typed: str) -> Iterable[str | Option]:
+        campaigns = interaction.client.campaigns
+        campaign = await campaigns.in_channel(interaction.channel_id or 0)
+        if (
+            interaction.guild_id is None
+            and len(worlds := await worlds_of(campaigns, interaction.user.id)) == 1
+        ):
+            campaign = worlds[0] if interaction.command and interaction.command.name in IN_ONE_WORLD else None
+        actor = campaign.desk.actor(interaction.user.id) if campaign else ONLOOKER
+        asking = Asking(
+            campaign, campaign.rules if campaign else campaigns.rules, actor, interaction.namespace
+        )
+        if campaign and campaign.large:
+            queue = interaction.client.workshop.play
+            return await queue.run(campaign.row.guild_id, lambda: _best(typed, source(asking)))
+        return source(asking)
+
+    async def suggest(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
+        return await suggestions(typed, list_them(interaction, typed))
+
+    return suggest
+
+
+def _suggestion(each: str | Option) -> app_commands.Choice[str]:
+    if isinstance(each, str):
+        return app_commands.Choice(name=clip(each, 100), value=each[:100])
+    label = f"🚫 {each.label}: {each.blocked}" if each.blocked else f"{each.label} · {each.detail}"
+    return app_commands.Choice(name=clip(label.removesuffix(" · "), 100), value=PICKED + each.key)
+
+
+def find_option(typed: str, options: Iterable[Option], what: str) -> Option:
+    options = list(options)
+    picked = next((option for option in options if typed == PICKED + option.key), None)
+    # On some clients a picked suggestion that is then edited arrives as the text that was shown.
+    shown = next((option for option in options if typed == _suggestion(option).name), None)
+    return picked or shown or match(typed.removeprefix(PICKED), options, lambda option: option.label, what)
+
+
+def key_of(typed: str, catalogue: Mapping[str, Named], what: str) -> str:
+    return match(typed, catalogue, lambda key: catalogue[key].name, what)
+
+
+def names_in(catalogue: Callable[[CampaignRules], Mapping[str, Named]]) -> Suggester:
+    return suggests(lambda asking: [entry.name for entry in catalogue(asking.rules).values()])
+
+
+def pilot_for(campaign: Snapshot | None, actor: Actor, typed: str | None) -> Pilot:
+    """The named pilot, or with no name the user's own."""
+    pilots = campaign.state.settlement.pilots if campaign else []
+    if typed:
+        return match(typed, pilots, lambda pilot: pilot.name, "living pilot")
+    own = sorted((pilot for pilot in pilots if pilot.seat == actor.seat), key=lambda pilot: pilot.corrupted)
+    if not own:
+        raise Refusal(
+            "You have no living pilot. Name one with the pilot option, or create one with /pilot add."
+        )
+    if len(own) > 1 and not own[1].corrupted:
+        names = listing((pilot.name for pilot in own), "or", most=6)
+        raise Refusal(f"Say which pilot with the pilot option: {names}.")
+    return own[0]
+
+
+def pilot_named(context: Context, typed: str | None) -> Pilot:
+    return pilot_for(context.campaign, context.actor, typed)
+
+
+def pilot_or_own(context: Context, typed: str | None) -> int | None:
+    """Whose bonuses count: the named pilot's, or else the user's own, if they have one."""
+    campaign = context.found
+    if typed:
+        return pilot_named(context, typed).id
+    pilots = campaign.state.home.active if campaign and campaign.state.home else []
+    return next((pilot.id for pilot in pilots if pilot.seat == context.actor.seat), None)
+
+
+def check_bonuses(context: Context, typed: str | None) -> list[Bonus]:
+    """What the lasting lists add to /check."""
+    subject, campaign = pilot_or_own(context, typed), context.found
+    if campaign is None or campaign.state.home is None:
+        return []
+    return bonuses_to(context.rules.entries, campaign.state.home, "rolls", CHECK, subject)
+
+
+def _pilots(asking: Asking, own_only: bool) -> list[str]:
+    pilots = asking.campaign.state.settlement.pilots if asking.campaign else []
+    own = [pilot.name for pilot in pilots if pilot.seat == asking.actor.seat]
+    others = [pilot.name for pilot in pilots if pilot.seat != asking.actor.seat]
+    return own if own_only and not asking.actor.gm else own + others
+
+
+any_pilot = suggests(lambda asking: _pilots(asking, own_only=False))
+own_pilots = suggests(lambda asking: _pilots(asking, own_only=True))
+playable_factions = names_in(lambda rules: rules.playable)
+
+
+def campaign_options(campaigns: Iterable[Snapshot]) -> list[Option]:
+    return [
+        Option(
+            f"{each.row.id:x}",
+            each.state.name,
+            detail=f"{each.state.period} {each.state.phase}{'' if each.row.channel_id else ', archived'}",
+        )
+        for each in campaigns
+    ]
+
+
+def seat_options(campaign: Snapshot | None) -> list[Option]:
+    """Each player, with their pilots and domains, and any other seat but a GM's that was never claimed."""
+    if campaign is None:
+        return []
+    unclaimed = set(campaign.unclaimed)
+    return [
+        Option(str(number), seat.name, detail=seat_summary(campaign, number))
+        for number, seat in campaign.desk.seats.items()
+        if number in campaign.state.players
+        or (seat.user and (seat.claimed or not seat.gm))
+        or number in unclaimed
+    ]
+
+
+def mentioned(typed: str) -> int | None:
+    mention = re.fullmatch(r"<@!?(\d{1,20})>", typed.strip())
+    return int(mention[1]) if mention else None
+
+
+def seat_named(context: Context, typed: str) -> int:
+    """By a mention, a name, or the name of one of their pilots or domains."""
+    campaign, name = context.campaign, typed.strip().removeprefix("@")
+    if (user := mentioned(name)) and (seat := campaign.desk.seat_of(user)):
+        return seat
+    seats = seat_options(campaign)
+    if all(fold(name) != fold(seat.label) for seat in seats):
+        for number in campaign.desk.seats:
+            if fold(name) in map(fold, played_by(campaign, number)):
+                return number
+    return int(find_option(name, seats, "player").key)
+
+
+def require_person(user: discord.abc.User) -> None:
+    if user.bot:
+        raise Refusal("A bot cannot sit at the table. Choose a person.")
+
+
+any_seat = suggests(lambda asking: seat_options(asking.campaign))
+
+
+def read_number(text: str, label: str) -> int | None:
+    """A whole number from a form, or None for a blank."""
+    plain = text.strip().replace("−", "-").replace("–", "-")
+    if not plain:
+        return None
+    if not re.fullmatch(r"[-+]? ?(\d{1,9}|\d{1,3}([,'\s]\d{3}){1,2})", plain):
+        raise Refusal(f"{label} must be a whole number, such as 3, but is “{text.strip()[:20]}”.")
+    return int(re.sub(r"[,'\s]", "", plain))
+
+
+async def download(file: discord.Attachment) -> bytes:
+    try:
+        return await file.read()
+    except discord.HTTPException:
+        raise Refusal("Discord would not hand that file over. Upload it again.") from None

@@ -1,0 +1,1 @@
+"""Running Keeper as a process: settings, logs, health and chores."""

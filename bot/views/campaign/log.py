@@ -1,0 +1,217 @@
+"""The journal, three ways: who did what, the treasury line by line, and the dice."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime
+from itertools import accumulate
+
+from bot.campaigns.snapshot import Snapshot
+from bot.store.rows import Entry
+from bot.views.common.embeds import card, rendered
+from bot.views.common.results import title_of, who_acted
+from bot.views.common.screen import Row, Screen, button, choice, route, select
+from bot.views.common.status import period
+from bot.views.common.text import clip, escape, width
+from engine.core.names import number, signed
+from engine.core.report import Actor, Changed, Heading, Line, Note, Report, Rolled, Section
+from engine.core.saved import decode
+
+PAGE_ENTRIES = 6
+ENTRY_TEXT = 560
+TALLY_ROWS = 10
+
+_SETTLEMENT_KINDS: dict[str, tuple[str, ...]] = {
+    "Returns and salvage": ("return", "salvage"),
+    "Upkeep": ("upkeep",),
+    "Events and stories": ("event", "settle_story"),
+    "Actions": ("act", "pass"),
+    "Gear": ("gear",),
+    "Pilot care": ("care", "pay_exchange", "allow_bargains"),
+    "Votes and answers": ("answer", "close_vote", "recount", "reconsider"),
+    "Missions": (
+        *("generate_offers", "write_offer", "amend_offer", "remove_offer"),
+        *("open_vote", "withdraw_offers", "embark"),
+    ),
+}
+_DOMAIN_KINDS: dict[str, tuple[str, ...]] = {
+    "Months": ("resolve_month", "call_time", "choose_stance", "choose_front"),
+    "Orders": ("give_order", "amend_order", "cancel_order", "set_ready", "call_steward"),
+    "Affairs of state": ("answer_proposal", "end_pact", "manage", "open_diplomacy", "set_doctrine"),
+}
+KINDS: dict[str, tuple[str, ...]] = {
+    **_SETTLEMENT_KINDS,
+    **_DOMAIN_KINDS,
+    "Roster and seats": (
+        *("add_pilot", "hand_pilot", "retire", "recast", "leave", "seat"),
+        *("found_domain", "set_ruler", "remove_domain"),
+    ),
+    "GM rulings": (
+        *("found", "begin_at_mission", "set_sheet", "set_pilot_stat", "set_item", "give_loot", "add_injury"),
+        *("copy_settlement", "copy_milestones", "copy_pilot"),
+        *("edit_list", "move_on", "skip", "reopen", "override", "end_campaign", "setting", "roll"),
+        *("found_world", "remake_world", "set_figure", "grant", "rename", "set_hex", "edit_world_list"),
+        *(
+            "enter_action",
+            "set_result",
+            "give_leave",
+            "reopen_orders",
+            "turn_on_domains",
+            "found_both",
+            "add_pack",
+            "remove_pack",
+            "set_switch",
+            "found_with_pack",
+        ),
+    ),
+    "Deadlines": ("lapse", "reminder"),
+    "Undo": ("undo",),
+}
+
+
+def kinds_in(campaign: Snapshot | None) -> list[str]:
+    """Without those of a rulebook that the campaign does not play."""
+    state = campaign.state if campaign else None
+    unplayed = [
+        *({} if state and state.home else _SETTLEMENT_KINDS),
+        *({} if state and state.domains else _DOMAIN_KINDS),
+    ]
+    return [kind for kind in KINDS if kind not in unplayed]
+
+
+def money_of(campaign: Snapshot) -> str:
+    """The stat that the treasury's ledger follows."""
+    return "credits" if campaign.state.home else "gp"
+
+
+def visible(report: Report, viewer: Actor) -> list[Section]:
+    """The quiet sections too, which the log shows although they were never announced."""
+    return [section for section in report.sections if viewer.may_see(section.audience)]
+
+
+def byline(campaign: Snapshot, entry: Entry, report: Report) -> str:
+    if entry.kind == "choose_stance" and report.month:
+        # The last choice of a battle brings the month's public news, and who fought is a secret.
+        return f"{period(campaign, entry.phase)} · a commander"
+    return f"{period(campaign, entry.phase)} · {who_acted(campaign, report, entry.seat)}"
+
+
+def _pager(page: int, more: bool, turn_to: Callable[[int], str]) -> Row:
+    if not page and not more:
+        return []
+    return [
+        button("Newer", turn_to(page - 1), disabled=not page),
+        button("Older", turn_to(page + 1), disabled=not more),
+    ]
+
+
+def _brief(campaign: Snapshot, entry: Entry, sections: list[Section]) -> tuple[list[str], bool]:
+    """An entry's first lines after its first title, and whether that leaves anything out."""
+    lines, whole = [], True
+    for index, section in enumerate(sections):
+        if index:
+            lines.append(f"**{clip(escape(title_of(campaign, section)), 150)}**")
+        if section.flavour and entry.kind in KINDS["GM rulings"]:
+            lines.append(f"*{escape(section.flavour)}*")
+        # Under headings are lists, such as a briefing. The log keeps to the dice and the changes.
+        listed = any(isinstance(line, Heading) for line in section.lines)
+        whole &= not listed
+        shown = (line for line in section.lines if not listed or isinstance(line, Rolled | Changed))
+        lines += [text for line in shown for text in rendered(line)]
+    fitting = sum(used <= ENTRY_TEXT for used in accumulate(width(line) + 1 for line in lines))
+    return lines[:fitting], whole and fitting == len(lines)
+
+
+def entries_page(
+    campaign: Snapshot, viewer: Actor, entries: list[Entry], page: int, turn_to: Callable[[int], str]
+) -> Screen:
+    """`entries` holds one more than a page when there is a next one."""
+    embeds, shortened = [], {}
+    for entry in entries[:PAGE_ENTRIES]:
+        report = decode(entry.report, Report)
+        sections, who = visible(report, viewer), byline(campaign, entry, report)
+        title, (lines, whole) = title_of(campaign, sections[0]), _brief(campaign, entry, sections)
+        embed = card("", tone="neutral" if entry.undone else sections[0].mood)
+        shown = clip(escape(title), 150)
+        embed.title = f"↩️ Undone: ~~{shown}~~" if entry.undone else f"{embed.title}{shown}"
+        embed.description = "\n".join(lines if whole else [*lines, "…"]) or None
+        embed.timestamp = datetime.fromtimestamp(entry.at, UTC)
+        embeds.append(embed.set_footer(text=clip(who, 120)))
+        if not whole:
+            shortened[entry.at] = choice(title, entry.at, who)
+    rows = [
+        select("Show one in full…", route(campaign, "log_entry"), list(shortened.values())),
+        _pager(page, len(entries) > PAGE_ENTRIES, turn_to),
+    ]
+    return Screen(embeds or [card("The log", "Nothing matches.")], rows)
+
+
+def _money_moves(campaign: Snapshot, sections: list[Section]) -> Iterator[tuple[str, Changed]]:
+    """Each change to the treasury with its title. What a domain carries over is shown by its own accounts."""
+    changes = [(s.title, line) for s in sections for line in s.lines if isinstance(line, Changed)]
+    shared = campaign.state.shared
+    own = [
+        (title, line) for title, line in changes if shared and (line.stat, line.subject) == ("gp", shared.id)
+    ]
+    for title, line in changes:
+        if line.stat != money_of(campaign):
+            continue
+        if own and (own[0][1].before, own[-1][1].after) == (line.before, line.after):
+            yield from own
+            own = []
+        else:
+            yield title, line
+
+
+def _purpose(title: str, why: str) -> str:
+    if why.casefold() in title.casefold().split():
+        return why.capitalize()
+    return f"{title}, {why}" if why else title
+
+
+def ledger_page(
+    campaign: Snapshot, viewer: Actor, entries: list[Entry], page: int, turn_to: Callable[[int], str]
+) -> Screen:
+    phases: dict[int, list[str]] = defaultdict(list)
+    for entry in entries[: PAGE_ENTRIES * 2]:
+        moves = list(_money_moves(campaign, visible(decode(entry.report, Report), viewer)))
+        for title, line in reversed(moves):
+            step, purpose = signed(line.after - line.before), clip(escape(_purpose(title, line.why)), 90)
+            phases[entry.phase].append(f"`{step:>6}` → **{number(line.after)}** {purpose}")
+    lines = [
+        text for phase, own in phases.items() for text in (*rendered(Heading(period(campaign, phase))), *own)
+    ]
+    home = campaign.state.home
+    embed = card(f"The treasury: {number(home.credits)} Credits" if home else "The treasury, in gp")
+    embed.set_footer(text=f"Page {page + 1}, newest first")
+    embed.description = clip("\n".join(lines).strip() or "Nothing matches.", 4000)
+    return Screen([embed], [_pager(page, len(entries) > PAGE_ENTRIES * 2, turn_to)])
+
+
+def _tally_lines(sides: int, faces: Counter[int]) -> Iterator[Line]:
+    rolled, group = faces.total(), 1 if sides <= 2 * TALLY_ROWS else -(-sides // TALLY_ROWS)
+    mean = sum(face * times for face, times in faces.items()) / rolled
+    yield Note(f"{mean:.2f}, where {(sides + 1) / 2:g} is expected", "Average")
+    counts: Counter[int] = Counter()
+    for face, times in faces.items():
+        counts[(face - 1) // group] += times
+    spans = [(low, min(low + group - 1, sides)) for low in range(1, sides + 1, group)]
+    seen = (
+        f"{low if low == high else f'{low}–{high}'}\u00a0×{counts[n]}" for n, (low, high) in enumerate(spans)
+    )
+    yield Note(" · ".join(seen), f"Faces, each expected {rolled * group / sides:.1f} times")
+
+
+def dice_tally(viewer: Actor, entries: Iterable[Entry]) -> Section:
+    tallies: dict[tuple[bool, int], Counter[int]] = defaultdict(Counter)
+    for entry in entries:
+        for section in visible(decode(entry.report, Report), viewer):
+            for roll in (line for line in section.lines if isinstance(line, Rolled)):
+                for index, (sides, face) in enumerate(roll.faces):
+                    tallies[index < roll.typed, sides][face] += 1
+    lines: list[Line] = []
+    for (typed, sides), faces in sorted(tallies.items()):
+        lines.append(Heading(f"d{sides}, {'real dice' if typed else 'by Keeper'}: {faces.total()} rolled"))
+        lines += _tally_lines(sides, faces)
+    return Section(
+        "The dice", "Undone rolls are left out." if lines else "None has been rolled yet.", lines, "neutral"
+    )

@@ -1,0 +1,1 @@
+"""Dice: reading their notation, rolling them, and their odds."""

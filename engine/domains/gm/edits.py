@@ -1,0 +1,316 @@
+"""The GM's corrections to the world: its numbers, names, hexes and domains."""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from engine.core.errors import Refusal
+from engine.core.names import REASON_LIMIT, clean, clean_reason, fold, number
+from engine.core.report import Audience, Changed
+from engine.domains import people
+from engine.domains.founding import unused_domain_name
+from engine.domains.gm.editable import Editable, find_thing
+from engine.domains.gm.scenes import MOST_AMOUNT, read_amounts
+from engine.domains.month.reports import changed
+from engine.domains.orders.exploration import survey_text
+from engine.domains.planning.ordering import audience_of
+from engine.domains.planning.sight import Commons
+from engine.domains.roster import set_free
+from engine.domains.rules import DomainCommand, DomainRules, Turn
+from engine.domains.state import FIGURES, Body, Domain, Hex, Item, Person, Route, Site, Survey, Unit
+from engine.domains.war.marching import turn_back
+
+NO_CHANGE = "It already says that, so nothing has changed."
+MOST_GP = 10**9
+MOST_MODIFIER = 100
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    least: int
+    most: int
+    set: Callable[[int], None]
+
+
+def _field(name: str, holder: object, key: str, least: int, most: int) -> Figure:
+    return Figure(name, getattr(holder, key), least, most, lambda value: setattr(holder, key, value))
+
+
+def _entry(name: str, entries: dict[str, int], key: str, most: int) -> Figure:
+    """Zero takes it off the list."""
+
+    def store(value: int) -> None:
+        entries[key] = value
+        if not value:
+            del entries[key]
+
+    return Figure(name, entries.get(key, 0), 0, most, store)
+
+
+def _of_person(book: DomainRules, person: Person) -> dict[str, Figure]:
+    def adjusting(name: str, trait: str, now: int, most: int) -> Figure:
+        def adjust(value: int) -> None:
+            person.adjustments[trait] = person.adjustments.get(trait, 0) + value - now
+
+        return Figure(name, now, int(trait == "hits"), most, adjust)
+
+    return {
+        "level": _field("Level", person, "level", 1, people.MAX_LEVEL),
+        "hits": _field("Hits", person, "hits", 0, people.full_hits(book, person)),
+        "wage": _field("Wage", person, "wage", 0, MOST_AMOUNT),
+        "full": adjusting("Full hits", "hits", people.full_hits(book, person), 10_000),
+        "will": adjusting("Will", "will", people.will(book, person), MOST_MODIFIER),
+        "ac": adjusting("AC", "ac", people.armour_class(book, person), MOST_MODIFIER),
+        "damage": adjusting("Damage bonus", "damage", people.damage_bonus(book, person), MOST_MODIFIER),
+        **{key: _entry(skill.name, person.skills, key, MOST_MODIFIER) for key, skill in book.skills.items()},
+    }
+
+
+def _of_unit(book: DomainRules, unit: Unit) -> dict[str, Figure]:
+    def muster(size: int) -> None:
+        fresh = [Body(hits=people.hits_at(book, unit.level)) for _ in range(size)]
+        unit.soldiers = [*sorted(unit.soldiers, key=lambda soldier: not soldier.able), *fresh][:size]
+
+    return {
+        "level": _field("Level", unit, "level", 1, people.MAX_LEVEL),
+        "speed": _field("Speed", unit, "speed", 1, 20),
+        "soldiers": Figure("Soldiers", len(unit.soldiers), 1, book.numbers.unit_size, muster),
+    }
+
+
+def _of_hex(book: DomainRules, land: Hex) -> dict[str, Figure]:
+    return {
+        "level": _field("Level", land, "level", 1, people.MAX_LEVEL),
+        "lair": _field("Lair level", land.features, "lair", 0, people.MAX_LEVEL),
+        "dungeon": _field("Dungeon level", land.features, "dungeon", 0, people.MAX_LEVEL),
+        "floors": _field("Dungeon floors", land.features, "floors", 1, 10),
+        **{
+            key: _entry(r.name, land.resources, key, 100) for key, r in book.resources.items() if r.level == 1
+        },
+    }
+
+
+def figures(book: DomainRules, it: Editable) -> dict[str, Figure]:
+    def amount(domain: Domain, key: str) -> Figure:
+        most = MOST_GP if key == "gp" else MOST_AMOUNT
+        return Figure(
+            book.name_of(key), domain.amount(key), 0, most, lambda value: domain.set_amount(key, value)
+        )
+
+    match it:
+        case Domain():
+            return {key: amount(it, key) for key in (*FIGURES, *book.resources)}
+        case Person():
+            return _of_person(book, it)
+        case Unit():
+            return _of_unit(book, it)
+        case Hex():
+            return _of_hex(book, it)
+        case Item():
+            return {
+                "level": _field("Level", it, "level", 1, people.MAX_LEVEL),
+                "bonus": _field("Bonus", it, "bonus", -MOST_MODIFIER, MOST_MODIFIER),
+            }
+        case Site():
+            return {
+                "level": _field("Level", it, "level", 1, people.MAX_LEVEL),
+                "hits": _field("Hits", it, "hits", 0, 10_000 * bool(book.sites[it.kind].hits)),
+                "damaged": Figure(
+                    "Damaged", it.damaged, 0, 1, lambda value: setattr(it, "damaged", bool(value))
+                ),
+            }
+
+
+class Edit(DomainCommand):
+    """A change that only the GM can make. It is told to those who could know of it."""
+
+    reason: str = ""
+
+    def announce(self, turn: Turn, title: str, audience: Audience) -> None:
+        turn.require_gm("change the world")
+        turn.section(title, clean_reason(self.reason), "neutral", audience)
+
+
+def _full(book: DomainRules, it: Editable) -> list[tuple[Body, int]]:
+    if isinstance(it, Person):
+        return [(it, people.full_hits(book, it))]
+    return (
+        [(soldier, people.hits_at(book, it.level)) for soldier in it.soldiers] if isinstance(it, Unit) else []
+    )
+
+
+class SetFigure(Edit):
+    do: Literal["set_figure"] = "set_figure"
+    thing: str
+    figure: str
+    value: int
+
+    def act(self, turn: Turn) -> None:
+        thing, book = find_thing(turn.state.world, self.thing), turn.rules
+        self.announce(turn, f"The GM changes {thing.name}", thing.audience)
+        figure = figures(book, thing.it).get(self.figure)
+        if figure is None:
+            raise Refusal(f"{thing.name} has no such figure.")
+        if not figure.least <= self.value <= figure.most:
+            raise Refusal(f"{figure.name} must be from {number(figure.least)} to {figure.most:,}.")
+        if self.value == figure.value:
+            raise Refusal(NO_CHANGE)
+        unhurt = [body for body, full in _full(book, thing.it) if body.hits == full and self.figure != "hits"]
+        figure.set(self.value)
+        for body, full in _full(book, thing.it):
+            body.hits = full if any(body is each for each in unhurt) else min(body.hits, full)
+        if isinstance(thing.it, Hex) and thing.it.features.dungeon:
+            thing.it.features.floors = thing.it.features.floors or 1
+        subject = thing.it.id if isinstance(thing.it, Domain) else None
+        turn.add(
+            Changed(
+                self.figure, figure.name, figure.value + 0, self.value, "neutral", subject, "set by the GM"
+            )
+        )
+
+
+class Grant(Edit):
+    do: Literal["grant"] = "grant"
+    thing: str
+    amounts: str
+
+    def act(self, turn: Turn) -> None:
+        domain, book = find_thing(turn.state.world, self.thing).domain, turn.rules
+        self.announce(turn, f"The GM changes {domain.name}", audience_of(domain))
+        for key, amount in read_amounts(book, self.amounts).items():
+            if amount < 0 and domain.amount(key) + amount < 0:
+                raise Refusal(
+                    f"{domain.name} has only {number(domain.amount(key))} {book.name_of(key)} to lose."
+                )
+            turn.add(changed(book, domain, key, amount, "from the GM"))
+
+
+class Rename(Edit):
+    do: Literal["rename"] = "rename"
+    thing: str | None
+    """None is the campaign itself."""
+    name: str
+
+    def act(self, turn: Turn) -> None:
+        world = turn.state.world
+        it = world if self.thing is None else find_thing(world, self.thing).it
+        thing = find_thing(world, self.thing) if self.thing else None
+        if isinstance(it, Hex):
+            raise Refusal("A hex has no name of its own. /gm hex can give it a hidden feature.")
+        public = (
+            thing is None
+            or isinstance(it, Domain | Site)
+            or (isinstance(it, Person) and it.id == thing.domain.head)
+        )
+        if isinstance(it, Domain) and it.shared:
+            raise Refusal("That domain is the settlement. Rename it with no `of` option.")
+        self.announce(turn, f"The GM renames {it.name}", thing.audience if thing and not public else "table")
+        name = (
+            unused_domain_name(world, self.name, it) if isinstance(it, Domain) else clean(self.name, "name")
+        )
+        if name == it.name:
+            raise Refusal(NO_CHANGE)
+        if thing and any(fold(each.name) == fold(name) for each in thing.domain.assets if each is not it):
+            raise Refusal(f"{thing.domain.name} already has something called {name}.")
+        turn.say(f"{it.name} → {name}")
+        it.name = name
+
+
+class SetHex(Edit):
+    do: Literal["set_hex"] = "set_hex"
+    hex: str
+    terrain: str | None = None
+    forest: bool | None = None
+    route: Route | None = None
+    rock: str | None = None
+    cleared: bool | None = None
+    station: str | None = None
+    """A unit to put there."""
+    sight: str | None = None
+    reveal_to: int | None = None
+
+    def act(self, turn: Turn) -> None:
+        world, book = turn.state.world, turn.rules
+        turn.require_gm("change the world")
+        land = world.hexes.get(self.hex)
+        if (
+            land is None
+            or self.terrain not in (None, *book.terrains)
+            or self.rock not in (None, *book.war.rocks)
+        ):
+            raise Refusal(f"{self.hex} is off the map, or that is no terrain. /map shows what there is.")
+        plain: dict[str, Any] = self.model_dump(
+            include={"terrain", "forest", "route", "rock"}, exclude_none=True
+        )
+        hidden: dict[str, Any] = self.model_dump(include={"cleared"}, exclude_none=True)
+        if self.sight is not None:
+            hidden["sight"] = (
+                ""
+                if fold(self.sight) in ("none", "nothing", "-")
+                else clean(self.sight, "feature", REASON_LIMIT)
+            )
+        self._apply(turn, land, plain, "table")
+        self._apply(turn, land, hidden, "gm")
+        if domain := world.domains.get(self.reveal_to or 0):
+            known = domain.surveys.setdefault(self.hex, Survey())
+            known.level, known.cleared = land.level, land.cleared
+            known.resources, known.features = dict(land.resources), replace(land.features)
+            turn.section(f"{domain.name} learns all about {self.hex}", audience=audience_of(domain))
+            turn.say(survey_text(book, known))
+        if self.station:
+            thing = find_thing(world, self.station)
+            if not isinstance(thing.it, Unit):
+                raise Refusal(f"{thing.name} is not a unit. Only units stand on the map.")
+            self.announce(turn, f"The GM moves {thing.name} to {self.hex}", thing.audience)
+            unit = thing.it
+            unit.hex, unit.journey = self.hex, unit.journey if unit.journey and unit.journey.lots else None
+            if unit.journey:
+                turn_back(Commons(turn), thing.domain, unit)
+        if not turn.report.sections:
+            raise Refusal(NO_CHANGE)
+
+    def _apply(self, turn: Turn, land: Hex, values: dict[str, Any], audience: Audience) -> None:
+        def shown(value: object) -> str:
+            return ("yes" if value else "no") if isinstance(value, bool) else str(value) or "none"
+
+        holders = {key: land.features if key == "sight" else land for key in values}
+        changes = {key: value for key, value in values.items() if getattr(holders[key], key) != value}
+        if changes:
+            self.announce(turn, f"The GM changes {self.hex}", audience)
+        for key, value in changes.items():
+            turn.say(
+                f"{shown(getattr(holders[key], key))} → {shown(value)}",
+                "Feature" if key == "sight" else key.title(),
+            )
+            setattr(holders[key], key, value)
+
+
+class RemoveDomain(Edit):
+    do: Literal["remove_domain"] = "remove_domain"
+    domain: int
+
+    def act(self, turn: Turn) -> None:
+        world = turn.state.world
+        gone = find_thing(world, f"d{self.domain}").domain
+        self.announce(turn, f"{gone.name} is no more", "table")
+        if world.battles:
+            raise Refusal("The month is half resolved. Finish its battles first.")
+        if gone.shared:
+            raise Refusal("That domain is the settlement itself, so it cannot be removed.")
+        turn.confirm(f"{gone.name} leaves the world with all that it has. Its prisoners go home.")
+        for prisoner in list(gone.prisoners):
+            set_free(world, gone, prisoner)
+        del world.domains[gone.id]
+        world.secrets.pop(gone.id, None)
+        for domain in world.domains.values():
+            domain.relations.pop(gone.id, None)
+            domain.besieged_by = [key for key in domain.besieged_by if key != gone.id]
+            domain.prisoners = [each for each in domain.prisoners if each.home != gone.id]
+            domain.informants = [each for each in domain.informants if each.home != gone.id]
+            domain.proposals = [each for each in domain.proposals if each.sender != gone.id]
+            domain.dossiers = {key: each for key, each in domain.dossiers.items() if each.owner != gone.id}
+            for person in domain.people:
+                person.planted_in = None if person.planted_in == gone.id else person.planted_in
+        turn.report.show_board = True

@@ -1,0 +1,1 @@
+"""Hexes, what is in them, and what each viewer knows of them."""

@@ -1,0 +1,117 @@
+"""A month while it is being resolved: its accounts, and what each reader will be told."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from engine.core.report import Note
+from engine.core.saved import copied
+from engine.domains.month.record import Record
+from engine.domains.people import best_skill
+from engine.domains.rules import Stage, Turn
+from engine.domains.state import Domain, Person, Secrets
+
+MOST_HELD = 10**11
+"""Of gp, or of anything else. A pack's dice can come to far more."""
+T = TypeVar("T")
+StageWork = Callable[["Month"], None]
+S = TypeVar("S", bound=StageWork)
+CLOSERS: dict[Stage, list[StageWork]] = defaultdict(list)
+
+
+def closes(stage: Stage) -> Callable[[S], S]:
+    """Run this once all of the stage's orders have had their effects, whether or not there were any."""
+
+    def register(work: S) -> S:
+        CLOSERS[stage].append(work)
+        return work
+
+    return register
+
+
+class Month:
+    def __init__(self, turn: Turn) -> None:
+        self.turn = turn
+        self.world = turn.state.world
+        self.book = turn.rules
+        self.number = self.world.month
+        so_far, self.world.record = self.world.record or Record(), None
+        self.entries = defaultdict(list, so_far.entries)
+        self.news = defaultdict(list, so_far.news)
+        self.confided = defaultdict(list, so_far.confided)
+        self.public = so_far.public
+        self.accounts = defaultdict(dict, so_far.accounts)
+        self.afterwards: list[Callable[[], None]] = []
+        """Work that must wait for the effects of the stage's other orders."""
+        self._arriving: list[tuple[Domain, str, float, str]] = []
+        self._kept: dict[object, Any] = {}
+        self._sorted = len(self.public)
+
+    def put_by(self) -> None:
+        """Save what there is to tell, until the battles have been fought."""
+        so_far = Record(self.entries, self.news, self.confided, self.public, self.accounts)
+        self.world.record = copied(so_far)
+
+    @property
+    def domains(self) -> list[Domain]:
+        return [self.world.domains[key] for key in sorted(self.world.domains)]
+
+    def secrets(self, domain: Domain) -> Secrets:
+        return self.world.secrets.get(domain.id) or self.world.secrets.setdefault(domain.id, Secrets())
+
+    def for_this_stage(self, make: Callable[["Month"], T]) -> T:
+        """What `make` gave when it was first asked in this stage, such as an index or a list of claims."""
+        if make not in self._kept:
+            self._kept[make] = make(self)
+        kept: T = self._kept[make]
+        return kept
+
+    def change(self, domain: Domain, key: str, amount: float, why: str) -> None:
+        room = max(MOST_HELD - domain.amount(key), 0)
+        if amount > room:
+            self.tell(domain, f"A gain of {self.book.name_of(key)} is cut short at {MOST_HELD:,}, the limit.")
+            amount = room
+        if amount:
+            domain.set_amount(key, domain.amount(key) + amount)
+            reasons = self.accounts[domain.id].setdefault(key, {})
+            reasons[why] = reasons.get(why, 0) + amount
+            domain.troubled |= key == "trouble" and amount > 0
+
+    def deliver(self, domain: Domain, key: str, amount: float, why: str) -> None:
+        """A gain arrives when the stage ends, so that nothing else in the stage can use it."""
+        self._arriving.append((domain, key, amount, why))
+
+    def end_stage(self) -> None:
+        while self.afterwards:
+            waiting, self.afterwards = self.afterwards, []
+            for work in waiting:
+                work()
+        for arrival in self._arriving:
+            self.change(*arrival)
+        self._arriving, self._kept = [], {}
+        self.sort_news()
+
+    def sort_news(self) -> None:
+        """A stage's news follows the last stage's, but its own order would hint at who did what."""
+        self.public[self._sorted :] = sorted(self.public[self._sorted :])
+        self._sorted = len(self.public)
+
+    def tell(self, domain: Domain, text: str) -> None:
+        self.news[domain.id].append(text)
+
+    def confide(self, domain: Domain, text: str) -> None:
+        """For the GM alone."""
+        self.confided[domain.id].append(Note(text))
+
+    def shortfall(self, domain: Domain, person: Person) -> int:
+        """How far a false hire's skill falls short of what their ruler believes."""
+        sham = self.secrets(domain).shams.get(person.id)
+        return self.book.shams[sham].skill if sham else 0
+
+    def true_skill(self, domain: Domain, person: Person, skills: list[str]) -> int:
+        claimed = best_skill(self.book, person, skills)[1]
+        return claimed - min(self.shortfall(domain, person), max(claimed, 0))
+
+    def by_lot(self, things: list[T], name: Callable[[T], str]) -> list[T]:
+        """In an order that favours nobody, for when what is contested does not split evenly."""
+        return sorted(things, key=lambda each: self.turn.pick(f"lot {name(each)}", range(1_000_000)))

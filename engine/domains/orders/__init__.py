@@ -1,0 +1,1 @@
+"""What each family of orders does when it is carried out."""

@@ -1,0 +1,177 @@
+"""Collecting resources, and the market."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import ceil
+
+from engine.core.effects import Task, procedure
+from engine.core.names import number
+from engine.core.questions import Option
+from engine.domains.month.attempt import Attempt
+from engine.domains.month.ledger import Month, closes
+from engine.domains.planning.menus import spare
+from engine.domains.planning.plan import Plan, asks, costs, never
+from engine.domains.rules import DomainRules
+from engine.domains.state import Amounts, Site
+
+
+def capacity(site: Site, usual: int) -> int:
+    return max(usual // 2, 1) if site.damaged else usual
+
+
+@asks("amount", "How much?")
+def ask_batch(plan: Plan) -> Iterator[Option]:
+    site, book = plan.site, plan.book
+    kind = book.sites[site.kind]
+    name, most = book.name_of(kind.makes), capacity(site, kind.batch)
+    believed = plan.own.survey(site.hex).resources
+    limit = believed.get(kind.makes, 0) if believed is not None and book.is_holding(site.kind) else most
+    for amount in range(1, kind.batch + 1):
+        blocked = "it is damaged" * (amount > most) or f"{site.hex} yields {limit} {name}" * (amount > limit)
+        yield Option(str(amount), f"{amount} {name}", blocked=blocked)
+
+
+@costs
+def cost_of_batch(plan: Plan) -> Amounts:
+    makes, amount = plan.book.sites[plan.site.kind].makes, plan.number("amount")
+    return {key: each * amount for key, each in plan.book.resources[makes].inputs.items()} | {makes: -amount}
+
+
+@dataclass(slots=True)
+class Batch:
+    attempt: Attempt
+    site: Site
+    makes: str
+    made: int = 0
+    short_of: str = ""
+
+
+def _batches(month: Month) -> list[Batch]:
+    return []
+
+
+@procedure
+def collect(attempt: Attempt, task: Task) -> None:
+    site = attempt.plan.site
+    attempt.month.for_this_stage(_batches).append(Batch(attempt, site, attempt.rules.sites[site.kind].makes))
+
+
+def _make_one(month: Month, batch: Batch, drawn: Counter[tuple[str, str]]) -> None:
+    book, domain, where = month.book, batch.attempt.domain, (batch.site.hex, batch.makes)
+    inputs = book.resources[batch.makes].inputs
+    yields = month.world.hexes[batch.site.hex].resources.get(batch.makes, 0)
+    if batch.made >= capacity(batch.site, book.sites[batch.site.kind].batch):
+        batch.short_of = "it is damaged"
+    elif book.is_holding(batch.site.kind) and drawn[where] >= yields:
+        batch.short_of = f"{batch.site.hex} yields only {yields} a month, to all who work it"
+        if (believed := domain.survey(batch.site.hex).resources) is not None:
+            believed.pop(batch.makes, None)
+            believed |= {batch.makes: yields} if yields else {}
+    elif missing := [book.name_of(key) for key, amount in inputs.items() if domain.amount(key) < amount]:
+        batch.short_of = f"there was too little {' and '.join(missing)}"
+    else:
+        for key, amount in inputs.items():
+            month.change(domain, key, -amount, "used in production")
+        drawn[where] += 1
+        batch.made += 1
+
+
+@closes("production")
+def _work_the_sites(month: Month) -> None:
+    """A unit at a time and in turn, so that scarce inputs and land are shared."""
+    batches = working = month.by_lot(month.for_this_stage(_batches), lambda batch: batch.attempt.purpose)
+    drawn: Counter[tuple[str, str]] = Counter()
+    while working:
+        for batch in working:
+            _make_one(month, batch, drawn)
+        working = [b for b in working if not b.short_of and b.made < b.attempt.plan.number("amount")]
+    for batch in batches:
+        attempt = batch.attempt
+        output = batch.made * batch.site.pace // 50 / 2
+        month.deliver(attempt.domain, batch.makes, output, "made")
+        driven = f", {number(output - batch.made)} of it by forced labour" * (output > batch.made)
+        short = f", because {batch.short_of}" * bool(batch.short_of)
+        attempt.say(f"Made {number(output)} {month.book.name_of(batch.makes)}{driven}{short}.")
+
+
+def selling_price(book: DomainRules, key: str, lots: int) -> int:
+    return book.value(key) * lots * book.numbers.sell_percent // 100
+
+
+def buying_price(book: DomainRules, key: str, lots: int) -> int:
+    return ceil(book.value(key) * lots * book.numbers.buy_percent / 100)
+
+
+def _one_way(plan: Plan, key: str) -> str:
+    """A resource's line of the market's order is replaced by a new one, whichever way that goes."""
+    order = plan.sight.sheet.order(f"{plan.lead}.{key}")
+    return f" · replaces {order.text}" if order else ""
+
+
+@asks("resource", "Sell what?", "there is nothing in store", wording="")
+def ask_stock(plan: Plan) -> Iterator[Option]:
+    for key, resource in plan.book.resources.items():
+        have = spare(plan.with_pick("resource", key), key)
+        detail = f"{number(have)} to spare · {selling_price(plan.book, key, 1)} gp each{_one_way(plan, key)}"
+        yield Option(key, resource.name, detail=detail, blocked="there is nothing to spare" * (have < 1))
+
+
+@asks("amount", "How many?")
+def ask_lots_sold(plan: Plan) -> Iterator[Option]:
+    most = capacity(plan.site, plan.book.numbers.market_lots)
+    sold = sum(
+        int(o.picks.get("amount", 0)) for o in plan.others if o.lead == plan.lead and o.kind == plan.key
+    )
+    for lots in range(1, plan.book.numbers.market_lots + 1):
+        full = f"this market takes {most} units a month" * (sold + lots > most)
+        yield Option(str(lots), f"{lots} {plan.book.name_of(plan.picks['resource'])}", blocked=full)
+
+
+@costs
+def cost_of_sale(plan: Plan) -> Amounts:
+    key, lots = plan.picks["resource"], plan.number("amount")
+    return {key: lots, "gp": -selling_price(plan.book, key, lots)}
+
+
+def _sold(month: Month) -> Counter[int]:
+    return Counter()
+
+
+@procedure
+def sell(attempt: Attempt, task: Task) -> None:
+    plan, month, book = attempt.plan, attempt.month, attempt.rules
+    key, sold = plan.picks["resource"], month.for_this_stage(_sold)
+    room = capacity(plan.site, book.numbers.market_lots) - sold[plan.lead]
+    lots = min(
+        plan.number("amount") - attempt.domain.waylaid.get(attempt.order.key, 0),
+        int(attempt.domain.amount(key)),
+        room,
+    )
+    sold[plan.lead] += lots
+    month.change(attempt.domain, key, -lots, "sold")
+    month.deliver(attempt.domain, "gp", selling_price(book, key, lots), "sales")
+    why = " The market would take no more." if lots == room else " No more reached the market."
+    sale = f"Sold {lots} {book.name_of(key)} for {selling_price(book, key, lots)} gp."
+    attempt.say(sale + why * (lots < plan.number("amount")))
+
+
+@asks("resource", "Buy what?", wording="")
+def ask_ware(plan: Plan) -> Iterator[Option]:
+    for key, resource in plan.book.resources.items():
+        yield never(key, resource.name, "", f"{buying_price(plan.book, key, 1)} gp each{_one_way(plan, key)}")
+
+
+@asks("amount", "How many?")
+def ask_lots_bought(plan: Plan) -> Iterator[Option]:
+    usual, name = plan.book.numbers.market_stock, plan.book.name_of(plan.picks["resource"])
+    for lots in range(1, usual + 1):
+        yield never(
+            lots, f"{lots} {name}", "the damaged market has not so many" * (lots > capacity(plan.site, usual))
+        )
+
+
+@costs
+def cost_of_purchase(plan: Plan) -> Amounts:
+    key, lots = plan.picks["resource"], plan.number("amount")
+    return {"gp": buying_price(plan.book, key, lots), key: -lots}

@@ -1,0 +1,1 @@
+"""Spies, blades and the guards against them."""

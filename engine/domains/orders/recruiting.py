@@ -1,0 +1,117 @@
+"""Recruiting a specialist."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from engine.core.effects import Task, procedure
+from engine.core.names import listing, signed
+from engine.core.questions import Option
+from engine.domains.month.attempt import Attempt
+from engine.domains.people import MAX_PEOPLE, make_person, skill_list
+from engine.domains.planning.difficulty import DCS, Mark
+from engine.domains.planning.plan import Plan, asks, costs, never
+from engine.domains.state import Amounts, Informant
+
+HIGHEST_HIRE = 20
+WAGE_PARTS = 20
+NO_METHOD = "-"
+
+
+def step(steps: list[tuple[int, int]], figure: int) -> int:
+    return next((dc for least, dc in reversed(steps) if figure >= least), steps[0][1])
+
+
+def _locate_dc(plan: Plan, mark: Mark) -> int:
+    book, tables = plan.book, plan.book.recruiting
+    return (
+        book.numbers.locate_dc
+        + tables.rarities[book.skills[plan.picks["skill"]].rarity].dc
+        + tables.ranks[plan.picks["rank"]].dc
+        + step(tables.steps["level"], plan.number("level"))
+        + sum(tables.methods[key].dc for key in plan.picks["methods"].strip(NO_METHOD))
+        + step(tables.steps["population"], plan.own.population)
+    )
+
+
+DCS["locate"] = _locate_dc
+
+
+@asks("skill", "With which skill?")
+def ask_wanted_skill(plan: Plan) -> Iterator[Option]:
+    full = f"a domain can have at most {MAX_PEOPLE} specialists" * (len(plan.own.people) >= MAX_PEOPLE)
+    for key, skill in plan.book.skills.items():
+        rarity = plan.book.recruiting.rarities[skill.rarity]
+        yield never(key, f"{skill.trade} ({skill.name})", full, f"{rarity.name}: DC {signed(rarity.dc)}")
+
+
+@asks("rank", "How skilled?")
+def ask_rank(plan: Plan) -> Iterator[Option]:
+    for key, rank in plan.book.recruiting.ranks.items():
+        yield Option(key, f"{rank.name} {signed(rank.skill)}", detail=f"DC {signed(rank.dc)}")
+
+
+@asks("level", "Of what level?")
+def ask_hire_level(plan: Plan) -> Iterator[Option]:
+    treasure = plan.book.treasure
+    for level in range(1, HIGHEST_HIRE + 1):
+        usual = treasure.price(level) * (treasure.parcel_die + 1) // (2 * treasure.parcel_parts * 10)
+        dc = signed(step(plan.book.recruiting.steps["level"], level))
+        yield Option(
+            str(level), f"Level {level}", detail=f"DC {dc} · a fair wage is about {usual} gp a month"
+        )
+
+
+@asks("methods", "How will you look?")
+def ask_methods(plan: Plan) -> Iterator[Option]:
+    methods = plan.book.recruiting.methods
+    yield Option(NO_METHOD, "Word of mouth")
+    for count in range(1, len(methods) + 1):
+        for keys in combinations(methods, count):
+            yield Option("".join(keys), listing(methods[key].name for key in keys))
+
+
+@costs
+def cost_of_advertising(plan: Plan) -> Amounts:
+    return {"gp": sum(plan.book.recruiting.methods[key].gp for key in plan.picks["methods"].strip(NO_METHOD))}
+
+
+@procedure
+def found_nobody(attempt: Attempt, task: Task) -> None:
+    attempt.say("Nobody suitable is found.")
+
+
+@procedure
+def found_someone(attempt: Attempt, task: Task) -> None:
+    attempt.open_with("A specialist is found.")
+
+
+@procedure
+def found_admirer(attempt: Attempt, task: Task) -> None:
+    attempt.open_with("A specialist is found who wants to serve you, and asks little.")
+
+
+@procedure
+def sham(attempt: Attempt, task: Task, kind: str) -> None:
+    attempt.sham = kind
+
+
+@procedure
+def hire(attempt: Attempt, task: Task, twentieths: int) -> None:
+    month, plan, book, domain = attempt.month, attempt.plan, attempt.rules, attempt.domain
+    skill, level = plan.picks["skill"], plan.number("level")
+    wage = max(attempt.parcel(level) * twentieths // WAGE_PARTS, 1)
+    skills = {skill: book.recruiting.ranks[plan.picks["rank"]].skill}
+    person = make_person(attempt, domain, attempt.purpose, book.skills[skill].trade, level, skills, wage)
+    person.hired_in = month.number
+    attempt.say(f"level {level}, {skill_list(book, person)}, {wage} gp a month", f"{person.name} joins you")
+    if not attempt.sham:
+        return
+    month.secrets(domain).shams[person.id] = attempt.sham
+    attempt.confide(f"{person.name} {book.shams[attempt.sham].text}.")
+    rivals = [each for each in month.domains if each is not domain] if book.shams[attempt.sham].spies else []
+    if rivals:
+        master = attempt.choose("master", rivals)
+        master.informants.append(
+            Informant(id=person.id, name=person.name, home=domain.id, since=month.number)
+        )
+        month.tell(master, f"{person.name}, who owes you a favour, has been hired by {domain.name}.")

@@ -1,0 +1,1 @@
+"""Sheets and reference pages, as sections that any view can show."""

@@ -1,0 +1,178 @@
+"""Pages for looking things up, made from the tables in force: the rules and the odds."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from engine.core.dice.rolling import Bonus, Dice
+from engine.core.names import counted, listing, number, signed
+from engine.core.pages import chance_label, page, table_lines, tables_and_rulings
+from engine.core.report import Heading, Line, Note, Section, Tone
+from engine.domains.month.grades import CHECK_DIE, GRADES, Grade, grade_odds, grade_of
+from engine.domains.orders.building import purpose_of
+from engine.domains.orders.economy import buying_price, selling_price
+from engine.domains.planning.difficulty import dc_of, guess, odds_of
+from engine.domains.planning.plan import Plan
+from engine.domains.rules import Check, DomainRules, OrderType
+
+DC_RULES = {
+    "will": "the target's Will",
+    "level": "set by the level",
+    "guard": "10 + the guard's skill, or set by the level of the place if that is higher",
+    "secrecy": "10 + the target's or guard's skill, or set by the level of the place if that is higher",
+    "hiding": "10 + the spy's Stealth or Bluff",
+    "fleeing": "10 + the spy's Athletics or Stealth",
+    "explorer": "10 + the explorer's skill",
+    "party": "20 + the party's average level",
+    "locate": "10 + the modifiers",
+    "given": "set by the GM",
+    "armour": "the unit's AC",
+    "raid": "15 + the terrain's modifier",
+    "rock": "15 + the rock's modifier",
+    "tier": "10, 15 or 20, by the patient's tier",
+}
+
+
+def _check_lines(book: DomainRules, key: str) -> Iterator[Line]:
+    check = book.checks[key]
+    attack = f", attacking at its level + {book.numbers.attack_bonus}" * (check.rolls == "attack")
+    yield Heading(check.name)
+    yield Note(DC_RULES.get(check.dc, str(check.fixed_dc)) + attack, "DC")
+    for grade in GRADES:
+        yield Note(check.outcome(grade).text, grade.title())
+    named = (
+        str(arg) for grade in GRADES for e in check.outcome(grade).effects for arg in dict(e).get("args", ())
+    )
+    for table in (book.tables[name] for name in named if name in book.tables):
+        yield from table_lines(book, table)
+
+
+def _order_page(book: DomainRules, kind: OrderType) -> Section:
+    skills = listing((book.skills[key].name for key in kind.skills), "or")
+    facts = {
+        "Needs" if kind.trained else "Uses": skills,
+        "Costs": f"{counted(kind.parcels, 'treasure parcel')} of the level" * bool(kind.parcels),
+        "Price": book.amounts(kind.price),
+        "Helpers": f"up to {book.numbers.most_helpers}" * kind.takes_helpers,
+    }
+    checks = (line for key in book.checks_of(kind) for line in _check_lines(book, key))
+    return page(f"{kind.name} (order)", kind.text, facts, *checks)
+
+
+def _recruiting_page(book: DomainRules) -> Section:
+    tables = book.recruiting
+    groups = {"Skill": tables.rarities, "Rank": tables.ranks, "Each method": tables.methods}
+    facts = {
+        name: ", ".join(f"{m.name} {signed(m.dc)}" + f" ({m.gp} gp)" * bool(m.gp) for m in group.values())
+        for name, group in groups.items()
+    }
+    for name, steps in tables.steps.items():
+        facts[name.title()] = ", ".join(f"from {least:,}: {signed(dc)}" for least, dc in steps)
+    return page("Recruiting modifiers (table)", f"Each is added to DC {book.numbers.locate_dc}.", facts)
+
+
+def _war_pages(book: DomainRules) -> Iterator[Section]:
+    war = book.war
+
+    def ways(figures: tuple[int, int, int], mark: str = "") -> str:
+        return "/".join(f"{mark}{figure}" for figure in figures)
+
+    land = {
+        t.name: f"{ways(t.days)} days · patrol {ways(t.patrol, '×')} · raid DC {signed(t.raid)}"
+        for t in book.terrains.values()
+    }
+    land["Forest adds"] = (
+        f"{ways(war.forest_days)} days · patrol {ways(war.forest_patrol)} · raid DC {signed(war.raid_forest)}"
+    )
+    land["Sap DC"] = ", ".join(f"{rock.name} {signed(rock.dc)}" for rock in war.rocks.values())
+    yield page("Terrain (table)", "Three figures are for a road, a trail and the wild.", land)
+    patrols = {f"Speed {speed}": " · ".join(map(str, row)) for speed, row in war.patrols.items()}
+    yield page("Units to patrol a hex (table)", "At ×1, ×2, ×3 and ×4.", patrols)
+    kinds = {levy.name: book.amounts(levy.cost) for levy in war.levies.values()}
+    yield page(
+        "Units and gear (table)",
+        "",
+        kinds | {g.name: f"{book.amounts(g.cost)}. {g.text}" for g in war.gear.values()},
+    )
+
+
+def pages(book: DomainRules) -> Iterator[Section]:
+    """Every page of the rules. Each title ends with its kind, so that titles are distinct."""
+    yield from (_order_page(book, kind) for kind in book.orders.values())
+    for key, resource in book.resources.items():
+        facts = {
+            "Worth": f"{resource.value} gp, at level {resource.level}",
+            "Made from": book.amounts(resource.inputs),
+            "Made at": listing(site.name for site in book.sites.values() if site.makes == key),
+            "At market": f"sells for {selling_price(book, key, 1)} gp, costs {buying_price(book, key, 1)} gp",
+            "Weighs": resource.weight,
+        }
+        yield page(f"{resource.name} (resource)", "", facts)
+    for site in book.sites.values():
+        facts = {
+            "Costs": book.amounts(site.cost),
+            "Takes": counted(site.months, "month") * bool(site.months) + ", with an engineer" * site.engineer,
+            "Labourers": str(site.workers or ""),
+            "Level": "" if site.route else str(site.level),
+            "Hits": str(site.hits or ""),
+        }
+        yield page(f"{site.name} (site)", purpose_of(book, site), facts)
+    for key, skill in book.skills.items():
+        used = listing(kind.name for kind in book.orders.values() if key in kind.skills)
+        rarity = book.recruiting.rarities[skill.rarity].name
+        yield page(f"{skill.name} (skill)", "", {"Stat": skill.stat, "To hire": rarity, "Used for": used})
+    feats = {feat.name: f"{signed(feat.bonus)} {feat.trait}" for feat in book.feats.values()}
+    yield page("Feats (table)", "", feats)
+    yield _recruiting_page(book)
+    crafting = {
+        f"Level {level}": f"{row.months} months, {row.components:,} gp; powers: {row.powers or 'none'}"
+        for level, row in enumerate(book.crafting, 1)
+    }
+    yield page("Crafting times and costs (table)", "", crafting)
+    yield from _war_pages(book)
+    yield from tables_and_rulings(book)
+
+
+def _odds_lines(check: Check, odds: dict[Grade, Fraction]) -> Iterator[Line]:
+    return (
+        Note(f"{grade.title()} → {check.outcome(grade).text}", chance_label(odds[grade])) for grade in GRADES
+    )
+
+
+def check_odds(book: DomainRules, key: str, dc: int, modifier: int) -> Section:
+    check = book.checks[key]
+    lines = list(_odds_lines(check, grade_odds(dc - modifier, book.numbers.margin)))
+    roll = f"1d20 {signed(modifier)[0]} {abs(modifier)} against DC {number(dc)}"
+    about = f"For {roll}. In play the DC is {DC_RULES.get(check.dc, str(check.fixed_dc))}."
+    return Section(f"Odds: {check.name}", about, lines, "neutral")
+
+
+def order_odds(plan: Plan) -> list[Line]:
+    """The odds of each of an order's checks, as far as its domain could know them."""
+    book, mark = plan.book, guess(plan)
+    lines: list[Line] = []
+    keys = book.checks_of(plan.kind) if plan.checks or plan.kind.reactions else []
+    for check in (book.checks[key] for key in keys if plan.kind.by != "gm" or "dc" in plan.picks):
+        assumed = f" {mark.assumed}" * bool(mark.assumed)
+        lines += [Heading(f"{check.name}: DC {dc_of(plan, check, mark)}{assumed}")]
+        lines += _odds_lines(check, odds_of(plan, check, mark))
+    return lines
+
+
+def single_check(
+    book: DomainRules, dice: Dice, dc: int, modifier: int, bonuses: Sequence[Bonus] = ()
+) -> Section:
+    margin = book.numbers.margin
+    typed = [("modifier", modifier)] if modifier else []
+    rolled = dice.roll(CHECK_DIE, "", "The check", [*typed, *bonuses])
+    grade = grade_of(rolled.total, dc, margin)
+    low, high = {
+        "failure": (None, dc - margin - 1),
+        "easy": (dc - margin, dc - 1),
+        "moderate": (dc, dc + margin - 1),
+        "hard": (dc + margin, None),
+    }[grade]
+    band = f"{number(low)} to {number(high)}" if low is not None and high is not None else ""
+    band = band or (f"{number(high)} or less" if high is not None else f"{number(low or 0)} or more")
+    tone: Tone = "bad" if grade == "failure" else "neutral" if grade == "easy" else "good"
+    title = f"{grade.title()}: {number(rolled.total)} against DC {number(dc)}"
+    return Section(title, "", [rolled, Note(f"That is the result for {band}.")], tone)

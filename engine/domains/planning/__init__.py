@@ -1,0 +1,1 @@
+"""Giving orders, from what a domain knows. Nothing here changes the world."""

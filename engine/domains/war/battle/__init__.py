@@ -1,0 +1,1 @@
+"""Strategic combat, on the map or between forces that someone types in."""

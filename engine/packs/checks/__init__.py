@@ -1,0 +1,1 @@
+"""Whether a pack can work. `checking.py` runs the rest in rounds."""

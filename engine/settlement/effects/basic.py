@@ -1,0 +1,387 @@
+"""The vocabulary of effects that the settlement's tables are written in."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from engine.core.dice.notation import pretty
+from engine.core.dice.odds import spread
+from engine.core.effects import Amount, AnyEffect, Effect, Task, describe, tasks
+from engine.core.names import listing, number, signed
+from engine.core.questions import Option, question
+from engine.core.state import Prompt
+from engine.core.tables import PACK_GONE
+from engine.settlement.costs import option_for
+from engine.settlement.rules import Choice, Position, SettlementRules, Turn
+from engine.settlement.state import Injury, Item, ItemKind, Modifier, Severity
+from engine.settlement.stats import change, change_pilot, is_measure, is_of_pilot, measure, measure_name
+from engine.settlement.systems.conditions import holds, tested, worded
+
+PLACES: dict[ItemKind, str] = {"equipment": "equipment pool", "relic": "vault", "supply": "stores"}
+MAX_ITEMS = 10_000
+MAX_MODIFIERS = 2000
+MAX_INJURIES = 50
+MAX_OPEN = 250
+"""Of stories, and of newcomers, that wait for an answer."""
+MAX_VOTES = 300
+"""In a phase. A memorial for each pilot of a full roster fits."""
+
+
+def roll_amount(turn: Turn, task: Task, amount: Amount, label: str) -> int:
+    if isinstance(amount, int):
+        return amount
+    rolled = turn.roll(amount, f"{task.source}/{label}:{task.subject}", label)
+    turn.add(rolled)
+    return rolled.total
+
+
+def add_modifier(turn: Turn, modifier: Modifier) -> bool:
+    """Whether there was room for it."""
+    modifiers = turn.state.settlement.modifiers
+    if len(modifiers) >= MAX_MODIFIERS:
+        turn.drop(modifier.name, f"{MAX_MODIFIERS:,} modifiers are already in force")
+        return False
+    modifiers.append(modifier)
+    return True
+
+
+def room_for_question(turn: Turn, kind: str, title: str) -> bool:
+    if len(turn.state.prompts_of(kind)) >= MAX_OPEN:
+        turn.drop(title, f"{MAX_OPEN} like it are already waiting")
+        return False
+    return True
+
+
+def room_for_vote(turn: Turn, title: str) -> bool:
+    """Votes that lead to votes could otherwise keep the table in one step for ever."""
+    if turn.tally("a vote") >= MAX_VOTES:
+        turn.drop(title, f"this phase has already had {MAX_VOTES} votes")
+        return False
+    return True
+
+
+class Change(Effect):
+    """Change a stat of the settlement, or of the subject when it is a pilot's stat."""
+
+    do: Literal["change"] = "change"
+    stat: str
+    by: Amount
+    why: str = ""
+    per: str = ""
+    """Anything that a condition can test, by which the amount is multiplied."""
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        rules = turn.rules
+        known = self.stat in rules.stats or self.stat in rules.pilot_stats
+        if not known or (self.per and not is_measure(rules, self.per)):
+            turn.drop(self.describe(rules), PACK_GONE)
+        elif self.stat in rules.stats:
+            change(turn, self.stat, *self._amount(turn, task))
+        elif pilot := turn.state.settlement.pilot(task.subject):
+            change_pilot(turn, pilot, self.stat, *self._amount(turn, task))
+
+    def _amount(self, turn: Turn, task: Task) -> tuple[int, str]:
+        """With the reason for it."""
+        amount = roll_amount(turn, task, self.by, turn.rules.stat(self.stat).name)
+        if not self.per:
+            return amount, self.why
+        times = measure(turn, self.per, task.subject)
+        working = f"{number(amount)} × {measure_name(turn.rules, self.per)} {number(times)}"
+        return amount * times, ", ".join(filter(None, (self.why, working)))
+
+    def wants_pilot(self, rules: SettlementRules) -> bool:
+        return self.stat in rules.pilot_stats or is_of_pilot(rules, self.per)
+
+    def describe(self, rules: SettlementRules) -> str:
+        amount = pretty(str(self.by))
+        stat = rules.stats.get(self.stat) or rules.pilot_stats.get(self.stat)
+        times = f" × {measure_name(rules, self.per)}" if self.per else ""
+        return f"{'' if amount.startswith('−') else '+'}{amount} {stat.name if stat else self.stat}{times}"
+
+    def references(self) -> Iterator[tuple[str, str]]:
+        yield "stats", self.stat
+        if self.per:
+            yield "measures", self.per
+
+
+def describe_with_odds(effects: Iterable[Effect], rules: SettlementRules) -> str:
+    """For a choice that is still to be made: each amount left to the dice comes with its spread."""
+    parts = []
+    for effect in effects:
+        amount = (
+            effect.by if isinstance(effect, Change) else effect.amount if isinstance(effect, Grant) else 0
+        )
+        parts.append(effect.describe(rules) + (f" ({spread(amount)})" if isinstance(amount, str) else ""))
+    return ", ".join(filter(None, parts))
+
+
+class EachPilot(Effect):
+    """The dead and the Corrupted are passed over."""
+
+    do: Literal["each_pilot"] = "each_pilot"
+    effects: list[AnyEffect]
+
+    def apply(self, turn: Turn, task: Task) -> Iterator[Task]:
+        for pilot in turn.state.settlement.active:
+            yield from tasks(self.effects, pilot.id, source=task.source)
+
+    def describe(self, rules: SettlementRules) -> str:
+        return f"{describe(self.effects, rules)} for each pilot"
+
+
+class RandomPilot(Effect):
+    do: Literal["random_pilot"] = "random_pilot"
+    effects: list[AnyEffect]
+
+    def apply(self, turn: Turn, task: Task) -> list[Task]:
+        pilots = turn.state.settlement.active
+        if len(pilots) > 1:
+            rolled = turn.roll(f"1d{len(pilots)}", f"{task.source}/pilot", "Which pilot, in roster order")
+            pilots = [pilots[rolled.total - 1]]
+            rolled.outcome = pilots[0].name
+            turn.add(rolled)
+        return tasks(self.effects, pilots[0].id, source=task.source) if pilots else []
+
+    def describe(self, rules: SettlementRules) -> str:
+        return f"{describe(self.effects, rules)} for one random pilot"
+
+
+class If(Effect):
+    """Tests figures, lists, the report's answers and counts. A building or an entry that is had is 1."""
+
+    do: Literal["if"] = "if"
+    at_least: dict[str, int] = {}
+    below: dict[str, int] = {}
+    effects: list[AnyEffect] = []
+    otherwise: list[AnyEffect] = []
+    silent: bool = False
+    """The condition goes without saying, so it is left out of descriptions and reports."""
+
+    def apply(self, turn: Turn, task: Task) -> list[Task]:
+        if not all(is_measure(turn.rules, key) for key in tested(self)):
+            turn.drop("A condition, with all that hangs on it", PACK_GONE)
+            return []
+        met = holds(turn, self, task.subject)
+        if not self.silent:
+            who = turn.state.name_of(task.subject) if self.wants_pilot(turn.rules) else ""
+            opening = f"{who}, with" if who else "With"
+            turn.say("yes" if met else "no", f"{opening} {worded(turn.rules, self)}")
+        return tasks(self.effects if met else self.otherwise, task.subject, task.target, task.source)
+
+    def wants_pilot(self, rules: SettlementRules) -> bool:
+        return any(is_of_pilot(rules, key) for key in tested(self))
+
+    def describe(self, rules: SettlementRules) -> str:
+        then, otherwise = describe(self.effects, rules), describe(self.otherwise, rules)
+        if self.silent:
+            return then
+        return f"with {worded(rules, self)}: {then or 'nothing'}" + f" (otherwise {otherwise})" * bool(
+            otherwise
+        )
+
+    def references(self) -> Iterator[tuple[str, str]]:
+        return (("measures", key) for key in tested(self))
+
+
+class Grant(Effect):
+    """A modifier for the subject, or for everyone when `shared`. Its text may hold {amount} or {size}."""
+
+    do: Literal["modifier"] = "modifier"
+    name: str
+    text: str
+    stat: str = ""
+    amount: Amount = 0
+    until: Literal["return", "spent"] = "return"
+    shared: bool = False
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        amount = roll_amount(turn, task, self.amount, self.name)
+        pilot = None if self.shared else task.subject
+        text, modifiers = self._text(amount), turn.state.settlement.modifiers
+        # Bonuses to one Grit check are spent together, so those of one name are one line on the sheet.
+        alike = (self.name, "grit_check", self.until)
+        held = (m for m in modifiers if m.pilot == pilot and (m.name, m.stat, m.until) == alike)
+        if self.stat == "grit_check" and (earlier := next(held, None)):
+            earlier.amount += amount
+            earlier.text = self._text(earlier.amount)
+        elif not add_modifier(
+            turn,
+            Modifier(name=self.name, text=text, stat=self.stat, amount=amount, pilot=pilot, until=self.until),
+        ):
+            return
+        when = " (next mission)" if self.until == "return" else ""
+        who = turn.state.name_of(pilot)
+        turn.say(text + when, f"{self.name}, for {who}" if who else self.name)
+
+    def describe(self, rules: SettlementRules) -> str:
+        return self._text(self.amount)
+
+    def _text(self, amount: Amount) -> str:
+        with_sign = signed(amount) if isinstance(amount, int) else amount
+        return self.text.replace("{amount}", with_sign).replace("{size}", str(amount))
+
+
+class LoseIncome(Effect):
+    do: Literal["lose_income"] = "lose_income"
+    amount: int
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        last = turn.state.phase + turn.rules.numbers.lost_income_phases
+        text = f"{number(-self.amount)} Credits of income through phase {last}"
+        lost = Modifier(name="Lost trade", text=text, stat="income", amount=-self.amount, until=last)
+        if add_modifier(turn, lost):
+            turn.say(text, lost.name)
+
+    def describe(self, rules: SettlementRules) -> str:
+        return f"{number(-self.amount)} Credits of income for {rules.numbers.lost_income_phases} phases"
+
+
+class Give(Effect):
+    """An item from the catalogue, into the pool, vault or stores."""
+
+    do: Literal["give"] = "give"
+    item: str
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        kind = turn.rules.item(self.item)
+        _store(turn, self.item, kind.name, kind.kind, kind.text, kind.cards)
+
+    def describe(self, rules: SettlementRules) -> str:
+        return rules.item(self.item).name
+
+    def references(self) -> Iterator[tuple[str, str]]:
+        yield "items", self.item
+
+
+class GiveUnique(Effect):
+    """An item that the GM has made up."""
+
+    do: Literal["give_unique"] = "give_unique"
+    name: str
+    kind: ItemKind
+    cards: int = 0
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        _store(turn, "", self.name, self.kind, "", self.cards)
+
+    def describe(self, rules: SettlementRules) -> str:
+        return self.name
+
+
+def _store(turn: Turn, key: str, name: str, kind: ItemKind, text: str, cards: int) -> None:
+    if len(turn.state.settlement.items) >= MAX_ITEMS:
+        turn.drop(name, f"the settlement already has {MAX_ITEMS:,} items")
+        return
+    item = Item(id=turn.state.new_id(), key=key, name=name, kind=kind, text=text, cards=cards)
+    turn.state.settlement.items.append(item)
+    turn.say(f"{name} ({text})" if text else name, f"Into the {PLACES[kind]}")
+
+
+class Injure(Effect):
+    do: Literal["injure"] = "injure"
+    needs_pilot = True
+    severity: Severity
+    name: str = ""
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        pilot = turn.state.settlement.pilot(task.subject)
+        if pilot and len(pilot.injuries) >= MAX_INJURIES:
+            turn.drop(f"An injury to {pilot.name}", f"they already have {MAX_INJURIES}")
+        elif pilot:
+            names = turn.rules.injury_names[self.severity]
+            suffered = {injury.name for injury in pilot.injuries}
+            unused = [name for name in names if name not in suffered]
+            name = self.name or turn.pick(f"injury:{pilot.id}", unused or names)
+            pilot.injuries.append(Injury(id=turn.state.new_id(), name=name, severity=self.severity))
+            turn.say(f"{pilot.name} is hurt: {pilot.injuries[-1]}.")
+
+    def describe(self, rules: SettlementRules) -> str:
+        return f"a {self.severity.title()} Injury"
+
+
+class Heal(Effect):
+    """Remove the targeted injury, or else the oldest of this severity. With `to`, regrade it instead."""
+
+    do: Literal["heal"] = "heal"
+    needs_pilot = True
+    severity: Severity
+    to: Severity | None = None
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        pilot = turn.state.settlement.pilot(task.subject)
+        for injury in pilot.injuries if pilot else ():
+            if pilot and injury.severity == self.severity and task.target in (None, injury.id):
+                after = self.to.title() if self.to else "healed"
+                turn.say(f"{pilot.name}'s {injury.name}: {injury.severity.title()} → {after}")
+                if self.to:
+                    injury.severity = self.to
+                else:
+                    pilot.injuries.remove(injury)
+                return
+
+    def describe(self, rules: SettlementRules) -> str:
+        return f"a {self.severity.title()} Injury {f'becomes {self.to.title()}' if self.to else 'heals'}"
+
+
+class Mutate(Effect):
+    do: Literal["mutate"] = "mutate"
+    needs_pilot = True
+    name: str
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        if pilot := turn.state.settlement.pilot(task.subject):
+            pilot.mutations[self.name] = pilot.mutations.get(self.name, 0) + 1
+
+    def describe(self, rules: SettlementRules) -> str:
+        return self.name
+
+
+class Story(Effect):
+    """Something for the GM to decide. It stays listed until they settle it."""
+
+    do: Literal["story"] = "story"
+    title: str
+    text: str = ""
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        if room_for_question(turn, "story", self.title):
+            turn.ask("story", self.title, text=self.text, asks="gm")
+            turn.say("the GM will tell what comes of it.", self.title)
+
+    def describe(self, rules: SettlementRules) -> str:
+        return f"{self.title} (for the GM to tell)"
+
+
+class Vote(Effect):
+    """The phase waits while the players choose. {name} in the title is the subject's name."""
+
+    do: Literal["vote"] = "vote"
+    title: str
+    text: str = ""
+    choices: list[Choice]
+    default: str | None = None
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        if not room_for_vote(turn, self.title):
+            return
+        turn.ask(
+            "choice",
+            self.title.replace("{name}", turn.state.name_of(task.subject)),
+            text=self.text,
+            asks="vote",
+            subject=task.subject,
+            blocking=True,
+            default=self.default,
+            origin=self,
+        )
+
+    def describe(self, rules: SettlementRules) -> str:
+        return f"a vote ({listing((choice.label for choice in self.choices), 'or', most=4)})"
+
+    def references(self) -> Iterator[tuple[str, str]]:
+        return (("costs", key) for choice in self.choices for key in choice.cost)
+
+
+@question("choice")
+def _choices(position: Position, prompt: Prompt) -> list[Option]:
+    assert isinstance(prompt.origin, Vote)
+    return [option_for(position, choice, prompt.subject) for choice in prompt.origin.choices]

@@ -1,0 +1,1 @@
+"""Pilots: joining and leaving the roster, their bargains and their gear."""
