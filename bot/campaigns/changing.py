@@ -44,6 +44,8 @@ def prepare(draft: Draft, edit: Edit, history: Log | None) -> tuple[Change, Outc
     )
     after = Snapshot(row, draft.state, draft.desk)
     wake_at = keep_time(after, now)
+    if draft.desk.recount_due:
+        wake_at = now
     desk = written(draft.desk)
     after.spare_state, after.spare_desk = draft.spare_state, desk.copy
     row = after.row = row._replace(desk=desk.saved.decode(), wake_at=wake_at)

@@ -101,6 +101,8 @@ class Desk(Saved):
     """Seconds for each choice, when the campaign has deadlines."""
     paused_at: float | None = None
     deadline: Deadline | None = None
+    recount_due: bool = False
+    """An upgrade has found a vote that may be decided, and the timekeeper has yet to count it."""
     rerolls: dict[str, int] = {}
     """How often the GM has had each die rerolled, by its key."""
     shelved: list[str] = []

@@ -3,7 +3,7 @@
 import logging
 
 from bot.campaigns.formats.upgrades import Upgrader
-from bot.delivery.background import Background
+from bot.delivery.background import Background, now
 from bot.delivery.timekeeper import Timekeeper
 from engine.upgrades.chain import VERSION
 
@@ -37,5 +37,6 @@ class CatchingUp(Background):
         while not self._closing:
             row = await self._upgrader.advance(campaign_id)
             if row is None or row.version >= VERSION:
-                await self._timekeeper.recount(campaign_id)
+                if row and row.wake_at is not None:
+                    self._timekeeper.sweep_in(row.wake_at - now())
                 return

@@ -14,7 +14,6 @@ from bot.campaigns.waiting import possible_commanders, waits
 from bot.delivery.background import Background, back_off, now
 from bot.delivery.courier import Courier
 from engine.core.errors import Refusal
-from engine.core.questions import winner
 from engine.core.report import Actor
 from engine.domains.month.resolution import CallTime
 from engine.settlement.state import Stage
@@ -63,7 +62,9 @@ def _call_time(draft: Draft) -> None:
 
 
 def _recount(draft: Draft) -> None:
-    draft.kind = "recount"
+    if not draft.desk.recount_due:
+        raise NotDue
+    draft.kind, draft.desk.recount_due = "recount", False
     draft.close_decided_vote()
 
 
@@ -138,8 +139,9 @@ class Timekeeper(Background):
         if campaign is None:
             return
         caller = Caller(0, "Keeper", discord.utils.utcnow(), in_channel=False)
+        due = _recount if campaign.desk.recount_due else _call_time
         try:
-            outcome = await self._campaigns.change(campaign, caller, _call_time)
+            outcome = await self._campaigns.change(campaign, caller, due)
         except NotDue:
             self.sweep_in(1)
             return
@@ -148,15 +150,6 @@ class Timekeeper(Background):
             outcome = await self._campaigns.change(campaign, caller, _give_up)
         self._courier.deliver(outcome.owed)
         self.watch(outcome)
-
-    async def recount(self, campaign_id: int) -> None:
-        """Format 1 left a vote open, and without a deadline, when its last undecided voter had gone."""
-        campaign = await self._campaigns.by_id(campaign_id)
-        if campaign and (vote := campaign.state.blocker) and winner(campaign, vote):
-            caller = Caller(0, "Keeper", discord.utils.utcnow(), in_channel=False)
-            outcome = await self._campaigns.change(campaign, caller, _recount)
-            self._courier.deliver(outcome.owed)
-            self.watch(outcome)
 
     async def servers_changed(self, present: Collection[int] = (), gone: Collection[int] = ()) -> None:
         """A sweep stores it, and so tries again: a return that went unrecorded would end in a purge."""

@@ -48,12 +48,12 @@ class Upgrades:
         async with self._changing(row, upgraded_through=entries[-1].revision) as connection:
             await connection.execute(journal.update().where(*which), values)
 
-    async def finish(
-        self, row: CampaignRow, state: bytes, desk: str, sheets: Mapping[int, str], entry: Entry
-    ) -> None:
-        """Take it to the next version. The new revision stops a process that still has the old one."""
+    async def finish(self, row: CampaignRow, sheets: Mapping[int, str], entry: Entry) -> None:
+        """Store it as the next version. The new revision stops a process that still has the old one."""
         done = {"version": row.version + 1, "upgraded_through": 0, "revision": entry.revision}
-        async with self._changing(row, state=state, desk=desk, **done) as connection:
+        async with self._changing(
+            row, state=row.state, desk=row.desk, wake_at=row.wake_at, **done
+        ) as connection:
             await connection.execute(journal.insert(), entry._asdict())
             if sheets:
                 which = orders.c.campaign_id == row.id, orders.c.domain == sa.bindparam("of")

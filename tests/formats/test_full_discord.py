@@ -100,6 +100,20 @@ async def test_every_export_imports_whole_and_plays_on(fixture, tmp_path):
             assert table.state.ending or table.state.phase > expected["opening"]["phase"]
 
 
+async def test_someone_who_left_is_named_neither_in_the_database_nor_after_an_import(fixture, tmp_path):
+    async def named(hall):
+        return {holder.name for *_, holder in (await hall.campaign()).desk.holders()}
+
+    at_the_table = {"gwen", "ada", "ben", "cleo", "hal", "fay", "A former player"}
+    async with fixture.hall(tmp_path) as hall:
+        hall.go_to("homecoming")
+        assert await named(hall) == at_the_table
+    async with fixture.empty_hall(tmp_path) as hall:
+        hall.go_to("homecoming")
+        await hall.gm.slash("campaign import", file=("a.json", fixture.read("exports/homecoming.json.gz")))
+        assert await named(hall) == at_the_table
+
+
 async def test_every_pack_is_accepted(fixture, tmp_path):
     async with fixture.empty_hall(tmp_path) as hall:
         files = sorted((fixture.folder / "packs").iterdir())

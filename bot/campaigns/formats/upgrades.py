@@ -84,7 +84,7 @@ def _entries(entries: list[Entry], to: int) -> list[Entry]:
     return [_entry(entry, to) for entry in entries]
 
 
-def _campaign(row: CampaignRow, sheets: dict[int, str], to: int) -> tuple[bytes, str, dict[int, str]]:
+def _campaign(row: CampaignRow, sheets: dict[int, str], to: int) -> tuple[CampaignRow, dict[int, str]]:
     campaign = {"state": _parsed(row.state), "desk": msgspec.json.decode(row.desk)}
     chain.upgrade_once(campaign, "Campaign", to)
     state, desk = _stored(campaign["state"]), msgspec.json.encode(campaign["desk"])
@@ -94,7 +94,11 @@ def _campaign(row: CampaignRow, sheets: dict[int, str], to: int) -> tuple[bytes,
         decode(desk, Desk)
         for sheet in orders.values():
             decode(sheet, Sheet)
-    return state, desk.decode(), {key: sheet.decode() for key, sheet in orders.items()}
+    if campaign["desk"].get("recount_due"):
+        row = row._replace(wake_at=0)
+    return row._replace(state=state, desk=desk.decode()), {
+        key: sheet.decode() for key, sheet in orders.items()
+    }
 
 
 class Upgrader:
@@ -131,6 +135,6 @@ class Upgrader:
             if entries:
                 await upgrades.replace_entries(row, await asyncio.to_thread(_entries, entries, to))
                 return
-        documents = await asyncio.to_thread(_campaign, row, await self._store.orders(row.id), to)
+        upgraded, sheets = await asyncio.to_thread(_campaign, row, await self._store.orders(row.id), to)
         entry = Entry(row.id, row.revision + 1, None, time.time(), 0, None, "upgrade", NO_REPORT)
-        await upgrades.finish(row, *documents, entry)
+        await upgrades.finish(upgraded, sheets, entry)

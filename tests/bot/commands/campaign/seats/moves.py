@@ -79,7 +79,7 @@ async def store_as_format_1(server, edit=lambda desk: None, state=None):
     """Leave the campaign as 0.1.0 would have, for the next start to upgrade."""
     campaign = await server.campaign()
     desk = msgspec.to_builtins(campaign.desk, str_keys=True)
-    del desk["claims"]
+    del desk["claims"], desk["recount_due"]
     for seat in desk["seats"].values():
         del seat["earlier"], seat["claimed"]
     edit(desk)

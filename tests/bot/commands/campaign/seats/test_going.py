@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from bot.campaigns.formats.saving import save
 from bot.campaigns.waiting import waits
+from bot.delivery.background import Background
 from tests.bot.commands.campaign.seats.moves import (
     bylines,
     dismiss,
@@ -101,14 +102,24 @@ async def test_the_vote_stays_with_the_seat(server, change):
     assert await server.stage() == "deploy"
 
 
-async def test_a_vote_that_format_1_left_open_closes_after_the_upgrade(server):
+@pytest.mark.parametrize("killed", [False, True])
+async def test_a_vote_that_format_1_left_open_closes_after_the_upgrade(server, killed):
     await vote_but_for_ben(server)
     state = replace((await server.campaign()).state, players=[2])
 
     def edit(desk):
         desk["seats"]["3"].update(user=None, name="A former player", left=True)
 
-    await store_as_format_1(server, edit, save(state).saved)
+    with pytest.MonkeyPatch.context() as patch:
+        if killed:
+            patch.setattr(Background, "sweep", lambda _: None)
+        await store_as_format_1(server, edit, save(state).saved)
+        if killed:
+            # Its first use upgrades it, and Keeper is gone before it does anything by itself.
+            await server.gm.slash("gm set", stat="scrap", value=9)
+            assert await server.stage() == "vote"
+    if killed:
+        await server.restart()
     assert await server.stage() == "deploy" and "1 of 1 players voted" in text(server.latest)
     assert set((await bylines(server.gm, kind="Votes")).values()) == {"ada", "Keeper"}
 
