@@ -96,12 +96,11 @@ async def test_a_row_with_nine_long_modifiers_is_shown_whole_in_the_channel_and_
     texts = [f"{number} " + "**long** " * 50 + "end" for number in range(9)]
     effects = ", ".join(f'{{ do = "modifier", name = "M{each[0]}", text = "{each}" }}' for each in texts)
     await server.found(players=1)
-    await add(
-        server, f'[[tables.event.replace_rows]]\nrange = "26-30"\nname = "Omens"\neffects = [{effects}]'
-    )
-    await server.reach("event")
-    await server.gm.slash("event", dice="28")
-    in_full = await marches.choose(server.ada, await server.ada.slash("log"), "Omens")
+    # A row with no name is shown as the list of its effects.
+    await add(server, f'[[tables.salvage.replace_rows]]\nrange = "1-3"\neffects = [{effects}]')
+    await server.reach("salvage")
+    await server.gm.slash("salvage", dice="1")
+    in_full = await marches.choose(server.ada, await server.ada.slash("log"), "Salvage")
     for shown in (text(*server.public), await marches.read_all(server.ada, in_full)):
         assert all(each in " ".join(shown.split()) for each in texts)
     assert await owed(server) == []
