@@ -98,10 +98,10 @@ def _orders(domain: Domain, rival: Domain) -> Iterator[GiveOrder]:
 
 def full_world(seed: int) -> State:
     """The most domains, each with the most specialists, sites and units, and orders for them all."""
-    state, book = rivals(seed), load_campaign_rules().domains
-    turn = Turn(state, book, Dice(b"limits"), Actor(GM, gm=True))
-    kinds = cycle(key for key, site in book.sites.items() if site.months and not site.route)
-    skills = cycle(book.skills)
+    state, domain_rules = rivals(seed), load_campaign_rules().domains
+    turn = Turn(state, domain_rules, Dice(b"limits"), Actor(GM, gm=True))
+    kinds = cycle(key for key, site in domain_rules.sites.items() if site.months and not site.route)
+    skills = cycle(domain_rules.skills)
     domains = list(state.world.domains.values())
     for domain in domains:
         while len(domain.people) < MAX_PEOPLE - ROOM:
@@ -111,7 +111,7 @@ def full_world(seed: int) -> State:
         while len(domain.units) < MAX_UNITS - ROOM:
             make_unit(turn, domain, "limits", f"Company {len(domain.units)}")
         domain.gp, domain.population = 1_000_000, 10_000
-        domain.stocks = dict.fromkeys(book.resources, 1000.0)
+        domain.stocks = dict.fromkeys(domain_rules.resources, 1000.0)
     for domain, rival in zip(domains, [*domains[1:], domains[0]], strict=True):
         for order in _orders(domain, rival):
             with suppress(Refusal):

@@ -140,18 +140,20 @@ async def odds(
     dc: app_commands.Range[int, -100, 1000] | None = None,
     modifier: app_commands.Range[int, -1000, 1000] = USUAL_SKILL,
 ) -> None:
-    position, book = _position(context.found, context.rules), context.rules.domains
+    position, domain_rules = _position(context.found, context.rules), context.rules.domains
     tables = _tables(context.found, context.rules)
     usual = "event" if "event" in tables and dc is None else "check other"
     kind, _, key = (key_of(table, tables, "table") if table else usual).rpartition(" ")
     if kind == "check":
         bonuses = check_bonuses(context, pilot) if key == "other" else []
         total = modifier + sum(amount for _, amount in bonuses)
-        sheet = domains.check_odds(book, key, book.numbers.tier_dc if dc is None else dc, total)
+        sheet = domains.check_odds(
+            domain_rules, key, domain_rules.numbers.tier_dc if dc is None else dc, total
+        )
         if bonuses:
             sheet.lines.append(Note(f"{number(modifier)} {terms(bonuses)} = {number(total)}", "Modifier"))
     elif kind == "table":
-        sheet = odds_sheet(AnyPosition(position.state, book), key)
+        sheet = odds_sheet(AnyPosition(position.state, domain_rules), key)
     else:
         subject = pilot_or_own(context, pilot)
         if not _depends_on_pilot(position, context.rules, key):

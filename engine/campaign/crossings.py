@@ -38,10 +38,10 @@ class OpenDiplomacy(Command):
             raise Refusal("Only a Faction Envoy from another domain can open diplomacy.")
         relation = own.relation(sender.id)
         pact: Pact = "peace" if relation.dispute else "trade" if relation.allied else "alliance"
-        book = turn.rules.domains
+        domain_rules = turn.rules.domains
         ware = max(sender.stocks, key=sender.stocks.__getitem__, default="food")
         terms = (
-            Terms(give="gp", give_amount=book.value(ware), get=ware, get_amount=1)
+            Terms(give="gp", give_amount=domain_rules.value(ware), get=ware, get_amount=1)
             if pact == "trade"
             else None
         )
@@ -50,9 +50,8 @@ class OpenDiplomacy(Command):
         relation.snubbed_until = 0
         state.prompts.remove(prompt)
         turn.section(f"The envoy is from {sender.name}")
-        turn.say(
-            f"They propose {proposal_text(book, proposal)}. Any player can answer in /order, at no action."
-        )
+        offer = proposal_text(domain_rules, proposal)
+        turn.say(f"They propose {offer}. Any player can answer in /order, at no action.")
 
 
 def rout_besiegers(turn: Turn, own: Domain) -> None:

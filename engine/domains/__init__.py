@@ -1,4 +1,4 @@
-"""Monthly domain actions. `content.load_book` reads the tables, and `resolution` plays a month."""
+"""Monthly domain actions. `content.load_domain_rules` reads the tables, and `resolution` plays a month."""
 
 from importlib import import_module
 from pkgutil import walk_packages

@@ -61,7 +61,7 @@ class AutoRuler:
         return GiveOrder(domain=plan.own.id, kind=plan.key, lead=plan.lead, picks=picks, words=words)
 
     def _wanted_site(self, sight: Sight) -> str:
-        owned = [site.kind for site in sight.own.sites[len(sight.book.start.sites) :]]
+        owned = [site.kind for site in sight.own.sites[len(sight.rules.start.sites) :]]
         owned += [project.order.picks.get("site", "") for project in sight.own.projects]
         return next((kind for kind in LADDER if kind not in owned), "farm")
 

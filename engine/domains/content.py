@@ -16,12 +16,12 @@ from engine.domains.rules import DomainRules
 
 @cache
 def load_domain_rules(folder: Path = TABLES / "domains") -> DomainRules:
-    book = DomainRules.model_validate(read_tables(folder))
-    check_references(references(book), catalogues(book))
-    return book
+    rules = DomainRules.model_validate(read_tables(folder))
+    check_references(references(rules), catalogues(rules))
+    return rules
 
 
-def catalogues(book: DomainRules) -> dict[str, Collection[str]]:
+def catalogues(rules: DomainRules) -> dict[str, Collection[str]]:
     named = (
         "tables",
         "resources",
@@ -36,52 +36,52 @@ def catalogues(book: DomainRules) -> dict[str, Collection[str]]:
         "items",
     )
     return {
-        **{name: getattr(book, name) for name in named},
-        "amounts": {"gp", "population", "trouble", *book.resources},
-        "traits": {*TRAITS, *book.skills},
-        "rarities": book.recruiting.rarities,
-        "ranks": book.recruiting.ranks,
+        **{name: getattr(rules, name) for name in named},
+        "amounts": {"gp", "population", "trouble", *rules.resources},
+        "traits": {*TRAITS, *rules.skills},
+        "rarities": rules.recruiting.rarities,
+        "ranks": rules.recruiting.ranks,
         "procedures": PROCEDURES,
         "bonuses": (),
         "asks": ASKS,
         "aims": AIMS,
-        "gear": book.war.gear,
-        "levies": book.war.levies,
-        "rocks": book.war.rocks,
+        "gear": rules.war.gear,
+        "levies": rules.war.levies,
+        "rocks": rules.war.rocks,
         "costs": COSTS,
         "dcs": {"fixed", *DCS},
     }
 
 
-def references(book: DomainRules) -> Iterator[tuple[str, str]]:
-    for effect in effects_in(book):
+def references(rules: DomainRules) -> Iterator[tuple[str, str]]:
+    for effect in effects_in(rules):
         yield from effect.references()
-    for kind in book.orders.values():
+    for kind in rules.orders.values():
         yield from (("skills", key) for key in kind.skills)
         yield from (*(("asks", key) for key in kind.asks), *(("amounts", key) for key in kind.price))
         yield from (("checks", key) for key in (*kind.checks, *kind.reactions))
         yield from (("costs", kind.cost), ("aims", kind.aim), ("amounts", kind.paid_in))
-    for check in book.checks.values():
+    for check in rules.checks.values():
         yield "dcs", check.dc
         yield from (("checks", check.outcome(grade).then) for grade in GRADES)
-    for site in book.sites.values():
+    for site in rules.sites.values():
         yield from (("resources", site.makes), *(("amounts", key) for key in site.cost))
-    for skill in book.skills.values():
+    for skill in rules.skills.values():
         yield from (("stats", skill.stat), ("rarities", skill.rarity), ("sites", skill.place))
-    yield from (("amounts", key) for resource in book.resources.values() for key in resource.inputs)
-    yield from (("resources", key) for terrain in book.terrains.values() for key in terrain.offers)
-    yield from (("rocks", key) for terrain in book.terrains.values() for key in terrain.rocks)
-    yield from (("gear", key) for levy in book.war.levies.values() for key in levy.gear)
-    yield from (("traits", each.trait) for each in book.items.values())
-    yield from (("sites", key) for key in book.start.sites)
-    yield from (("traits", each.trait) for each in book.feats.values())
-    yield from (("resources", each.base) for each in book.items.values())
-    yield from (("amounts", key) for each in book.war.levies.values() for key in each.cost)
-    yield from (("amounts", key) for each in book.war.gear.values() for key in each.cost)
-    start, defences = book.start, [key for _, keys in book.defences for key in keys]
+    yield from (("amounts", key) for resource in rules.resources.values() for key in resource.inputs)
+    yield from (("resources", key) for terrain in rules.terrains.values() for key in terrain.offers)
+    yield from (("rocks", key) for terrain in rules.terrains.values() for key in terrain.rocks)
+    yield from (("gear", key) for levy in rules.war.levies.values() for key in levy.gear)
+    yield from (("traits", each.trait) for each in rules.items.values())
+    yield from (("sites", key) for key in rules.start.sites)
+    yield from (("traits", each.trait) for each in rules.feats.values())
+    yield from (("resources", each.base) for each in rules.items.values())
+    yield from (("amounts", key) for each in rules.war.levies.values() for key in each.cost)
+    yield from (("amounts", key) for each in rules.war.gear.values() for key in each.cost)
+    start, defences = rules.start, [key for _, keys in rules.defences for key in keys]
     yield from (
-        ("resources", key) for key in (*start.stocks, *start.land, *start.nearby, book.wilds.forest_offers)
+        ("resources", key) for key in (*start.stocks, *start.land, *start.nearby, rules.wilds.forest_offers)
     )
-    yield from (("skills", key) for key in (*defences, *book.war.command_skills))
+    yield from (("skills", key) for key in (*defences, *rules.war.command_skills))
     yield from (("skills", key) for each in start.people for key in each.skills)
-    yield from (("bonuses", table.bonus) for table in book.tables.values())
+    yield from (("bonuses", table.bonus) for table in rules.tables.values())

@@ -25,32 +25,32 @@ MAX_FOUNDED = 20_000
 """People, their skills, sites and soldiers that a world's domains can start with between them."""
 
 
-def _grow(book: DomainRules, world: World, plots: int) -> None:
+def _grow(rules: DomainRules, world: World, plots: int) -> None:
     """Draw the map out to a rectangle that holds this many plots."""
     side = isqrt(plots - 1) + 1
     for index in range(side * side if plots > side * (side - 1) else side * (side - 1)):
         names = plot_hexes(plot_at(index))
         if names[0] not in world.hexes:
-            world.hexes |= {name: make_hex(book, world.seed, name) for name in names}
+            world.hexes |= {name: make_hex(rules, world.seed, name) for name in names}
 
 
-def _free_heart(book: DomainRules, world: World) -> str:
+def _free_heart(rules: DomainRules, world: World) -> str:
     crowded = {name for domain in world.domains.values() for name in around(domain.seat, ELBOW_ROOM - 1)}
     index = next(n for n in count() if heart_of(world.seed, plot_at(n)) not in crowded)
-    _grow(book, world, max(index + 1, LEAST_PLOTS))
+    _grow(rules, world, max(index + 1, LEAST_PLOTS))
     return heart_of(world.seed, plot_at(index))
 
 
-def _make_habitable(book: DomainRules, world: World, domain: Domain) -> None:
+def _make_habitable(rules: DomainRules, world: World, domain: Domain) -> None:
     home = world.hexes[domain.seat]
     home.terrain, home.forest, home.level, home.features = "plains", False, 1, Features()
-    home.resources, home.route = dict(book.start.land), "road"
+    home.resources, home.route = dict(rules.start.land), "road"
     for name in around(domain.seat):
         if land := world.hexes.get(name):
             land.cleared, land.features.lair = True, 0
             domain.surveys[name] = Survey(cleared=True)
     ring = [name for name in around(domain.seat)[1:] if name in world.hexes]
-    for key, least in book.start.nearby.items():
+    for key, least in rules.start.nearby.items():
         if all(world.hexes[name].resources.get(key, 0) < least for name in ring):
             world.hexes[Luck(world.seed, domain.seat).pick(key, ring)].resources[key] = least
     domain.surveys[domain.seat] = Survey(
@@ -69,10 +69,10 @@ def unused_domain_name(world: World, typed: str, own: Domain | None = None) -> s
     return name
 
 
-def _require_room(book: DomainRules, domains: int) -> None:
-    start = book.start
+def _require_room(rules: DomainRules, domains: int) -> None:
+    start = rules.start
     size = sum(1 + len(each.skills) for each in start.people) + len(start.sites)
-    size += len(start.units) * book.numbers.unit_size
+    size += len(start.units) * rules.numbers.unit_size
     if domains * size > MAX_FOUNDED:
         most = f"{MAX_FOUNDED:,}, which is {counted(MAX_FOUNDED // size, 'domain')}"
         raise Refusal(
@@ -84,17 +84,17 @@ def _require_room(book: DomainRules, domains: int) -> None:
 def found_domain(
     turn: Turn, name: str, rulers: list[int], seat: str | None = None, shared: bool = False
 ) -> Domain:
-    book, world, start = turn.rules, turn.state.world, turn.rules.start
+    rules, world, start = turn.rules, turn.state.world, turn.rules.start
     if len(world.domains) >= MAX_DOMAINS:
         raise Refusal(f"The world is full: the limit is {MAX_DOMAINS} domains.")
     if seat and (seat not in world.hexes or any(d.seat == seat for d in world.domains.values())):
         raise Refusal(f"{seat} is off the map, or already has a Town. /map shows what is free.")
-    _require_room(book, len(world.domains) + 1)
+    _require_room(rules, len(world.domains) + 1)
     turn.take_time()
     world.last_domain += 1
-    domain = Domain(id=world.last_domain, name=name, seat=seat or _free_heart(book, world), rulers=rulers)
+    domain = Domain(id=world.last_domain, name=name, seat=seat or _free_heart(rules, world), rulers=rulers)
     world.domains[domain.id] = domain
-    _make_habitable(book, world, domain)
+    _make_habitable(rules, world, domain)
     taken = Taken(domain)
     for key in (key for key in start.sites if not (shared and key == "market")):
         raise_site(turn, domain, key, domain.seat, "founding", taken)
@@ -109,14 +109,14 @@ def found_domain(
         make_unit(turn, domain, "founding", unit, taken=taken)
     turn.section(f"{name}: the starting sheet", audience=audience_of(domain), quiet=True)
     for key, amount in {"gp": start.gp, "population": start.population, **start.stocks}.items():
-        turn.add(changed(book, domain, key, amount, "to start with"))
+        turn.add(changed(rules, domain, key, amount, "to start with"))
     return domain
 
 
-def _rival_names(book: DomainRules, world: World) -> Iterator[str]:
+def _rival_names(rules: DomainRules, world: World) -> Iterator[str]:
     for number in count():
         luck = Luck(world.seed, f"rival {number}")
-        name = luck.pick("first", book.names["domain_first"]) + luck.pick("last", book.names["domain_last"])
+        name = luck.pick("first", rules.names["domain_first"]) + luck.pick("last", rules.names["domain_last"])
         yield unused(name, (domain.name for domain in world.domains.values()))
 
 

@@ -65,7 +65,7 @@ def make_person(
     wage: int = 0,
     taken: Taken | None = None,
 ) -> Person:
-    book, names, taken = turn.rules, turn.rules.names, taken or Taken(domain)
+    rules, names, taken = turn.rules, turn.rules.names, taken or Taken(domain)
     purpose = f"person {domain.id} {purpose}"
     parts = ([n for n in each if n not in taken.words] or each for each in (names["given"], names["family"]))
     name = taken.people.unused(" ".join(turn.pick(purpose, part) for part in parts))
@@ -77,11 +77,11 @@ def make_person(
         ancestry=turn.pick(purpose, names["ancestry"]),
         level=level,
         skills=dict(skills),
-        feats=(turn.pick(purpose, list(book.feats)),),
+        feats=(turn.pick(purpose, list(rules.feats)),),
         wage=wage,
         hits=0,
     )
-    person.hits = full_hits(book, person)
+    person.hits = full_hits(rules, person)
     domain.people.append(person)
     return person
 
@@ -89,72 +89,72 @@ def make_person(
 def make_unit(
     turn: Turn, domain: Domain, purpose: str, name: str, level: int = 1, taken: Taken | None = None
 ) -> Unit:
-    book, taken = turn.rules, taken or Taken(domain)
+    rules, taken = turn.rules, taken or Taken(domain)
     unit = Unit(
         id=new_id(turn, domain, purpose, taken),
         name=taken.units.unused(name),
         hex=domain.seat,
         level=level,
-        soldiers=[Body(hits=hits_at(book, level)) for _ in range(book.numbers.unit_size)],
+        soldiers=[Body(hits=hits_at(rules, level)) for _ in range(rules.numbers.unit_size)],
     )
     domain.units.append(unit)
     return unit
 
 
-def bonus_to(book: DomainRules, person: Person, trait: str) -> int:
-    feats = sum(book.feats[key].bonus for key in person.feats if book.feats[key].trait == trait)
+def bonus_to(rules: DomainRules, person: Person, trait: str) -> int:
+    feats = sum(rules.feats[key].bonus for key in person.feats if rules.feats[key].trait == trait)
     # Only the best item counts, so that one hoard cannot make someone unbeatable. Every curse counts.
     items = [item.bonus for item in person.items if item.trait == trait]
     return feats + max([0, *items]) + sum(n for n in items if n < 0) + person.adjustments.get(trait, 0)
 
 
-def hits_at(book: DomainRules, level: int) -> int:
-    return book.numbers.hits + book.numbers.hits_per_level * level
+def hits_at(rules: DomainRules, level: int) -> int:
+    return rules.numbers.hits + rules.numbers.hits_per_level * level
 
 
-def full_hits(book: DomainRules, person: Person) -> int:
-    return max(hits_at(book, person.level) + bonus_to(book, person, "hits"), 1)
+def full_hits(rules: DomainRules, person: Person) -> int:
+    return max(hits_at(rules, person.level) + bonus_to(rules, person, "hits"), 1)
 
 
-def will(book: DomainRules, person: Person) -> int:
-    return book.numbers.will + person.level + bonus_to(book, person, "will")
+def will(rules: DomainRules, person: Person) -> int:
+    return rules.numbers.will + person.level + bonus_to(rules, person, "will")
 
 
-def armour_class(book: DomainRules, person: Person) -> int:
-    return book.numbers.ac + person.level + bonus_to(book, person, "ac")
+def armour_class(rules: DomainRules, person: Person) -> int:
+    return rules.numbers.ac + person.level + bonus_to(rules, person, "ac")
 
 
-def damage_bonus(book: DomainRules, person: Person) -> int:
-    bonus = book.numbers.damage + person.level + len(person.powers) + bonus_to(book, person, "damage")
+def damage_bonus(rules: DomainRules, person: Person) -> int:
+    bonus = rules.numbers.damage + person.level + len(person.powers) + bonus_to(rules, person, "damage")
     return min(max(bonus, 0), MAX_NUMBER)
 
 
-def damage_dice(book: DomainRules, person: Person) -> str:
-    return f"1d{book.numbers.damage_die}+{damage_bonus(book, person)}"
+def damage_dice(rules: DomainRules, person: Person) -> str:
+    return f"1d{rules.numbers.damage_die}+{damage_bonus(rules, person)}"
 
 
-def slots(book: DomainRules, person: Person) -> int:
-    return book.numbers.slots + person.level // book.numbers.levels_per_slot
+def slots(rules: DomainRules, person: Person) -> int:
+    return rules.numbers.slots + person.level // rules.numbers.levels_per_slot
 
 
-def skill_modifier(book: DomainRules, person: Person, key: str) -> int:
-    stat = len(person.stats.get(book.skills[key].stat, ()))
-    return person.skills.get(key, 0) + stat + bonus_to(book, person, key)
+def skill_modifier(rules: DomainRules, person: Person, key: str) -> int:
+    stat = len(person.stats.get(rules.skills[key].stat, ()))
+    return person.skills.get(key, 0) + stat + bonus_to(rules, person, key)
 
 
-def best_skill(book: DomainRules, person: Person, skills: Iterable[str]) -> tuple[str, int]:
+def best_skill(rules: DomainRules, person: Person, skills: Iterable[str]) -> tuple[str, int]:
     """The name and modifier of the best of these skills, less any injury."""
-    modifiers = {key: skill_modifier(book, person, key) for key in skills}
+    modifiers = {key: skill_modifier(rules, person, key) for key in skills}
     key = max(modifiers, key=lambda each: (modifiers[each], each in person.skills), default="")
-    name = book.skills[key].name if key in person.skills or modifiers.get(key) else "untrained"
+    name = rules.skills[key].name if key in person.skills or modifiers.get(key) else "untrained"
     if person.injury:
-        return f"{name}, injured", modifiers.get(key, 0) - book.numbers.injury_penalty
+        return f"{name}, injured", modifiers.get(key, 0) - rules.numbers.injury_penalty
     return name, modifiers.get(key, 0)
 
 
-def skill_list(book: DomainRules, person: Person) -> str:
+def skill_list(rules: DomainRules, person: Person) -> str:
     return ", ".join(
-        f"{book.skills[k].name} {signed(skill_modifier(book, person, k))}" for k in person.skills
+        f"{rules.skills[k].name} {signed(skill_modifier(rules, person, k))}" for k in person.skills
     )
 
 

@@ -30,9 +30,10 @@ AS_TYPED = "The forces, as typed"
 
 
 def _read(context: Context, attackers: str, defenders: str, darkness: bool) -> Battle:
-    book = context.rules.domains
+    domain_rules = context.rules.domains
     return Battle(
-        sides=(read_side(book, attackers, True), read_side(book, defenders, False)), darkness=darkness
+        sides=(read_side(domain_rules, attackers, True), read_side(domain_rules, defenders, False)),
+        darkness=darkness,
     )
 
 

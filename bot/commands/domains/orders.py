@@ -104,7 +104,7 @@ async def show_kinds(context: Context, domain: int, lead: int, page: int = 0) ->
     if asset is None:
         raise Refusal("That is no longer part of your domain. /order shows what is.")
     require_may_order(context.campaign, context.actor, context.for_seat, domain, lead)
-    kinds = [key for key, kind in sight.book.orders.items() if kind.by == menus.role_of(sight, asset)]
+    kinds = [key for key, kind in sight.rules.orders.items() if kind.by == menus.role_of(sight, asset)]
     if len(kinds) == 1:
         await context.show(ask_panel(context.campaign, Plan(sight, kinds[0], lead)))
     else:

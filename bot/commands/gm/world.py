@@ -193,7 +193,7 @@ async def order_(
         what=action,
         lead=int(find_option(lead, _assets(sight), "person, site or unit of theirs").key) if lead else 0,
         dc=dc,
-        skill=key_of(skill, sight.book.skills, "skill") if skill else None,
+        skill=key_of(skill, sight.rules.skills, "skill") if skill else None,
         amounts=amounts or "",
     )
     await context.play(command)
@@ -207,7 +207,7 @@ def _scenes(sight: Sight) -> list[Option]:
     return [
         Option(key, f"{who(sight, order)}: {order.text}")
         for key, order in orders.items()
-        if sight.book.checks_of(sight.book.orders[order.kind])
+        if sight.rules.checks_of(sight.rules.orders[order.kind])
     ]
 
 
@@ -217,8 +217,8 @@ def _checks(sight: Sight, typed: str) -> tuple[str, Iterable[Option]]:
     order = project or sight.sheet.order(key)
     assert order is not None
     return key, [
-        Option(each, sight.book.checks[each].name)
-        for each in sight.book.checks_of(sight.book.orders[order.kind])
+        Option(each, sight.rules.checks[each].name)
+        for each in sight.rules.checks_of(sight.rules.orders[order.kind])
     ]
 
 

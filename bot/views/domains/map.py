@@ -52,7 +52,7 @@ def map_screen(
     commons = atlas.commons
     owners = dict.fromkeys(site.owner for cell in shown.cells for site in cell.sites)
     legend = " · ".join(f"{shown.numbers[key]}\u00a0{commons.domain_name(key)}" for key in sorted(owners))
-    letters = ", ".join(f"{letter} {commons.book.name_of(key)}" for key, letter in LETTERS.items())
+    letters = ", ".join(f"{letter} {commons.rules.name_of(key)}" for key, letter in LETTERS.items())
     embed = card(title, Note(legend, "Domains") if legend else "")
     embed.set_image(url=f"attachment://{PICTURE}").set_footer(text=f"{KEY}. Yields a month: {letters}.")
     notable = sorted(
@@ -63,7 +63,7 @@ def map_screen(
         choice(
             f"{cell.name}: {commons.describe_land(cell.name)}",
             cell.name,
-            survey_text(commons.book, cell.survey),
+            survey_text(commons.rules, cell.survey),
         )
         for cell in notable[:25]
     ]

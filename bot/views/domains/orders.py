@@ -92,7 +92,7 @@ def _proposal_row(campaign: Snapshot, sight: Sight) -> tuple[list[discord.Embed]
     """The first that waits. Answering it brings up the next."""
     for each in sight.own.proposals:
         more = f" (and {len(sight.own.proposals) - 1} more)" * (len(sight.own.proposals) > 1)
-        text = f"{sight.domain_name(each.sender)} proposes {proposal_text(sight.book, each)}."
+        text = f"{sight.domain_name(each.sender)} proposes {proposal_text(sight.rules, each)}."
         answer = (campaign, "o_answer", sight.own.id, each.sender, each.pact)
         return [card(f"A proposal waits{more}", text)], [
             button("Accept", route(*answer, 1), PRIMARY),
@@ -102,7 +102,7 @@ def _proposal_row(campaign: Snapshot, sight: Sight) -> tuple[list[discord.Embed]
 
 
 def _order_buttons(campaign: Snapshot, sight: Sight, order: Order) -> Row:
-    kind, address = sight.book.orders[order.kind], (sight.own.id, order.key)
+    kind, address = sight.rules.orders[order.kind], (sight.own.id, order.key)
     standing = button(
         "Do it once" if order.standing else "Repeat monthly",
         route(campaign, "o_stand", *address, int(not order.standing)),
@@ -118,7 +118,7 @@ def _lead_options(sight: Sight) -> list[Option]:
     strays = (order for order in sight.sheet.orders if str(order.lead) not in listed)
     return [
         *leads,
-        *(Option(o.key, o.text, detail=about[sight.book.orders[o.kind].by == "gm"]) for o in strays),
+        *(Option(o.key, o.text, detail=about[sight.rules.orders[o.kind].by == "gm"]) for o in strays),
     ]
 
 
@@ -147,7 +147,7 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
         return Screen([embed], [arrows, looking])
     embeds, shortcuts = [embed, *proposal], []
     if order := sheet.order(latest):
-        quote, kind = menus.quote(Plan.of(sight, order)), sight.book.orders[order.kind]
+        quote, kind = menus.quote(Plan.of(sight, order)), sight.rules.orders[order.kind]
         embeds.append(
             card(
                 f"Ordered: {order.text}",
@@ -190,7 +190,7 @@ def kinds_panel(campaign: Snapshot, sight: Sight, lead: Asset, page: int = 0) ->
     domain, kinds = sight.own.id, list(menus.kinds_for(sight, lead))
     groups: dict[str, list[str]] = {}
     for option in (option for option in kinds if bool(option.blocked) == (page < 0)):
-        groups.setdefault(option.blocked or sight.book.orders[option.key].family, []).append(option.label)
+        groups.setdefault(option.blocked or sight.rules.orders[option.key].family, []).append(option.label)
     about = next(option.detail for option in menus.leads(sight) if option.key == str(lead.id))
     notes = [
         Note(key, listing(names)) if page < 0 else Note(", ".join(names), key)
@@ -268,9 +268,8 @@ def order_panel(campaign: Snapshot, sight: Sight, order: Order, page: int = 0) -
         free = [o for o in menus.helpers_for(plan) if not o.blocked and int(o.key) not in order.helpers]
         shown, arrows = paged(free, page, lambda to: route(campaign, "o_order", *address, to), size=20)
         chosen = [choice(p.name, p.id, chosen=True) for p in plan.team if p.id != order.lead]
-        hint = (
-            f"{'Officers' if plan.kind.by == 'unit' else 'Helpers'}, up to {sight.book.numbers.most_helpers}…"
-        )
+        role = "Officers" if plan.kind.by == "unit" else "Helpers"
+        hint = f"{role}, up to {sight.rules.numbers.most_helpers}…"
         others = [choice(option.label, option.key, option.detail) for option in shown]
         helping = [select(hint, route(campaign, "o_help", *address), [*chosen, *others], many=True), arrows]
     buttons = [

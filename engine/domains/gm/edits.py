@@ -49,7 +49,7 @@ def _entry(name: str, entries: dict[str, int], key: str, most: int) -> Figure:
     return Figure(name, entries.get(key, 0), 0, most, store)
 
 
-def _of_person(book: DomainRules, person: Person) -> dict[str, Figure]:
+def _of_person(rules: DomainRules, person: Person) -> dict[str, Figure]:
     def adjusting(name: str, trait: str, now: int, most: int) -> Figure:
         def adjust(value: int) -> None:
             person.adjustments[trait] = person.adjustments.get(trait, 0) + value - now
@@ -58,56 +58,58 @@ def _of_person(book: DomainRules, person: Person) -> dict[str, Figure]:
 
     return {
         "level": _field("Level", person, "level", 1, people.MAX_LEVEL),
-        "hits": _field("Hits", person, "hits", 0, people.full_hits(book, person)),
+        "hits": _field("Hits", person, "hits", 0, people.full_hits(rules, person)),
         "wage": _field("Wage", person, "wage", 0, MOST_AMOUNT),
-        "full": adjusting("Full hits", "hits", people.full_hits(book, person), 10_000),
-        "will": adjusting("Will", "will", people.will(book, person), MOST_MODIFIER),
-        "ac": adjusting("AC", "ac", people.armour_class(book, person), MOST_MODIFIER),
-        "damage": adjusting("Damage bonus", "damage", people.damage_bonus(book, person), MOST_MODIFIER),
-        **{key: _entry(skill.name, person.skills, key, MOST_MODIFIER) for key, skill in book.skills.items()},
+        "full": adjusting("Full hits", "hits", people.full_hits(rules, person), 10_000),
+        "will": adjusting("Will", "will", people.will(rules, person), MOST_MODIFIER),
+        "ac": adjusting("AC", "ac", people.armour_class(rules, person), MOST_MODIFIER),
+        "damage": adjusting("Damage bonus", "damage", people.damage_bonus(rules, person), MOST_MODIFIER),
+        **{key: _entry(skill.name, person.skills, key, MOST_MODIFIER) for key, skill in rules.skills.items()},
     }
 
 
-def _of_unit(book: DomainRules, unit: Unit) -> dict[str, Figure]:
+def _of_unit(rules: DomainRules, unit: Unit) -> dict[str, Figure]:
     def muster(size: int) -> None:
-        fresh = [Body(hits=people.hits_at(book, unit.level)) for _ in range(size)]
+        fresh = [Body(hits=people.hits_at(rules, unit.level)) for _ in range(size)]
         unit.soldiers = [*sorted(unit.soldiers, key=lambda soldier: not soldier.able), *fresh][:size]
 
     return {
         "level": _field("Level", unit, "level", 1, people.MAX_LEVEL),
         "speed": _field("Speed", unit, "speed", 1, 20),
-        "soldiers": Figure("Soldiers", len(unit.soldiers), 1, book.numbers.unit_size, muster),
+        "soldiers": Figure("Soldiers", len(unit.soldiers), 1, rules.numbers.unit_size, muster),
     }
 
 
-def _of_hex(book: DomainRules, land: Hex) -> dict[str, Figure]:
+def _of_hex(rules: DomainRules, land: Hex) -> dict[str, Figure]:
     return {
         "level": _field("Level", land, "level", 1, people.MAX_LEVEL),
         "lair": _field("Lair level", land.features, "lair", 0, people.MAX_LEVEL),
         "dungeon": _field("Dungeon level", land.features, "dungeon", 0, people.MAX_LEVEL),
         "floors": _field("Dungeon floors", land.features, "floors", 1, 10),
         **{
-            key: _entry(r.name, land.resources, key, 100) for key, r in book.resources.items() if r.level == 1
+            key: _entry(r.name, land.resources, key, 100)
+            for key, r in rules.resources.items()
+            if r.level == 1
         },
     }
 
 
-def figures(book: DomainRules, it: Editable) -> dict[str, Figure]:
+def figures(rules: DomainRules, it: Editable) -> dict[str, Figure]:
     def amount(domain: Domain, key: str) -> Figure:
         most = MOST_GP if key == "gp" else MOST_AMOUNT
         return Figure(
-            book.name_of(key), domain.amount(key), 0, most, lambda value: domain.set_amount(key, value)
+            rules.name_of(key), domain.amount(key), 0, most, lambda value: domain.set_amount(key, value)
         )
 
     match it:
         case Domain():
-            return {key: amount(it, key) for key in (*FIGURES, *book.resources)}
+            return {key: amount(it, key) for key in (*FIGURES, *rules.resources)}
         case Person():
-            return _of_person(book, it)
+            return _of_person(rules, it)
         case Unit():
-            return _of_unit(book, it)
+            return _of_unit(rules, it)
         case Hex():
-            return _of_hex(book, it)
+            return _of_hex(rules, it)
         case Item():
             return {
                 "level": _field("Level", it, "level", 1, people.MAX_LEVEL),
@@ -116,7 +118,7 @@ def figures(book: DomainRules, it: Editable) -> dict[str, Figure]:
         case Site():
             return {
                 "level": _field("Level", it, "level", 1, people.MAX_LEVEL),
-                "hits": _field("Hits", it, "hits", 0, 10_000 * bool(book.sites[it.kind].hits)),
+                "hits": _field("Hits", it, "hits", 0, 10_000 * bool(rules.sites[it.kind].hits)),
                 "damaged": Figure(
                     "Damaged", it.damaged, 0, 1, lambda value: setattr(it, "damaged", bool(value))
                 ),
@@ -133,11 +135,13 @@ class Edit(DomainCommand):
         turn.section(title, clean_reason(self.reason), "neutral", audience)
 
 
-def _full(book: DomainRules, it: Editable) -> list[tuple[Body, int]]:
+def _full(rules: DomainRules, it: Editable) -> list[tuple[Body, int]]:
     if isinstance(it, Person):
-        return [(it, people.full_hits(book, it))]
+        return [(it, people.full_hits(rules, it))]
     return (
-        [(soldier, people.hits_at(book, it.level)) for soldier in it.soldiers] if isinstance(it, Unit) else []
+        [(soldier, people.hits_at(rules, it.level)) for soldier in it.soldiers]
+        if isinstance(it, Unit)
+        else []
     )
 
 
@@ -148,18 +152,20 @@ class SetFigure(Edit):
     value: int
 
     def act(self, turn: Turn) -> None:
-        thing, book = find_thing(turn.state.world, self.thing), turn.rules
+        thing, rules = find_thing(turn.state.world, self.thing), turn.rules
         self.announce(turn, f"The GM changes {thing.name}", thing.audience)
-        figure = figures(book, thing.it).get(self.figure)
+        figure = figures(rules, thing.it).get(self.figure)
         if figure is None:
             raise Refusal(f"{thing.name} has no such figure.")
         if not figure.least <= self.value <= figure.most:
             raise Refusal(f"{figure.name} must be from {number(figure.least)} to {figure.most:,}.")
         if self.value == figure.value:
             raise Refusal(NO_CHANGE)
-        unhurt = [body for body, full in _full(book, thing.it) if body.hits == full and self.figure != "hits"]
+        unhurt = [
+            body for body, full in _full(rules, thing.it) if body.hits == full and self.figure != "hits"
+        ]
         figure.set(self.value)
-        for body, full in _full(book, thing.it):
+        for body, full in _full(rules, thing.it):
             body.hits = full if any(body is each for each in unhurt) else min(body.hits, full)
         if isinstance(thing.it, Hex) and thing.it.features.dungeon:
             thing.it.features.floors = thing.it.features.floors or 1
@@ -177,14 +183,14 @@ class Grant(Edit):
     amounts: str
 
     def act(self, turn: Turn) -> None:
-        domain, book = find_thing(turn.state.world, self.thing).domain, turn.rules
+        domain, rules = find_thing(turn.state.world, self.thing).domain, turn.rules
         self.announce(turn, f"The GM changes {domain.name}", audience_of(domain))
-        for key, amount in read_amounts(book, self.amounts).items():
+        for key, amount in read_amounts(rules, self.amounts).items():
             if amount < 0 and domain.amount(key) + amount < 0:
                 raise Refusal(
-                    f"{domain.name} has only {number(domain.amount(key))} {book.name_of(key)} to lose."
+                    f"{domain.name} has only {number(domain.amount(key))} {rules.name_of(key)} to lose."
                 )
-            turn.add(changed(book, domain, key, amount, "from the GM"))
+            turn.add(changed(rules, domain, key, amount, "from the GM"))
 
 
 class Rename(Edit):
@@ -232,13 +238,13 @@ class SetHex(Edit):
     reveal_to: int | None = None
 
     def act(self, turn: Turn) -> None:
-        world, book = turn.state.world, turn.rules
+        world, rules = turn.state.world, turn.rules
         turn.require_gm("change the world")
         land = world.hexes.get(self.hex)
         if (
             land is None
-            or self.terrain not in (None, *book.terrains)
-            or self.rock not in (None, *book.war.rocks)
+            or self.terrain not in (None, *rules.terrains)
+            or self.rock not in (None, *rules.war.rocks)
         ):
             raise Refusal(f"{self.hex} is off the map, or that is no terrain. /map shows what there is.")
         plain: dict[str, Any] = self.model_dump(
@@ -258,7 +264,7 @@ class SetHex(Edit):
             known.level, known.cleared = land.level, land.cleared
             known.resources, known.features = dict(land.resources), replace(land.features)
             turn.section(f"{domain.name} learns all about {self.hex}", audience=audience_of(domain))
-            turn.say(survey_text(book, known))
+            turn.say(survey_text(rules, known))
         if self.station:
             thing = find_thing(world, self.station)
             if not isinstance(thing.it, Unit):

@@ -30,9 +30,9 @@ _AMOUNT = re.compile(
 _ALIASES = {"gold": "gp", "gold pieces": "gp", "people": "population", "armor": "armour", "wood": "lumber"}
 
 
-def read_amounts(book: DomainRules, text: str) -> Amounts:
+def read_amounts(rules: DomainRules, text: str) -> Amounts:
     """From such as `50 gp, 1½ food and lose 2 stone`, or `Food +2`."""
-    names = {book.name_of(key): key for key in ("gp", "population", "trouble", *book.resources)} | _ALIASES
+    names = {rules.name_of(key): key for key in ("gp", "population", "trouble", *rules.resources)} | _ALIASES
     amounts: Amounts = {}
     losing = False
     plain = text.lower().replace("−", "-").replace("–", "-")
@@ -51,7 +51,7 @@ def read_amounts(book: DomainRules, text: str) -> Amounts:
         whole, half = re.subn(r"\s?(½|1/2|[.,]5)$", "", found["figure"])
         amount = int(whole.replace(",", "") or 0) + half / 2 if len(whole) < 12 else MOST_AMOUNT + 1
         key = names[match((found["before"] + found["after"]).strip(" :"), names, str, "resource")]
-        if amount > MOST_AMOUNT or (half and key not in book.resources):
+        if amount > MOST_AMOUNT or (half and key not in rules.resources):
             raise Refusal(
                 f"“{part[:40]}” must be at most {MOST_AMOUNT:,}, and only resources come in halves."
             )
@@ -92,7 +92,7 @@ class EnterAction(SheetCommand):
             picks=picks,
             lead_name=asset.name if (asset := sight.own.asset(self.lead)) else sight.own.name,
             text=clean(self.what, "action", REASON_LIMIT),
-            cost={key: -n for key, n in read_amounts(sight.book, self.amounts).items()}
+            cost={key: -n for key, n in read_amounts(sight.rules, self.amounts).items()}
             if self.amounts
             else {},
         )
@@ -145,10 +145,10 @@ class SetResult(DomainCommand):
 
     def act(self, turn: Turn) -> None:
         turn.require_gm("set a result")
-        sight, book = Sight(turn, self.domain), turn.rules
+        sight, rules = Sight(turn, self.domain), turn.rules
         project = next((p for p in sight.own.projects if LONG_WORK + p.order.key == self.key), None)
         order = project.order if project else find_order(sight, self.key)
-        checks = book.checks_of(book.orders[order.kind])
+        checks = rules.checks_of(rules.orders[order.kind])
         check = self.check or next(iter(checks), "")
         if check not in checks:
             raise Refusal(f"“{order.text}” has no such check to set. /gm give can change what comes of it.")
@@ -159,6 +159,6 @@ class SetResult(DomainCommand):
         else:
             turn.state.orders[self.domain] = sight.sheet.with_order(order)
         turn.section(f"A result is set: {sight.own.name}, {order.text}", audience="gm")
-        turn.say(self.grade.title() if self.grade else "left to the dice", book.checks[check].name)
+        turn.say(self.grade.title() if self.grade else "left to the dice", rules.checks[check].name)
         if self.grade:
-            turn.say(book.checks[check].outcome(self.grade).text)
+            turn.say(rules.checks[check].outcome(self.grade).text)

@@ -55,11 +55,11 @@ class Atlas:
 
     def describe(self, cell: Cell) -> Section:
         commons = self.commons
-        lines: list[Line] = [Note(survey_text(commons.book, cell.survey), "Known")]
-        days = days_across(commons.book, cell.land)
-        lines.append(Note(f"{days} days to cross · {commons.book.war.rocks[cell.land.rock].name} below"))
+        lines: list[Line] = [Note(survey_text(commons.rules, cell.survey), "Known")]
+        days = days_across(commons.rules, cell.land)
+        lines.append(Note(f"{days} days to cross · {commons.rules.war.rocks[cell.land.rock].name} below"))
         for owner in dict.fromkeys(site.owner for site in cell.sites):
-            names = (commons.book.sites[site.kind].name for site in cell.sites if site.owner == owner)
+            names = (commons.rules.sites[site.kind].name for site in cell.sites if site.owner == owner)
             lines.append(Note(", ".join(names), commons.domain_name(owner)))
         lines += [Note(", ".join(unit.name for unit in cell.units), "Units")] * bool(cell.units)
         lines += [Note(listing(cell.strangers, most=8), "Strangers")] * bool(cell.strangers)

@@ -51,11 +51,11 @@ def _dungeon_of(seed: int, plot: tuple[int, int]) -> str:
 
 
 def hidden_part(
-    book: DomainRules, seed: int, name: str, land: Hex, level: int, dungeon: bool
+    rules: DomainRules, seed: int, name: str, land: Hex, level: int, dungeon: bool
 ) -> tuple[dict[str, int], Features]:
-    luck, wilds = Luck(seed, name), book.wilds
+    luck, wilds = Luck(seed, name), rules.wilds
     kinds = [
-        luck.pick(f"kind {n}", book.terrains[land.terrain].offers)
+        luck.pick(f"kind {n}", rules.terrains[land.terrain].offers)
         for n in range(luck.pick("kinds", (1, 1, 2)))
     ]
     kinds += [wilds.forest_offers] * land.forest
@@ -68,22 +68,22 @@ def hidden_part(
     return {kind: luck.pick(f"yield {kind}", range(1, wilds.most_yield + 1)) for kind in kinds}, features
 
 
-def make_hex(book: DomainRules, seed: int, name: str) -> Hex:
+def make_hex(rules: DomainRules, seed: int, name: str) -> Hex:
     luck, (column, row) = Luck(seed, name), place(name)
     plot = column // PLOT, row // PLOT
     # Neighbours mostly fall in one patch, with ragged edges, so that terrain comes in ranges and belts.
     patch = Luck(
         seed, ((column + luck.pick("east", (0, 0, 1))) // 2, (row + luck.pick("south", (0, 0, 1))) // 2)
     )
-    terrain = patch.pick("terrain", [key for key, each in book.terrains.items() for _ in range(each.weight)])
+    terrain = patch.pick("terrain", [key for key, each in rules.terrains.items() for _ in range(each.weight)])
     heart = heart_of(seed, plot)
     steps = distance(name, heart)
     land = Hex(
         terrain=terrain,
-        forest=patch.chance("forest", book.terrains[terrain].forest_percent),
-        rock=patch.pick("rock", book.terrains[terrain].rocks),
+        forest=patch.chance("forest", rules.terrains[terrain].forest_percent),
+        rock=patch.pick("rock", rules.terrains[terrain].rocks),
         level=max(steps + luck.pick("level", (-1, 0, 0, 1, 3 * (steps > 1))), 1),
     )
     dungeon = name == _dungeon_of(seed, plot)
-    land.resources, land.features = hidden_part(book, seed, name, land, land.level, dungeon)
+    land.resources, land.features = hidden_part(rules, seed, name, land, land.level, dungeon)
     return land

@@ -13,7 +13,7 @@ from engine.domains.month.grades import CHECK_DIE, Grade, grade_of
 from engine.domains.month.ledger import Month
 from engine.domains.month.record import Entry
 from engine.domains.people import best_skill, hits_at
-from engine.domains.planning.difficulty import Mark, dc_of
+from engine.domains.planning.difficulty import Opposition, dc_of
 from engine.domains.planning.order_sheets import Order
 from engine.domains.planning.ordering import who
 from engine.domains.planning.plan import Plan
@@ -29,8 +29,8 @@ class Victim(NamedTuple):
     level: int = 1
 
 
-def soldiers_of(book: DomainRules, unit: Unit, named: bool = False) -> list[Victim]:
-    full, name = hits_at(book, unit.level), f"{unit.name}, soldier" if named else "Soldier"
+def soldiers_of(rules: DomainRules, unit: Unit, named: bool = False) -> list[Victim]:
+    full, name = hits_at(rules, unit.level), f"{unit.name}, soldier" if named else "Soldier"
     return [Victim(f"{name} {n}", body, full, unit.level) for n, body in enumerate(unit.soldiers, 1)]
 
 
@@ -38,21 +38,21 @@ class Attempt(turn.Turn[DomainState, DomainRules]):
     """A turn of its own, so that the shared interpreter runs its effects and each knows its order."""
 
     def __init__(self, month: Month, domain: Domain, order: Order) -> None:
-        super().__init__(month.turn.state, month.book, month.turn.dice, month.turn.actor, narrated=False)
+        super().__init__(month.turn.state, month.rules, month.turn.dice, month.turn.actor, narrated=False)
         self.month = month
         self.domain = domain
         self.order = order
         self.plan = Plan.of(Sight(self, domain.id), order)
         self.rival: Domain | None = month.world.domains.get(self.plan.number("rival"))
         self.target: Asset | None = None
-        self.mark = Mark()
+        self.opposition = Opposition()
         self.shifts: list[Bonus] = []
         """Bonuses that its ruler does not know of, which move the DC instead of the roll."""
         self.thrown = False
         """One of its team has been brainwashed, and will see that it fails."""
         self.roller: Person | None = None
         self.party: list[Victim] = []
-        self.each: list[Mark] = []
+        self.each: list[Opposition] = []
         """Set when its check is rolled once for each of the party."""
         self._one: int | None = None
         self.scene = self.plan.picks.get("hex") or domain.seat
@@ -142,8 +142,8 @@ class Attempt(turn.Turn[DomainState, DomainRules]):
         self._queued, self._hushed = [], False
 
     def check_each(self, key: str) -> None:
-        for one, mark in enumerate(self.each):
-            self._one, self.mark = one, mark
+        for one, opposition in enumerate(self.each):
+            self._one, self.opposition = one, opposition
             self.check(key)
         self._one = None
 
@@ -159,7 +159,9 @@ class Attempt(turn.Turn[DomainState, DomainRules]):
         outcome = check.outcome(grade)
         (self.confide if check.hidden == "all" else self.say)(outcome.text)
         self.queue(outcome.effects, check.hidden == "all")
-        if outcome.then and not (self.rules.checks[outcome.then].only_if_guarded and self.mark.guard is None):
+        if outcome.then and not (
+            self.rules.checks[outcome.then].only_if_guarded and self.opposition.guard is None
+        ):
             self.check(outcome.then, outcome.bonus)
         return outcome
 
@@ -167,9 +169,9 @@ class Attempt(turn.Turn[DomainState, DomainRules]):
         numbers, roller = self.rules.numbers, self.roller
         shifts: list[Bonus] = []
         if check.rolls == "attack":
-            label, bonuses = check.name, [("level", self.mark.level), ("attack", numbers.attack_bonus)]
+            label, bonuses = check.name, [("level", self.opposition.level), ("attack", numbers.attack_bonus)]
             bonuses += [
-                bonus for bonus in (("unexplored", self.mark.extra), ("botched", carried)) if bonus[1]
+                bonus for bonus in (("unexplored", self.opposition.extra), ("botched", carried)) if bonus[1]
             ]
         else:
             label = f"{roller.name}, {check.name}" if roller and self.plan.helpers else check.name
@@ -182,7 +184,7 @@ class Attempt(turn.Turn[DomainState, DomainRules]):
         rolled = self.roll(
             CHECK_DIE, key, label if self._one is None else self.party[self._one].name, bonuses
         )
-        base = dc_of(self.plan, check, self.mark)
+        base = dc_of(self.plan, check, self.opposition)
         dc = base - sum(amount for _, amount in shifts)
         working = "".join(f", {signed(-amount)} {why}" for why, amount in shifts)
         if self.thrown and check.rolls != "attack":

@@ -33,7 +33,7 @@ class Month:
     def __init__(self, turn: Turn) -> None:
         self.turn = turn
         self.world = turn.state.world
-        self.book = turn.rules
+        self.rules = turn.rules
         self.number = self.world.month
         so_far, self.world.record = self.world.record or Record(), None
         self.entries = defaultdict(list, so_far.entries)
@@ -69,7 +69,9 @@ class Month:
     def change(self, domain: Domain, key: str, amount: float, why: str) -> None:
         room = max(MOST_HELD - domain.amount(key), 0)
         if amount > room:
-            self.tell(domain, f"A gain of {self.book.name_of(key)} is cut short at {MOST_HELD:,}, the limit.")
+            self.tell(
+                domain, f"A gain of {self.rules.name_of(key)} is cut short at {MOST_HELD:,}, the limit."
+            )
             amount = room
         if amount:
             domain.set_amount(key, domain.amount(key) + amount)
@@ -106,10 +108,10 @@ class Month:
     def shortfall(self, domain: Domain, person: Person) -> int:
         """How far a false hire's skill falls short of what their ruler believes."""
         sham = self.secrets(domain).shams.get(person.id)
-        return self.book.shams[sham].skill if sham else 0
+        return self.rules.shams[sham].skill if sham else 0
 
     def true_skill(self, domain: Domain, person: Person, skills: list[str]) -> int:
-        claimed = best_skill(self.book, person, skills)[1]
+        claimed = best_skill(self.rules, person, skills)[1]
         return claimed - min(self.shortfall(domain, person), max(claimed, 0))
 
     def by_lot(self, things: list[T], name: Callable[[T], str]) -> list[T]:

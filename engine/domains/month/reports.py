@@ -10,17 +10,17 @@ from engine.domains.rules import DomainRules
 from engine.domains.state import FIGURES, Domain
 
 
-def changed(book: DomainRules, domain: Domain, key: str, amount: float, why: str) -> Changed:
+def changed(rules: DomainRules, domain: Domain, key: str, amount: float, why: str) -> Changed:
     """Make a change between months, and give the line that records it."""
     before = domain.amount(key)
     domain.set_amount(key, before + amount)
-    return Changed(key, book.name_of(key), before, domain.amount(key), "neutral", domain.id, why)
+    return Changed(key, rules.name_of(key), before, domain.amount(key), "neutral", domain.id, why)
 
 
 def _accounts(month: Month, domain: Domain) -> Iterator[Line]:
     changes = month.accounts[domain.id]
-    for key in (key for key in (*FIGURES, *month.book.resources) if key in changes):
-        reasons, name, after = changes[key], month.book.name_of(key), domain.amount(key)
+    for key in (key for key in (*FIGURES, *month.rules.resources) if key in changes):
+        reasons, name, after = changes[key], month.rules.name_of(key), domain.amount(key)
         before = after - sum(reasons.values())
         if key != "gp":
             parts = ", ".join(f"{signed(n)} {why}" for why, n in reasons.items())

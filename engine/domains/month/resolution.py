@@ -44,7 +44,7 @@ def _call_the_roll(attempt: Attempt) -> str:
     if (
         "art" in plan.picks
         and plan.kind.parcels
-        and not any(s.pace for s in places_for(plan.book, domain, plan.picks["art"]))
+        and not any(s.pace for s in places_for(plan.rules, domain, plan.picks["art"]))
     ):
         return "work has stopped this month at the only place for it"
     if called_off(plan, attempt.order):
@@ -71,7 +71,7 @@ def _roll(attempt: Attempt) -> list[Attempt]:
         plan.picks = plan.picks | {"amount": str(plan.number("amount") - waylaid)}
     cost = attempt.order.cost if kind.by == "gm" else {} if kind.partial else plan.cost
     if kind.parcels:
-        cost = in_kind(plan.book, kind.paid_in, attempt.parcel(plan.parcel_level, kind.parcels))
+        cost = in_kind(plan.rules, kind.paid_in, attempt.parcel(plan.parcel_level, kind.parcels))
     if not attempt.pay(cost):
         return []
     unchecked = kind.by == "gm" and "dc" not in plan.picks and not attempt.order.results
@@ -98,7 +98,7 @@ def _run_stage(month: Month, stage: Stage) -> None:
         each
         for domain in month.domains
         for order in month.turn.state.sheet(domain.id).orders
-        if month.book.orders[order.kind].stage == stage
+        if month.rules.orders[order.kind].stage == stage
         for each in _roll(Attempt(month, domain, order))
     ]
     # Those who gather facts go first, so that they see the world as the stage found it.

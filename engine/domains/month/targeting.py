@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
 from engine.domains.people import will
-from engine.domains.planning.difficulty import SHELTERS, Mark
+from engine.domains.planning.difficulty import SHELTERS, Opposition
 from engine.domains.planning.order_sheets import Order
 from engine.domains.state import Asset, Domain, Person, Site
 
@@ -34,7 +34,7 @@ def agents(month: Month) -> dict[int, list[Agent]]:
             home = month.world.domains.get(informant.home)
             if home and (person := home.person(informant.id)):
                 found[home.id][person.id] = Agent(person, home, domain)
-    hiding = month.book.defences.hiding
+    hiding = month.rules.defences.hiding
     at_large = {
         key: [agent for agent in each.values() if agent.person.status == "free"]
         for key, each in found.items()
@@ -56,7 +56,7 @@ def watch_over(month: Month, domain: Domain, asset: Asset, against: Domain) -> O
     orders = [
         order
         for order in month.turn.state.sheet(domain.id).orders
-        if month.book.orders[order.kind].stage == "guard" and order.picks.get("target") == str(asset.id)
+        if month.rules.orders[order.kind].stage == "guard" and order.picks.get("target") == str(asset.id)
         if (lead := domain.person(order.lead)) and lead.able
     ]
     bought = {informant.id for informant in against.informants}
@@ -69,25 +69,27 @@ def watch_over(month: Month, domain: Domain, asset: Asset, against: Domain) -> O
     ]
     if not guards:
         return None
-    skills = month.book.orders[orders[0].kind].skills
+    skills = month.rules.orders[orders[0].kind].skills
     guards.sort(key=lambda person: -month.true_skill(domain, person, skills))
-    helpers = [person.id for person in guards[1 : 1 + month.book.numbers.most_helpers]]
+    helpers = [person.id for person in guards[1 : 1 + month.rules.numbers.most_helpers]]
     results = {check: grade for order in orders for check, grade in order.results.items()}
     return replace(orders[0], lead=guards[0].id, helpers=tuple(helpers), results=results)
 
 
-def mark_of(month: Month, domain: Domain, asset: Asset) -> Mark:
+def opposition_of(month: Month, domain: Domain, asset: Asset) -> Opposition:
     where = domain.seat if isinstance(asset, Person) else asset.hex
     shelters = [site.level for site in domain.sites if site.hex == where and site.kind in SHELTERS]
-    mark = Mark(asset.level, place=max(shelters, default=asset.level if isinstance(asset, Site) else 1))
+    opposition = Opposition(
+        asset.level, place=max(shelters, default=asset.level if isinstance(asset, Site) else 1)
+    )
     if isinstance(asset, Person):
-        defences = month.book.defences
-        mark.will = will(month.book, asset)
-        mark.hiding = month.true_skill(domain, asset, defences.hiding)
-        mark.fleeing = month.true_skill(domain, asset, defences.fleeing)
+        defences = month.rules.defences
+        opposition.will = will(month.rules, asset)
+        opposition.hiding = month.true_skill(domain, asset, defences.hiding)
+        opposition.fleeing = month.true_skill(domain, asset, defences.fleeing)
         if asset.skills.keys() & set(defences.secrecy):
-            mark.secrecy = month.true_skill(domain, asset, defences.secrecy)
-    return mark
+            opposition.secrecy = month.true_skill(domain, asset, defences.secrecy)
+    return opposition
 
 
 AIMS: dict[str, Callable[[Attempt], str]] = {}
@@ -100,7 +102,7 @@ def aims(function: Callable[[Attempt], str]) -> Callable[[Attempt], str]:
 
 
 def take_aim(attempt: Attempt) -> str:
-    """Find the order's target and its true mark. Returns why not, if the target is not there."""
+    """Find the order's target and its true opposition. Returns why not, if the target is not there."""
     month, plan, picks, rival = attempt.month, attempt.plan, attempt.plan.picks, attempt.rival
     if plan.kind.aim:
         return AIMS[plan.kind.aim](attempt)
@@ -108,15 +110,15 @@ def take_aim(attempt: Attempt) -> str:
         prisoner = attempt.domain.prisoner(plan.number("prisoner"))
         assert prisoner is not None
         home = month.world.domains[prisoner.home]
-        attempt.mark = mark_of(month, home, home.person(prisoner.id) or home.town)
+        attempt.opposition = opposition_of(month, home, home.person(prisoner.id) or home.town)
         attempt.target = rival.asset(plan.number("target")) if rival else home.person(prisoner.id)
     elif "level" in picks:
-        attempt.mark = Mark(plan.number("level"))
+        attempt.opposition = Opposition(plan.number("level"))
     elif "hex" in picks:
-        attempt.mark = Mark(month.world.hexes[picks["hex"]].level)
+        attempt.opposition = Opposition(month.world.hexes[picks["hex"]].level)
     elif "dungeon" in picks:
-        attempt.mark = Mark(month.world.hexes[picks["dungeon"]].features.dungeon)
-        if not attempt.mark.level:
+        attempt.opposition = Opposition(month.world.hexes[picks["dungeon"]].features.dungeon)
+        if not attempt.opposition.level:
             attempt.domain.surveys[picks["dungeon"]].features = None
             return "there is no dungeon there, so the report of it was false"
     elif rival or "target" in picks:
@@ -125,8 +127,10 @@ def take_aim(attempt: Attempt) -> str:
         target = owner.asset(plan.number("target")) if "target" in picks else usual
         if target is None or (isinstance(target, Person) and target.status != "free" and plan.kind.intrudes):
             return "the target was nowhere to be found"
-        attempt.target, attempt.mark = target, mark_of(month, owner, target)
+        attempt.target, attempt.opposition = target, opposition_of(month, owner, target)
     elif plan.kind.family == "Espionage":
         inside = month.for_this_stage(agents).get(attempt.domain.id)
-        attempt.mark = mark_of(month, inside[0].home, inside[0].person) if inside else Mark(hiding=0)
+        attempt.opposition = (
+            opposition_of(month, inside[0].home, inside[0].person) if inside else Opposition(hiding=0)
+        )
     return ""

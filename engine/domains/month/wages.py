@@ -13,12 +13,12 @@ MAX_POPULATION = 1_000_000
 def _mischief(month: Month, domain: Domain) -> None:
     """What false hires get up to, from the month after they arrive."""
     for key, kind in sorted(month.secrets(domain).shams.items()):
-        person, sham = domain.person(key), month.book.shams[kind]
+        person, sham = domain.person(key), month.rules.shams[kind]
         if person is None or not person.able or person.hired_in == month.number:
             continue
         month.confide(domain, f"{person.name}, a {sham.name}, {sham.text}.")
         month.change(domain, "trouble", sham.trouble, "unrest")
-        for resource, halves in pilfer(month.book, domain.stocks, sham.steals).items():
+        for resource, halves in pilfer(month.rules, domain.stocks, sham.steals).items():
             month.change(domain, resource, -halves / 2, "missing from the stores")
         if sham.absconds:
             taken = min(sham.absconds * person.wage, max(domain.gp, 0))
@@ -36,7 +36,7 @@ def _pay(month: Month, domain: Domain) -> None:
             person.unpaid = 0
             continue
         person.unpaid += 1
-        leaves = person.unpaid >= month.book.numbers.unpaid_months
+        leaves = person.unpaid >= month.rules.numbers.unpaid_months
         month.tell(
             domain, f"{person.name} went unpaid, and {'has left' if leaves else 'will leave if it goes on'}."
         )
@@ -51,7 +51,7 @@ def _pay(month: Month, domain: Domain) -> None:
 
 
 def _keep_units(month: Month, domain: Domain) -> None:
-    numbers = month.book.numbers
+    numbers = month.rules.numbers
     for unit in [unit for unit in domain.units if unit.raised_in != month.number]:
         present = [soldier for soldier in unit.soldiers if soldier.status == "free"]
         if present and domain.amount("food") >= numbers.unit_food:
@@ -59,7 +59,7 @@ def _keep_units(month: Month, domain: Domain) -> None:
         elif present:
             month.tell(domain, f"{unit.name} went hungry, and each soldier loses a healing surge.")
             for soldier in present:
-                harm(soldier, hits_at(month.book, unit.level), "surge", month.number)
+                harm(soldier, hits_at(month.rules, unit.level), "surge", month.number)
         pay = numbers.unit_pay * unit.level * bool(present)
         unit.unpaid = 0 if domain.gp >= pay or not pay else unit.unpaid + 1
         month.change(domain, "gp", 0 if unit.unpaid else -pay, "soldiers' pay")
@@ -74,11 +74,11 @@ def _keep_units(month: Month, domain: Domain) -> None:
 
 def _recover(month: Month, body: Body, full: int) -> None:
     if body.status in ("free", "captive") and body.hurt_in != month.number:
-        body.hits = min(body.hits + max(full // month.book.numbers.recovery_parts, 1), full)
+        body.hits = min(body.hits + max(full // month.rules.numbers.recovery_parts, 1), full)
 
 
 def _heir(month: Month, domain: Domain) -> Person:
-    ruler = month.book.start.people[0]
+    ruler = month.rules.start.people[0]
     if len(domain.people) >= MAX_PEOPLE and (free := [p for p in domain.people if p.status == "free"]):
         return max(free, key=lambda person: person.level)
     return make_person(month.turn, domain, "heir", ruler.title, 1, ruler.skills)
@@ -98,12 +98,12 @@ def _bury_and_crown(month: Month, domain: Domain) -> None:
 
 
 def _settle(month: Month, domain: Domain) -> None:
-    book, numbers = month.book, month.book.numbers
+    rules, numbers = month.rules, month.rules.numbers
     for person in domain.people:
-        _recover(month, person, full_hits(book, person))
+        _recover(month, person, full_hits(rules, person))
     for unit in domain.units:
         for soldier in unit.soldiers:
-            _recover(month, soldier, hits_at(book, unit.level))
+            _recover(month, soldier, hits_at(rules, unit.level))
     if not domain.troubled:
         month.change(domain, "trouble", -min(domain.trouble, 1), "a calm month")
     if not domain.trouble and domain.amount("food") >= 1 and not (domain.shared or domain.besieged_by):
@@ -134,7 +134,7 @@ def close_month(month: Month) -> None:
         intel.lose_informants(month, domain)
     for domain in month.domains:
         if not domain.shared:
-            month.change(domain, "gp", domain.population * month.book.numbers.head_tax, "head tax")
+            month.change(domain, "gp", domain.population * month.rules.numbers.head_tax, "head tax")
         _mischief(month, domain)
         _pay(month, domain)
         _keep_units(month, domain)

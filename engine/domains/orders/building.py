@@ -40,28 +40,30 @@ def rising(domain: Domain) -> list[Project]:
     return [project for project in domain.projects if "site" in project.order.picks]
 
 
-def free_hands(book: DomainRules, domain: Domain) -> int:
+def free_hands(rules: DomainRules, domain: Domain) -> int:
     kinds = [site.kind for site in domain.sites] + [project.order.picks["site"] for project in rising(domain)]
     # A settlement counts its people by the household.
-    hands = domain.population * (book.numbers.settlers_worth if domain.shared else 1)
-    return hands - sum(book.sites[kind].workers for kind in kinds)
+    hands = domain.population * (rules.numbers.settlers_worth if domain.shared else 1)
+    return hands - sum(rules.sites[kind].workers for kind in kinds)
 
 
-def purpose_of(book: DomainRules, kind: SiteType) -> str:
+def purpose_of(rules: DomainRules, kind: SiteType) -> str:
     if not kind.makes:
         return kind.text
-    inputs = book.amounts(book.resources[kind.makes].inputs)
-    return f"Makes up to {kind.batch} {book.name_of(kind.makes)} a month, each from {inputs}."
+    inputs = rules.amounts(rules.resources[kind.makes].inputs)
+    return f"Makes up to {kind.batch} {rules.name_of(kind.makes)} a month, each from {inputs}."
 
 
 @asks("site", "Build what?")
 def ask_site_kind(plan: Plan) -> Iterator[Option]:
-    book, own = plan.book, plan.own
-    hands = free_hands(book, own)
-    promised = sum(book.sites[order.picks["site"]].workers for order in plan.others if "site" in order.picks)
-    for key, kind in book.sites.items():
+    rules, own = plan.rules, plan.own
+    hands = free_hands(rules, own)
+    promised = sum(rules.sites[order.picks["site"]].workers for order in plan.others if "site" in order.picks)
+    for key, kind in rules.sites.items():
         if kind.months and plan.picks.get("site", key) == key:
-            detail = f"{book.amounts(kind.cost)} · {counted(kind.months, 'month')} · {purpose_of(book, kind)}"
+            detail = (
+                f"{rules.amounts(kind.cost)} · {counted(kind.months, 'month')} · {purpose_of(rules, kind)}"
+            )
             crowded = f"needs {kind.workers} labourers, and {max(hands - promised, 0)} are free"
             if kind.engineer and "engineering" not in plan.person.skills:
                 yield never(key, kind.name, "needs an engineer")
@@ -79,7 +81,7 @@ def _cut_off(domain: Domain, where: str) -> bool:
 @asks("plot", "Where?", "you know of no cleared hex that suits it", wording="at {}")
 def ask_plot(plan: Plan) -> Iterator[Option]:
     sight, key = plan.sight, plan.picks["site"]
-    kind = plan.book.sites[key]
+    kind = plan.rules.sites[key]
     drawn = Counter(site.hex for site in plan.own.sites if site.kind == key)
     # A holding is best put where others of its kind are not already taking the yield.
     for name in sorted(sight.reach, key=drawn.__getitem__):
@@ -89,11 +91,11 @@ def ask_plot(plan: Plan) -> Iterator[Option]:
         if kind.route and land:
             if ROUTES.index(land.route) < ROUTES.index(kind.route):
                 yield never(name, name, barred, sight.describe_land(name))
-        elif survey.cleared and (yields or not plan.book.is_holding(key)):
+        elif survey.cleared and (yields or not plan.rules.is_holding(key)):
             left = max(yields - drawn[name] * kind.batch, 0)
             about = (
                 f"yields {yields} a month, {left} of it untapped"
-                if plan.book.is_holding(key)
+                if plan.rules.is_holding(key)
                 else sight.describe_land(name)
             )
             yield never(name, name, barred, about)
@@ -101,7 +103,7 @@ def ask_plot(plan: Plan) -> Iterator[Option]:
 
 @costs
 def cost_of_building(plan: Plan) -> Amounts:
-    return plan.book.sites[plan.picks["site"]].cost
+    return plan.rules.sites[plan.picks["site"]].cost
 
 
 @procedure
@@ -113,7 +115,7 @@ def break_ground(attempt: Attempt, task: Task) -> None:
 
 def _finish(month: Month, domain: Domain, project: Project) -> None:
     key, where = project.order.picks["site"], project.order.picks["plot"]
-    kind, land = month.book.sites[key], month.world.hexes[where]
+    kind, land = month.rules.sites[key], month.world.hexes[where]
     if kind.route:
         land.route = max(land.route, kind.route, key=ROUTES.index)
     else:
@@ -140,7 +142,7 @@ def _build_on(month: Month) -> None:
                 month.tell(domain, f"{project.order.text} waits for the siege to end.")
                 continue
             lead = domain.person(project.order.lead)
-            if month.book.sites[project.order.picks["site"]].engineer and not (lead and lead.able):
+            if month.rules.sites[project.order.picks["site"]].engineer and not (lead and lead.able):
                 _hand_over(month, domain, project)
                 continue
             project.months_left -= 1
@@ -154,7 +156,7 @@ def _build_on(month: Month) -> None:
 @asks("target", "Repair what?", "nothing is damaged")
 def ask_damaged_site(plan: Plan) -> Iterator[Option]:
     for site in plan.own.sites:
-        if site.damaged or site.hits < plan.book.sites[site.kind].hits:
+        if site.damaged or site.hits < plan.rules.sites[site.kind].hits:
             taken = any(o.kind == plan.key and o.picks.get("target") == str(site.id) for o in plan.others)
             yield Option(str(site.id), site.name, blocked="it is already being repaired" * taken)
 
@@ -162,8 +164,8 @@ def ask_damaged_site(plan: Plan) -> Iterator[Option]:
 @costs
 def cost_of_repair(plan: Plan) -> Amounts:
     site = plan.own.site(plan.number("target"))
-    full = plan.book.sites[site.kind].cost.get("gp", 0) if site else 0
-    return {"gp": int(full) * plan.book.numbers.repair_percent // 100}
+    full = plan.rules.sites[site.kind].cost.get("gp", 0) if site else 0
+    return {"gp": int(full) * plan.rules.numbers.repair_percent // 100}
 
 
 @procedure

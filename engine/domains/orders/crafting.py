@@ -10,7 +10,7 @@ from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month, closes
 from engine.domains.people import TRAITS, new_id
-from engine.domains.planning.difficulty import Mark
+from engine.domains.planning.difficulty import Opposition
 from engine.domains.planning.plan import Plan, asks, costs, in_kind, never
 from engine.domains.rules import DomainRules, Turn
 from engine.domains.state import Amounts, Domain, Item, Project, Site
@@ -19,14 +19,14 @@ BASE_ITEM = 0.5
 """How much of a resource the plain item takes."""
 
 
-def trait_name(book: DomainRules, trait: str) -> str:
-    return TRAITS.get(trait) or book.skills[trait].name
+def trait_name(rules: DomainRules, trait: str) -> str:
+    return TRAITS.get(trait) or rules.skills[trait].name
 
 
-def describe_item(book: DomainRules, item: Item) -> str:
+def describe_item(rules: DomainRules, item: Item) -> str:
     parts = (
         f"level {item.level}",
-        f"{signed(item.bonus)} {trait_name(book, item.trait)}",
+        f"{signed(item.bonus)} {trait_name(rules, item.trait)}",
         f"powers: {item.powers}" * bool(item.powers),
         f"purpose: {item.purpose}" * bool(item.purpose),
         f"cursed: {item.curse}" * bool(item.curse),
@@ -35,52 +35,52 @@ def describe_item(book: DomainRules, item: Item) -> str:
 
 
 def make_item(turn: Turn, domain: Domain, purpose: str, kind: str, level: int, curse: str = "") -> Item:
-    book, item_type = turn.rules, turn.rules.items[kind]
-    bonus = 1 + (level - 1) // book.numbers.levels_per_item_bonus
+    rules, item_type = turn.rules, turn.rules.items[kind]
+    bonus = 1 + (level - 1) // rules.numbers.levels_per_item_bonus
     return Item(
         id=new_id(turn, domain, purpose),
         name=f"{'Cursed' if curse else 'Enchanted'} {item_type.name}",
         level=level,
         trait=item_type.trait,
         bonus=-bonus if curse else bonus,
-        powers=book.crafting[level - 1].powers if level <= len(book.crafting) else "",
+        powers=rules.crafting[level - 1].powers if level <= len(rules.crafting) else "",
         curse=curse,
     )
 
 
-def places_for(book: DomainRules, domain: Domain, skill: str) -> list[Site]:
-    return [site for site in domain.sites if site.kind == book.skills[skill].place]
+def places_for(rules: DomainRules, domain: Domain, skill: str) -> list[Site]:
+    return [site for site in domain.sites if site.kind == rules.skills[skill].place]
 
 
 @asks("art", "By which art?", wording="by {}")
 def ask_art(plan: Plan) -> Iterator[Option]:
     for key in plan.kind.skills:
         if key in plan.person.skills:
-            skill = plan.book.skills[key]
-            homeless = f"needs a {plan.book.sites[skill.place].name}" * (
-                not places_for(plan.book, plan.own, key)
+            skill = plan.rules.skills[key]
+            homeless = f"needs a {plan.rules.sites[skill.place].name}" * (
+                not places_for(plan.rules, plan.own, key)
             )
             yield never(key, skill.name, homeless)
 
 
 @asks("item", "Enchant what?")
 def ask_item_kind(plan: Plan) -> Iterator[Option]:
-    for key, item in plan.book.items.items():
-        base = plan.book.amounts({item.base: BASE_ITEM})
-        yield Option(key, item.name, detail=f"Adds to {trait_name(plan.book, item.trait)} · takes {base}")
+    for key, item in plan.rules.items.items():
+        base = plan.rules.amounts({item.base: BASE_ITEM})
+        yield Option(key, item.name, detail=f"Adds to {trait_name(plan.rules, item.trait)} · takes {base}")
 
 
 @asks("level", "To what level?")
 def ask_item_level(plan: Plan) -> Iterator[Option]:
-    for level, row in enumerate(plan.book.crafting[: plan.person.level], 1):
+    for level, row in enumerate(plan.rules.crafting[: plan.person.level], 1):
         yield Option(str(level), f"Level {level}, {row.months} months", detail=row.powers)
 
 
 @costs
 def cost_of_enchanting(plan: Plan) -> Amounts:
-    components = plan.book.crafting[plan.number("level") - 1].components
-    return in_kind(plan.book, "components", components) | {
-        plan.book.items[plan.picks["item"]].base: BASE_ITEM
+    components = plan.rules.crafting[plan.number("level") - 1].components
+    return in_kind(plan.rules, "components", components) | {
+        plan.rules.items[plan.picks["item"]].base: BASE_ITEM
     }
 
 
@@ -94,18 +94,18 @@ def begin_crafting(attempt: Attempt, task: Task) -> None:
 
 @procedure
 def enchant(attempt: Attempt, task: Task, quality: str) -> None:
-    book, plan, words = attempt.rules, attempt.plan, attempt.order.words
+    rules, plan, words = attempt.rules, attempt.plan, attempt.order.words
     curse = "it hates its maker" * (quality == "cursed")
     item = make_item(
         attempt, attempt.domain, attempt.purpose, plan.picks["item"], plan.number("level"), curse
     )
     item.name = words["name"]
-    item.purpose = attempt.choose("desire", book.desires) if curse else words.get("purpose", "")
+    item.purpose = attempt.choose("desire", rules.desires) if curse else words.get("purpose", "")
     if quality == "extra":
         item.bonus += 1
         item.powers = f"{item.powers}, and one more" if item.powers else "one"
     (plan.person if curse else attempt.domain).items.append(item)
-    attempt.say(describe_item(book, item), f"{plan.person.name} now bears" if curse else "Now in the vault")
+    attempt.say(describe_item(rules, item), f"{plan.person.name} now bears" if curse else "Now in the vault")
 
 
 def _work_on(month: Month, domain: Domain, project: Project) -> None:
@@ -114,7 +114,7 @@ def _work_on(month: Month, domain: Domain, project: Project) -> None:
     if maker is None or maker.status == "dead":
         domain.projects.remove(project)
         month.tell(domain, f"{name} will never be finished, now that its maker is gone.")
-    elif not maker.able or not any(site.pace for site in places_for(month.book, domain, order.picks["art"])):
+    elif not maker.able or not any(site.pace for site in places_for(month.rules, domain, order.picks["art"])):
         month.tell(
             domain,
             f"No work was done on {name}: {'it had no place' if maker.able else 'its maker could not'}.",
@@ -126,7 +126,7 @@ def _work_on(month: Month, domain: Domain, project: Project) -> None:
         domain.projects.remove(project)
         attempt = Attempt(month, domain, order)
         attempt.plan.helpers = [p.id for p in attempt.plan.team if p.able and p is not maker]
-        attempt.mark = Mark(attempt.plan.number("level"))
+        attempt.opposition = Opposition(attempt.plan.number("level"))
         attempt.check(attempt.plan.kind.reactions[0])
         attempt.take_effect()
 

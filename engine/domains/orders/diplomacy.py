@@ -25,13 +25,13 @@ def between(one: Domain, other: Domain) -> tuple[Relation, Relation]:
     return one.relations.setdefault(other.id, Relation()), other.relations.setdefault(one.id, Relation())
 
 
-def terms_text(book: DomainRules, terms: Terms) -> str:
-    give, get = book.amounts({terms.give: terms.give_amount}), book.amounts({terms.get: terms.get_amount})
+def terms_text(rules: DomainRules, terms: Terms) -> str:
+    give, get = rules.amounts({terms.give: terms.give_amount}), rules.amounts({terms.get: terms.get_amount})
     return f"you give {give} and get {get} each month"
 
 
-def proposal_text(book: DomainRules, proposal: Proposal) -> str:
-    return PACTS[proposal.pact] + (f": {terms_text(book, proposal.terms)}" if proposal.terms else "")
+def proposal_text(rules: DomainRules, proposal: Proposal) -> str:
+    return PACTS[proposal.pact] + (f": {terms_text(rules, proposal.terms)}" if proposal.terms else "")
 
 
 def obstacle_to(pact: Pact, relation: Relation) -> str:
@@ -96,7 +96,7 @@ def ask_disputant(plan: Plan) -> Iterator[Option]:
 
 @asks("give", "What will you send?", wording="")
 def ask_export(plan: Plan) -> Iterator[Option]:
-    return (Option(key, plan.book.name_of(key)) for key in (*plan.book.resources, "gp"))
+    return (Option(key, plan.rules.name_of(key)) for key in (*plan.rules.resources, "gp"))
 
 
 @asks("get", "What do you want for it?", wording="")
@@ -121,26 +121,26 @@ def terms_of(plan: Plan) -> Terms | None:
 
 @asks("lots", "How much a month?", wording="")
 def ask_trade_lots(plan: Plan) -> Iterator[Option]:
-    name = plan.book.name_of(_sides(plan)[0])
+    name = plan.rules.name_of(_sides(plan)[0])
     return (Option(str(lots), f"{lots} {name}") for lots in range(1, MOST_LOTS + 1))
 
 
 def _unfair(plan: Plan, rival: Neighbour | None, terms: Terms) -> str:
-    losing = plan.book.value(terms.give) * terms.give_amount < plan.book.value(terms.get) * terms.get_amount
+    losing = plan.rules.value(terms.give) * terms.give_amount < plan.rules.value(terms.get) * terms.get_amount
     return f"{rival.name} will not hear of a trade at a loss" if rival and not rival.played and losing else ""
 
 
 @asks("price", "In return for how much?")
 def ask_trade_price(plan: Plan) -> Iterator[Option]:
-    book, (counted, priced) = plan.book, _sides(plan)
-    worth = book.value(counted) * plan.number("lots")
+    rules, (counted, priced) = plan.rules, _sides(plan)
+    worth = rules.value(counted) * plan.number("lots")
     in_gp = (ceil(worth * percent / 100) for percent in PRICE_PERCENTS)
     for amount in in_gp if priced == "gp" else range(1, 2 * MOST_LOTS + 1):
         terms = terms_of(plan.with_pick("price", str(amount)))
         assert terms is not None
         sides = ((terms.give, terms.give_amount), (terms.get, terms.get_amount))
-        label = " for ".join(book.amounts({key: n}) for key, n in sides)
-        worths = " for ".join(f"{book.value(key) * n} gp" for key, n in sides)
+        label = " for ".join(rules.amounts({key: n}) for key, n in sides)
+        worths = " for ".join(f"{rules.value(key) * n} gp" for key, n in sides)
         yield never(amount, label, _unfair(plan, plan.sight.neighbour(plan.number("rival")), terms), worths)
 
 
@@ -170,7 +170,7 @@ def propose(attempt: Attempt, task: Task) -> None:
     def announce() -> None:
         if proposal in them.proposals:
             month.tell(
-                them, f"{domain.name} proposes {proposal_text(month.book, proposal)}. Answer in /order."
+                them, f"{domain.name} proposes {proposal_text(month.rules, proposal)}. Answer in /order."
             )
 
     month.afterwards.append(announce)
@@ -205,7 +205,7 @@ def _exchange(month: Month, one: Domain, other: Domain, terms: Terms) -> None:
             if lost := each.give_amount - due[giver.id]:
                 month.tell(
                     taker,
-                    f"Raiders took {month.book.amounts({each.give: lost})} on its way from {giver.name}.",
+                    f"Raiders took {month.rules.amounts({each.give: lost})} on its way from {giver.name}.",
                 )
         else:
             cause = "you" if giver in short else "they"

@@ -22,11 +22,11 @@ def capacity(site: Site, usual: int) -> int:
 
 @asks("amount", "How much?")
 def ask_batch(plan: Plan) -> Iterator[Option]:
-    site, book = plan.site, plan.book
-    kind = book.sites[site.kind]
-    name, most = book.name_of(kind.makes), capacity(site, kind.batch)
+    site, rules = plan.site, plan.rules
+    kind = rules.sites[site.kind]
+    name, most = rules.name_of(kind.makes), capacity(site, kind.batch)
     believed = plan.own.survey(site.hex).resources
-    limit = believed.get(kind.makes, 0) if believed is not None and book.is_holding(site.kind) else most
+    limit = believed.get(kind.makes, 0) if believed is not None and rules.is_holding(site.kind) else most
     for amount in range(1, kind.batch + 1):
         blocked = "it is damaged" * (amount > most) or f"{site.hex} yields {limit} {name}" * (amount > limit)
         yield Option(str(amount), f"{amount} {name}", blocked=blocked)
@@ -34,8 +34,8 @@ def ask_batch(plan: Plan) -> Iterator[Option]:
 
 @costs
 def cost_of_batch(plan: Plan) -> Amounts:
-    makes, amount = plan.book.sites[plan.site.kind].makes, plan.number("amount")
-    return {key: each * amount for key, each in plan.book.resources[makes].inputs.items()} | {makes: -amount}
+    makes, amount = plan.rules.sites[plan.site.kind].makes, plan.number("amount")
+    return {key: each * amount for key, each in plan.rules.resources[makes].inputs.items()} | {makes: -amount}
 
 
 @dataclass(slots=True)
@@ -58,17 +58,17 @@ def collect(attempt: Attempt, task: Task) -> None:
 
 
 def _make_one(month: Month, batch: Batch, drawn: Counter[tuple[str, str]]) -> None:
-    book, domain, where = month.book, batch.attempt.domain, (batch.site.hex, batch.makes)
-    inputs = book.resources[batch.makes].inputs
+    rules, domain, where = month.rules, batch.attempt.domain, (batch.site.hex, batch.makes)
+    inputs = rules.resources[batch.makes].inputs
     yields = month.world.hexes[batch.site.hex].resources.get(batch.makes, 0)
-    if batch.made >= capacity(batch.site, book.sites[batch.site.kind].batch):
+    if batch.made >= capacity(batch.site, rules.sites[batch.site.kind].batch):
         batch.short_of = "it is damaged"
-    elif book.is_holding(batch.site.kind) and drawn[where] >= yields:
+    elif rules.is_holding(batch.site.kind) and drawn[where] >= yields:
         batch.short_of = f"{batch.site.hex} yields only {yields} a month, to all who work it"
         if (believed := domain.survey(batch.site.hex).resources) is not None:
             believed.pop(batch.makes, None)
             believed |= {batch.makes: yields} if yields else {}
-    elif missing := [book.name_of(key) for key, amount in inputs.items() if domain.amount(key) < amount]:
+    elif missing := [rules.name_of(key) for key, amount in inputs.items() if domain.amount(key) < amount]:
         batch.short_of = f"there was too little {' and '.join(missing)}"
     else:
         for key, amount in inputs.items():
@@ -92,15 +92,15 @@ def _work_the_sites(month: Month) -> None:
         month.deliver(attempt.domain, batch.makes, output, "made")
         driven = f", {number(output - batch.made)} of it by forced labour" * (output > batch.made)
         short = f", because {batch.short_of}" * bool(batch.short_of)
-        attempt.say(f"Made {number(output)} {month.book.name_of(batch.makes)}{driven}{short}.")
+        attempt.say(f"Made {number(output)} {month.rules.name_of(batch.makes)}{driven}{short}.")
 
 
-def selling_price(book: DomainRules, key: str, lots: int) -> int:
-    return book.value(key) * lots * book.numbers.sell_percent // 100
+def selling_price(rules: DomainRules, key: str, lots: int) -> int:
+    return rules.value(key) * lots * rules.numbers.sell_percent // 100
 
 
-def buying_price(book: DomainRules, key: str, lots: int) -> int:
-    return ceil(book.value(key) * lots * book.numbers.buy_percent / 100)
+def buying_price(rules: DomainRules, key: str, lots: int) -> int:
+    return ceil(rules.value(key) * lots * rules.numbers.buy_percent / 100)
 
 
 def _one_way(plan: Plan, key: str) -> str:
@@ -111,27 +111,27 @@ def _one_way(plan: Plan, key: str) -> str:
 
 @asks("resource", "Sell what?", "there is nothing in store", wording="")
 def ask_stock(plan: Plan) -> Iterator[Option]:
-    for key, resource in plan.book.resources.items():
+    for key, resource in plan.rules.resources.items():
         have = spare(plan.with_pick("resource", key), key)
-        detail = f"{number(have)} to spare · {selling_price(plan.book, key, 1)} gp each{_one_way(plan, key)}"
+        detail = f"{number(have)} to spare · {selling_price(plan.rules, key, 1)} gp each{_one_way(plan, key)}"
         yield Option(key, resource.name, detail=detail, blocked="there is nothing to spare" * (have < 1))
 
 
 @asks("amount", "How many?")
 def ask_lots_sold(plan: Plan) -> Iterator[Option]:
-    most = capacity(plan.site, plan.book.numbers.market_lots)
+    most = capacity(plan.site, plan.rules.numbers.market_lots)
     sold = sum(
         int(o.picks.get("amount", 0)) for o in plan.others if o.lead == plan.lead and o.kind == plan.key
     )
-    for lots in range(1, plan.book.numbers.market_lots + 1):
+    for lots in range(1, plan.rules.numbers.market_lots + 1):
         full = f"this market takes {most} units a month" * (sold + lots > most)
-        yield Option(str(lots), f"{lots} {plan.book.name_of(plan.picks['resource'])}", blocked=full)
+        yield Option(str(lots), f"{lots} {plan.rules.name_of(plan.picks['resource'])}", blocked=full)
 
 
 @costs
 def cost_of_sale(plan: Plan) -> Amounts:
     key, lots = plan.picks["resource"], plan.number("amount")
-    return {key: lots, "gp": -selling_price(plan.book, key, lots)}
+    return {key: lots, "gp": -selling_price(plan.rules, key, lots)}
 
 
 def _sold(month: Month) -> Counter[int]:
@@ -140,9 +140,9 @@ def _sold(month: Month) -> Counter[int]:
 
 @procedure
 def sell(attempt: Attempt, task: Task) -> None:
-    plan, month, book = attempt.plan, attempt.month, attempt.rules
+    plan, month, rules = attempt.plan, attempt.month, attempt.rules
     key, sold = plan.picks["resource"], month.for_this_stage(_sold)
-    room = capacity(plan.site, book.numbers.market_lots) - sold[plan.lead]
+    room = capacity(plan.site, rules.numbers.market_lots) - sold[plan.lead]
     lots = min(
         plan.number("amount") - attempt.domain.waylaid.get(attempt.order.key, 0),
         int(attempt.domain.amount(key)),
@@ -150,21 +150,23 @@ def sell(attempt: Attempt, task: Task) -> None:
     )
     sold[plan.lead] += lots
     month.change(attempt.domain, key, -lots, "sold")
-    month.deliver(attempt.domain, "gp", selling_price(book, key, lots), "sales")
+    month.deliver(attempt.domain, "gp", selling_price(rules, key, lots), "sales")
     why = " The market would take no more." if lots == room else " No more reached the market."
-    sale = f"Sold {lots} {book.name_of(key)} for {selling_price(book, key, lots)} gp."
+    sale = f"Sold {lots} {rules.name_of(key)} for {selling_price(rules, key, lots)} gp."
     attempt.say(sale + why * (lots < plan.number("amount")))
 
 
 @asks("resource", "Buy what?", wording="")
 def ask_ware(plan: Plan) -> Iterator[Option]:
-    for key, resource in plan.book.resources.items():
-        yield never(key, resource.name, "", f"{buying_price(plan.book, key, 1)} gp each{_one_way(plan, key)}")
+    for key, resource in plan.rules.resources.items():
+        yield never(
+            key, resource.name, "", f"{buying_price(plan.rules, key, 1)} gp each{_one_way(plan, key)}"
+        )
 
 
 @asks("amount", "How many?")
 def ask_lots_bought(plan: Plan) -> Iterator[Option]:
-    usual, name = plan.book.numbers.market_stock, plan.book.name_of(plan.picks["resource"])
+    usual, name = plan.rules.numbers.market_stock, plan.rules.name_of(plan.picks["resource"])
     for lots in range(1, usual + 1):
         yield never(
             lots, f"{lots} {name}", "the damaged market has not so many" * (lots > capacity(plan.site, usual))
@@ -174,4 +176,4 @@ def ask_lots_bought(plan: Plan) -> Iterator[Option]:
 @costs
 def cost_of_purchase(plan: Plan) -> Amounts:
     key, lots = plan.picks["resource"], plan.number("amount")
-    return {"gp": buying_price(plan.book, key, lots), key: -lots}
+    return {"gp": buying_price(plan.rules, key, lots), key: -lots}

@@ -29,15 +29,17 @@ def features_text(features: Features) -> str:
     return "; ".join(filter(None, parts)) or "nothing hidden"
 
 
-def resources_text(book: DomainRules, resources: dict[str, int]) -> str:
-    return book.amounts({key: resources[key] for key in book.resources if key in resources}) or "no resources"
+def resources_text(rules: DomainRules, resources: dict[str, int]) -> str:
+    return (
+        rules.amounts({key: resources[key] for key in rules.resources if key in resources}) or "no resources"
+    )
 
 
-def survey_text(book: DomainRules, survey: Survey) -> str:
+def survey_text(rules: DomainRules, survey: Survey) -> str:
     parts = (
         f"level {survey.level}" if survey.level else "unexplored",
         "cleared" * survey.cleared,
-        "" if survey.resources is None else resources_text(book, survey.resources),
+        "" if survey.resources is None else resources_text(rules, survey.resources),
         "" if survey.features is None else features_text(survey.features),
         f"{counted(survey.mapped, 'floor')} mapped" * bool(survey.mapped),
     )
@@ -61,7 +63,7 @@ def ask_near_hex(plan: Plan) -> Iterator[Option]:
     for name in dict.fromkeys([*lost_in, *sorted(sight.reach, key=known)]):
         if wanted not in (None, name):
             continue
-        about = f"{sight.describe_land(name)} · {survey_text(plan.book, plan.own.survey(name))}"
+        about = f"{sight.describe_land(name)} · {survey_text(plan.rules, plan.own.survey(name))}"
         yield Option(name, name, detail="Someone is lost there · " * (name in lost_in) + about)
 
 
@@ -181,7 +183,14 @@ def each_suffers(attempt: Attempt, task: Task, table: str) -> list[Task]:
 def suffer(attempt: Attempt, task: Task, fate: Fate) -> None:
     """With nobody singled out, it falls on the first of the party."""
     for victim in (attempt.party or _party(attempt))[task.target or 0 :][:1]:
-        harm(victim.body, victim.full_hits, fate, attempt.month.number, attempt.mark.level, _place(attempt))
+        harm(
+            victim.body,
+            victim.full_hits,
+            fate,
+            attempt.month.number,
+            attempt.opposition.level,
+            _place(attempt),
+        )
 
 
 @procedure
@@ -226,7 +235,9 @@ def cursed_find(attempt: Attempt, task: Task, trouble: int) -> None:
             attempt.choose("item", list(attempt.rules.items)),
             attempt.choose("curse", attempt.rules.curses),
         )
-        item = make_item(attempt, attempt.domain, attempt.purpose, kind, attempt.mark.level, curse=curse)
+        item = make_item(
+            attempt, attempt.domain, attempt.purpose, kind, attempt.opposition.level, curse=curse
+        )
         bearer = next(iter(_survivors(attempt)), None)
         (bearer or attempt.domain).items.append(item)
         attempt.domain.trouble_due += trouble

@@ -40,7 +40,7 @@ def _items(sight: Sight) -> Iterator[Option]:
     for key, (item, holder) in _holdings(sight).items():
         label = f"{item.name}, with {holder.name}" if holder else f"{item.name}, in the vault"
         clings = "it is cursed, and will not be put down" * bool(item.curse and holder)
-        yield Option(key, label, detail=describe_item(sight.book, item), blocked=clings)
+        yield Option(key, label, detail=describe_item(sight.rules, item), blocked=clings)
 
 
 def _takers(sight: Sight, key: str) -> Iterator[Option]:
@@ -57,7 +57,7 @@ def _hand(turn: Turn, sight: Sight, key: str, to: str) -> str:
     (holder or sight.own).items.remove(item)
     (taker or sight.own).items.append(item)
     if holder:
-        holder.hits = min(holder.hits, full_hits(sight.book, holder))
+        holder.hits = min(holder.hits, full_hits(sight.rules, holder))
     return f"{item.name} goes to {taker.name if taker else 'the vault'}"
 
 
@@ -69,7 +69,7 @@ def _swappable(sight: Sight) -> Iterator[Option]:
                 and talents(person, kind_of(talent))
                 and talent not in talents(person)
             ):
-                yield Option(f"{person.id}/{talent}", f"{person.name}: {talent_name(sight.book, talent)}")
+                yield Option(f"{person.id}/{talent}", f"{person.name}: {talent_name(sight.rules, talent)}")
 
 
 def _swapper(sight: Sight, key: str) -> tuple[Person, str]:
@@ -80,12 +80,13 @@ def _swapper(sight: Sight, key: str) -> tuple[Person, str]:
 def _replaceable(sight: Sight, key: str) -> Iterator[Option]:
     person, talent = _swapper(sight, key)
     return (
-        Option(old, f"In place of {talent_name(sight.book, old)}") for old in talents(person, kind_of(talent))
+        Option(old, f"In place of {talent_name(sight.rules, old)}")
+        for old in talents(person, kind_of(talent))
     )
 
 
 def _swap(turn: Turn, sight: Sight, key: str, old: str) -> str:
-    return take_up(sight.book, *_swapper(sight, key), old).rstrip(".")
+    return take_up(sight.rules, *_swapper(sight, key), old).rstrip(".")
 
 
 def _quits(sight: Sight, prisoner: Prisoner) -> bool:
@@ -181,7 +182,7 @@ def _disband(turn: Turn, sight: Sight, key: str, _: str) -> str:
     sight.own.units.remove(unit)
     turn.add(
         changed(
-            sight.book, sight.own, "population", sum(s.status == "free" for s in unit.soldiers), "disbanded"
+            sight.rules, sight.own, "population", sum(s.status == "free" for s in unit.soldiers), "disbanded"
         )
     )
     return f"{unit.name} is disbanded"

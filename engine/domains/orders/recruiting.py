@@ -8,7 +8,7 @@ from engine.core.names import listing, signed
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
 from engine.domains.people import MAX_PEOPLE, make_person, skill_list
-from engine.domains.planning.difficulty import DCS, Mark
+from engine.domains.planning.difficulty import DCS, Opposition
 from engine.domains.planning.plan import Plan, asks, costs, never
 from engine.domains.state import Amounts, Informant
 
@@ -21,11 +21,11 @@ def step(steps: list[tuple[int, int]], figure: int) -> int:
     return next((dc for least, dc in reversed(steps) if figure >= least), steps[0][1])
 
 
-def _locate_dc(plan: Plan, mark: Mark) -> int:
-    book, tables = plan.book, plan.book.recruiting
+def _locate_dc(plan: Plan, opposition: Opposition) -> int:
+    rules, tables = plan.rules, plan.rules.recruiting
     return (
-        book.numbers.locate_dc
-        + tables.rarities[book.skills[plan.picks["skill"]].rarity].dc
+        rules.numbers.locate_dc
+        + tables.rarities[rules.skills[plan.picks["skill"]].rarity].dc
         + tables.ranks[plan.picks["rank"]].dc
         + step(tables.steps["level"], plan.number("level"))
         + sum(tables.methods[key].dc for key in plan.picks["methods"].strip(NO_METHOD))
@@ -39,23 +39,23 @@ DCS["locate"] = _locate_dc
 @asks("skill", "With which skill?")
 def ask_wanted_skill(plan: Plan) -> Iterator[Option]:
     full = f"a domain can have at most {MAX_PEOPLE} specialists" * (len(plan.own.people) >= MAX_PEOPLE)
-    for key, skill in plan.book.skills.items():
-        rarity = plan.book.recruiting.rarities[skill.rarity]
+    for key, skill in plan.rules.skills.items():
+        rarity = plan.rules.recruiting.rarities[skill.rarity]
         yield never(key, f"{skill.trade} ({skill.name})", full, f"{rarity.name}: DC {signed(rarity.dc)}")
 
 
 @asks("rank", "How skilled?")
 def ask_rank(plan: Plan) -> Iterator[Option]:
-    for key, rank in plan.book.recruiting.ranks.items():
+    for key, rank in plan.rules.recruiting.ranks.items():
         yield Option(key, f"{rank.name} {signed(rank.skill)}", detail=f"DC {signed(rank.dc)}")
 
 
 @asks("level", "Of what level?")
 def ask_hire_level(plan: Plan) -> Iterator[Option]:
-    treasure = plan.book.treasure
+    treasure = plan.rules.treasure
     for level in range(1, HIGHEST_HIRE + 1):
         usual = treasure.price(level) * (treasure.parcel_die + 1) // (2 * treasure.parcel_parts * 10)
-        dc = signed(step(plan.book.recruiting.steps["level"], level))
+        dc = signed(step(plan.rules.recruiting.steps["level"], level))
         yield Option(
             str(level), f"Level {level}", detail=f"DC {dc} · a fair wage is about {usual} gp a month"
         )
@@ -63,7 +63,7 @@ def ask_hire_level(plan: Plan) -> Iterator[Option]:
 
 @asks("methods", "How will you look?")
 def ask_methods(plan: Plan) -> Iterator[Option]:
-    methods = plan.book.recruiting.methods
+    methods = plan.rules.recruiting.methods
     yield Option(NO_METHOD, "Word of mouth")
     for count in range(1, len(methods) + 1):
         for keys in combinations(methods, count):
@@ -72,7 +72,9 @@ def ask_methods(plan: Plan) -> Iterator[Option]:
 
 @costs
 def cost_of_advertising(plan: Plan) -> Amounts:
-    return {"gp": sum(plan.book.recruiting.methods[key].gp for key in plan.picks["methods"].strip(NO_METHOD))}
+    return {
+        "gp": sum(plan.rules.recruiting.methods[key].gp for key in plan.picks["methods"].strip(NO_METHOD))
+    }
 
 
 @procedure
@@ -97,18 +99,18 @@ def sham(attempt: Attempt, task: Task, kind: str) -> None:
 
 @procedure
 def hire(attempt: Attempt, task: Task, twentieths: int) -> None:
-    month, plan, book, domain = attempt.month, attempt.plan, attempt.rules, attempt.domain
+    month, plan, rules, domain = attempt.month, attempt.plan, attempt.rules, attempt.domain
     skill, level = plan.picks["skill"], plan.number("level")
     wage = max(attempt.parcel(level) * twentieths // WAGE_PARTS, 1)
-    skills = {skill: book.recruiting.ranks[plan.picks["rank"]].skill}
-    person = make_person(attempt, domain, attempt.purpose, book.skills[skill].trade, level, skills, wage)
+    skills = {skill: rules.recruiting.ranks[plan.picks["rank"]].skill}
+    person = make_person(attempt, domain, attempt.purpose, rules.skills[skill].trade, level, skills, wage)
     person.hired_in = month.number
-    attempt.say(f"level {level}, {skill_list(book, person)}, {wage} gp a month", f"{person.name} joins you")
+    attempt.say(f"level {level}, {skill_list(rules, person)}, {wage} gp a month", f"{person.name} joins you")
     if not attempt.sham:
         return
     month.secrets(domain).shams[person.id] = attempt.sham
-    attempt.confide(f"{person.name} {book.shams[attempt.sham].text}.")
-    rivals = [each for each in month.domains if each is not domain] if book.shams[attempt.sham].spies else []
+    attempt.confide(f"{person.name} {rules.shams[attempt.sham].text}.")
+    rivals = [each for each in month.domains if each is not domain] if rules.shams[attempt.sham].spies else []
     if rivals:
         master = attempt.choose("master", rivals)
         master.informants.append(

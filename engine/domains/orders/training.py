@@ -28,9 +28,9 @@ def kind_of(talent: str) -> str:
     return talent.partition("/")[0]
 
 
-def talent_name(book: DomainRules, talent: str) -> str:
+def talent_name(rules: DomainRules, talent: str) -> str:
     kind, _, key = talent.partition("/")
-    return key if kind == "power" else book.skills[key].name if kind == "skill" else book.feats[key].name
+    return key if kind == "power" else rules.skills[key].name if kind == "skill" else rules.feats[key].name
 
 
 def talent_key(talent: str) -> str:
@@ -50,12 +50,12 @@ def talent_from(domain: Domain, key: str) -> str:
     return found
 
 
-def offer(book: DomainRules, candidates: Iterable[str], person: Person | None = None) -> Iterator[Option]:
+def offer(rules: DomainRules, candidates: Iterable[str], person: Person | None = None) -> Iterator[Option]:
     """Each once, without those that the person already has."""
     known = talents(person) if person else []
     for talent in dict.fromkeys(candidates):
         if talent not in known:
-            yield Option(talent_key(talent), talent_name(book, talent), detail=kind_of(talent).title())
+            yield Option(talent_key(talent), talent_name(rules, talent), detail=kind_of(talent).title())
 
 
 def _taught(plan: Plan, kind: str) -> list[str]:
@@ -65,7 +65,7 @@ def _taught(plan: Plan, kind: str) -> list[str]:
 
 
 def _unstudied(plan: Plan, kind: str) -> Iterator[Option]:
-    return offer(plan.book, (t for t in _taught(plan, kind) if t not in plan.person.researched), plan.person)
+    return offer(plan.rules, (t for t in _taught(plan, kind) if t not in plan.person.researched), plan.person)
 
 
 @asks("talent", "Study which skill?", "nobody can teach them a new skill")
@@ -96,9 +96,9 @@ def ask_tutor(plan: Plan) -> Iterator[Option]:
 
 def _for_a_slot(plan: Plan, kind: str) -> Iterator[Option]:
     person = plan.person
-    full = len(talents(person, kind)) >= slots(plan.book, person)
+    full = len(talents(person, kind)) >= slots(plan.rules, person)
     candidates = [*(t for t in person.researched if kind_of(t) == kind), *_taught(plan, kind)]
-    for option in offer(plan.book, candidates, person):
+    for option in offer(plan.rules, candidates, person):
         yield never(option.key, option.label, f"they have no empty {kind} slot" * full)
 
 
@@ -114,13 +114,13 @@ def ask_slot_power(plan: Plan) -> Iterator[Option]:
 
 @asks("talent", "Take up what?", "nothing else is open to them")
 def ask_open_talent(plan: Plan) -> Iterator[Option]:
-    common = (f"skill/{key}" for key, skill in plan.book.skills.items() if skill.rarity == "common")
-    return offer(plan.book, (*plan.person.researched, *plan.person.once_known, *common), plan.person)
+    common = (f"skill/{key}" for key, skill in plan.rules.skills.items() if skill.rarity == "common")
+    return offer(plan.rules, (*plan.person.researched, *plan.person.once_known, *common), plan.person)
 
 
 @asks("old", "In place of what?", "they have nothing of that kind to give up", wording="in place of {}")
 def ask_old_talent(plan: Plan) -> Iterator[Option]:
-    return offer(plan.book, talents(plan.person, kind_of(plan.picks["talent"])))
+    return offer(plan.rules, talents(plan.person, kind_of(plan.picks["talent"])))
 
 
 @asks("art", "What kind of power?")
@@ -129,7 +129,7 @@ def ask_power_source(plan: Plan) -> Iterator[Option]:
         full = f"they can hold {MAX_RESEARCHED} pieces of research" * (
             len(plan.person.researched) >= MAX_RESEARCHED
         )
-        yield never(option.key, plan.book.skills[option.key].power.capitalize(), option.blocked or full)
+        yield never(option.key, plan.rules.skills[option.key].power.capitalize(), option.blocked or full)
 
 
 @asks("level", "Of what level?")
@@ -146,27 +146,29 @@ def ask_next_level(plan: Plan) -> Iterator[Option]:
         )
 
 
-def _tier(book: DomainRules, person: Person) -> int:
-    return (person.level - 1) // book.numbers.levels_per_tier + 1
+def _tier(rules: DomainRules, person: Person) -> int:
+    return (person.level - 1) // rules.numbers.levels_per_tier + 1
 
 
 @asks("stat", "Which stat?", "every stat has been trained in this tier")
 def ask_stat(plan: Plan) -> Iterator[Option]:
-    book, person = plan.book, plan.person
-    for stat in book.stats:
-        if _tier(book, person) not in person.stats.get(stat, ()):
-            helps = ", ".join(book.skills[key].name for key in person.skills if book.skills[key].stat == stat)
+    rules, person = plan.rules, plan.person
+    for stat in rules.stats:
+        if _tier(rules, person) not in person.stats.get(stat, ()):
+            helps = ", ".join(
+                rules.skills[key].name for key in person.skills if rules.skills[key].stat == stat
+            )
             yield Option(
                 stat, stat, detail=f"Adds to their {helps}" if helps else "Adds to none of their skills"
             )
 
 
-def take_up(book: DomainRules, person: Person, new: str, old: str | None = None) -> str:
+def take_up(rules: DomainRules, person: Person, new: str, old: str | None = None) -> str:
     """Learn a talent, in place of another if one is named. A skill keeps the rank of the one it replaces."""
     kind, _, key = new.partition("/")
     given_up = old.partition("/")[2] if old else None
     if kind == "skill":
-        lowest = min(rank.skill for rank in book.recruiting.ranks.values())
+        lowest = min(rank.skill for rank in rules.recruiting.ranks.values())
         person.skills[key] = person.skills.pop(given_up) if given_up else lowest
     elif kind == "power":
         person.powers = (*(each for each in person.powers if each != given_up), key)
@@ -174,9 +176,9 @@ def take_up(book: DomainRules, person: Person, new: str, old: str | None = None)
         person.feats = (*(each for each in person.feats if each != given_up), key)
     person.researched = tuple(talent for talent in person.researched if talent != new)
     person.once_known = tuple(t for t in person.once_known if t not in (new, old)) + ((old,) if old else ())
-    person.hits = min(person.hits, full_hits(book, person))
-    return f"{person.name} now has {talent_name(book, new)}" + (
-        f", in place of {talent_name(book, old)}." if old else "."
+    person.hits = min(person.hits, full_hits(rules, person))
+    return f"{person.name} now has {talent_name(rules, new)}" + (
+        f", in place of {talent_name(rules, old)}." if old else "."
     )
 
 
@@ -196,7 +198,7 @@ def study(attempt: Attempt, task: Task) -> None:
 @procedure
 def research_power(attempt: Attempt, task: Task) -> None:
     plan, person = attempt.plan, attempt.plan.person
-    source = plan.book.skills[plan.picks["art"]].power
+    source = plan.rules.skills[plan.picks["art"]].power
     name = f"{attempt.order.words['name']} (level {plan.number('level')} {source})"
     if f"power/{name}" not in (*person.researched, *talents(person)):
         person.researched += (f"power/{name}",)

@@ -32,9 +32,9 @@ DC_RULES = {
 }
 
 
-def _check_lines(book: DomainRules, key: str) -> Iterator[Line]:
-    check = book.checks[key]
-    attack = f", attacking at its level + {book.numbers.attack_bonus}" * (check.rolls == "attack")
+def _check_lines(rules: DomainRules, key: str) -> Iterator[Line]:
+    check = rules.checks[key]
+    attack = f", attacking at its level + {rules.numbers.attack_bonus}" * (check.rolls == "attack")
     yield Heading(check.name)
     yield Note(DC_RULES.get(check.dc, str(check.fixed_dc)) + attack, "DC")
     for grade in GRADES:
@@ -42,24 +42,24 @@ def _check_lines(book: DomainRules, key: str) -> Iterator[Line]:
     named = (
         str(arg) for grade in GRADES for e in check.outcome(grade).effects for arg in dict(e).get("args", ())
     )
-    for table in (book.tables[name] for name in named if name in book.tables):
-        yield from table_lines(book, table)
+    for table in (rules.tables[name] for name in named if name in rules.tables):
+        yield from table_lines(rules, table)
 
 
-def _order_page(book: DomainRules, kind: OrderType) -> Section:
-    skills = listing((book.skills[key].name for key in kind.skills), "or")
+def _order_page(rules: DomainRules, kind: OrderType) -> Section:
+    skills = listing((rules.skills[key].name for key in kind.skills), "or")
     facts = {
         "Needs" if kind.trained else "Uses": skills,
         "Costs": f"{counted(kind.parcels, 'treasure parcel')} of the level" * bool(kind.parcels),
-        "Price": book.amounts(kind.price),
-        "Helpers": f"up to {book.numbers.most_helpers}" * kind.takes_helpers,
+        "Price": rules.amounts(kind.price),
+        "Helpers": f"up to {rules.numbers.most_helpers}" * kind.takes_helpers,
     }
-    checks = (line for key in book.checks_of(kind) for line in _check_lines(book, key))
+    checks = (line for key in rules.checks_of(kind) for line in _check_lines(rules, key))
     return page(f"{kind.name} (order)", kind.text, facts, *checks)
 
 
-def _recruiting_page(book: DomainRules) -> Section:
-    tables = book.recruiting
+def _recruiting_page(rules: DomainRules) -> Section:
+    tables = rules.recruiting
     groups = {"Skill": tables.rarities, "Rank": tables.ranks, "Each method": tables.methods}
     facts = {
         name: ", ".join(f"{m.name} {signed(m.dc)}" + f" ({m.gp} gp)" * bool(m.gp) for m in group.values())
@@ -67,18 +67,18 @@ def _recruiting_page(book: DomainRules) -> Section:
     }
     for name, steps in tables.steps.items():
         facts[name.title()] = ", ".join(f"from {least:,}: {signed(dc)}" for least, dc in steps)
-    return page("Recruiting modifiers (table)", f"Each is added to DC {book.numbers.locate_dc}.", facts)
+    return page("Recruiting modifiers (table)", f"Each is added to DC {rules.numbers.locate_dc}.", facts)
 
 
-def _war_pages(book: DomainRules) -> Iterator[Section]:
-    war = book.war
+def _war_pages(rules: DomainRules) -> Iterator[Section]:
+    war = rules.war
 
-    def ways(figures: tuple[int, int, int], mark: str = "") -> str:
-        return "/".join(f"{mark}{figure}" for figure in figures)
+    def ways(figures: tuple[int, int, int], sign: str = "") -> str:
+        return "/".join(f"{sign}{figure}" for figure in figures)
 
     land = {
         t.name: f"{ways(t.days)} days · patrol {ways(t.patrol, '×')} · raid DC {signed(t.raid)}"
-        for t in book.terrains.values()
+        for t in rules.terrains.values()
     }
     land["Forest adds"] = (
         f"{ways(war.forest_days)} days · patrol {ways(war.forest_patrol)} · raid DC {signed(war.raid_forest)}"
@@ -87,49 +87,50 @@ def _war_pages(book: DomainRules) -> Iterator[Section]:
     yield page("Terrain (table)", "Three figures are for a road, a trail and the wild.", land)
     patrols = {f"Speed {speed}": " · ".join(map(str, row)) for speed, row in war.patrols.items()}
     yield page("Units to patrol a hex (table)", "At ×1, ×2, ×3 and ×4.", patrols)
-    kinds = {levy.name: book.amounts(levy.cost) for levy in war.levies.values()}
+    kinds = {levy.name: rules.amounts(levy.cost) for levy in war.levies.values()}
     yield page(
         "Units and gear (table)",
         "",
-        kinds | {g.name: f"{book.amounts(g.cost)}. {g.text}" for g in war.gear.values()},
+        kinds | {g.name: f"{rules.amounts(g.cost)}. {g.text}" for g in war.gear.values()},
     )
 
 
-def pages(book: DomainRules) -> Iterator[Section]:
+def pages(rules: DomainRules) -> Iterator[Section]:
     """Every page of the rules. Each title ends with its kind, so that titles are distinct."""
-    yield from (_order_page(book, kind) for kind in book.orders.values())
-    for key, resource in book.resources.items():
+    yield from (_order_page(rules, kind) for kind in rules.orders.values())
+    for key, resource in rules.resources.items():
+        selling, buying = selling_price(rules, key, 1), buying_price(rules, key, 1)
         facts = {
             "Worth": f"{resource.value} gp, at level {resource.level}",
-            "Made from": book.amounts(resource.inputs),
-            "Made at": listing(site.name for site in book.sites.values() if site.makes == key),
-            "At market": f"sells for {selling_price(book, key, 1)} gp, costs {buying_price(book, key, 1)} gp",
+            "Made from": rules.amounts(resource.inputs),
+            "Made at": listing(site.name for site in rules.sites.values() if site.makes == key),
+            "At market": f"sells for {selling} gp, costs {buying} gp",
             "Weighs": resource.weight,
         }
         yield page(f"{resource.name} (resource)", "", facts)
-    for site in book.sites.values():
+    for site in rules.sites.values():
         facts = {
-            "Costs": book.amounts(site.cost),
+            "Costs": rules.amounts(site.cost),
             "Takes": counted(site.months, "month") * bool(site.months) + ", with an engineer" * site.engineer,
             "Labourers": str(site.workers or ""),
             "Level": "" if site.route else str(site.level),
             "Hits": str(site.hits or ""),
         }
-        yield page(f"{site.name} (site)", purpose_of(book, site), facts)
-    for key, skill in book.skills.items():
-        used = listing(kind.name for kind in book.orders.values() if key in kind.skills)
-        rarity = book.recruiting.rarities[skill.rarity].name
+        yield page(f"{site.name} (site)", purpose_of(rules, site), facts)
+    for key, skill in rules.skills.items():
+        used = listing(kind.name for kind in rules.orders.values() if key in kind.skills)
+        rarity = rules.recruiting.rarities[skill.rarity].name
         yield page(f"{skill.name} (skill)", "", {"Stat": skill.stat, "To hire": rarity, "Used for": used})
-    feats = {feat.name: f"{signed(feat.bonus)} {feat.trait}" for feat in book.feats.values()}
+    feats = {feat.name: f"{signed(feat.bonus)} {feat.trait}" for feat in rules.feats.values()}
     yield page("Feats (table)", "", feats)
-    yield _recruiting_page(book)
+    yield _recruiting_page(rules)
     crafting = {
         f"Level {level}": f"{row.months} months, {row.components:,} gp; powers: {row.powers or 'none'}"
-        for level, row in enumerate(book.crafting, 1)
+        for level, row in enumerate(rules.crafting, 1)
     }
     yield page("Crafting times and costs (table)", "", crafting)
-    yield from _war_pages(book)
-    yield from tables_and_rulings(book)
+    yield from _war_pages(rules)
+    yield from tables_and_rulings(rules)
 
 
 def _odds_lines(check: Check, odds: dict[Grade, Fraction]) -> Iterator[Line]:
@@ -138,9 +139,9 @@ def _odds_lines(check: Check, odds: dict[Grade, Fraction]) -> Iterator[Line]:
     )
 
 
-def check_odds(book: DomainRules, key: str, dc: int, modifier: int) -> Section:
-    check = book.checks[key]
-    lines = list(_odds_lines(check, grade_odds(dc - modifier, book.numbers.margin)))
+def check_odds(rules: DomainRules, key: str, dc: int, modifier: int) -> Section:
+    check = rules.checks[key]
+    lines = list(_odds_lines(check, grade_odds(dc - modifier, rules.numbers.margin)))
     roll = f"1d20 {signed(modifier)[0]} {abs(modifier)} against DC {number(dc)}"
     about = f"For {roll}. In play the DC is {DC_RULES.get(check.dc, str(check.fixed_dc))}."
     return Section(f"Odds: {check.name}", about, lines, "neutral")
@@ -148,20 +149,20 @@ def check_odds(book: DomainRules, key: str, dc: int, modifier: int) -> Section:
 
 def order_odds(plan: Plan) -> list[Line]:
     """The odds of each of an order's checks, as far as its domain could know them."""
-    book, mark = plan.book, guess(plan)
+    rules, opposition = plan.rules, guess(plan)
     lines: list[Line] = []
-    keys = book.checks_of(plan.kind) if plan.checks or plan.kind.reactions else []
-    for check in (book.checks[key] for key in keys if plan.kind.by != "gm" or "dc" in plan.picks):
-        assumed = f" {mark.assumed}" * bool(mark.assumed)
-        lines += [Heading(f"{check.name}: DC {dc_of(plan, check, mark)}{assumed}")]
-        lines += _odds_lines(check, odds_of(plan, check, mark))
+    keys = rules.checks_of(plan.kind) if plan.checks or plan.kind.reactions else []
+    for check in (rules.checks[key] for key in keys if plan.kind.by != "gm" or "dc" in plan.picks):
+        assumed = f" {opposition.assumed}" * bool(opposition.assumed)
+        lines += [Heading(f"{check.name}: DC {dc_of(plan, check, opposition)}{assumed}")]
+        lines += _odds_lines(check, odds_of(plan, check, opposition))
     return lines
 
 
 def single_check(
-    book: DomainRules, dice: Dice, dc: int, modifier: int, bonuses: Sequence[Bonus] = ()
+    rules: DomainRules, dice: Dice, dc: int, modifier: int, bonuses: Sequence[Bonus] = ()
 ) -> Section:
-    margin = book.numbers.margin
+    margin = rules.numbers.margin
     typed = [("modifier", modifier)] if modifier else []
     rolled = dice.roll(CHECK_DIE, "", "The check", [*typed, *bonuses])
     grade = grade_of(rolled.total, dc, margin)

@@ -33,7 +33,7 @@ def treasury(sight: Sight) -> str:
 
 
 def stores(sight: Sight) -> str:
-    return sight.book.amounts({key: sight.own.amount(key) for key in sight.book.resources}) or "empty"
+    return sight.rules.amounts({key: sight.own.amount(key) for key in sight.rules.resources}) or "empty"
 
 
 def edge_text(sight: Sight, edge: Edge) -> str:
@@ -50,13 +50,13 @@ def edge_text(sight: Sight, edge: Edge) -> str:
 
 
 def unit_text(sight: Sight, unit: Unit) -> str:
-    full = people.hits_at(sight.book, unit.level)
+    full = people.hits_at(sight.rules, unit.level)
     states = [people.condition(soldier, full).replace(", ", " and ") for soldier in unit.soldiers]
     ailing = (f"{states.count(state)} {state}" for state in dict.fromkeys(states) if state)
     fit = sum(soldier.able for soldier in unit.soldiers)
-    troop, journey = troop_of(sight.book, sight.own, unit), unit.journey
+    troop, journey = troop_of(sight.rules, sight.own, unit), unit.journey
     bound = f", bound for {journey.route[-1]}" if journey and journey.route else ""
-    load = f" with {sight.book.amounts({journey.cargo: journey.lots})}" if journey and journey.lots else ""
+    load = f" with {sight.rules.amounts({journey.cargo: journey.lots})}" if journey and journey.lots else ""
     return _joined(
         f"level {unit.level}",
         f"{fit} of {len(unit.soldiers)} fit",
@@ -64,28 +64,28 @@ def unit_text(sight: Sight, unit: Unit) -> str:
         f"at {unit.hex}{bound}{load}",
         f"{troop.hits}\u00a0hits, {sum(each.damage for each in troop.fighters)}\u00a0damage",
         f"AC\u00a0{troop.ac}, speed\u00a0{troop.speed}",
-        listing(sight.book.war.gear[key].name for key in unit.gear),
+        listing(sight.rules.war.gear[key].name for key in unit.gear),
     )
 
 
 def overview(sight: Sight) -> Section:
-    own, book = sight.own, sight.book
+    own, rules = sight.own, sight.rules
     wages, food = upkeep(sight)
     rations = f" and {number(food)} Food" * bool(food)
-    tax = 0 if own.shared else own.population * book.numbers.head_tax
-    empty = listing(resource.name for key, resource in book.resources.items() if not own.amount(key))
+    tax = 0 if own.shared else own.population * rules.numbers.head_tax
+    empty = listing(resource.name for key, resource in rules.resources.items() if not own.amount(key))
     lines: list[Line] = [
         Note(treasury(sight)),
         Note(f"{tax} gp of head tax in; {wages} gp of wages{rations} out", "Each month"),
         Note(stores(sight), "Stores"),
         *([Note(empty, "None of")] if empty and own.stocks else []),
-        Heading(f"Sites, with {max(free_hands(book, own), 0)} labourers to spare"),
+        Heading(f"Sites, with {max(free_hands(rules, own), 0)} labourers to spare"),
         *(
             Note(
                 _joined(
                     "⚠️ Damaged" * s.damaged,
                     f"{s.hits} hits" * bool(s.hits),
-                    purpose_of(book, book.sites[s.kind]),
+                    purpose_of(rules, rules.sites[s.kind]),
                 ),
                 s.name,
             )
@@ -97,23 +97,23 @@ def overview(sight: Sight) -> Section:
         ),
         *group("Units", (Note(unit_text(sight, unit), unit.name) for unit in own.units)),
         *group("Strangers in sight", (Note(f"{name}, at {where}") for where, name in sight.strangers)),
-        *group("The vault", (Note(describe_item(book, item)) for item in own.items)),
+        *group("The vault", (Note(describe_item(rules, item)) for item in own.items)),
         *group("For now", (Note(edge_text(sight, edge)) for edge in own.edges)),
     ]
     return Section(own.name, f"Month {sight.month}. Its Town is at {own.seat}.", lines, "neutral")
 
 
 def _about(sight: Sight, person: Person) -> Iterator[Line]:
-    book, full = sight.book, people.full_hits(sight.book, person)
+    rules, full = sight.rules, people.full_hits(sight.rules, person)
     project = sight.own.project_of(person.id)
     yield Heading(f"{person.name}, level {person.level} {person.title}")
-    yield Note(people.skill_list(book, person) or "No skills")
+    yield Note(people.skill_list(rules, person) or "No skills")
     yield Note(
         _joined(
             f"{person.hits}/{full}\u00a0hits",
-            f"Will\u00a0{people.will(book, person)}",
-            f"AC\u00a0{people.armour_class(book, person)}",
-            people.damage_dice(book, person),
+            f"Will\u00a0{people.will(rules, person)}",
+            f"AC\u00a0{people.armour_class(rules, person)}",
+            people.damage_dice(rules, person),
             f"{person.wage}\u00a0gp a month" * bool(person.wage),
         )
     )
@@ -121,13 +121,13 @@ def _about(sight: Sight, person: Person) -> Iterator[Line]:
         "Condition": _joined(people.condition(person, full), "unpaid last month" * bool(person.unpaid)),
         "Away": f"planted in {sight.domain_name(person.planted_in)}" if person.planted_in else "",
         "At work": project.order.text if project else "",
-        "Talents": ", ".join([*(book.feats[key].name for key in person.feats), *person.powers]),
-        "Researched": ", ".join(talent_name(book, talent) for talent in person.researched),
+        "Talents": ", ".join([*(rules.feats[key].name for key in person.feats), *person.powers]),
+        "Researched": ", ".join(talent_name(rules, talent) for talent in person.researched),
         "Training": _joined(
             *(f"{stat} {signed(len(tiers))}" for stat, tiers in person.stats.items()),
             f"{person.experience} of {person.level} months to the next level" * bool(person.experience),
         ),
-        "Bears": ", ".join(describe_item(book, item) for item in person.items),
+        "Bears": ", ".join(describe_item(rules, item) for item in person.items),
     }
     yield from notes(details)
 
@@ -175,7 +175,7 @@ def rivals(sight: Sight, only: int | None = None) -> Section:
             f"{distance(own.seat, rival.seat)} hexes away",
             "allied" * relation.allied,
             relation.dispute,
-            terms_text(sight.book, relation.trade) if relation.trade else "",
+            terms_text(sight.rules, relation.trade) if relation.trade else "",
             f"will not hear you until month {relation.snubbed_until + 1}"
             * (relation.snubbed_until >= sight.month),
         )
@@ -207,12 +207,12 @@ SHEETS: dict[str, tuple[str, Callable[[Sight], Section]]] = {
 
 def secrets(position: Position, key: int) -> Section:
     """For the GM: where the truth differs from what the ruler believes."""
-    world, book, sight = position.state.world, position.rules, Sight(position, key)
+    world, rules, sight = position.state.world, position.rules, Sight(position, key)
     own, kept = sight.own, world.secrets.get(key)
     lines: list[Line] = [Note(edge_text(sight, edge)) for edge in (kept.edges if kept else ())]
     for person in own.people if kept else ():
         if kept and (sham := kept.shams.get(person.id)):
-            lines.append(Note(f"a {book.shams[sham].name}, who {book.shams[sham].text}", person.name))
+            lines.append(Note(f"a {rules.shams[sham].name}, who {rules.shams[sham].text}", person.name))
         if kept and (spared := kept.spares.get(person.id)):
             lines.append(Note(f"will not act against {listing(map(sight.domain_name, spared))}", person.name))
     for other in world.domains.values():

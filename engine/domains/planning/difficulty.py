@@ -15,7 +15,7 @@ USUAL_SKILL = 5
 
 
 @dataclass(slots=True)
-class Mark:
+class Opposition:
     """What a check is up against."""
 
     level: int = 1
@@ -33,45 +33,47 @@ class Mark:
     assumed: str = ""
 
 
-def guess(plan: Plan) -> Mark:
-    sight, own, book, picks = plan.sight, plan.own, plan.book, plan.picks
+def guess(plan: Plan) -> Opposition:
+    sight, own, rules, picks = plan.sight, plan.own, plan.rules, plan.picks
     if "prisoner" in picks:
         prisoner = own.prisoner(plan.number("prisoner"))
-        return Mark(prisoner.level if prisoner else 1, assumed="for their level")
+        return Opposition(prisoner.level if prisoner else 1, assumed="for their level")
     if "level" in picks:
-        return Mark(plan.number("level"))
+        return Opposition(plan.number("level"))
     if "dungeon" in picks:
         features = own.survey(picks["dungeon"]).features
-        return Mark(features.dungeon if features else 1)
+        return Opposition(features.dungeon if features else 1)
     if "hex" in picks:
         level = own.survey(picks["hex"]).level
-        return Mark(level or 1, extra=plan.unexplored_penalty, assumed="" if level else "if it is level 1")
+        return Opposition(
+            level or 1, extra=plan.unexplored_penalty, assumed="" if level else "if it is level 1"
+        )
     rival = sight.neighbour(plan.number("rival"))
     if rival is None:
         site = own.site(plan.number("target"))
         if site and plan.kind.checks:
-            return Mark(site.level)
-        return Mark(
+            return Opposition(site.level)
+        return Opposition(
             assumed={"Espionage": "against a journeyman", "Military": "at level 1"}.get(plan.kind.family, "")
         )
     if plan.kind.family == "Military":
-        return Mark()
+        return Opposition()
     target = plan.number("target") or rival.head
     sites = sight.landmarks(rival.id)
     site_kind, where = next(((s.kind, s.hex) for s in sites if s.id == target), ("", rival.seat))
     usual = (
-        book.sites[site_kind].level
+        rules.sites[site_kind].level
         if site_kind
-        else book.start.people[0].level
+        else rules.start.people[0].level
         if target == rival.head
         else 1
     )
     known = own.dossiers[target].level if target in own.dossiers else None
     until, wary = own.dossiers[target].wary if target in own.dossiers and "target" in picks else (0, 0)
-    shelters = [book.sites[s.kind].level for s in sites if s.hex == where and s.kind in SHELTERS]
-    by_level = book.checks[plan.kind.checks[0]].dc in ("will", "level") if plan.kind.checks else False
+    shelters = [rules.sites[s.kind].level for s in sites if s.hex == where and s.kind in SHELTERS]
+    by_level = rules.checks[plan.kind.checks[0]].dc in ("will", "level") if plan.kind.checks else False
     doubts = [f"level {usual}"] * (by_level and not known) + ["unguarded"] * plan.kind.intrudes
-    return Mark(
+    return Opposition(
         known or usual,
         place=max(shelters, default=usual if site_kind else 1),
         wary=wary * (until >= sight.month) * plan.kind.intrudes,
@@ -83,43 +85,45 @@ SHELTERS = ("town", "fortification")
 
 
 def _opposed(plan: Plan, skill: int) -> int:
-    return plan.book.numbers.opposed_dc + skill
+    return plan.rules.numbers.opposed_dc + skill
 
 
-def _sheltered(plan: Plan, mark: Mark, *skills: int | None) -> int:
+def _sheltered(plan: Plan, opposition: Opposition, *skills: int | None) -> int:
     """Against the place, or the best of those who resist if that is harder."""
     resisting = (_opposed(plan, skill) for skill in skills if skill is not None)
-    return max(plan.book.tier_dc(mark.place), *resisting, 0)
+    return max(plan.rules.tier_dc(opposition.place), *resisting, 0)
 
 
-def _party(plan: Plan, mark: Mark) -> int:
-    return plan.book.numbers.dungeon_response_dc + sum(p.level for p in plan.team) // len(plan.team)
+def _party(plan: Plan, opposition: Opposition) -> int:
+    return plan.rules.numbers.dungeon_response_dc + sum(p.level for p in plan.team) // len(plan.team)
 
 
-DCS: dict[str, Callable[[Plan, Mark], int]] = {
-    "will": lambda plan, mark: plan.book.numbers.will + mark.level if mark.will is None else mark.will,
-    "level": lambda plan, mark: plan.book.tier_dc(mark.level) + mark.extra,
-    "guard": lambda plan, mark: _sheltered(plan, mark, mark.guard),
-    "secrecy": lambda plan, mark: _sheltered(plan, mark, mark.guard, mark.secrecy),
-    "hiding": lambda plan, mark: _opposed(plan, mark.hiding),
-    "fleeing": lambda plan, mark: _opposed(plan, mark.fleeing),
-    "explorer": lambda plan, mark: _opposed(plan, best_skill(plan.book, plan.person, plan.skills)[1]),
+DCS: dict[str, Callable[[Plan, Opposition], int]] = {
+    "will": lambda plan, opposition: (
+        plan.rules.numbers.will + opposition.level if opposition.will is None else opposition.will
+    ),
+    "level": lambda plan, opposition: plan.rules.tier_dc(opposition.level) + opposition.extra,
+    "guard": lambda plan, opposition: _sheltered(plan, opposition, opposition.guard),
+    "secrecy": lambda plan, opposition: _sheltered(plan, opposition, opposition.guard, opposition.secrecy),
+    "hiding": lambda plan, opposition: _opposed(plan, opposition.hiding),
+    "fleeing": lambda plan, opposition: _opposed(plan, opposition.fleeing),
+    "explorer": lambda plan, opposition: _opposed(plan, best_skill(plan.rules, plan.person, plan.skills)[1]),
     "party": _party,
-    "given": lambda plan, mark: plan.number("dc"),
+    "given": lambda plan, opposition: plan.number("dc"),
 }
 
 
-def dc_of(plan: Plan, check: Check, mark: Mark) -> int:
-    return (check.fixed_dc if check.dc == "fixed" else DCS[check.dc](plan, mark)) + mark.wary
+def dc_of(plan: Plan, check: Check, opposition: Opposition) -> int:
+    return (check.fixed_dc if check.dc == "fixed" else DCS[check.dc](plan, opposition)) + opposition.wary
 
 
-def odds_of(plan: Plan, check: Check, mark: Mark) -> dict[Grade, Fraction]:
-    book, numbers = plan.book, plan.book.numbers
-    dc = dc_of(plan, check, mark)
+def odds_of(plan: Plan, check: Check, opposition: Opposition) -> dict[Grade, Fraction]:
+    rules, numbers = plan.rules, plan.rules.numbers
+    dc = dc_of(plan, check, opposition)
     if check.rolls == "attack":
-        return grade_odds(dc - mark.level - mark.extra - numbers.attack_bonus, numbers.margin)
+        return grade_odds(dc - opposition.level - opposition.extra - numbers.attack_bonus, numbers.margin)
     roller = plan.roller(check)
-    helping = (best_skill(book, person, plan.skills)[1] for person in plan.team if person is not roller)
+    helping = (best_skill(rules, person, plan.skills)[1] for person in plan.team if person is not roller)
     aid = tuple((success(grade_odds(numbers.aid_dc - n, numbers.margin)), numbers.aid_bonus) for n in helping)
     return grade_odds(dc - sum(bonus for _, bonus in plan.bonuses(check)), numbers.margin, aid)
 
@@ -129,14 +133,14 @@ def odds_line(plan: Plan) -> str:
     keys = plan.checks or plan.kind.reactions
     if not keys or (plan.kind.by == "gm" and "dc" not in plan.picks):
         return "they will accept or decline" if plan.kind.family == "Diplomacy" else ""
-    mark, parts = guess(plan), []
-    for check in (plan.book.checks[key] for key in keys):
-        odds = odds_of(plan, check, mark)
+    opposition, parts = guess(plan), []
+    for check in (plan.rules.checks[key] for key in keys):
+        odds = odds_of(plan, check, opposition)
         if check.rolls == "attack":
             harmless = [g for g in odds if not check.outcome(g).effects or g == "failure"]
             parts.append(f"{percent(1 - sum(odds[g] for g in harmless))} risk of harm")
         else:
-            then = plan.book.checks.get(check.moderate.then or "")
+            then = plan.rules.checks.get(check.moderate.then or "")
             first_step = then is not None and then.rolls != "attack"
             parts.append(f"{percent(success(odds))} {f'to {check.name}' if first_step else 'success'}")
-    return f"{', '.join(parts)} {mark.assumed}".strip()
+    return f"{', '.join(parts)} {opposition.assumed}".strip()

@@ -23,14 +23,14 @@ def orders_total(sight: Sight) -> str:
     """Such as `+157 gp, −1 Food`."""
     net = _ordered(sight)
     keys = sorted((key for key in net if net[key]), key=lambda key: key != "gp")
-    total = ", ".join(f"{signed(net[key])}\u00a0{sight.book.name_of(key)}" for key in keys)
-    rolled = any(sight.book.orders[order.kind].parcels for order in sight.sheet.orders)
+    total = ", ".join(f"{signed(net[key])}\u00a0{sight.rules.name_of(key)}" for key in keys)
+    rolled = any(sight.rules.orders[order.kind].parcels for order in sight.sheet.orders)
     return total + ", at best" * bool(total and rolled)
 
 
 def upkeep(sight: Sight) -> tuple[int, float]:
     """A month's gp of wages, and its Food."""
-    own, numbers = sight.own, sight.book.numbers
+    own, numbers = sight.own, sight.rules.numbers
     units = [unit for unit in own.units if any(soldier.status == "free" for soldier in unit.soldiers)]
     wages = sum(p.wage for p in own.people if p.status == "free") + sum(each.fee for each in own.informants)
     return wages + numbers.unit_pay * sum(unit.level for unit in units), numbers.unit_food * len(units)
@@ -39,8 +39,8 @@ def upkeep(sight: Sight) -> tuple[int, float]:
 def _flows(sight: Sight) -> dict[str, Amounts]:
     own, net = sight.own, _ordered(sight)
     wages, rations = upkeep(sight)
-    tax = 0 if own.shared else (own.population + net.get("population", 0)) * sight.book.numbers.head_tax
-    flows = {key: {"your orders": net.get(key, 0)} for key in ("gp", "population", *sight.book.resources)}
+    tax = 0 if own.shared else (own.population + net.get("population", 0)) * sight.rules.numbers.head_tax
+    flows = {key: {"your orders": net.get(key, 0)} for key in ("gp", "population", *sight.rules.resources)}
     for terms in (each.trade for each in own.relations.values() if each.trade and not own.besieged_by):
         for key, amount in ((terms.give, -terms.give_amount), (terms.get, terms.get_amount)):
             flows[key]["trade agreements"] = flows[key].get("trade agreements", 0) + amount
@@ -53,14 +53,14 @@ def shortfalls(sight: Sight) -> Iterator[Note]:
     flows = _flows(sight)
     for key, why, harm in (("gp", "wages", "go unpaid"), ("food", "rations", "go hungry")):
         if why in flows[key] and (left := sight.own.amount(key) + sum(flows[key].values())) < 0:
-            short = sight.book.amounts({key: -left})
+            short = sight.rules.amounts({key: -left})
             yield Note(f"⚠️ The {why} are {short} short, so some will {harm}.")
 
 
 def forecast_sheet(sight: Sight) -> Section:
     lines: list[Line] = list(shortfalls(sight))
     for key, reasons in _flows(sight).items():
-        name, now = sight.book.name_of(key), sight.own.amount(key)
+        name, now = sight.rules.name_of(key), sight.own.amount(key)
         if reasons:
             lines.append(Heading(f"{name}: {number(now)} → {number(max(now + sum(reasons.values()), 0))}"))
             lines.append(Note(", ".join(f"{signed(n)} {why}" for why, n in reasons.items())))

@@ -20,13 +20,13 @@ _STAGES: tuple[Stage, ...] = get_args(Stage)
 def role_of(sight: Sight, asset: Asset) -> str:
     """Which orders it takes, as `OrderType.by` names them."""
     if isinstance(asset, Site):
-        return "producer" if sight.book.sites[asset.kind].makes else asset.kind
+        return "producer" if sight.rules.sites[asset.kind].makes else asset.kind
     return "unit" if isinstance(asset, Unit) else "person"
 
 
 def unfit(sight: Sight, person: Person) -> str:
     if not person.able:
-        return f"{person.name} is {condition(person, full_hits(sight.book, person))}"
+        return f"{person.name} is {condition(person, full_hits(sight.rules, person))}"
     project = sight.own.project_of(person.id)
     return f"{person.name} is at work on {project.order.text}" if project else ""
 
@@ -39,7 +39,7 @@ def engaged(plan: Plan, person: Person) -> str:
 
 def untrained(plan: Plan, person: Person) -> str:
     if plan.kind.trained and not person.skills.keys() & set(plan.skills):
-        return f"needs {listing((plan.book.skills[key].name for key in plan.skills), 'or')}"
+        return f"needs {listing((plan.rules.skills[key].name for key in plan.skills), 'or')}"
     return ""
 
 
@@ -59,7 +59,7 @@ def lead_problem(plan: Plan) -> str:
 
 
 def parcel_range(plan: Plan) -> tuple[int, int]:
-    treasure = plan.book.treasure
+    treasure = plan.rules.treasure
     least = treasure.price(plan.parcel_level) // treasure.parcel_parts * plan.kind.parcels
     return least, least * treasure.parcel_die
 
@@ -67,13 +67,13 @@ def parcel_range(plan: Plan) -> tuple[int, int]:
 def reserve(plan: Plan) -> Amounts:
     """What the order sets aside: its cost, and for a rolled cost the least that it can be."""
     if plan.kind.parcels:
-        return in_kind(plan.book, plan.kind.paid_in, parcel_range(plan)[0])
+        return in_kind(plan.rules, plan.kind.paid_in, parcel_range(plan)[0])
     return plan.cost
 
 
 def spare(plan: Plan, key: str) -> float:
     """The least that the other orders leave at any time from this order's stage on."""
-    stage, orders = _STAGES.index(plan.kind.stage), plan.book.orders
+    stage, orders = _STAGES.index(plan.kind.stage), plan.rules.orders
     amounts = [
         (order.cost[key], _STAGES.index(orders[order.kind].stage))
         for order in plan.others
@@ -90,7 +90,7 @@ def shortage(plan: Plan) -> str:
     for key, amount in reserve(plan).items():
         if amount > 0 and amount > (left := spare(plan, key)):
             others = " after your other orders" * (left < plan.own.amount(key))
-            return f"needs {plan.book.amounts({key: amount})}, and you have {number(max(left, 0))}{others}"
+            return f"needs {plan.rules.amounts({key: amount})}, and you have {number(max(left, 0))}{others}"
     return ""
 
 
@@ -113,16 +113,16 @@ def obstacle(plan: Plan) -> str:
 
 
 def cost_line(plan: Plan) -> str:
-    book = plan.book
+    rules = plan.rules
     if plan.kind.parcels:
-        paid = "" if plan.kind.paid_in == "gp" else f" in {book.name_of(plan.kind.paid_in)}"
+        paid = "" if plan.kind.paid_in == "gp" else f" in {rules.name_of(plan.kind.paid_in)}"
         return "{} to {} gp".format(*parcel_range(plan)) + paid
     return exchange_line(plan.sight, plan.cost)
 
 
 def exchange_line(sight: Sight, cost: Amounts) -> str:
-    paid = sight.book.amounts({key: n for key, n in cost.items() if n > 0})
-    gained = sight.book.amounts({key: -n for key, n in cost.items() if n < 0})
+    paid = sight.rules.amounts({key: n for key, n in cost.items() if n > 0})
+    gained = sight.rules.amounts({key: -n for key, n in cost.items() if n < 0})
     return f"{paid or 'nothing'} → {gained}" if gained else paid
 
 
@@ -188,7 +188,7 @@ def wording(plan: Plan) -> str:
 
 def kinds_for(sight: Sight, lead: Asset) -> Iterator[Option]:
     role = role_of(sight, lead)
-    for key, kind in sight.book.orders.items():
+    for key, kind in sight.rules.orders.items():
         if kind.by == role:
             plan = Plan(sight, key, lead.id)
             blocked = lead_problem(plan) or obstacle(plan)
@@ -201,7 +201,7 @@ def _about(plan: Plan, kind: OrderType, blocked: str) -> str:
 
 def leads(sight: Sight) -> Iterator[Option]:
     """Everyone and everything that takes orders, with what each has been told."""
-    roles = {kind.by for kind in sight.book.orders.values()}
+    roles = {kind.by for kind in sight.rules.orders.values()}
     told: dict[int, list[str]] = defaultdict(list)
     for order in sight.sheet.orders:
         for key in set(order.people):
@@ -212,7 +212,7 @@ def leads(sight: Sight) -> Iterator[Option]:
             if isinstance(asset, Person):
                 label, about = (
                     f"{asset.name}, {asset.title}",
-                    unfit(sight, asset) or skill_list(sight.book, asset),
+                    unfit(sight, asset) or skill_list(sight.rules, asset),
                 )
             else:
                 bound = asset.journey.route[-1:] if isinstance(asset, Unit) and asset.journey else []
@@ -226,4 +226,4 @@ def helpers_for(plan: Plan) -> Iterator[Option]:
         if person.id != plan.lead:
             reason = unfit(plan.sight, person) or engaged(plan, person) or untrained(plan, person)
             label = f"{person.name}, {person.title}"
-            yield Option(str(person.id), label, detail=skill_list(plan.book, person), blocked=reason)
+            yield Option(str(person.id), label, detail=skill_list(plan.rules, person), blocked=reason)

@@ -78,7 +78,7 @@ def find_order(sight: Sight, key: str) -> Order:
 
 
 def require_open(turn: Turn, sight: Sight, order: Order | None) -> None:
-    if order and not turn.actor.gm and (order.results or sight.book.orders[order.kind].by == "gm"):
+    if order and not turn.actor.gm and (order.results or sight.rules.orders[order.kind].by == "gm"):
         raise Refusal("That order was settled with the GM, so only the GM can change it.")
 
 
@@ -92,7 +92,7 @@ def _sentence(reason: str) -> str:
 
 
 def check_helpers(plan: Plan) -> None:
-    most = plan.book.numbers.most_helpers
+    most = plan.rules.numbers.most_helpers
     if plan.helpers and not plan.kind.takes_helpers:
         raise Refusal(f"{plan.kind.name} has no check, so helpers would add nothing.")
     if len(set(plan.helpers)) != len(plan.helpers) or len(plan.helpers) > most:
@@ -178,7 +178,7 @@ class GiveOrder(SheetCommand):
 
 
 def plan_from(sight: Sight, kind: str, lead: int, picks: list[str]) -> Plan:
-    found = sight.book.orders.get(kind)
+    found = sight.rules.orders.get(kind)
     if found is None or found.by == "gm" or len(picks) > len(found.asks):
         raise Refusal("There is no such order. /order shows those that can be given.")
     return Plan(

@@ -19,7 +19,7 @@ from engine.domains.war.muster import unit_skill
 class Plan:
     sight: Sight
     key: str
-    """Its kind's key in the book."""
+    """Its kind's key in the rules."""
     lead: int
     picks: dict[str, str] = field(default_factory=dict)
     helpers: list[int] = field(default_factory=list)
@@ -29,8 +29,8 @@ class Plan:
         return cls(sight, order.kind, order.lead, order.picks, list(order.helpers))
 
     @property
-    def book(self) -> DomainRules:
-        return self.sight.book
+    def rules(self) -> DomainRules:
+        return self.sight.rules
 
     @property
     def own(self) -> Domain:
@@ -38,7 +38,7 @@ class Plan:
 
     @property
     def kind(self) -> OrderType:
-        return self.book.orders[self.key]
+        return self.rules.orders[self.key]
 
     @property
     def order_key(self) -> str:
@@ -71,7 +71,7 @@ class Plan:
     @property
     def unexplored_penalty(self) -> int:
         unexplored = self.kind.aim == "clearing" and not self.own.survey(self.picks["hex"]).level
-        return self.book.war.unexplored_penalty * unexplored
+        return self.rules.war.unexplored_penalty * unexplored
 
     @property
     def team(self) -> list[Person]:
@@ -92,7 +92,7 @@ class Plan:
         if not team or check.rolls == "lead":
             return self.own.person(self.lead)
         choose = min if check.rolls == "worst" else max
-        return choose(team, key=lambda person: best_skill(self.book, person, self.skills)[1])
+        return choose(team, key=lambda person: best_skill(self.rules, person, self.skills)[1])
 
     def edges(self, edges: Iterable[Edge], roller: Person | None) -> list[Bonus]:
         """Those of these that bear on this order."""
@@ -110,9 +110,9 @@ class Plan:
     def bonuses(self, check: Check) -> list[Bonus]:
         """All that the domain knows it adds to the die, before any aid."""
         roller = self.roller(check)
-        found = [best_skill(self.book, roller, self.skills)] if roller else []
+        found = [best_skill(self.rules, roller, self.skills)] if roller else []
         if unit := self.own.unit(self.lead):
-            found = [max([("drill", unit_skill(self.book, unit)), *found], key=lambda bonus: bonus[1])]
+            found = [max([("drill", unit_skill(self.rules, unit)), *found], key=lambda bonus: bonus[1])]
             scouted = [
                 (e.why, e.amount)
                 for e in self.own.edges
@@ -120,14 +120,14 @@ class Plan:
             ]
             found += scouted
         if "dungeon" in self.picks and (mapped := self.own.survey(self.picks["dungeon"]).mapped):
-            found.append(("mapped floors", mapped * self.book.numbers.mapped_bonus))
+            found.append(("mapped floors", mapped * self.rules.numbers.mapped_bonus))
         return [bonus for bonus in (*found, *self.edges(self.own.edges, roller)) if bonus[1]]
 
     @property
     def checks(self) -> list[str]:
         rival = self.sight.neighbour(self.number("rival"))
         played = rival is not None and rival.played
-        return [key for key in self.kind.checks if not (played and self.book.checks[key].only_with_gm)]
+        return [key for key in self.kind.checks if not (played and self.rules.checks[key].only_with_gm)]
 
     @property
     def cost(self) -> Amounts:
@@ -139,12 +139,12 @@ class Plan:
         return self.number("level") or self.person.level
 
 
-def in_kind(book: DomainRules, key: str, gp: int) -> Amounts:
+def in_kind(rules: DomainRules, key: str, gp: int) -> Amounts:
     """A sum paid in whole units of a resource, with the change in gp."""
     if key == "gp":
         return {key: gp}
-    units = ceil(gp / book.value(key))
-    return {key: units, "gp": gp - units * book.value(key)}
+    units = ceil(gp / rules.value(key))
+    return {key: units, "gp": gp - units * rules.value(key)}
 
 
 Lister = Callable[[Plan], Iterable[Option]]

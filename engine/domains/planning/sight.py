@@ -46,7 +46,7 @@ class Commons:
 
     def __init__(self, position: Position) -> None:
         self._world = position.state.world
-        self.book = position.rules
+        self.rules = position.rules
         self.month = self._world.month
 
     def neighbour(self, key: int | None) -> Neighbour | None:
@@ -86,7 +86,7 @@ class Commons:
         land = self.land(name)
         assert land is not None
         route = "" if land.route == "wild" else f", {land.route}"
-        return f"{self.book.terrains[land.terrain].name}{', forest' * land.forest}{route}"
+        return f"{self.rules.terrains[land.terrain].name}{', forest' * land.forest}{route}"
 
 
 class Sight(Commons):
@@ -110,8 +110,8 @@ class Sight(Commons):
         if site is None:
             return False
         portal = any(each.kind == "portal" for each in self.own.sites)
-        outside = bool(self.book.sites[site.kind].makes) and site.hex != self.own.seat
-        return outside or self.book.is_holding(site.kind) or (site.kind == "market" and not portal)
+        outside = bool(self.rules.sites[site.kind].makes) and site.hex != self.own.seat
+        return outside or self.rules.is_holding(site.kind) or (site.kind == "market" and not portal)
 
     @property
     def strangers(self) -> Iterator[tuple[str, str]]:
@@ -133,5 +133,5 @@ class Sight(Commons):
     def reach(self) -> list[str]:
         """The hexes near enough to one of its sites to be worked in a month, nearest the Town first."""
         bases = dict.fromkeys(site.hex for site in self.own.sites)
-        near = {name for base in bases for name in around(base, self.book.numbers.reach)}
+        near = {name for base in bases for name in around(base, self.rules.numbers.reach)}
         return sorted(near & self._world.hexes.keys(), key=lambda name: (distance(name, self.own.seat), name))

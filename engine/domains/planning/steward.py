@@ -24,31 +24,31 @@ def _largest(plan: Plan, most: float) -> Plan | None:
 
 def _wanted(sight: Sight) -> Iterator[tuple[Plan, float]]:
     """The dearest products first, since they have first call on the inputs. It reads each order it causes."""
-    book, own = sight.book, sight.own
+    rules, own = sight.rules, sight.own
     busy = {order.lead for order in sight.sheet.orders}
-    makes = {site.id: book.sites[site.kind].makes for site in own.sites if book.sites[site.kind].makes}
-    needs = dict.fromkeys(book.resources, 0.0)
+    makes = {site.id: rules.sites[site.kind].makes for site in own.sites if rules.sites[site.kind].makes}
+    needs = dict.fromkeys(rules.resources, 0.0)
     for site in own.sites:
-        for key, amount in book.resources[makes[site.id]].inputs.items() if site.id in makes else ():
-            needs[key] = needs.get(key, 0) + amount * book.sites[site.kind].batch
-    needs["food"] += book.numbers.unit_food * len(own.units)
+        for key, amount in rules.resources[makes[site.id]].inputs.items() if site.id in makes else ():
+            needs[key] = needs.get(key, 0) + amount * rules.sites[site.kind].batch
+    needs["food"] += rules.numbers.unit_food * len(own.units)
     markets = [site for site in own.sites if site.kind == "market"]
-    demand = book.numbers.market_lots * len(markets)
+    demand = rules.numbers.market_lots * len(markets)
 
     def urgency(site: int) -> tuple[bool, int, bool, int]:
         """Food comes last, once it is known how much the rest will eat."""
         product = makes[site]
-        return product == "food", -book.value(product), not needs[product], site
+        return product == "food", -rules.value(product), not needs[product], site
 
     for idle in sorted(makes.keys() - busy, key=urgency):
         plan, product = Plan(sight, "collect", idle), makes[idle]
         planned = sum(order.cost.get(product, 0) for order in sight.sheet.orders)
         room = KEPT.get(product, 0) + needs[product] + demand - (own.amount(product) - planned)
-        if book.resources[product].inputs.get("gp"):
-            room = min(room, menus.spare(plan, "gp") // book.resources[product].inputs["gp"])
+        if rules.resources[product].inputs.get("gp"):
+            room = min(room, menus.spare(plan, "gp") // rules.resources[product].inputs["gp"])
         yield plan, room
     for market in (site for site in markets if site.id not in busy):
-        for product in sorted(book.resources, key=lambda key: -book.value(key)):
+        for product in sorted(rules.resources, key=lambda key: -rules.value(key)):
             plan = Plan(sight, "sell", market.id, {"resource": product})
             yield plan, menus.spare(plan, product) - max(KEPT.get(product, 0), needs[product])
 

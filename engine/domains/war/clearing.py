@@ -8,7 +8,7 @@ from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month, closes
 from engine.domains.month.targeting import aims
 from engine.domains.orders.exploration import survey_text
-from engine.domains.planning.difficulty import SHELTERS, Mark
+from engine.domains.planning.difficulty import SHELTERS, Opposition
 from engine.domains.planning.plan import Plan, asks
 from engine.domains.state import Survey
 from engine.domains.war.patrols import full_patrols
@@ -25,7 +25,7 @@ def ask_wild_hex(plan: Plan) -> Iterator[Option]:
         if name in near and wanted in (None, name) and not plan.own.survey(name).cleared
     ]
     for name in sorted(wild, key=lambda name: not plan.own.survey(name).level):
-        yield Option(name, name, detail=survey_text(plan.book, plan.own.survey(name)))
+        yield Option(name, name, detail=survey_text(plan.rules, plan.own.survey(name)))
 
 
 @aims
@@ -36,7 +36,7 @@ def aim_clearing(attempt: Attempt) -> str:
         return (
             "its month went on a battle" if unit.fought_in == attempt.month.number else "it never got there"
         )
-    attempt.mark = Mark(land.level, extra=attempt.plan.unexplored_penalty)
+    attempt.opposition = Opposition(land.level, extra=attempt.plan.unexplored_penalty)
     return "" if unit.hex == where else "it never got there"
 
 
@@ -51,7 +51,7 @@ def pacify_hex(attempt: Attempt, task: Task, cleared: str) -> None:
 
 @procedure
 def find_hoard(attempt: Attempt, task: Task) -> None:
-    attempt.month.deliver(attempt.domain, "gp", attempt.parcel(attempt.mark.level), "treasure")
+    attempt.month.deliver(attempt.domain, "gp", attempt.parcel(attempt.opposition.level), "treasure")
 
 
 @closes("venture")

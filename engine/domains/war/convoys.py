@@ -28,7 +28,7 @@ def ask_consignee(plan: Plan) -> Iterator[Option]:
 
 @asks("cargo", "Carrying what?", wording="")
 def ask_cargo(plan: Plan) -> Iterator[Option]:
-    for key, resource in plan.book.resources.items():
+    for key, resource in plan.rules.resources.items():
         have = spare(plan, key)
         yield Option(
             key,
@@ -42,9 +42,9 @@ def ask_cargo(plan: Plan) -> Iterator[Option]:
 def ask_load(plan: Plan) -> Iterator[Option]:
     rival = plan.sight.neighbour(plan.number("rival"))
     days = _road_days(plan, rival.seat) if rival and "amount" not in plan.picks else 0
-    for lots in range(1, plan.book.war.most_lots + 1):
+    for lots in range(1, plan.rules.war.most_lots + 1):
         yield Option(
-            str(lots), plan.book.amounts({plan.picks["cargo"]: lots}), detail=counted(days * lots, "day")
+            str(lots), plan.rules.amounts({plan.picks["cargo"]: lots}), detail=counted(days * lots, "day")
         )
 
 
@@ -64,11 +64,11 @@ def load_up(attempt: Attempt, task: Task) -> None:
     route = fastest(plan.sight, domain.seat, attempt.them.seat)
     plan.unit.journey = Journey(route=route, cargo=key, lots=lots, to=attempt.them.id)
     days = counted(_road_days(plan, attempt.them.seat) * lots, "day")
-    attempt.say(f"{plan.book.amounts({key: lots})} sets out by {listing(route, most=8)}, {days} in all.")
+    attempt.say(f"{plan.rules.amounts({key: lots})} sets out by {listing(route, most=8)}, {days} in all.")
 
 
 def _unload(month: Month, domain: Domain, unit: Unit, journey: Journey) -> None:
-    taker, goods = month.world.domains.get(journey.to), month.book.amounts({journey.cargo: journey.lots})
+    taker, goods = month.world.domains.get(journey.to), month.rules.amounts({journey.cargo: journey.lots})
     if taker and taker.besieged_by:
         month.tell(domain, f"{unit.name} cannot bring its {goods} through the siege of {taker.name}.")
         return

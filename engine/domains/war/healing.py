@@ -9,7 +9,7 @@ from engine.domains.month.attempt import Attempt, Victim, soldiers_of
 from engine.domains.month.ledger import Month
 from engine.domains.month.targeting import aims
 from engine.domains.people import full_hits
-from engine.domains.planning.difficulty import DCS, Mark
+from engine.domains.planning.difficulty import DCS, Opposition
 from engine.domains.planning.plan import Plan, asks, costs, never
 from engine.domains.state import Amounts
 from engine.domains.war.travel import near_town
@@ -19,10 +19,10 @@ EVERYONE, HOUSEHOLD = "all", "people"
 
 def _wards(plan: Plan, injured: bool) -> dict[str, tuple[str, list[Victim]]]:
     """Each group's name and its patients, the worst hurt first."""
-    book, own = plan.book, plan.own
-    people = [Victim(p.name, p, full_hits(book, p), p.level) for p in own.people]
+    rules, own = plan.rules, plan.own
+    people = [Victim(p.name, p, full_hits(rules, p), p.level) for p in own.people]
     near = (unit for unit in own.units if near_town(plan.sight, unit.hex))
-    units = {str(unit.id): (unit.name, soldiers_of(book, unit, named=True)) for unit in near}
+    units = {str(unit.id): (unit.name, soldiers_of(rules, unit, named=True)) for unit in near}
     everyone = [*people, *(soldier for _, soldiers in units.values() for soldier in soldiers)]
     groups = {EVERYONE: ("whoever is worst", everyone), HOUSEHOLD: ("the specialists", people), **units}
 
@@ -57,11 +57,11 @@ def ask_injured(plan: Plan) -> Iterator[Option]:
 
 @costs
 def cost_of_salves(plan: Plan) -> Amounts:
-    return {"components": plan.book.war.salves}
+    return {"components": plan.rules.war.salves}
 
 
-def _restore_dc(plan: Plan, mark: Mark) -> int:
-    return plan.book.war.restore_dcs[(mark.level - 1) // plan.book.numbers.levels_per_tier]
+def _restore_dc(plan: Plan, opposition: Opposition) -> int:
+    return plan.rules.war.restore_dcs[(opposition.level - 1) // plan.rules.numbers.levels_per_tier]
 
 
 DCS["tier"] = _restore_dc
@@ -84,7 +84,7 @@ def aim_patients(attempt: Attempt) -> str:
     attempt.party = waiting[: attempt.rules.war.patients]
     treated.update((id(each.body), role) for each in attempt.party)
     attempt.each = [
-        Mark(v.body.injury, extra=v.body.worsened) if role == "injured" else Mark(v.level)
+        Opposition(v.body.injury, extra=v.body.worsened) if role == "injured" else Opposition(v.level)
         for v in attempt.party
     ]
     if left := len(waiting) - len(attempt.party):

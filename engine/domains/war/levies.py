@@ -17,13 +17,13 @@ RECRUITS = "recruits"
 @asks("levy", "Of what kind?")
 def ask_levy(plan: Plan) -> Iterator[Option]:
     full = f"a domain can have at most {MAX_UNITS} units" * (len(plan.own.units) >= MAX_UNITS)
-    for key, levy in plan.book.war.levies.items():
+    for key, levy in plan.rules.war.levies.items():
         yield never(key, levy.name, full, "Armed and drilled" if levy.gear else "Farm tools, and no drill")
 
 
 @costs
 def cost_of_levy(plan: Plan) -> Amounts:
-    return plan.book.war.levies[plan.picks["levy"]].cost
+    return plan.rules.war.levies[plan.picks["levy"]].cost
 
 
 @procedure
@@ -36,7 +36,7 @@ def raise_unit(attempt: Attempt, task: Task) -> None:
 
 def _empty_places(plan: Plan) -> int:
     """The lost are given up on."""
-    return plan.book.numbers.unit_size - sum(soldier.status == "free" for soldier in plan.unit.soldiers)
+    return plan.rules.numbers.unit_size - sum(soldier.status == "free" for soldier in plan.unit.soldiers)
 
 
 @asks("gear", "With what?", "it has everything")
@@ -45,7 +45,7 @@ def ask_gear(plan: Plan) -> Iterator[Option]:
     away = f"it must be at the Town, at {plan.own.seat}" * (unit.hex != plan.own.seat)
     if places := _empty_places(plan):
         yield never(RECRUITS, counted(places, "new soldier"), away, "In place of the dead and the lost")
-    for key, gear in plan.book.war.gear.items():
+    for key, gear in plan.rules.war.gear.items():
         if key not in unit.gear:
             yield never(key, gear.name, away, gear.text)
 
@@ -53,16 +53,16 @@ def ask_gear(plan: Plan) -> Iterator[Option]:
 @costs
 def cost_of_gear(plan: Plan) -> Amounts:
     key = plan.picks["gear"]
-    return {"population": _empty_places(plan)} if key == RECRUITS else plan.book.war.gear[key].cost
+    return {"population": _empty_places(plan)} if key == RECRUITS else plan.rules.war.gear[key].cost
 
 
 @procedure
 def equip(attempt: Attempt, task: Task) -> None:
     plan, unit, key = attempt.plan, attempt.plan.unit, attempt.plan.picks["gear"]
     if key == RECRUITS:
-        fresh = [Body(hits=hits_at(plan.book, unit.level)) for _ in range(_empty_places(plan))]
+        fresh = [Body(hits=hits_at(plan.rules, unit.level)) for _ in range(_empty_places(plan))]
         unit.soldiers = [*(soldier for soldier in unit.soldiers if soldier.status == "free"), *fresh]
         attempt.say(f"{unit.name} is at full strength.")
     else:
         unit.gear += (key,)
-        attempt.say(plan.book.war.gear[key].text, plan.book.war.gear[key].name)
+        attempt.say(plan.rules.war.gear[key].text, plan.rules.war.gear[key].name)

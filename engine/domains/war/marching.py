@@ -35,7 +35,7 @@ def ask_destination(plan: Plan) -> Iterator[Option]:
     named = (
         {site.hex: f"Your {site.name}" for site in reversed(plan.own.sites)} | towns | {plan.own.seat: "Home"}
     )
-    month = plan.book.war.days_per_month
+    month = plan.rules.war.days_per_month
     every = [
         (name, days)
         for name, days, _ in outward(sight, unit.hex)
@@ -62,7 +62,7 @@ def travel_on(month: Month, domain: Domain, unit: Unit) -> bool:
     """A month of its journey. An enemy's patrol is met in its hex, and a stranger's at the edge of it."""
     journey = unit.journey
     assert journey is not None
-    days = journey.days + month.book.war.days_per_month
+    days = journey.days + month.rules.war.days_per_month
     steps, journey.days = stretch(Commons(month.turn), journey.route, days, journey.lots or 1)
     for name in steps:
         if barrier := barred_by(month, full_patrols(month), domain, name, convoy=bool(journey.lots)):

@@ -31,7 +31,7 @@ MOST_EXTRA_HEXES = 3
 def _needed(plan: Plan, name: str) -> Fraction:
     land = plan.sight.land(name)
     assert land is not None
-    return units_to_patrol(plan.book, land, unit_speed(plan.book, plan.unit))
+    return units_to_patrol(plan.rules, land, unit_speed(plan.rules, plan.unit))
 
 
 def _beat_text(needed: Fraction) -> str:
@@ -102,7 +102,9 @@ def _full_patrols(month: Month) -> dict[str, list[int]]:
         for unit in (unit for unit in domain.units if unit.fit):
             for name, land in ((name, commons.land(name)) for name in unit.patrolling):
                 assert land is not None
-                shares[name, domain.id] += 1 / units_to_patrol(month.book, land, unit_speed(month.book, unit))
+                shares[name, domain.id] += 1 / units_to_patrol(
+                    month.rules, land, unit_speed(month.rules, unit)
+                )
     found = defaultdict(list)
     for name, owner in (key for key, share in shares.items() if share >= 1):
         found[name].append(owner)

@@ -11,7 +11,7 @@ from engine.domains.month.ledger import Month, closes
 from engine.domains.month.targeting import aims, watch_over
 from engine.domains.orders.diplomacy import aggrieve
 from engine.domains.orders.economy import buying_price
-from engine.domains.planning.difficulty import DCS, Mark
+from engine.domains.planning.difficulty import DCS, Opposition
 from engine.domains.planning.plan import Plan, asks, never
 from engine.domains.planning.sight import Commons, Sight
 from engine.domains.state import Domain, Journey, Unit, Wrong
@@ -57,13 +57,13 @@ def scene_of(plan: Plan) -> str:
     return plan.picks.get("place") or next(site.hex for site in sites if site.id == plan.number("target"))
 
 
-def _raid_dc(plan: Plan, mark: Mark) -> int:
-    land, war = plan.sight.land(scene_of(plan)), plan.book.war
+def _raid_dc(plan: Plan, opposition: Opposition) -> int:
+    land, war = plan.sight.land(scene_of(plan)), plan.rules.war
     assert land is not None
-    return war.raid_dc + plan.book.terrains[land.terrain].raid + war.raid_forest * land.forest
+    return war.raid_dc + plan.rules.terrains[land.terrain].raid + war.raid_forest * land.forest
 
 
-DCS.update(raid=_raid_dc, armour=lambda plan, mark: unit_ac(plan.book, plan.unit))
+DCS.update(raid=_raid_dc, armour=lambda plan, opposition: unit_ac(plan.rules, plan.unit))
 
 
 @dataclass(slots=True)
@@ -85,7 +85,7 @@ def _in_transit(
 ) -> Consignment:
     """Goods that are due to move later this month. What is taken now is missing then."""
 
-    price = buying_price(month.book, key, 1)
+    price = buying_price(month.rules, key, 1)
 
     def left() -> float:
         to_hand = owner.gp // price if bought else int(owner.amount(key))
@@ -108,7 +108,7 @@ def _on_the_road(commons: Commons, owner: Domain, unit: Unit, journey: Journey) 
 
 
 def _traffic(month: Month, owner: Domain, where: str) -> Iterator[Consignment]:
-    commons, days = Commons(month.turn), month.book.war.days_per_month
+    commons, days = Commons(month.turn), month.rules.war.days_per_month
     for unit in owner.units:
         journey = unit.journey or Journey(route=[])
         ahead = stretch(commons, journey.route, journey.days + days, journey.lots)[0]
@@ -157,7 +157,7 @@ def _raids(month: Month) -> dict[str, Raid]:
 
 def _out_raiding(month: Month, domain: Domain, unit: Unit) -> bool:
     order = month.turn.state.sheet(domain.id).order(str(unit.id))
-    return order is not None and month.book.orders[order.kind].aim == "raiding"
+    return order is not None and month.rules.orders[order.kind].aim == "raiding"
 
 
 @aims
@@ -171,11 +171,11 @@ def aim_raiding(attempt: Attempt) -> str:
             )
             return f"a patrol of {barrier.name} barred the way at {name}"
     if site:
-        first = plan.book.sites[site.kind].makes
-        keys = sorted(them.stocks, key=lambda key: (key != first, -plan.book.value(key), key))
+        first = plan.rules.sites[site.kind].makes
+        keys = sorted(them.stocks, key=lambda key: (key != first, -plan.rules.value(key), key))
         goods = [_from_stores(month, them, key) for key in keys]
     else:
-        goods = sorted(_traffic(month, them, where), key=lambda each: -plan.book.value(each.resource))
+        goods = sorted(_traffic(month, them, where), key=lambda each: -plan.rules.value(each.resource))
         if not any(each.left() for each in goods):
             return f"nothing of {them.name}'s came through {where}"
     friends = [
@@ -195,7 +195,7 @@ def aim_raiding(attempt: Attempt) -> str:
     if site and not levels and (watch := watch_over(month, them, site, attempt.domain)):
         levels = [person.level for key in watch.people if (person := them.person(key))]
     level = sum(levels) // len(levels) if levels else None
-    attempt.mark, attempt.scene = Mark(level or 1, guard=level), where
+    attempt.opposition, attempt.scene = Opposition(level or 1, guard=level), where
     plan.unit.raided_in = month.number * (where != plan.unit.hex)
     month.for_this_stage(_raids)[attempt.purpose] = Raid(attempt, goods)
     return ""
@@ -220,7 +220,7 @@ def _share_the_plunder(month: Month) -> None:
                 raid.wanted -= amount
                 raid.haul[goods.resource] = raid.haul.get(goods.resource, 0) + amount
     for raid in raids:
-        attempt, haul = raid.attempt, month.book.amounts(raid.haul)
+        attempt, haul = raid.attempt, month.rules.amounts(raid.haul)
         for key, amount in raid.haul.items():
             month.deliver(attempt.domain, key, amount, "plunder")
         raiders = f"{attempt.lead_name} of {attempt.domain.name}"
@@ -231,5 +231,5 @@ def _share_the_plunder(month: Month) -> None:
             f"{raiders} raided {attempt.scene}, and took {haul or 'nothing'}.",
         )
         aggrieve(month, attempt.them, attempt.domain)
-        worth = int(sum(month.book.value(key) * amount for key, amount in raid.haul.items()))
+        worth = int(sum(month.rules.value(key) * amount for key, amount in raid.haul.items()))
         attempt.them.wrongs.append(Wrong(kind="raid", by=attempt.domain.id, worth=worth))

@@ -11,7 +11,7 @@ from engine.domains.month.ledger import Month
 from engine.domains.month.targeting import aims
 from engine.domains.orders.diplomacy import at_war, between
 from engine.domains.people import damage_bonus, damage_dice
-from engine.domains.planning.difficulty import DCS, Mark
+from engine.domains.planning.difficulty import DCS, Opposition
 from engine.domains.planning.order_sheets import Order
 from engine.domains.planning.plan import Plan, asks, never
 from engine.domains.planning.sight import Sight
@@ -40,7 +40,9 @@ def ask_battlefield(plan: Plan) -> Iterator[Option]:
 @asks("hour", "When?")
 def ask_hour(plan: Plan) -> Iterator[Option]:
     yield Option("day", "by day")
-    yield Option("night", "by night", detail=f"Darkness gives both sides {signed(plan.book.war.darkness)} AC")
+    yield Option(
+        "night", "by night", detail=f"Darkness gives both sides {signed(plan.rules.war.darkness)} AC"
+    )
 
 
 @asks("place", "Which Town?", wording="at {}")
@@ -61,7 +63,7 @@ def declare_war(attempt: Attempt, task: Task) -> None:
 def _rock(plan: Plan, where: str) -> Modifier:
     land = plan.sight.land(where)
     assert land is not None
-    return plan.book.war.rocks[land.rock]
+    return plan.rules.war.rocks[land.rock]
 
 
 @asks("target", "Which walls?", "they have no fortification")
@@ -73,9 +75,9 @@ def ask_fortification(plan: Plan) -> Iterator[Option]:
             yield never(site.id, site.name, SAP_TOO_FAR * far, f"on {_rock(plan, site.hex).name}")
 
 
-def _sap_dc(plan: Plan, mark: Mark) -> int:
+def _sap_dc(plan: Plan, opposition: Opposition) -> int:
     where = next(s.hex for s in plan.sight.landmarks(plan.number("rival")) if s.id == plan.number("target"))
-    return plan.book.war.sap_dc + _rock(plan, where).dc
+    return plan.rules.war.sap_dc + _rock(plan, where).dc
 
 
 DCS["rock"] = _sap_dc
@@ -101,15 +103,15 @@ def batter(month: Month, owner: Domain, walls: Site, damage: int, by: str) -> bo
 
 @procedure
 def undermine(attempt: Attempt, task: Task, blow: str) -> None:
-    book, damage = attempt.rules, 0
+    rules, damage = attempt.rules, 0
     for sapper in attempt.plan.team:
         if blow == "normal":
             attempt.add(
                 rolled := attempt.roll(
-                    damage_dice(book, sapper), f"damage {sapper.id}", f"{sapper.name}'s damage"
+                    damage_dice(rules, sapper), f"damage {sapper.id}", f"{sapper.name}'s damage"
                 )
             )
-        damage += rolled.total if blow == "normal" else book.numbers.damage_die + damage_bonus(book, sapper)
+        damage += rolled.total if blow == "normal" else rules.numbers.damage_die + damage_bonus(rules, sapper)
 
     def bring_down() -> None:
         stands = batter(
@@ -129,7 +131,7 @@ def order_of(month: Month, domain: Domain, unit: Unit) -> Order | None:
 
 def _bombard(month: Month, domain: Domain, unit: Unit, them: Domain) -> None:
     """Engines that meet no battle have the whole month to work."""
-    damage = troop_of(month.book, domain, unit).siege * month.book.war.bombardments
+    damage = troop_of(month.rules, domain, unit).siege * month.rules.war.bombardments
     walls = next((site for site in them.sites if site.hex == unit.hex and site.hits), None)
     if walls and damage and unit.fought_in != month.number:
         stands = batter(month, them, walls, damage, f"the engines of {domain.name}")
@@ -160,7 +162,7 @@ def settle_sieges(month: Month) -> None:
         before, armies = domain.besieged_by, besiegers.get(domain.id, Counter())
         # A hex has one battle a month, so a garrison may still be standing that nobody has fought.
         garrison = sum(_hits(unit) for unit in domain.units if unit.hex == domain.seat)
-        holds = armies.keys() & set(before) or sum(armies.values()) >= garrison * month.book.war.overwhelming
+        holds = armies.keys() & set(before) or sum(armies.values()) >= garrison * month.rules.war.overwhelming
         domain.besieged_by = sorted(armies) if holds else []
         if domain.besieged_by:
             names = listing(month.world.domains[key].name for key in domain.besieged_by)

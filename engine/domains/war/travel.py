@@ -14,14 +14,14 @@ SHUT_IN = "it is shut in by the siege"
 _COLUMNS = {"road": 0, "trail": 1, "wild": 2}
 
 
-def days_across(book: DomainRules, land: Land) -> int:
+def days_across(rules: DomainRules, land: Land) -> int:
     column = _COLUMNS[land.route]
-    return book.terrains[land.terrain].days[column] + book.war.forest_days[column] * land.forest
+    return rules.terrains[land.terrain].days[column] + rules.war.forest_days[column] * land.forest
 
 
-def units_to_patrol(book: DomainRules, land: Land, speed: int) -> Fraction:
-    column, rows = _COLUMNS[land.route], book.war.patrols
-    multiplier = book.terrains[land.terrain].patrol[column] + book.war.forest_patrol[column] * land.forest
+def units_to_patrol(rules: DomainRules, land: Land, speed: int) -> Fraction:
+    column, rows = _COLUMNS[land.route], rules.war.patrols
+    multiplier = rules.terrains[land.terrain].patrol[column] + rules.war.forest_patrol[column] * land.forest
     row = rows[max((least for least in rows if least <= speed), default=min(rows))]
     return row[multiplier - 1] if multiplier <= len(row) else row[-1] * multiplier / len(row)
 
@@ -29,7 +29,7 @@ def units_to_patrol(book: DomainRules, land: Land, speed: int) -> Fraction:
 def days_into(commons: Commons, name: str) -> int:
     land = commons.land(name)
     assert land is not None
-    return days_across(commons.book, land)
+    return days_across(commons.rules, land)
 
 
 def outward(commons: Commons, start: str, most_days: int | None = None) -> Iterator[tuple[str, int, str]]:
@@ -44,12 +44,12 @@ def outward(commons: Commons, start: str, most_days: int | None = None) -> Itera
         for step in around(name)[1:]:
             if step not in seen and (land := commons.land(step)):
                 seen.add(step)
-                heappush(frontier, (days + days_across(commons.book, land), step, name))
+                heappush(frontier, (days + days_across(commons.rules, land), step, name))
 
 
 def near_town(sight: Sight, name: str) -> bool:
     """Whether a specialist could get there from the Town within the month."""
-    return any(each == name for each, _, _ in outward(sight, sight.own.seat, sight.book.war.days_per_month))
+    return any(each == name for each, _, _ in outward(sight, sight.own.seat, sight.rules.war.days_per_month))
 
 
 def fastest(commons: Commons, start: str, end: str) -> list[str]:
@@ -81,7 +81,7 @@ def shut_in(plan: Plan) -> bool:
 
 def in_range(plan: Plan, only: str | None = None) -> dict[str, int]:
     """The days to each hex within a month's march. With `only`, the search stops there."""
-    key, most = (plan.unit.hex, shut_in(plan)), 0 if shut_in(plan) else plan.book.war.days_per_month
+    key, most = (plan.unit.hex, shut_in(plan)), 0 if shut_in(plan) else plan.rules.war.days_per_month
     if key not in plan.sight.ranges:
         found = {}
         for name, days, _ in outward(plan.sight, plan.unit.hex, most):

@@ -180,12 +180,14 @@ def _inconsistent(rules: CampaignRules) -> Iterator[tuple[Path, str]]:
             not usual or usual.menu != action.menu or not action.building
         ):
             yield ("actions", key, "menu"), f"{action.menu} works only in the action that it was made for"
-    for prefix, book in (((), rules), (("domains",), rules.domains)):
-        for n, ruling in enumerate(book.rulings):
-            for name in (name for name in PLACEHOLDER.findall(ruling.text) if name not in vars(book.numbers)):
+    for prefix, rulebook in (((), rules), (("domains",), rules.domains)):
+        for n, ruling in enumerate(rulebook.rulings):
+            for name in (
+                name for name in PLACEHOLDER.findall(ruling.text) if name not in vars(rulebook.numbers)
+            ):
                 yield (
                     (*prefix, "rulings", n),
-                    f"{{{name}}} is not among the numbers.{nearest(name, vars(book.numbers))}",
+                    f"{{{name}}} is not among the numbers.{nearest(name, vars(rulebook.numbers))}",
                 )
 
 

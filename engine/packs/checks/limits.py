@@ -166,26 +166,26 @@ def _in_systems(rules: CampaignRules) -> Found:
             yield ("triggers", key), f"{cause}. Move some of its effects to a table, and roll on that"
 
 
-def _domain_start(book: DomainRules) -> Found:
-    for n, person in enumerate(book.start.people):
+def _domain_start(rules: DomainRules) -> Found:
+    for n, person in enumerate(rules.start.people):
         yield from _over(
             ("domains", "start", "people", n), len(person.skills), MOST_STARTING_SKILLS, "skills"
         )
-    if book.start.sites[0] != "town":
+    if rules.start.sites[0] != "town":
         yield ("domains", "start", "sites"), "the first of these must be town"
 
 
-def _long_orders(book: DomainRules) -> Found:
-    web = Web(book.tables)
-    for key, kind in book.orders.items():
+def _long_orders(rules: DomainRules) -> Found:
+    web = Web(rules.tables)
+    for key, kind in rules.orders.items():
         path = "domains", "orders", key
-        checks = list(islice(book.checks_from([*kind.checks, *kind.reactions]), MOST_CHECKS_IN_AN_ORDER + 1))
+        checks = list(islice(rules.checks_from([*kind.checks, *kind.reactions]), MOST_CHECKS_IN_AN_ORDER + 1))
         if len(checks) > MOST_CHECKS_IN_AN_ORDER:
             yield path, f"it leads to over {MOST_CHECKS_IN_AN_ORDER} checks, the limit"
             continue
         load = web.of_effects(kind.effects)
         for check in checks:
-            load = load.plus(web.of_any(book.checks[check].outcome(grade).effects for grade in GRADES))
+            load = load.plus(web.of_any(rules.checks[check].outcome(grade).effects for grade in GRADES))
         yield from _over(path, max(load.effects, load.dice), MOST_IN_AN_ORDER, "effects or dice in one order")
 
 

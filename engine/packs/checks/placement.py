@@ -46,7 +46,7 @@ MODIFIED = ("", "build_percent", "grit_check", "income", "intelligence")
 """What a modifier can be to, besides a pilot's figures."""
 
 
-def _book_of(path: Path) -> str:
+def _rulebook_of(path: Path) -> str:
     return "domains" if path[0] == "domains" else "settlement"
 
 
@@ -60,7 +60,7 @@ def built_in_calls() -> dict[tuple[str, str], list[tuple[Path, Call]]]:
     calls: dict[tuple[str, str], list[tuple[Path, Call]]] = {}
     for path, effect in placed(load_campaign_rules()):
         if isinstance(effect, Call):
-            calls.setdefault((_book_of(path), effect.name), []).append((path, effect))
+            calls.setdefault((_rulebook_of(path), effect.name), []).append((path, effect))
     return calls
 
 
@@ -79,15 +79,15 @@ def _bad_arguments(call: Call, examples: list[Call], rules: CampaignRules) -> st
 
 
 def _bad_call(path: Path, call: Call, rules: CampaignRules) -> str:
-    book = _book_of(path)
-    uses = built_in_calls().get((book, call.name))
+    rulebook = _rulebook_of(path)
+    uses = built_in_calls().get((rulebook, call.name))
     if uses is None:
-        known = (name for each, name in built_in_calls() if each == book)
+        known = (name for each, name in built_in_calls() if each == rulebook)
         return f"there is no call named “{call.name}”.{nearest(call.name, known)}".rstrip(".")
     # A domain order's calls are checked with its menus, further down.
-    anywhere = call.name in ANYWHERE[book] or path[:2] in (("domains", "orders"), ("domains", "checks"))
+    anywhere = call.name in ANYWHERE[rulebook] or path[:2] in (("domains", "orders"), ("domains", "checks"))
     if not anywhere and all(_entry_of(where) != _entry_of(path) for where, _ in uses):
-        free = listing(ANYWHERE[book], "or")
+        free = listing(ANYWHERE[rulebook], "or")
         return f"{call.name} works only where the built-in rules use it. Here you can call {free}"
     return _bad_arguments(call, [example for _, example in uses], rules)
 
@@ -106,7 +106,7 @@ def _bad_vote(vote: Vote) -> str:
 def misplaced_effects(rules: CampaignRules) -> Found:
     for path, effect in placed(rules):
         home = type(effect).__module__.split(".")[1]
-        if home not in ("core", _book_of(path)):
+        if home not in ("core", _rulebook_of(path)):
             yield path, f"“{effect.do}” is an effect of the {home} rules, and does not work here"
         elif isinstance(effect, Grant) and effect.stat not in (known := (*MODIFIED, *rules.pilot_stats)):
             yield path, f"nothing is modified by “{effect.stat}”.{nearest(effect.stat, known)}"
@@ -160,9 +160,9 @@ def effects_without_a_pilot(rules: CampaignRules) -> Found:
             yield path, "this needs a pilot, and none is named. Put it inside each_pilot or random_pilot"
 
 
-def _pieces(book: DomainRules, kind: OrderType) -> set[tuple[str, str]]:
+def _pieces(rules: DomainRules, kind: OrderType) -> set[tuple[str, str]]:
     """The pieces of Keeper's own rules that an order relies on."""
-    checks = [book.checks[key] for key in book.checks_of(kind)]
+    checks = [rules.checks[key] for key in rules.checks_of(kind)]
     calls = {("call", effect.name) for effect in effects_in([kind, checks]) if isinstance(effect, Call)}
     return calls | {("dc", check.dc) for check in checks} | {("cost", kind.cost), ("aim", kind.aim)}
 
@@ -186,10 +186,10 @@ def _free(piece: tuple[str, str]) -> bool:
     )
 
 
-def unworkable_orders(book: DomainRules) -> Found:
+def unworkable_orders(rules: DomainRules) -> Found:
     usual = load_campaign_rules().domains
     pieces = {key: _pieces(usual, model) for key, model in usual.orders.items()}
-    for key, kind in book.orders.items():
+    for key, kind in rules.orders.items():
         path: Path = ("domains", "orders", key)
         roles = [ASKS[name].role for name in kind.asks]
         if len(set(roles)) < len(roles) or len(roles) > 5 or len(kind.words) > 5:
@@ -214,7 +214,7 @@ def unworkable_orders(book: DomainRules) -> Found:
                     (*path, "asks"),
                     f'{name} needs by = "{example.by}" and the menus that come before it in {example.asks}',
                 )
-        for piece in sorted(piece for piece in _pieces(book, kind) if not _free(piece)):
+        for piece in sorted(piece for piece in _pieces(rules, kind) if not _free(piece)):
             models = [
                 m
                 for k, m in usual.orders.items()

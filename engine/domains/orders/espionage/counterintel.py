@@ -23,7 +23,7 @@ def _arrest(attempt: Attempt, agent: Agent) -> None:
     if master or not sham:
         crime = f"has been working for {master.name if master else 'an unknown master'}"
     else:
-        crime = f"is a {month.book.shams[sham].name}, who {month.book.shams[sham].text}"
+        crime = f"is a {month.rules.shams[sham].name}, who {month.rules.shams[sham].text}"
     attempt.say(f"{person.name} {crime}, and is now your prisoner.")
     if home is not domain:
         unmask(month, person, home, domain)

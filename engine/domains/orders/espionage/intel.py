@@ -60,41 +60,45 @@ def _present(owner: Domain, site: Site) -> list[Person | Unit]:
     return [*people, *(unit for unit in owner.units if unit.hex == site.hex)]
 
 
-def _about_person(book: DomainRules, person: Person) -> dict[str, str]:
-    gifts = [*person.powers, *(book.feats[key].name for key in person.feats), *(i.name for i in person.items)]
+def _about_person(rules: DomainRules, person: Person) -> dict[str, str]:
+    gifts = [
+        *person.powers,
+        *(rules.feats[key].name for key in person.feats),
+        *(i.name for i in person.items),
+    ]
     defences = (
-        f"Will {will(book, person)}, AC {armour_class(book, person)}, damage {damage_dice(book, person)}"
+        f"Will {will(rules, person)}, AC {armour_class(rules, person)}, damage {damage_dice(rules, person)}"
     )
     return {
-        "s": skill_list(book, person) or "none",
+        "s": skill_list(rules, person) or "none",
         "a": "; ".join(filter(None, (listing(gifts, most=8), defences))),
         "t": f"natural humanoid, {person.ancestry}, {person.title}",
     }
 
 
-def _about_site(book: DomainRules, owner: Domain, site: Site, watch: int | None) -> dict[str, str]:
-    kind = book.sites[site.kind]
+def _about_site(rules: DomainRules, owner: Domain, site: Site, watch: int | None) -> dict[str, str]:
+    kind = rules.sites[site.kind]
     here = listing((each.name for each in _present(owner, site)), most=15)
-    stores = book.amounts({"gp": owner.gp, **owner.stocks}) or "nothing"
+    stores = rules.amounts({"gp": owner.gp, **owner.stocks}) or "nothing"
     state = f" {site.hits} hits." * bool(kind.hits) + " It is damaged." * site.damaged
     labourers = f"{kind.workers} labourers, of " * bool(kind.workers)
     return {
         "p": f"{labourers}{owner.population} in the domain" + f". Here: {here}" * bool(here),
         "s": "nobody stands guard" if watch is None else f"guarded, at {signed(watch)}",
-        "a": f"its stores hold {stores}" if site.kind == "town" else purpose_of(book, kind) + state,
+        "a": f"its stores hold {stores}" if site.kind == "town" else purpose_of(rules, kind) + state,
     }
 
 
-def _about_unit(book: DomainRules, unit: Unit) -> dict[str, str]:
+def _about_unit(rules: DomainRules, unit: Unit) -> dict[str, str]:
     fit = sum(soldier.able for soldier in unit.soldiers)
     return {
         "p": f"{counted(fit, 'soldier')} fit to fight, at {unit.hex}",
-        "s": f"drill {signed(unit_skill(book, unit))}",
+        "s": f"drill {signed(unit_skill(rules, unit))}",
         "a": listing(
             [
-                f"AC {unit_ac(book, unit)}",
-                f"speed {unit_speed(book, unit)}",
-                *(book.war.gear[key].name for key in unit.gear),
+                f"AC {unit_ac(rules, unit)}",
+                f"speed {unit_speed(rules, unit)}",
+                *(rules.war.gear[key].name for key in unit.gear),
             ]
         ),
     }
@@ -103,16 +107,16 @@ def _about_unit(book: DomainRules, unit: Unit) -> dict[str, str]:
 def _file(
     attempt: Attempt, count: int, owner: Domain, asset: Asset, doing: list[str], watch: int | None
 ) -> None:
-    book, dossiers, picks = attempt.rules, attempt.domain.dossiers, attempt.plan.picks
+    rules, dossiers, picks = attempt.rules, attempt.domain.dossiers, attempt.plan.picks
     if isinstance(asset, Person):
-        facts, dossier = _about_person(book, asset), Dossier(name=asset.name, owner=owner.id, what="person")
+        facts, dossier = _about_person(rules, asset), Dossier(name=asset.name, owner=owner.id, what="person")
     elif isinstance(asset, Site):
         facts, dossier = (
-            _about_site(book, owner, asset, watch),
+            _about_site(rules, owner, asset, watch),
             Dossier(name=asset.name, owner=owner.id, what="site"),
         )
     else:
-        facts, dossier = _about_unit(book, asset), Dossier(name=asset.name, owner=owner.id, what="unit")
+        facts, dossier = _about_unit(rules, asset), Dossier(name=asset.name, owner=owner.id, what="unit")
     facts |= {"l": str(asset.level), "o": listing(doing, most=4) or "none"}
     dossier = dossiers.setdefault(asset.id, dossier)
     for key in (picks["fact"] + picks["facts"])[:count]:
@@ -144,7 +148,7 @@ def intel(attempt: Attempt, task: Task, count: int) -> None:
     orders = [*month.turn.state.sheet(owner.id).orders, *(project.order for project in owner.projects)]
     watch = watch_over(month, owner, asset, attempt.domain)
     guard = owner.person(watch.lead) if watch else None
-    skill = best_skill(month.book, guard, month.book.defences.watching)[1] if guard else None
+    skill = best_skill(month.rules, guard, month.rules.defences.watching)[1] if guard else None
     doing = [order.text for order in orders if asset.id in order.people]
     if not doing and isinstance(asset, Unit) and (journey := asset.journey) and journey.route:
         # A journey carries on without an order.
@@ -155,7 +159,7 @@ def intel(attempt: Attempt, task: Task, count: int) -> None:
 @procedure
 def false_intel(attempt: Attempt, task: Task) -> None:
     """The same kind of report, made from a doctored copy."""
-    book, asset = attempt.rules, attempt.target
+    rules, asset = attempt.rules, attempt.target
     if asset is None:
         no_intel(attempt, task)
         return
@@ -171,10 +175,10 @@ def false_intel(attempt: Attempt, task: Task) -> None:
     levels = [n for n in range(max(asset.level - 2, 1), asset.level + 3) if n != asset.level]
     decoy.level = asset.level if isinstance(asset, Site) else attempt.choose("level", levels)
     if isinstance(decoy, Person):
-        unknown = [key for key in book.skills if key not in decoy.skills] or list(book.skills)
+        unknown = [key for key in rules.skills if key not in decoy.skills] or list(rules.skills)
         decoy.skills = {attempt.choose("skill", unknown): rank for rank in decoy.skills.values()}
         decoy.ancestry = attempt.choose(
-            "ancestry", [a for a in book.names["ancestry"] if a != decoy.ancestry]
+            "ancestry", [a for a in rules.names["ancestry"] if a != decoy.ancestry]
         )
     elif isinstance(decoy, Unit):
         decoy.soldiers = decoy.soldiers[: attempt.choose("soldiers", range(3, 10))]
@@ -218,7 +222,7 @@ def hear_from_agents(month: Month, domain: Domain) -> None:
         owner = month.world.domains[key]
         household = _present(owner, owner.town)
         note_names(domain, owner, household)
-        stores = month.book.amounts({"gp": owner.gp, **owner.stocks}) or "nothing"
+        stores = month.rules.amounts({"gp": owner.gp, **owner.stocks}) or "nothing"
         seen = listing((each.name for each in household), most=15) or "nobody"
         month.tell(
             domain,

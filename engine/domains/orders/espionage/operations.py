@@ -7,7 +7,7 @@ from engine.core.effects import Task, procedure
 from engine.core.report import Changed
 from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month, closes
-from engine.domains.month.targeting import mark_of, watch_over
+from engine.domains.month.targeting import opposition_of, watch_over
 from engine.domains.orders.diplomacy import aggrieve
 from engine.domains.people import damage_bonus, damage_dice, full_hits
 from engine.domains.roster import imprison
@@ -21,15 +21,19 @@ def intrude(attempt: Attempt) -> tuple[list[Attempt], bool]:
     assert target is not None
     attempt.shifts += [(e.why, e.amount) for e in them.edges if e.to == "intruders" and e.asset == target.id]
     if them.trouble:
-        attempt.shifts.append(("their Trouble", min(them.trouble, month.book.numbers.most_trouble_bonus)))
+        attempt.shifts.append(("their Trouble", min(them.trouble, month.rules.numbers.most_trouble_bonus)))
     order = watch_over(month, them, target, attempt.domain)
     if order is None:
         return [], False
     guard = Attempt(month, them, order)
     guard.purpose += f" against {attempt.purpose}"
-    guard.rival, guard.target, guard.mark = attempt.domain, spy, mark_of(month, attempt.domain, spy)
+    guard.rival, guard.target, guard.opposition = (
+        attempt.domain,
+        spy,
+        opposition_of(month, attempt.domain, spy),
+    )
     guard.confide(f"{spy.name} of {attempt.domain.name} comes, for {attempt.order.text}.")
-    attempt.mark.guard = month.true_skill(them, guard.plan.person, month.book.defences.watching)
+    attempt.opposition.guard = month.true_skill(them, guard.plan.person, month.rules.defences.watching)
     stopped = guard.check(guard.plan.kind.reactions[0]).stops
     if stopped:
         attempt.say(f"A bodyguard finds {spy.name}, and the attempt comes to nothing.")
@@ -102,15 +106,15 @@ def alert(attempt: Attempt, task: Task, bonus: int) -> None:
 
 @procedure
 def strike(attempt: Attempt, task: Task, blow: str) -> None:
-    book, victim, striker = attempt.rules, attempt.victim, attempt.roller or attempt.plan.person
+    rules, victim, striker = attempt.rules, attempt.victim, attempt.roller or attempt.plan.person
     if blow == "normal":
-        rolled = attempt.roll(damage_dice(book, striker), "damage", "Damage")
+        rolled = attempt.roll(damage_dice(rules, striker), "damage", "Damage")
         attempt.add(rolled)
         damage = rolled.total
     else:
-        damage = book.numbers.damage_die + damage_bonus(book, striker)
+        damage = rules.numbers.damage_die + damage_bonus(rules, striker)
         attempt.say(str(damage), "Damage, the most possible")
-    before, full = victim.hits, full_hits(book, victim)
+    before, full = victim.hits, full_hits(rules, victim)
     victim.hits, victim.hurt_in = max(before - damage, 0), attempt.month.number
     if not victim.hits or (blow == "coup" and damage * 2 >= full):
         victim.status, victim.hits = "dead", 0
@@ -194,12 +198,12 @@ def destroy_site(attempt: Attempt, task: Task) -> None:
         attempt.month.public.append(f"The {site.name}, of {them.name}, lies in ruins.")
 
 
-def pilfer(book: DomainRules, stocks: Mapping[str, float], worth: float, first: str = "") -> dict[str, int]:
+def pilfer(rules: DomainRules, stocks: Mapping[str, float], worth: float, first: str = "") -> dict[str, int]:
     """The half units that make up to this worth: the wanted resource, then the dearest."""
     taken, left = {}, int(2 * worth)
-    for key in sorted(stocks, key=lambda key: (key != first, -book.value(key), key)):
-        if halves := min(int(stocks[key] * 2), left // book.value(key)):
-            taken[key], left = halves, left - halves * book.value(key)
+    for key in sorted(stocks, key=lambda key: (key != first, -rules.value(key), key)):
+        if halves := min(int(stocks[key] * 2), left // rules.value(key)):
+            taken[key], left = halves, left - halves * rules.value(key)
     return taken
 
 
@@ -210,9 +214,9 @@ class Theft:
     haul: dict[str, float] = field(default_factory=dict)
 
     def take_a_half(self) -> bool:
-        attempt, book = self.attempt, self.attempt.rules
-        left = self.worth - sum(book.value(key) * amount for key, amount in self.haul.items())
-        key = next(iter(pilfer(book, attempt.them.stocks, left, attempt.plan.picks["loot"])), None)
+        attempt, rules = self.attempt, self.attempt.rules
+        left = self.worth - sum(rules.value(key) * amount for key, amount in self.haul.items())
+        key = next(iter(pilfer(rules, attempt.them.stocks, left, attempt.plan.picks["loot"])), None)
         if key:
             attempt.month.change(attempt.them, key, -0.5, "missing from the stores")
             attempt.month.deliver(attempt.domain, key, 0.5, "stolen")
@@ -237,5 +241,5 @@ def _share_the_loot(month: Month) -> None:
         busy = [theft for theft in busy if theft.take_a_half()]
     for theft in thefts:
         theft.attempt.say(
-            month.book.amounts(theft.haul) or "nothing, for there was nothing to carry off", "Taken"
+            month.rules.amounts(theft.haul) or "nothing, for there was nothing to carry off", "Taken"
         )

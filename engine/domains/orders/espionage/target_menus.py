@@ -51,13 +51,13 @@ def ask_bribable_person(plan: Plan) -> Iterator[Option]:
 
 @costs
 def cost_of_bribe(plan: Plan) -> Amounts:
-    return {"gp": plan.book.numbers.bribe}
+    return {"gp": plan.rules.numbers.bribe}
 
 
 @asks("target", "Which site?", "they have no site with labourers")
 def ask_staffed_site(plan: Plan) -> Iterator[Option]:
     sites = plan.sight.landmarks(plan.number("rival"))
-    return (Option(str(site.id), site.name) for site in sites if plan.book.sites[site.kind].workers)
+    return (Option(str(site.id), site.name) for site in sites if plan.rules.sites[site.kind].workers)
 
 
 @asks("target", "Which site?", "they have no site but their Town")
@@ -89,7 +89,7 @@ def ask_ward(plan: Plan) -> Iterator[Option]:
 @asks("target", "Which site?", "you have no site that makes anything")
 def ask_own_producer(plan: Plan) -> Iterator[Option]:
     for site in plan.own.sites:
-        if plan.book.sites[site.kind].makes:
+        if plan.rules.sites[site.kind].makes:
             driven = any(o.kind == plan.key and o.picks.get("target") == str(site.id) for o in plan.others)
             idle = "It has no order to collect yet" * (plan.sight.sheet.order(str(site.id)) is None)
             yield Option(str(site.id), site.name, detail=idle, blocked="it is already being driven" * driven)
@@ -98,7 +98,7 @@ def ask_own_producer(plan: Plan) -> Iterator[Option]:
 @asks("loot", "What first?", wording="{} first")
 def ask_loot(plan: Plan) -> Iterator[Option]:
     yield Option("any", "the dearest things")
-    for key, resource in plan.book.resources.items():
+    for key, resource in plan.rules.resources.items():
         yield Option(key, resource.name, detail=f"worth {number(resource.value)} gp a unit")
 
 

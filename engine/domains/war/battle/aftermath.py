@@ -97,7 +97,7 @@ def _aftermath(month: Month, battle: Battle, side: Side) -> None:
 
 def _end_lair(month: Month, battle: Battle) -> None:
     hunters, monsters = battle.sides
-    land, treasure = month.world.hexes[battle.where], month.book.treasure
+    land, treasure = month.world.hexes[battle.where], month.rules.treasure
     if hunters.ending == "held":
         land.features.lair, owners = 0, domains_of(month, hunters)
         each = treasure.price(monsters.troops[0].level) // treasure.parcel_parts

@@ -40,25 +40,25 @@ def _officers(month: Month, force: Force, where: str) -> list[Person]:
         for key in o.people
     }
     home = [p for p in domain.people if where == domain.seat and p.id not in abroad and p.planted_in is None]
-    skills = set(month.book.war.command_skills)
+    skills = set(month.rules.war.command_skills)
     return [
         p for p in (*filter(None, map(domain.person, riding)), *home) if p.able and p.skills.keys() & skills
     ]
 
 
 def _side(month: Month, forces: list[Force], where: str, foes: Sequence[Force] = ()) -> Side:
-    book, state = month.book, month.turn.state
-    troops = [troop_of(book, force.domain, unit) for force in forces for unit in force.units]
+    rules, state = month.rules, month.turn.state
+    troops = [troop_of(rules, force.domain, unit) for force in forces for unit in force.units]
     officers = [
         (force.domain, person)
         for force in forces
         for person in _officers(month, force, where)
         if not any(spares(month, force.domain, person.id, foe.domain) for foe in foes)
     ]
-    skills = [best_skill(book, person, book.war.command_skills)[1] for _, person in officers]
-    drill = max(unit_skill(book, unit) for force in forces for unit in force.units)
+    skills = [best_skill(rules, person, rules.war.command_skills)[1] for _, person in officers]
+    drill = max(unit_skill(rules, unit) for force in forces for unit in force.units)
     skill = max([drill, *skills])
-    true_skill = max([drill, *(month.true_skill(*each, book.war.command_skills) for each in officers)])
+    true_skill = max([drill, *(month.true_skill(*each, rules.war.command_skills) for each in officers)])
     # The largest force commands, and a player's before the GM's.
     chief = max(
         forces, key=lambda f: (bool(f.domain.rulers), sum(t.hits for t in troops if t.owner == f.domain.id))
@@ -92,7 +92,7 @@ def _join(month: Month, where: str, one: Side, other: Side, darkness: bool = Fal
         if (
             foe.attacking
             and not side.attacking
-            and (land.terrain in month.book.war.high_ground or land.forest)
+            and (land.terrain in month.rules.war.high_ground or land.forest)
         ):
             side.defence_edges.append("position")
         for troop in side.troops:
@@ -144,7 +144,7 @@ def _stand_off(
         return False
     relieved = any(unit.moved_in == month.number for force in inside for unit in force.units)
     laid = any(force.domain.id in town.besieged_by for force in outside) and not relieved
-    return laid or sides[1].hits >= sides[0].hits * month.book.war.overwhelming
+    return laid or sides[1].hits >= sides[0].hits * month.rules.war.overwhelming
 
 
 def _field_battle(month: Month, where: str, forces: list[Force]) -> Battle | None:
@@ -169,7 +169,7 @@ def _field_battle(month: Month, where: str, forces: list[Force]) -> Battle | Non
 
 def _lair_battle(month: Month, where: str, forces: list[Force]) -> Battle:
     level, hunters = month.world.hexes[where].features.lair, _side(month, forces, where)
-    brood = plain_troop(month.book, "The brood", level, month.book.war.monsters)
+    brood = plain_troop(month.rules, "The brood", level, month.rules.war.monsters)
     monsters = Side(key=MONSTERS, name="The lair", troops=[brood], doctrine=Doctrine(withdraw_below=0))
     hunters.attacking = True
     return _join(month, where, hunters, monsters)
@@ -181,7 +181,7 @@ def _send_the_clearers(month: Month) -> dict[int, str]:
     for domain in month.domains:
         sight = Sight(month.turn, domain.id)
         for order in sight.sheet.orders:
-            if month.book.orders[order.kind].aim == "clearing" and not menus.impossible(
+            if month.rules.orders[order.kind].aim == "clearing" and not menus.impossible(
                 plan := Plan.of(sight, order)
             ):
                 route = fastest(sight, plan.unit.hex, order.picks["hex"])

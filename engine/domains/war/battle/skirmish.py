@@ -43,22 +43,22 @@ def muster_lines(battle: Battle) -> list[Line]:
     return lines
 
 
-def fight_out(book: DomainRules, battle: Battle, dice: Dice) -> list[Section]:
-    turn = Turn(DomainState(), book, dice, ONLOOKER)
+def fight_out(rules: DomainRules, battle: Battle, dice: Dice) -> list[Section]:
+    turn = Turn(DomainState(), rules, dice, ONLOOKER)
     rounds = []
     while not battle.over:
         rounds.append(Round(turn, battle, "battle").fight())
     return rounds
 
 
-def estimate(book: DomainRules, battle: Battle) -> Section:
+def estimate(rules: DomainRules, battle: Battle) -> Section:
     """Fought many times on dice of its own, which are the same each time it is asked."""
     soldiers = sum(len(troop.fighters) for side in battle.sides for troop in side.troops)
     trials = min(max(SOLDIER_TRIALS // soldiers, LEAST_TRIALS), MOST_TRIALS)
     wins, left, rounds = [0, 0], [0, 0], 0
     for trial in range(trials):
         copy = copied(battle)
-        rounds += len(fight_out(book, copy, Dice(f"trial {trial}".encode())))
+        rounds += len(fight_out(rules, copy, Dice(f"trial {trial}".encode())))
         for n, side in enumerate(copy.sides):
             wins[n], left[n] = wins[n] + (side.ending == "held"), left[n] + side.hits
     lines: list[Line] = [

@@ -85,9 +85,9 @@ def _figures_in(text: str) -> tuple[dict[str, int], str]:
     )
 
 
-def _troops(book: DomainRules, text: str, room: int) -> list[Troop]:
+def _troops(rules: DomainRules, text: str, room: int) -> list[Troop]:
     figures, rest = _figures_in(text)
-    size = book.numbers.unit_size
+    size = rules.numbers.unit_size
     trailing = re.fullmatch(r"(.+?)\s*[x×]\s*(\d+)", rest)
     counted_ = _COUNT.fullmatch(f"{trailing[2]} {trailing[1]}" if trailing else rest)
     soldiers = int(counted_[1][:9]) * (size if counted_[2] else 1) if counted_ else size
@@ -104,7 +104,7 @@ def _troops(book: DomainRules, text: str, room: int) -> list[Troop]:
         raise Refusal(f"A side can have from 1 soldier to {MAX_TROOPS} units of {size}.")
     name = clean(name, "unit's name", NAME_LIMIT)
     troops = [
-        plain_troop(book, name[0].upper() + name[1:], figures.get("level", 1), min(size, left))
+        plain_troop(rules, name[0].upper() + name[1:], figures.get("level", 1), min(size, left))
         for left in range(soldiers, 0, -size)
     ]
     for troop in troops:
@@ -121,7 +121,7 @@ def _troops(book: DomainRules, text: str, room: int) -> list[Troop]:
     return troops
 
 
-def read_side(book: DomainRules, typed: str, attacking: bool) -> Side:
+def read_side(rules: DomainRules, typed: str, attacking: bool) -> Side:
     key = "Attackers" if attacking else "Defenders"
     named = re.fullmatch(r"\s*([^\d,;:\n]+):\s*(?!\d+\s*(?:[,;]|$|(?:level|lvl|ac|hits)\b))(.+)", typed, re.S)
     if named and (named[1].split() or [""])[-1].lower() in (*_KEYWORDS, *_SPELLINGS):
@@ -143,7 +143,7 @@ def read_side(book: DomainRules, typed: str, attacking: bool) -> Side:
         else:
             parts.append(part)
     for part in parts:
-        for troop in _troops(book, part, MAX_TROOPS - len(side.troops)):
+        for troop in _troops(rules, part, MAX_TROOPS - len(side.troops)):
             troop.name = unused(troop.name, (each.name for each in side.troops))
             side.troops.append(troop)
     if not side.troops:

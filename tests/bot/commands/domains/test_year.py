@@ -55,7 +55,7 @@ LATER = {
 async def test_three_rulers_and_a_gm_play_twelve_months(server):
     await begin(server, rulers=3)
     rulers = {name: getattr(server, player) for player, name in DOMAINS.items()}
-    book, families = (await server.campaign()).rules.domains, set()
+    rules, families = (await server.campaign()).rules.domains, set()
     for month in range(1, 13):
         if month in LATER:
             player, *order = LATER[month]
@@ -65,7 +65,7 @@ async def test_three_rulers_and_a_gm_play_twelve_months(server):
         if month == 6:
             await server.restart()
         given = {name: await orders(server, name) for name in rulers}
-        families |= {book.orders[order.kind].family for sheet in given.values() for order in sheet}
+        families |= {rules.orders[order.kind].family for sheet in given.values() for order in sheet}
         for person in rulers.values():
             await ready(person)
         assert str(server.gm.id) in server.latest.content and "Everyone is ready" in text(server.latest)
