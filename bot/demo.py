@@ -35,7 +35,7 @@ TOPIC = "Press the buttons, or type / for commands. “Viewing as” switches be
 
 @asynccontextmanager
 async def demo_page(
-    port: int | None = None, books: RulebookChoice = "settlement"
+    port: int | None = None, rulebook_choice: RulebookChoice = "settlement"
 ) -> AsyncIterator[simcord.Preview]:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with TemporaryDirectory() as folder, _menus_that_reset():
@@ -47,12 +47,12 @@ async def demo_page(
                 owner = env.create_user("GM")
                 guild = env.create_guild("Keeper demo", owner=owner)
                 channel = guild.create_text_channel(
-                    "the-marches" if books == "domains" else "ashen-rest", topic=TOPIC
+                    "the-marches" if rulebook_choice == "domains" else "ashen-rest", topic=TOPIC
                 )
                 gm = guild.add_member(owner)
                 players = [guild.add_member(env.create_user(name)) for name in PILOTS]
                 await _found_sample(
-                    bot.campaigns, (guild.id, channel.id), gm.id, [p.id for p in players], books
+                    bot.campaigns, (guild.id, channel.id), gm.id, [p.id for p in players], rulebook_choice
                 )
                 await gm.slash(channel, "phase")
                 viewers = [gm, *players, guild.add_member(env.create_user("Onlooker"))]
@@ -93,7 +93,11 @@ def _domains() -> Iterator[Command]:
 
 
 async def _found_sample(
-    campaigns: Campaigns, channel: tuple[int, int], gm: int, players: list[int], books: RulebookChoice
+    campaigns: Campaigns,
+    channel: tuple[int, int],
+    gm: int,
+    players: list[int],
+    rulebook_choice: RulebookChoice,
 ) -> None:
     """Through the campaign service, so that the channel starts with nothing but the board."""
 
@@ -112,18 +116,18 @@ async def _found_sample(
 
     caller = Caller(gm, "GM", discord.utils.utcnow())
     settlement = Found(name="Ashen Rest", figures={"credits": 180, "scrap": 5})
-    founding = FoundWorld(name="The Marches", seed=7) if books == "domains" else settlement
+    founding = FoundWorld(name="The Marches", seed=7) if rulebook_choice == "domains" else settlement
     campaign = silence(await campaigns.create(*channel, caller, founding))
     campaign = silence(await campaigns.change(campaign, caller, seat_players))
-    for command in _domains() if books == "domains" else _settlement():
+    for command in _domains() if rulebook_choice == "domains" else _settlement():
         campaign = await play(campaign, command)
-    if books == "both":
+    if rulebook_choice == "both":
         await play(campaign, TurnOnDomains(seed=7, rivals=2))
     await campaigns.store.writer.flush()
 
 
-async def serve_demo(port: int | None, browser: bool, books: RulebookChoice) -> None:
-    async with demo_page(port, books) as page:
+async def serve_demo(port: int | None, browser: bool, rulebook_choice: RulebookChoice) -> None:
+    async with demo_page(port, rulebook_choice) as page:
         print(f"The demo is at {page.url}\nNothing is saved. Press Ctrl+C to stop.", flush=True)
         if browser:
             await asyncio.to_thread(webbrowser.open, page.url)

@@ -37,7 +37,7 @@ async def settlement():
 
 
 async def domains():
-    async with demo_page(books="domains") as demo, visit(demo.url, WIDTH, HEIGHT) as visitor:
+    async with demo_page(rulebook_choice="domains") as demo, visit(demo.url, WIDTH, HEIGHT) as visitor:
         await visitor.become("Ada")
         await visitor.press("Map")
         return [await shot(visitor)]

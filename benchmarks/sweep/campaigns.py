@@ -74,15 +74,15 @@ class Table:
     async def give_orders(self) -> None:
         for domain in list(self.campaign.state.world.domains.values()):
             # The ruler reads one position all month, and the service makes a new one for each change.
-            realm = self.campaign.realm
-            realm = type(realm)(replace(self.campaign.state), realm.rules)
-            for command in self._ruler.month(realm, domain.id):
+            domain_position = self.campaign.domain_position
+            domain_position = type(domain_position)(replace(self.campaign.state), domain_position.rules)
+            for command in self._ruler.month(domain_position, domain.id):
                 if isinstance(command, SetReady):
                     with suppress(Refusal):
                         await self.play(domain.rulers[0], CallSteward(domain=domain.id))
                 await self.play(domain.rulers[0], command)
                 for name, value in asdict(self.campaign.state).items():
-                    setattr(realm.state, name, value)
+                    setattr(domain_position.state, name, value)
 
     async def resolve(self) -> None:
         await self.play(GM, ResolveMonth())

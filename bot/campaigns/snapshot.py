@@ -50,7 +50,7 @@ class Snapshot(Position):
         """The copies that were read back before its commit. The next draft takes them."""
 
     @cached_property
-    def realm(self) -> domain_rules.Position:
+    def domain_position(self) -> domain_rules.Position:
         """The same state, under the domain rules."""
         return domain_rules.Position(self.state, self.rules.domains)
 

@@ -58,7 +58,10 @@ def _waits(campaign: Snapshot) -> list[Wait]:
             found.append(Wait(str(prompt.id), gms if prompt.asks == "gm" else [], prompt, prompt.blocking))
     if state.domains and not state.ending:
         world = state.domains
-        found += [Wait(f"orders {world.month} {d.id}", d.rulers, domain=d) for d in unready(campaign.realm)]
+        found += [
+            Wait(f"orders {world.month} {d.id}", d.rulers, domain=d)
+            for d in unready(campaign.domain_position)
+        ]
         for battle in world.battles:
             commanders = (world.domains[side.commander or 0] for side in battle.undecided)
             key = f"battle {world.month} {battle.where} {battle.round}"

@@ -16,7 +16,7 @@ Results = dict[str, list[Run]]
 
 def play_all(
     plans: dict[str, tuple[str, ...]],
-    books: RulebookChoice,
+    rulebook_choice: RulebookChoice,
     phases: int,
     seeds: range,
     progress: Callable[[int], None],
@@ -26,16 +26,16 @@ def play_all(
     with ProcessPoolExecutor() as pool:
         for name, texts in plans.items():
             for run in pool.map(
-                partial(play_run, texts, books, phases), seeds, chunksize=1 + len(seeds) // 200
+                partial(play_run, texts, rulebook_choice, phases), seeds, chunksize=1 + len(seeds) // 200
             ):
                 results[name].append(run)
                 progress(1)
     return results
 
 
-def report(results: Results, books: RulebookChoice) -> Iterator[str]:
+def report(results: Results, rulebook_choice: RulebookChoice) -> Iterator[str]:
     summaries = [summarise(runs) for runs in results.values()]
-    debt = "Ever unpaid" if books == "domains" else "Ever in debt"
+    debt = "Ever unpaid" if rulebook_choice == "domains" else "Ever in debt"
     rows = {
         "": list(results),
         "Final treasury": [f"{mean:,.0f} ± {error:,.0f}" for mean, error in (s.treasury for s in summaries)],
@@ -54,7 +54,7 @@ def report(results: Results, books: RulebookChoice) -> Iterator[str]:
     yield "\nFigures are means, ± two standard errors. Debt is counted at the end of a phase."
 
 
-def chart(results: Results, books: RulebookChoice) -> dict[str, Any]:
+def chart(results: Results, rulebook_choice: RulebookChoice) -> dict[str, Any]:
     def shares(key: str) -> list[dict[str, Any]]:
         paths = {name: [getattr(run, key) for run in runs] for name, runs in results.items()}
         return [
@@ -71,12 +71,12 @@ def chart(results: Results, books: RulebookChoice) -> dict[str, Any]:
     panels = [
         {"title": "Treasury (median, 8 in 10)", "series": bands("treasury")},
         {"title": "Population", "series": bands("population")},
-        {"title": "Unpaid, %" if books == "domains" else "In debt, %", "series": shares("in_debt")},
+        {"title": "Unpaid, %" if rulebook_choice == "domains" else "In debt, %", "series": shares("in_debt")},
         {"title": "Collapsed, %", "series": shares("collapsed")},
     ]
     phases = len(next(iter(results.values()))[0].treasury)
     return {
         "x": list(range(1, phases + 1)),
-        "x_label": "End of month" if books == "domains" else "End of phase",
+        "x_label": "End of month" if rulebook_choice == "domains" else "End of phase",
         "panels": panels,
     }

@@ -17,12 +17,12 @@ def plain(section: Section) -> Iterator[str]:
 
 
 def narrate(
-    rules: CampaignRules, seed: int, phases: int, books: RulebookChoice = "settlement"
+    rules: CampaignRules, seed: int, phases: int, rulebook_choice: RulebookChoice = "settlement"
 ) -> Iterator[str]:
     announced, phase = 0, 1
     # The domains' story is in their secret reports, so it is told as the GM would read it.
-    reader = ONLOOKER if books == "settlement" else Actor(gm=True)
-    for state, report in simulate(rules, seed, phases, books):
+    reader = ONLOOKER if rulebook_choice == "settlement" else Actor(gm=True)
+    for state, report in simulate(rules, seed, phases, rulebook_choice):
         if phase != announced:
             yield f"\n=== {state.period.title()} {phase} ===\n"
         announced, phase = phase, state.phase

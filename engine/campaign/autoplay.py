@@ -38,7 +38,7 @@ class Simulation:
         self._dice_seed = f"dice {seed}".encode()[:64]
 
     @property
-    def realm(self) -> domain_rules.Position:
+    def domain_position(self) -> domain_rules.Position:
         return Position(self.state, self.rules.domains)
 
     def play(self, actor: Actor, command: Command) -> tuple[State, Report]:
@@ -48,7 +48,7 @@ class Simulation:
         )
 
     def give_orders(self, actor: Actor, domain: int) -> Played:
-        for command in self.ruler.month(self.realm, domain, sites_too=not self._careful):
+        for command in self.ruler.month(self.domain_position, domain, sites_too=not self._careful):
             if isinstance(command, SetReady):
                 with suppress(Refusal):
                     yield self.play(actor, CallSteward(domain=domain))
@@ -82,7 +82,7 @@ def _joined_move(table: Simulation, move: tuple[Actor, Command]) -> tuple[Actor,
         sender = table.ruler.any([key for key in table.state.world.domains if key != own.id])
         return actor, OpenDiplomacy(prompt=prompt.id, sender=sender)
     if isinstance(command, Act | Pass) and table.ruler.any((True, False, False)):
-        wanted = next(table.ruler.month(table.realm, own.id, sites_too=True))
+        wanted = next(table.ruler.month(table.domain_position, own.id, sites_too=True))
         return move if isinstance(wanted, SetReady) else (actor, wanted)
     return move
 
@@ -102,8 +102,8 @@ def simulate_both(rules: CampaignRules, seed: int, phases: int) -> Played:
             yield table.play(*_joined_move(table, players.next_move(Position(state, rules))))
 
 
-def simulate(rules: CampaignRules, seed: int, phases: int, books: RulebookChoice) -> Played:
-    if books != "settlement":
-        return (simulate_domains if books == "domains" else simulate_both)(rules, seed, phases)
+def simulate(rules: CampaignRules, seed: int, phases: int, rulebook_choice: RulebookChoice) -> Played:
+    if rulebook_choice != "settlement":
+        return (simulate_domains if rulebook_choice == "domains" else simulate_both)(rules, seed, phases)
     state = State(home=blank(rules).settlement)
     return ((state, report) for _, report in play_out(state, rules, seed, phases))

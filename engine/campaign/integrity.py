@@ -51,8 +51,10 @@ def still_needed(position: Position) -> bool:
         if any(key and key not in known[kind] for kind, key in named):
             return True
     known = domain_catalogues(rules.domains)
-    realm = turn.Position(state, rules.domains)
-    return bool(state.domains) and any(key not in known[kind] for kind, key in domains.references(realm))
+    domain_position = turn.Position(state, rules.domains)
+    return bool(state.domains) and any(
+        key not in known[kind] for kind, key in domains.references(domain_position)
+    )
 
 
 def try_a_month(position: Position) -> None:

@@ -49,8 +49,8 @@ class TurnOnDomains(Command):
             turn.confirm(
                 f"{settlement.name} becomes a domain on a map, and each phase gains a month to resolve."
             )
-        realm = turn.under(turn.rules.domains)
-        world = draw_world(realm, settlement.name, self.seed, self.rivals, settlement.name)
+        domain_turn = turn.under(turn.rules.domains)
+        world = draw_world(domain_turn, settlement.name, self.seed, self.rivals, settlement.name)
         world.month = _month_due(state)
         turn.section(f"{settlement.name} looks beyond its walls", tone="good")
         turn.say(

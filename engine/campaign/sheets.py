@@ -15,9 +15,9 @@ def closing_sheets(position: Position, viewer: Actor) -> Iterator[Section]:
     if state.home:
         yield from (settlement_sheet(position), memorial_sheet(position))
     if state.domains:
-        realm = turn.Position(state, position.rules.domains)
-        yield gazetteer(Commons(realm))
+        domain_position = turn.Position(state, position.rules.domains)
+        yield gazetteer(Commons(domain_position))
         for domain in state.domains.domains.values() if viewer.gm else state.domains.ruled_by(viewer.seat):
             # The GM has every domain's own sheets, so has no need of what each knows of the rest.
             tabs = [draw for key, (_, draw) in SHEETS.items() if not (viewer.gm and key == "rivals")]
-            yield from (draw(Sight(realm, domain.id)) for draw in tabs)
+            yield from (draw(Sight(domain_position, domain.id)) for draw in tabs)

@@ -24,9 +24,9 @@ def _figures(state: State) -> tuple[float, float, float, float]:
     return fmean(d.gp for d in played), fmean(d.population for d in played), unpaid, False
 
 
-def play_run(texts: tuple[str, ...], books: RulebookChoice, phases: int, seed: int) -> Run:
+def play_run(texts: tuple[str, ...], rulebook_choice: RulebookChoice, phases: int, seed: int) -> Run:
     ends: list[tuple[float, ...]] = []
-    for state, _ in simulate(compiled(texts), seed, phases, books):
+    for state, _ in simulate(compiled(texts), seed, phases, rulebook_choice):
         if state.phase > len(ends) + 1:
             ends.append(_figures(state))
     ends += [_figures(state)] * (phases - len(ends))

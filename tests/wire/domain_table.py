@@ -52,8 +52,8 @@ class DomainTable(Table):
 
     async def give(self):
         """Only the GM and the domain's ruler are told, so it must arrive by DM."""
-        realm = f"Realm {self.luck.choice(self.players)}"
-        return await self.slash("gm give", of=realm, loot=f"{self.luck.randint(1, 9)} gp", reason=self.mark())
+        name = f"Realm {self.luck.choice(self.players)}"
+        return await self.slash("gm give", of=name, loot=f"{self.luck.randint(1, 9)} gp", reason=self.mark())
 
     async def step(self):
         user = self.luck.choice(self.players)

@@ -72,7 +72,7 @@ def _draw_everything(imported: Imported) -> None:
     ]
     for key in world.domains if world else ():
         orders_panel(trial, key)
-        sheets += [rivals(Sight(trial.realm, key)), secrets(trial.realm, key)]
+        sheets += [rivals(Sight(trial.domain_position, key)), secrets(trial.domain_position, key)]
     for sheet in sheets:
         section_embeds(sheet)
     try_a_month(trial)

@@ -49,10 +49,10 @@ def require_may_post(allowed: discord.Permissions, in_thread: bool) -> None:
         raise Refusal(f"Keeper cannot post in that channel. Give it {missing} there, then try again.")
 
 
-def _founding(books: str, events: str, settlement: Found) -> Founding | FoundWithPack:
-    if books == "domains":
+def _founding(rulebook_choice: str, events: str, settlement: Found) -> Founding | FoundWithPack:
+    if rulebook_choice == "domains":
         return FoundWorld(name=settlement.name)
-    founding = FoundBoth(founding=settlement) if books == "both" else settlement
+    founding = FoundBoth(founding=settlement) if rulebook_choice == "both" else settlement
     return FoundWithPack(founding=founding, pack=HUNDRED) if events == "hundred" else founding
 
 
@@ -103,7 +103,7 @@ async def ask_to_start(context: Context) -> None:
     require_may_start(context)
     factions = faction_choices(context.rules, context.rules.start.faction)
     name = text_field("name", "The name of the settlement or world", required=True)
-    books = menu_field(
+    rulebook_choice = menu_field(
         "rules",
         "What it plays",
         [
@@ -122,7 +122,7 @@ async def ask_to_start(context: Context) -> None:
             "Start a campaign",
             route(None, "start"),
             name,
-            books,
+            rulebook_choice,
             events,
             menu_field("faction", "A settlement's faction", factions),
         )

@@ -128,4 +128,4 @@ async def set_doctrine(context: Context, domain: int, field: str | None = None, 
         await context.show(doctrine_panel(context.campaign, sight_of(context, domain)))
         return
     command = SetDoctrine.model_validate({"domain": domain, field: value})
-    await context.play(command, then=lambda now: doctrine_panel(now, Sight(now.realm, domain)))
+    await context.play(command, then=lambda now: doctrine_panel(now, Sight(now.domain_position, domain)))

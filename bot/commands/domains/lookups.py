@@ -48,7 +48,7 @@ def domain_in(campaign: Snapshot, typed: str) -> int:
 
 
 def sight_of(context: Context, domain: int) -> Sight:
-    sight = Sight(context.campaign.realm, domain)
+    sight = Sight(context.campaign.domain_position, domain)
     if not context.actor.gm and context.actor.seat not in sight.own.rulers:
         raise Refusal(
             f"Only its ruler and the GM can see into {sight.own.name}. /domain shows what you know of it."

@@ -153,7 +153,7 @@ async def give(context: Context, domain: int, lead: int, kind: str, *picks: str)
 
 def _order_again(domain: int, key: str) -> Panel:
     def draw(now: Snapshot) -> Screen:
-        sight = Sight(now.realm, domain)
+        sight = Sight(now.domain_position, domain)
         return order_panel(now, sight, find_order(sight, key))
 
     return draw
@@ -179,7 +179,7 @@ async def withdraw(context: Context, domain: int, key: str, digest: int | None =
     request = Request(command=CancelOrder(domain=domain, key=key, for_seat=context.for_seat))
     await confirm(
         context,
-        lambda now: find_order(Sight(now.realm, domain), key).digest == digest,
+        lambda now: find_order(Sight(now.domain_position, domain), key).digest == digest,
         lambda draft: draft.play(request),
         _order_again(domain, key),
         then=lambda now: orders_panel(now, domain),

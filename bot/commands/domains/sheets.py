@@ -44,7 +44,7 @@ async def domain(context: Context, name: Name | None = None) -> None:
     campaign, actor = context.campaign, context.actor
     wanted, own = domain_in(campaign, name) if name else None, open_to(campaign, actor)
     if wanted is None or wanted in (each.id for each in own):
-        await show_realm(context, wanted)
+        await show_own_domain(context, wanted)
     else:
         await show_stranger(context, wanted)
 
@@ -53,9 +53,9 @@ async def domain(context: Context, name: Name | None = None) -> None:
 async def show_stranger(context: Context, domain: int, page: int = 0) -> None:
     campaign, own = context.campaign, context.campaign.ruled_by(context.actor.seat)
     known = (
-        rivals(Sight(campaign.realm, own[0].id), domain)
+        rivals(Sight(campaign.domain_position, own[0].id), domain)
         if own
-        else gazetteer(Commons(campaign.realm), domain)
+        else gazetteer(Commons(campaign.domain_position), domain)
     )
     await context.show(sheet_page(known, page, lambda to: route(campaign, "stranger", domain, to)))
 
@@ -64,12 +64,14 @@ async def show_stranger(context: Context, domain: int, page: int = 0) -> None:
 async def show_gazetteer(context: Context, page: int = 0) -> None:
     campaign = context.campaign
     await context.show(
-        sheet_page(gazetteer(Commons(campaign.realm)), page, lambda to: route(campaign, "gazetteer", to))
+        sheet_page(
+            gazetteer(Commons(campaign.domain_position)), page, lambda to: route(campaign, "gazetteer", to)
+        )
     )
 
 
 @on_click("realm", "anyone", lasting=True)
-async def show_realm(context: Context, domain: int | None = None) -> None:
+async def show_own_domain(context: Context, domain: int | None = None) -> None:
     own = open_to(context.campaign, context.actor)
     if domain is not None or len(own) == 1:
         await show_tab(context, own[0].id if domain is None else domain, "overview")
@@ -150,9 +152,9 @@ async def _map(context: Context, domain: int, mode: Mode, centre: str | None) ->
     own = campaign.ruled_by(actor.seat)
     if domain != ASKERS_OWN or (own and not actor.gm):
         sight = sight_of(context, domain or own[0].id)
-        atlas, title = Atlas(campaign.realm, sight.own.id), f"The map as {sight.own.name} knows it"
+        atlas, title = Atlas(campaign.domain_position, sight.own.id), f"The map as {sight.own.name} knows it"
     else:
-        atlas = Atlas(campaign.realm, truth=actor.gm)
+        atlas = Atlas(campaign.domain_position, truth=actor.gm)
         title = "The true map" if actor.gm else "The map as everyone knows it"
     cell = atlas.cell(centre) if centre else None
     if centre and cell is None:

@@ -72,7 +72,7 @@ async def override(context: Context) -> None:
     context.require_gm("override a rule")
     campaign = context.campaign
     refused = [held for held in campaign.desk.held.values() if held.needs == "override"]
-    if campaign.state.domains and awaiting_leave(campaign.realm):
+    if campaign.state.domains and awaiting_leave(campaign.domain_position):
         await context.show(leave_panel(campaign))
         return
     if not refused:

@@ -42,7 +42,7 @@ class Listed(NamedTuple):
 
 def _in_world(campaign: Snapshot, name: str, of: str | None, adding: bool) -> Listed:
     thing, key = thing_key(campaign, of), key_of(name, WORLD_LISTS, "list")
-    entries = choices(campaign.realm, key, find_thing(campaign.state.world, thing), adding)
+    entries = choices(campaign.domain_position, key, find_thing(campaign.state.world, thing), adding)
     return Listed(WORLD_LISTS[key].name, entries, partial(EditWorldList, thing=thing, list=key))
 
 

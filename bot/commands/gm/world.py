@@ -155,7 +155,7 @@ async def hex_(
 def _sight(asking: Asking) -> Sight:
     asking.actor.require_gm("see that")
     assert asking.campaign is not None
-    return Sight(asking.campaign.realm, domain_in(asking.campaign, asking.options.domain or ""))
+    return Sight(asking.campaign.domain_position, domain_in(asking.campaign, asking.options.domain or ""))
 
 
 def _assets(sight: Sight) -> list[Option]:
@@ -187,7 +187,7 @@ async def order_(
     amounts: Text | None = None,
 ) -> None:
     context.require_gm("enter an action that is not on the list")
-    sight = Sight(context.campaign.realm, domain_in(context.campaign, domain))
+    sight = Sight(context.campaign.domain_position, domain_in(context.campaign, domain))
     command = EnterAction(
         domain=sight.own.id,
         what=action,
@@ -243,7 +243,7 @@ async def result(
     check: Name | None = None,
 ) -> None:
     context.require_gm("set a result")
-    sight = Sight(context.campaign.realm, domain_in(context.campaign, domain))
+    sight = Sight(context.campaign.domain_position, domain_in(context.campaign, domain))
     key, checks = _checks(sight, order)
     grade = next((grade for grade in GRADES if grade == result.lower()), None)
     chosen = find_option(check, checks, "check of that order").key if check else None
@@ -253,7 +253,9 @@ async def result(
 @on_click("leave", "gm")
 async def give_leave(context: Context, domain: int, key: str, digest: int, allowed: bool) -> None:
     def waits(campaign: Snapshot) -> bool:
-        return (domain, key, digest) in [(d.id, o.key, o.digest) for d, o in awaiting_leave(campaign.realm)]
+        return (domain, key, digest) in [
+            (d.id, o.key, o.digest) for d, o in awaiting_leave(campaign.domain_position)
+        ]
 
     request = Request(command=GiveLeave(domain=domain, key=key, allowed=allowed, digest=digest))
     await confirm(context, waits, lambda draft: draft.play(request), leave_panel, then=leave_panel)

@@ -27,7 +27,7 @@ def _title(campaign: Snapshot, wait: Wait) -> str:
 
 def waiting_on(campaign: Snapshot, seat: int | None) -> list[str]:
     # Not one of the waits, since those can ping, and a ping would tell the table of a plot.
-    asked = seat in campaign.desk.gms and campaign.state.domains and awaiting_leave(campaign.realm)
+    asked = seat in campaign.desk.gms and campaign.state.domains and awaiting_leave(campaign.domain_position)
     things = [_title(campaign, wait) for wait in waits(campaign) if seat in wait.everyone]
     return [*things, "Your leave for an order, in /gm override"] if asked else things
 

@@ -24,7 +24,7 @@ def letter(campaign: Snapshot, report: Report, at: float, viewer: Actor, page: i
         viewer.gm
         and not report.month
         and any(each.audience == "gm" for each in sections)
-        and awaiting_leave(campaign.realm)
+        and awaiting_leave(campaign.domain_position)
     ):
         return leave_panel(campaign)
     if ruling:

@@ -21,7 +21,7 @@ def _with_rulers(campaign: Snapshot, domain: Domain) -> str:
 
 def readiness(campaign: Snapshot) -> list[str]:
     domains = list(campaign.state.world.domains.values())
-    late = {domain.id for domain in unready(campaign.realm)}
+    late = {domain.id for domain in unready(campaign.domain_position)}
     groups = {
         "⏳ Giving orders": [_with_rulers(campaign, d) for d in domains if d.id in late],
         "✅ Ready": [_with_rulers(campaign, d) for d in domains if d.rulers and d.id not in late],
@@ -51,7 +51,7 @@ def _report_button(campaign: Snapshot) -> Row:
     return [button("My report", route(campaign, "last_report"))] * written
 
 
-def realm_buttons(campaign: Snapshot) -> Row:
+def domain_buttons(campaign: Snapshot) -> Row:
     verbs = {"Orders": "orders", "Domain": "realm", "Map": "map"}
     buttons = [button(label, route(campaign, verb)) for label, verb in verbs.items()]
     return [*buttons, *_report_button(campaign)]
@@ -63,7 +63,7 @@ def _guidance(campaign: Snapshot) -> str:
         return held
     if not any(domain.rulers for domain in state.world.domains.values()):
         return "Players: **Found a domain**. GM: /map shows the world, and /gm world draws another."
-    if unready(campaign.realm):
+    if unready(campaign.domain_position):
         return "Orders are secret. Give yours by DM or with **Orders**, then press Ready."
     return "Everyone is ready, so the GM can resolve the month."
 
@@ -85,7 +85,7 @@ def month_rows(campaign: Snapshot) -> list[Row]:
         ]
         return [fighting, [*looking, *claiming]]
     played = any(domain.rulers for domain in state.world.domains.values())
-    all_in = played and not unready(campaign.realm)
+    all_in = played and not unready(campaign.domain_position)
     acting = [
         button("Found a domain", route(campaign, "found"), PLAIN if played else PRIMARY),
         button("GM: resolve", route(campaign, "resolve"), PRIMARY if all_in else PLAIN),

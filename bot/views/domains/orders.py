@@ -124,7 +124,7 @@ def _lead_options(sight: Sight) -> list[Option]:
 
 def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "") -> Screen:
     """`latest` is the key of the order just given, which gets its quote and shortcuts."""
-    sight = Sight(campaign.realm, domain)
+    sight = Sight(campaign.domain_position, domain)
     if sight.battles and not campaign.state.ending:
         return battle_panel(campaign, sight)
     sheet, (proposal, answers) = sight.sheet, _proposal_row(campaign, sight)

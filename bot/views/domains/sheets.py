@@ -27,8 +27,8 @@ def domain_panel(
     page: int = 0,
     matters_page: int = 0,
 ) -> Screen:
-    sight = Sight(campaign.realm, domain)
-    section = secrets(campaign.realm, domain) if tab == SECRETS else SHEETS[tab][1](sight)
+    sight = Sight(campaign.domain_position, domain)
+    section = secrets(campaign.domain_position, domain) if tab == SECRETS else SHEETS[tab][1](sight)
     screen = sheet_page(section, page, lambda to: route(campaign, "tab", domain, tab, to))
     names = {key: name for key, (name, _) in SHEETS.items()} | ({SECRETS: "GM: secrets"} if viewer.gm else {})
     tabs = [
@@ -107,13 +107,13 @@ def which_domain(campaign: Snapshot, domains: list[Domain], verb: str, page: int
 
 def leave_panel(campaign: Snapshot) -> Screen:
     """The first order that waits for the GM's leave. Answering it brings up the next."""
-    waiting = awaiting_leave(campaign.realm)
+    waiting = awaiting_leave(campaign.domain_position)
     if not waiting:
         return Screen([card("No order waits for your leave")])
     domain, order = waiting[0]
     embed = card(
         f"{domain.name} asks your leave" + f" (1 of {len(waiting)})" * (len(waiting) > 1),
-        f"{who(Sight(campaign.realm, domain.id), order)}: {order.text}",
+        f"{who(Sight(campaign.domain_position, domain.id), order)}: {order.text}",
         f"{order.awaiting}.",
         flavour=order.words.get("method", ""),
     )

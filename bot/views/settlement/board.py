@@ -12,7 +12,7 @@ from bot.views.common.options import option_lines, option_rows
 from bot.views.common.screen import PRIMARY, ROW_SIZE, Row, Screen, button, route
 from bot.views.common.status import deadline_line
 from bot.views.common.text import clip, escape
-from bot.views.domains.month import held_month, month_board, month_rows, realm_buttons
+from bot.views.domains.month import domain_buttons, held_month, month_board, month_rows
 from engine.core.names import counted, listing, number
 from engine.core.questions import leaders, options_of
 from engine.core.state import Prompt
@@ -173,7 +173,7 @@ def board_rows(campaign: Snapshot) -> list[Row]:
     return [
         steps,
         _side_buttons(campaign),
-        realm_buttons(campaign) if state.domains and not state.mid_battle else [],
+        domain_buttons(campaign) if state.domains and not state.mid_battle else [],
     ]
 
 

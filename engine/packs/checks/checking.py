@@ -80,11 +80,11 @@ def _is_new(merged: Document, path: Path) -> bool:
 
 def _undefined(rules: CampaignRules) -> Iterator[tuple[bool, str, str, Collection[str]]]:
     """Whether it is in the domain rules, its catalogue, its key, and the keys that there are."""
-    books = (
+    rulebooks = (
         (settlement.references(rules), settlement.catalogues(rules), False),
         (domains.references(rules.domains), domains.catalogues(rules.domains), True),
     )
-    for references, known, in_domains in books:
+    for references, known, in_domains in rulebooks:
         for kind, key in dict.fromkeys(references):
             if key and kind != "procedures" and key not in known[kind]:
                 yield in_domains, kind, key, known[kind]
@@ -194,7 +194,7 @@ def _inconsistent(rules: CampaignRules) -> Iterator[tuple[Path, str]]:
 def _problems(texts: Texts, rules: CampaignRules) -> Iterator[Iterator[tuple[Path, str]]]:
     """In rounds, each of which relies on the one before having found nothing."""
     home = rules.model_copy(update={"domains": None})
-    books = (
+    rulebooks = (
         (home, systems.with_bonuses_marked(rules), ()),
         (rules.domains, rules.domains.tables, ("domains",)),
     )
@@ -202,11 +202,11 @@ def _problems(texts: Texts, rules: CampaignRules) -> Iterator[Iterator[tuple[Pat
         _unknown_names(texts, rules),
         systems.shared_keys(rules),
         placement.misplaced_effects(rules),
-        *(rolls.bad_dice(*each) for each in books),
+        *(rolls.bad_dice(*each) for each in rulebooks),
     )
     yield chain(
         _inconsistent(rules),
-        *(rolls.too_much(*each) for each in books),
+        *(rolls.too_much(*each) for each in rulebooks),
         placement.effects_without_a_pilot(rules),
         placement.idle_rules(rules),
         systems.unworkable(rules),
@@ -226,10 +226,10 @@ def _try_it(rules: CampaignRules) -> None:
     try:
         _exhaust(settlement_pages.pages(Position(sample(rules), rules)))
         _exhaust(domain_pages.pages(rules.domains))
-        for books in played:
+        for rulebook_choice in played:
             # A simulated player who is refused has met a house rule, which is no fault of the pack.
             with suppress(Refusal):
-                _exhaust(islice(simulate(rules, 1, TRIAL_PHASES, books), TRIAL_COMMANDS))
+                _exhaust(islice(simulate(rules, 1, TRIAL_PHASES, rulebook_choice), TRIAL_COMMANDS))
     except (
         LookupError,
         ArithmeticError,

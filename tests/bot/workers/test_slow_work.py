@@ -186,9 +186,9 @@ async def test_a_server_that_has_had_its_share_of_charts_can_still_play(discord)
     assert (await discord.bot.campaigns.in_channel(CHANNEL)).state.domains
 
 
-@pytest.mark.parametrize("books", ["settlement", "domains", "both"])
-def test_a_state_that_is_read_a_domain_at_a_time_is_the_same_and_is_checked(books, monkeypatch):
-    *_, (state, _) = simulate(load_campaign_rules(), 1, 1, books)
+@pytest.mark.parametrize("rulebook_choice", ["settlement", "domains", "both"])
+def test_a_state_that_is_read_a_domain_at_a_time_is_the_same_and_is_checked(rulebook_choice, monkeypatch):
+    *_, (state, _) = simulate(load_campaign_rules(), 1, 1, rulebook_choice)
     whole = save(state)
     monkeypatch.setattr("bot.campaigns.formats.saving.WHOLE_JSON", 0)
     assert save(state) == whole and load(whole.saved) == whole.copy

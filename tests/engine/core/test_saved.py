@@ -30,12 +30,12 @@ def changeable(value, shared=()):
         yield from changeable(part, shared)
 
 
-@pytest.mark.parametrize("books", ["settlement", "domains", "both"])
+@pytest.mark.parametrize("rulebook_choice", ["settlement", "domains", "both"])
 @pytest.mark.parametrize("seed", range(2))
-def test_every_moment_reads_back_and_plays_on_as_its_copy_would(books, seed):
+def test_every_moment_reads_back_and_plays_on_as_its_copy_would(rulebook_choice, seed):
     rules, moments = compiled((supplied()[HUNDRED],)), 0
     of_the_rules = set(changeable(rules))
-    for state, report in simulate(rules, seed, 30 if books == "settlement" else 5, books):
+    for state, report in simulate(rules, seed, 30 if rulebook_choice == "settlement" else 5, rulebook_choice):
         assert copied(state) == state
         assert copied(report) == report
         moments += 1

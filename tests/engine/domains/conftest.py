@@ -1,8 +1,8 @@
 import pytest
 
-from tests.engine.domains.world import Realm
+from tests.engine.domains.world import WorldTable
 
 
 @pytest.fixture
 def r():
-    return Realm()
+    return WorldTable()

@@ -5,7 +5,7 @@ from functools import cache
 
 from engine.core.errors import Refusal
 from engine.domains.planning.steward import CallSteward
-from tests.engine.domains.world import RULES, Realm
+from tests.engine.domains.world import RULES, WorldTable
 
 BOOK = RULES.domains
 MONTHS, SEEDS = 48, 3
@@ -20,7 +20,7 @@ def fortunes(*habits):
     """A domain's average worth after each month of the same habits."""
     totals = [0] * MONTHS
     for seed in range(SEEDS):
-        r = Realm(upkeep=True, seed=b"%d" % seed)
+        r = WorldTable(upkeep=True, seed=b"%d" % seed)
         orders = {
             "force": (r.a.ruler, "force_labour", r.a.farm),
             "steal": (r.a.spy, "theft", r.g, "any"),

@@ -13,7 +13,7 @@ from engine.domains.autoplay import AutoRuler
 from engine.domains.pages.sheets import SHEETS
 from engine.domains.planning.difficulty import guess, odds_of
 from engine.domains.planning.plan import Plan
-from tests.engine.domains.world import RULES, Realm, face, text_of
+from tests.engine.domains.world import RULES, WorldTable, face, text_of
 
 VALUES = {
     "gp": 1,
@@ -40,24 +40,24 @@ def worth(r, *sides):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_random_play_stays_sound_and_the_report_explains_every_change(seed):
-    r, ruler = Realm(upkeep=True, seed=b"%d" % seed), AutoRuler(seed, careful=False)
+    r, ruler = WorldTable(upkeep=True, seed=b"%d" % seed), AutoRuler(seed, careful=False)
     for side in r.sides:
         side.own.doctrine.by_hand = False
     for _ in range(8):
         give_random_orders(r, ruler)
-        books = holdings(r)
+        held = holdings(r)
         r.resolve(seeded=True)
         for line in (line for section in r.report.sections for line in section.lines):
             if isinstance(line, Changed) and line.stat in VALUES:
-                assert books[line.subject, line.stat] == line.before
-                books[line.subject, line.stat] = line.after
-        assert books == holdings(r)
+                assert held[line.subject, line.stat] == line.before
+                held[line.subject, line.stat] = line.after
+        assert held == holdings(r)
     assert copied(r.state).domains == r.world
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_theft_trade_and_production_keep_the_worlds_worth(seed):
-    r, luck = Realm(seed=b"%d" % seed), random.Random(seed)
+    r, luck = WorldTable(seed=b"%d" % seed), random.Random(seed)
     players = [r.a, r.b, r.c]
     for side in players:
         side.own.stocks = {key: luck.randrange(4, 9) / 2 for key in VALUES if key != "gp"}
@@ -75,7 +75,7 @@ def test_theft_trade_and_production_keep_the_worlds_worth(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_the_sequence_in_which_orders_arrive_changes_nothing(seed):
     def month(shuffle):
-        r = Realm(upkeep=True, seed=b"%d" % seed)
+        r = WorldTable(upkeep=True, seed=b"%d" % seed)
         r.give(r.c, "intel", r.a.spy)
         orders = [
             (r.a.spy, "theft", r.b, "food"),
@@ -107,7 +107,7 @@ def all_that_is_seen(r):
 @pytest.mark.parametrize("die", range(1, 7))
 def test_a_false_hire_reads_exactly_like_a_true_one(die):
     def seen(*faces):
-        r = Realm()
+        r = WorldTable()
         r.order(r.a.ruler, "recruit", "nature", "journeyman", 1, "-")
         r.resolve(*faces)
         return all_that_is_seen(r), r.a.own
@@ -117,7 +117,7 @@ def test_a_false_hire_reads_exactly_like_a_true_one(die):
 
 def test_bad_leads_read_exactly_like_finding_nobody():
     def seen(roll):
-        r = Realm()
+        r = WorldTable()
         r.c.spy.planted_in = r.a.id
         r.order(r.a.warden, "counter_intel")
         r.resolve(roll)
@@ -128,7 +128,7 @@ def test_bad_leads_read_exactly_like_finding_nobody():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_false_survey_reads_exactly_like_a_true_one_of_such_a_hex(seed):
-    lied, true = Realm(seed=b"%d" % seed), Realm(seed=b"%d" % seed)
+    lied, true = WorldTable(seed=b"%d" % seed), WorldTable(seed=b"%d" % seed)
     where = lied.wilds(lied.a, level=4)
     lied.order(lied.a.scout, "explore_hex", where, "r")
     lied.resolve(1, 3)
@@ -147,14 +147,14 @@ def test_a_wrong_accusation_reads_exactly_like_a_true_one(seed):
         r.resolve(roll)
         return all_that_is_seen(r)
 
-    lied, true = Realm(seed=b"%d" % seed), Realm(seed=b"%d" % seed)
+    lied, true = WorldTable(seed=b"%d" % seed), WorldTable(seed=b"%d" % seed)
     lie, accused = question(lied, 1), lied.a.own.prisoners[-1]
     true.give(true.sides[accused.master - 1], "informants", true.a.own.person(accused.id))
     assert lie == question(true, face(13))
 
 
 def interrogate(seed, roll, target, *picks):
-    r = Realm(seed=b"%d" % seed)
+    r = WorldTable(seed=b"%d" % seed)
     r.give(r.a, "prisoners", r.b.spy)
     r.order(r.a.warden, "reveal_info", r.b.spy, r.b, getattr(r.b, target), *picks)
     r.resolve(roll)
@@ -211,7 +211,7 @@ def alerted_target(r):
 def test_the_menus_odds_match_the_rolls_when_the_domain_knows_the_truth(scene):
     grades = Counter()
     for roll in range(1, 21):
-        r = Realm()
+        r = WorldTable()
         r.order(*scene(r))
         plan = Plan.of(r.sight(r.a), r.state.sheet(r.a.id).orders[0])
         check = RULES.domains.checks[plan.checks[0]]

@@ -66,7 +66,7 @@ class Side:
         return PURSE + TAX - self.own.gp
 
 
-class Realm:
+class WorldTable:
     """The GM's domain `g`, then the players' `a`, `b` and `c`, in the order that they were founded.
 
     Nobody has a feat, and there are no wages or units unless `upkeep` keeps them. A command gets exactly

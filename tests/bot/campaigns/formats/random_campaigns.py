@@ -65,24 +65,24 @@ effects = [{{ do = "gain", what = "gp", by = "1d6*1000000*1000000*1000" }}]
 
 
 class RandomCampaign:
-    def __init__(self, seed, books):
-        self.seed, self.luck = seed, random.Random(f"{books} {seed}")
+    def __init__(self, seed, rulebook_choice):
+        self.seed, self.luck = seed, random.Random(f"{rulebook_choice} {seed}")
         self.players, self.ruler = Autoplayer(seed), AutoRuler(seed, careful=False)
-        self.state = State(home=None if books == "domains" else blank(load_campaign_rules()).home)
+        self.state = State(home=None if rulebook_choice == "domains" else blank(load_campaign_rules()).home)
         self.reports = []
         missions = self.luck.choice((0, 0, 10_000))
         found = Found(name=self.luck.choice(NAMES), figures={"missions": missions})
-        if books == "domains":
+        if rulebook_choice == "domains":
             self.play(founding.FoundWorld(name=found.name, seed=seed))
         else:
-            self.play(FoundBoth(founding=found) if books == "both" else found)
+            self.play(FoundBoth(founding=found) if rulebook_choice == "both" else found)
 
     @property
     def position(self):
         return Position(self.state, rules_for(self.state))
 
     @property
-    def realm(self):
+    def domain_position(self):
         return turn.Position(self.state, rules_for(self.state).domains)
 
     def play(self, command, actor=GM, shelving=None):
@@ -129,15 +129,13 @@ class RandomCampaign:
         self.play(pick(extremes) if self.luck.random() < 0.3 else random_command(self.luck, self.position))
 
     def edit_world(self):
-        pick, realm, world = self.luck.choice, self.realm, self.state.world
+        pick, rules, world = self.luck.choice, self.domain_position.rules, self.state.world
         keys = [option.key for option in thing_options(world)]
         kind = pick("ddaaah")
         key = pick([each for each in keys if each[0] == kind])
         thing, domain = find_thing(world, key), pick(list(world.domains.values()))
-        name, figure = pick(list(edits.figures(realm.rules, thing.it).items()))
-        amounts = (
-            f"{pick(('1000000', 'lose 1', '½'))} {realm.rules.name_of(pick(list(realm.rules.resources)))}"
-        )
+        name, figure = pick(list(edits.figures(rules, thing.it).items()))
+        amounts = f"{pick(('1000000', 'lose 1', '½'))} {rules.name_of(pick(list(rules.resources)))}"
         unit = pick([None, *(f"a{domain.id}.{each.id}" for each in domain.units)])
         rarely = [
             edits.RemoveDomain(domain=domain.id),
@@ -165,12 +163,12 @@ class RandomCampaign:
         pick = self.luck.choice
         fitting = [name for name, each in lists.LISTS.items() if isinstance(thing.it, each.of)]
         name, adding = pick(fitting or ["people"]), self.luck.random() < 0.6
-        entries = lists.choices(self.realm, name, thing, adding)
+        entries = lists.choices(self.domain_position, name, thing, adding)
         entry = pick(list(entries or (*NAMES, "mine", "S" * 50)))
         return lists.EditWorldList(thing=key, list=name, adding=adding, entry=entry)
 
     def _affair(self, domain):
-        pick, sight = self.luck.choice, Sight(self.realm, domain.id)
+        pick, sight = self.luck.choice, Sight(self.domain_position, domain.id)
         name, affair = pick(list(free_actions.AFFAIRS.items()))
         first = pick([option.key for option in affair.first(sight)] or [""])
         seconds = [option.key for option in affair.second(sight, first)] if affair.second and first else []
@@ -193,7 +191,7 @@ class RandomCampaign:
             return
         domain = self.luck.choice(list(self.state.world.domains.values()))
         actor = Actor(domain.rulers[0]) if domain.rulers and not domain.shared else GM
-        for command in list(self.ruler.month(self.realm, domain.id, sites_too=True))[-12:]:
+        for command in list(self.ruler.month(self.domain_position, domain.id, sites_too=True))[-12:]:
             self.play(command, actor)
         self.play(CallSteward(domain=domain.id), actor)
 

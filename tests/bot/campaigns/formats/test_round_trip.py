@@ -33,10 +33,10 @@ def check_round_trip(played):
     assert list(copy.log) == log
 
 
-@pytest.mark.parametrize("books", ["settlement", "domains", "both"])
+@pytest.mark.parametrize("rulebook_choice", ["settlement", "domains", "both"])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_any_campaign_comes_back_the_same(seed, books):
-    played = RandomCampaign(seed, books)
+def test_any_campaign_comes_back_the_same(seed, rulebook_choice):
+    played = RandomCampaign(seed, rulebook_choice)
     for step in range(120):
         if step % 15 == 0:
             check_round_trip(played)

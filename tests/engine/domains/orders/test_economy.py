@@ -3,7 +3,7 @@ import pytest
 from engine.core.errors import Refusal
 from engine.domains.gm.edits import SetFigure
 from engine.domains.planning.steward import CallSteward
-from tests.engine.domains.world import TAX, Realm
+from tests.engine.domains.world import TAX, WorldTable
 
 RESOURCES = [
     ("food", "Farm", 70, {"gp": 70}),
@@ -165,13 +165,13 @@ def test_the_steward_leaves_given_orders_alone(r):
 
 
 def test_a_month_brings_the_head_tax_then_wages_pay_and_rations():
-    r = Realm(upkeep=True)
+    r = WorldTable(upkeep=True)
     r.resolve()
     assert (r.a.spent, r.a.own.amount("food"), r.a.own.population) == (4 * 15 + 10, 3.5, 306)
 
 
 def test_the_unpaid_leave_after_a_second_month():
-    r = Realm(upkeep=True)
+    r = WorldTable(upkeep=True)
     for people, units in ((5, 1), (1, 0)):
         r.a.own.gp = r.a.own.population = 0
         r.resolve()
@@ -179,7 +179,7 @@ def test_the_unpaid_leave_after_a_second_month():
 
 
 def test_unfed_soldiers_lose_a_healing_surge():
-    r = Realm(upkeep=True)
+    r = WorldTable(upkeep=True)
     r.a.own.stocks = {}
     r.resolve()
     assert [soldier.hits for soldier in r.a.own.units[0].soldiers] == [12] * 10

@@ -5,7 +5,7 @@ import pytest
 from engine.core.errors import Refusal
 from engine.domains.gm.scenes import GiveLeave
 from engine.domains.orders.free_actions import Manage
-from tests.engine.domains.world import SUCCESS, Realm, at_each_edge, face
+from tests.engine.domains.world import SUCCESS, WorldTable, at_each_edge, face
 
 TOWN = 14
 
@@ -126,7 +126,7 @@ def test_capture_spy(r, by, grade):
 def test_a_guard_sets_the_dc_and_one_who_sees_nothing_reports_nothing(r):
     guarded_theft(r)
     r.resolve(face(15, -1), face(15, -1))
-    quiet = Realm()
+    quiet = WorldTable()
     quiet.order(quiet.b.warden, "bodyguard", quiet.b.town)
     quiet.resolve()
     assert r.told(r.b) == quiet.told(quiet.b)
@@ -402,7 +402,7 @@ def test_reveal_spies(r, by, grade):
 
 def either_way(scene):
     """What comes of a scene between two domains, with each in turn as the one founded first."""
-    first, second = Realm(), Realm()
+    first, second = WorldTable(), WorldTable()
     return scene(first, first.a, first.c), scene(second, second.c, second.a)
 
 

@@ -2,6 +2,7 @@
 
 from engine.core.dice.rolling import Dice
 from engine.core.report import ONLOOKER, Rolled
+from engine.core.state import Game
 from engine.domains import state
 from engine.domains.orders.diplomacy import between
 from engine.domains.rules import Turn
@@ -9,7 +10,7 @@ from engine.domains.war.battle.command import ChooseStance
 from engine.domains.war.battle.rounds import Round
 from engine.domains.war.battle.state import Battle
 from engine.domains.war.battle.typed_forces import read_side
-from tests.engine.domains.world import RULES, Realm
+from tests.engine.domains.world import RULES, WorldTable
 
 BOOK = RULES.domains
 DRILL = 2
@@ -21,7 +22,7 @@ Both fail at contact. The free attack deals 56 more, from the 8 attackers who ar
 """
 
 
-class Field(Realm):
+class Field(WorldTable):
     """All is cleared, level 1 plains. Ash is at D1 and Birch at D5, and the one fastest way is column D.
 
     Rulers fight by doctrine unless a test says otherwise.
@@ -114,7 +115,7 @@ def typed(attackers, defenders, darkness=False):
 def fight_round(battle, *faces, seed=None):
     """On exactly these faces, unless there is a seed."""
     dice = Dice(seed or b"", faces, ask=seed is None)
-    fought = Round(Turn(state.Realm(), BOOK, dice, ONLOOKER), battle, "battle")
+    fought = Round(Turn(Game(), BOOK, dice, ONLOOKER), battle, "battle")
     fought.fight()
     dice.check_all_used()
     return fought
