@@ -9,6 +9,7 @@ from engine.core.names import counted
 from engine.core.questions import winner
 from engine.settlement.state import Stage
 from engine.settlement.steps.flow import ONE_PRESS
+from engine.settlement.systems.asking import ASKED
 
 MINUTE, HOUR, DAY, WEEK = 60, 3600, 86_400, 604_800
 SHORTEST, LONGEST = MINUTE, 60 * DAY
@@ -73,7 +74,8 @@ def _moment(campaign: Snapshot) -> str | None:
     stage = f"{state.phase} {state.stage}"
     if blocker:
         if blocker.asks == "seat":
-            return f"{stage} {blocker.id}"
+            # A new question starts the time again, and one player's answer does not.
+            return f"{stage} questions {state.rolls.get(ASKED)}"
         if blocker.asks != "vote" or blocker.lapsed:
             return None
         return (

@@ -47,6 +47,9 @@ def _waits(campaign: Snapshot) -> list[Wait]:
     state, gms = campaign.state, campaign.desk.gms
     found = []
     for prompt in state.prompts:
+        if prompt.asks == "vote" and prompt is not state.blocker:
+            # The board shows one vote at a time.
+            continue
         if prompt.asks == "vote":
             undecided = prompt.undecided(state.players)
             found.append(Wait(f"{prompt.id} {bool(undecided)}", undecided or gms, prompt))

@@ -93,10 +93,14 @@ class Game(Saved):
 
     @property
     def blocker(self) -> Prompt | None:
+        """What the phase waits for. The table's question comes before those to single players."""
+        found = None
         for prompt in self.prompts:
-            if prompt.blocking:
+            if prompt.blocking and prompt.asks != "seat":
                 return prompt
-        return None
+            if prompt.blocking and found is None:
+                found = prompt
+        return found
 
     def name_of(self, subject: int | None) -> str:
         """What the subject of a task is called. Each rulebook knows its own."""

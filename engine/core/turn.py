@@ -12,6 +12,7 @@ from engine.core.effects import Call, Effect, Task
 from engine.core.errors import NeedConfirmation, Overridable, Refusal
 from engine.core.names import REASON_LIMIT, clean_reason
 from engine.core.report import Actor, Audience, Line, Note, Report, Rolled, Section, Tone
+from engine.core.side_by_side import take_part
 from engine.core.state import Game, Prompt
 from engine.core.tagged import Tagged
 
@@ -141,8 +142,12 @@ class Turn(Position[G, R]):
         prompt = Prompt(id=self.state.new_id(), kind=kind, title=title, **details)
         self.state.prompts.append(prompt)
         if prompt.blocking:
-            self._paused_by = prompt
+            self.wait_for(prompt)
         return prompt
+
+    def wait_for(self, prompt: Prompt) -> None:
+        """Leave the tasks that are still to run until this question is answered."""
+        self._paused_by = prompt
 
     def halt(self) -> None:
         """Drop every task that is still to run."""
@@ -161,9 +166,17 @@ class Turn(Position[G, R]):
             if following := task.effect.apply(self, task):
                 stack.extend(reversed(self._admitted(task, following)))
             if self._paused_by is not None:
-                self._paused_by.then = stack[::-1]
-                self._paused_by.real_dice = self.dice.used > 0
-                return
+                self._set_aside(stack, self._paused_by)
+
+    def _set_aside(self, stack: list[Task], prompt: Prompt) -> None:
+        """A question to one player keeps only its own part, so that the other players are asked too."""
+        kept = take_part(stack) if prompt.asks == "seat" else None
+        if kept is None:
+            kept = stack[::-1]
+            stack.clear()
+        prompt.then = [*prompt.then, *kept]
+        prompt.real_dice |= self.dice.used > 0
+        self._paused_by = None
 
     def _admitted(self, task: Task, following: Iterable[Task]) -> list[Task]:
         """Past the limit effects are dropped, since a refusal would stop a compulsory step for ever."""

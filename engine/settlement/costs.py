@@ -105,8 +105,8 @@ def priced(
     return charged(position, Option(key, label, list(then), detail, blocked, final, warning), cost, pay_now)
 
 
-def option_for(position: Position, choice: Choice, subject: int | None = None) -> Option:
-    then = tasks(choice.effects, subject, source=choice.key)
+def option_for(position: Position, choice: Choice, subject: int | None = None, source: str = "") -> Option:
+    then = tasks(choice.effects, subject, source=source + choice.key)
     detail = describe(choice.effects, position.rules)
     return priced(position, choice.key, choice.label, choice.cost, then, detail)
 

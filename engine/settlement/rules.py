@@ -1,10 +1,12 @@
 """The shape of the data in `tables/settlement`."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from engine.core import turn
+from engine.core.content import effects_in
 from engine.core.dice.rolling import Bonus
 from engine.core.effects import AnyEffect
 from engine.core.pages import Ruling
@@ -233,6 +235,16 @@ class SettlementRules(TableRules):
     entries: dict[str, ListEntry]
     triggers: dict[str, Trigger]
     report_questions: dict[str, ReportQuestion]
+
+    @property
+    def asks_players(self) -> bool:
+        """Whether anything in them can put a question to one player."""
+        return self._asks_players
+
+    @cached_property
+    def _asks_players(self) -> bool:
+        """Under a public name, it would be listed among the parts of the rules."""
+        return any(effect.do == "ask" for effect in effects_in(self))
 
     def lasting_bonuses(self, state: SettlementState, table: str, subject: int | None) -> list[Bonus]:
         return roll_bonuses(self.entries, state.settlement, table, subject)

@@ -194,7 +194,9 @@ def board(campaign: Snapshot, page: int = 0) -> Screen:
         lines += question
         rows.append(_side_buttons(campaign))
     elif blocker and blocker.asks == "seat":
-        lines.append(f"A player must choose, by DM or with **Open**: {escape(blocker.title)}")
+        titles = [prompt.title for prompt in state.prompts_of(blocker.kind)]
+        who = "Players" if len(titles) > 1 else "A player"
+        lines.append(f"{who} must choose, by DM or with **Open**: {escape(listing(titles, most=4))}")
         rows = board_rows(campaign)
     else:
         lines.append(

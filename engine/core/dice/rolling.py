@@ -33,7 +33,7 @@ class Dice:
         self.typed = typed
         self.used = 0
         self.ask = ask or bool(typed)
-        self._roll_rest = roll_rest
+        self.roll_rest = roll_rest
 
     def draw(self, key: str, sides: int) -> int:
         """A face that depends on the seed and the key alone, never on what was rolled before."""
@@ -51,7 +51,7 @@ class Dice:
             for left in range(count, 0, -1):
                 if self.used < len(self.typed):
                     face = self._next_typed(sides, label)
-                elif self.ask and not self._roll_rest:
+                elif self.ask and not self.roll_rest:
                     raise NeedDice(left, sides, label)
                 else:
                     face = self.draw(f"{key}|{len(faces)}", sides)

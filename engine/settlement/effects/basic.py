@@ -8,11 +8,12 @@ from engine.core.dice.odds import spread
 from engine.core.effects import Amount, AnyEffect, Effect, Task, describe, tasks
 from engine.core.names import listing, number, signed
 from engine.core.questions import Option, question
+from engine.core.side_by_side import side_by_side
 from engine.core.state import Prompt
 from engine.core.tables import PACK_GONE
 from engine.settlement.costs import option_for
 from engine.settlement.rules import Choice, Position, SettlementRules, Turn
-from engine.settlement.state import Injury, Item, ItemKind, Modifier, Severity
+from engine.settlement.state import Injury, Item, ItemKind, Modifier, Pilot, Severity
 from engine.settlement.stats import change, change_pilot, is_measure, is_of_pilot, measure, measure_name
 from engine.settlement.systems.conditions import holds, tested, worded
 
@@ -114,6 +115,12 @@ def describe_with_odds(effects: Iterable[Effect], rules: SettlementRules) -> str
     return ", ".join(filter(None, parts))
 
 
+def for_pilots(turn: Turn, effects: list[Effect], pilots: list[Pilot], source: str) -> Iterator[Task]:
+    if turn.rules.asks_players:
+        return side_by_side(turn.state, effects, [pilot.id for pilot in pilots], source)
+    return (task for pilot in pilots for task in tasks(effects, pilot.id, source=source))
+
+
 class EachPilot(Effect):
     """The dead and the Corrupted are passed over."""
 
@@ -121,8 +128,7 @@ class EachPilot(Effect):
     effects: list[AnyEffect]
 
     def apply(self, turn: Turn, task: Task) -> Iterator[Task]:
-        for pilot in turn.state.settlement.active:
-            yield from tasks(self.effects, pilot.id, source=task.source)
+        return for_pilots(turn, self.effects, turn.state.settlement.active, task.source)
 
     def describe(self, rules: SettlementRules) -> str:
         return f"{describe(self.effects, rules)} for each pilot"

@@ -154,6 +154,24 @@ class Lapse(Command):
         state = turn.state
         turn.require_gm("call time")
         turn.section("The deadline has passed")
+        if state.blocker and state.blocker.asks == "seat":
+            self._answer_for_players(turn)
+        else:
+            self._apply_defaults(turn)
+        turn.report.on_behalf_of = None
+        sync_prompts(turn)
+        while state.stage in ONE_PRESS and not state.blocker and not turn.dice.ask:
+            ONE_PRESS[state.stage].run(turn)
+            sync_prompts(turn)
+
+    def _answer_for_players(self, turn: Turn) -> None:
+        """They were asked at once, so their time is up at once."""
+        for prompt in turn.state.prompts_of("player_choice"):
+            if prompt.seat not in self.sparing:
+                apply_default(turn, prompt)
+
+    def _apply_defaults(self, turn: Turn) -> None:
+        state = turn.state
         for prompt in [state.blocker] if state.blocker else list(state.prompts):
             if prompt.seat in self.sparing:
                 continue
@@ -168,8 +186,3 @@ class Lapse(Command):
             # A default can raise a question of its own, which the rest must wait for.
             if state.blocker:
                 break
-        turn.report.on_behalf_of = None
-        sync_prompts(turn)
-        while state.stage in ONE_PRESS and not state.blocker and not turn.dice.ask:
-            ONE_PRESS[state.stage].run(turn)
-            sync_prompts(turn)

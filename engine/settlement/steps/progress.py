@@ -8,6 +8,7 @@ from engine.core.names import counted
 from engine.core.questions import Option, question
 from engine.core.state import Prompt
 from engine.core.turn import Command
+from engine.settlement.effects.basic import for_pilots
 from engine.settlement.pilots.pilots import bury
 from engine.settlement.rules import Pacing, Position, Turn
 from engine.settlement.state import Stage, ThisPhase
@@ -43,8 +44,7 @@ def earn_milestone(turn: Turn, task: Task, key: str) -> Iterator[Task]:
     turn.section(f"Milestone: {milestone.name}", tone="good")
     turn.say(milestone.unlocks)
     yield from tasks(milestone.effects, source=key)
-    for pilot in turn.state.settlement.pilots:
-        yield from tasks(milestone.pilot_effects, pilot.id, source=key)
+    yield from for_pilots(turn, milestone.pilot_effects, turn.state.settlement.pilots, key)
 
 
 def pacing(position: Position) -> Pacing:

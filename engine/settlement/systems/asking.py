@@ -13,6 +13,8 @@ from engine.settlement.rules import Choice, Position, SettlementRules, Turn
 
 MAX_QUESTIONS = MAX_VOTES
 """In a phase, so that questions which lead to questions end."""
+ASKED = "a question"
+"""What they are tallied under."""
 
 
 class Ask(Effect):
@@ -31,11 +33,11 @@ class Ask(Effect):
         if pilot is None:
             return
         title = self.title.replace("{name}", pilot.name)
-        if turn.tally("a question") >= MAX_QUESTIONS:
+        if turn.tally(ASKED) >= MAX_QUESTIONS:
             turn.drop(title, f"this phase has already had {MAX_QUESTIONS} questions")
             return
         turn.say(title, f"For {pilot.name}'s player")
-        turn.ask(
+        prompt = turn.ask(
             "player_choice",
             title,
             text=self.text,
@@ -46,6 +48,8 @@ class Ask(Effect):
             default=self.default,
             origin=self,
         )
+        # Real dice were asked for, even if none has been rolled yet.
+        prompt.real_dice = turn.dice.ask and not turn.dice.roll_rest
 
     def describe(self, rules: SettlementRules) -> str:
         return f"the player's choice ({listing((choice.label for choice in self.choices), 'or', most=4)})"
@@ -57,4 +61,6 @@ class Ask(Effect):
 @question("player_choice")
 def _choices(position: Position, prompt: Prompt) -> list[Option]:
     assert isinstance(prompt.origin, Ask)
-    return [option_for(position, choice, prompt.subject) for choice in prompt.origin.choices]
+    # With the pilot in the source, who answers first changes no roll.
+    source = f"question:{prompt.subject}/"
+    return [option_for(position, choice, prompt.subject, source) for choice in prompt.origin.choices]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.report import Section
+from engine.core.side_by_side import side_by_side
 from engine.settlement.rules import Position, SettlementRules, Turn
 from engine.settlement.state import SETTLEMENT, Pilot, Settlement, Stage
 from engine.settlement.systems.conditions import holds
@@ -74,10 +75,13 @@ def try_trigger(turn: Turn, task: Task, key: str, *sheets: int) -> list[Task]:
     if not due:
         return []
     turn.section(trigger.name, trigger.text)
-    following = []
     for sheet in due:
         note_fired(settlement, key, trigger, sheet)
-        following += tasks(trigger.effects, _subject(sheet), source=f"trigger {key}")
+    following: Iterable[Task]
+    if trigger.of == "pilot":
+        following = side_by_side(turn.state, trigger.effects, due, f"trigger {key}")
+    else:
+        following = tasks(trigger.effects, source=f"trigger {key}")
     return [*following, later(drop_bare_heading, trigger.name)]
 
 

@@ -1,5 +1,8 @@
 """Figures, lasting lists, triggers and questions, as packs declare them."""
 
+import random
+from itertools import permutations
+
 import pytest
 
 from engine.campaign.autoplay import simulate
@@ -135,14 +138,15 @@ def test_questions_stop_at_the_limit_for_a_phase():
     table = table_under(XP + trigger("care", effects=ASK), "care")
     table.state.rolls["a question"] = 299
     table.do(Care())
+    assert "already had 300 questions" in table.said
     table.answer("player_choice", "no")
-    assert "already had 300 questions" in table.said and table.state.stage == "offers"
+    assert table.state.stage == "offers"
 
 
 def test_a_question_pauses_the_step_and_keeps_its_real_dice():
     roll = '{ do = "change", stat = "fame", by = "1d4" }'
     table = table_under(XP + trigger("upkeep", effects=f"{roll}, {ASK}, {GAIN}"), "upkeep")
-    table.do(Upkeep(), 3)
+    table.do(Upkeep(), 3, 2)
     assert (table.state.stage, table.state.blocker.title, xp(table)) == ("upkeep", "Ada chooses", [0, 0])
     answer = Answer(prompt=table.state.blocker.id, option="yes")
     with pytest.raises(Refusal, match="another player"):
@@ -151,11 +155,65 @@ def test_a_question_pauses_the_step_and_keeps_its_real_dice():
         table.do(Upkeep())
     assert table.state.blocker.real_dice
     with pytest.raises(NeedDice):
-        table.do(answer, 5, by=ADA)
-    table.do(answer, 5, 2, by=ADA)
+        table.do(answer, by=ADA)
+    table.do(answer, 5, by=ADA)
     assert (table.state.blocker.seat, xp(table), table.town.figures) == (BRAM.seat, [51, 0], {"fame": 5})
     table.answer("player_choice", "no")
     assert (table.state.stage, xp(table)) == ("event", [51, 1])
+
+
+LUCK = '{ do = "random_pilot", effects = [{ do = "change", stat = "xp", by = "1d20" }] }'
+FAME = '{ do = "change", stat = "fame", by = 1 }'
+VOTE = ASK.replace('"ask"', '"vote"')
+
+
+def each_pilot(effects):
+    return f'{{ do = "each_pilot", effects = [{effects}] }}'
+
+
+@pytest.mark.parametrize(
+    "asking",
+    [
+        trigger("care", effects=f"{ASK}, {LUCK}"),
+        trigger("care", 'of = "settlement"', each_pilot(f"{ASK}, {LUCK}")),
+    ],
+)
+def test_players_are_asked_at_once_and_the_order_of_their_answers_changes_nothing(asking):
+    results = set()
+    for order in permutations(("Ada", "Bram", "Cass")):
+        table = table_under(XP + asking + trigger("care", 'of = "settlement"', FAME, "after"), "care", 3)
+        table.do(Care(), seeded=True)
+        for name in order:
+            assert (table.state.stage, table.town.figures) == ("care", {})
+            table.answer("player_choice", "no" if name == "Bram" else "yes", about=name, seeded=True)
+        assert (table.state.stage, table.town.figures) == ("offers", {"fame": 1})
+        results.add(tuple(xp(table)))
+    assert len(results) == 1
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_nested_questions_and_votes_are_all_settled_before_the_step_ends(seed):
+    luck = random.Random(seed)
+    parts = luck.sample([ASK, VOTE, each_pilot(f"{luck.choice([ASK, VOTE])}, {GAIN}"), GAIN], 4)
+    table = table_under(XP + trigger("care", effects=", ".join(parts)), "care", pilots=3)
+    table.do(Care())
+    settled = 0
+    while table.state.blocker:
+        assert table.state.stage == "care"
+        prompt = luck.choice([table.state.blocker, *table.state.prompts_of("player_choice")])
+        if prompt.asks == "vote":
+            table.decide("no")
+        else:
+            table.do(Answer(prompt=prompt.id, option="no"))
+        settled += 1
+    assert (table.state.stage, settled, xp(table)) == ("offers", 3 * (1 + 1 + 3), [4, 4, 4])
+
+
+def test_a_deadline_answers_for_everyone_who_was_asked_and_not_what_follows():
+    table = table_under(XP + trigger("care", effects=f"{ASK}, {GAIN}, {ASK}"), "care", pilots=3)
+    table.do(Care())
+    table.do(Lapse(sparing=[CASS.seat]))
+    assert xp(table) == [1, 1, 0] and len(table.state.prompts_of("player_choice")) == 3
 
 
 @pytest.mark.parametrize("way", ["deadline", "skip", "retire", "hand over"])

@@ -12,6 +12,7 @@ from tests.bot.server import Server, said, text
 from tests.engine.packs.systems import GUILD, MARKS
 
 HOUR = 3600
+LATER_ROLL = '[triggers.last]\nname = "Last"\nwhen = "return"\neffects = [{ do = "roll", table = "mark" }]'
 
 
 async def under_marks(server, players=1, *marks):
@@ -125,6 +126,30 @@ async def test_a_deadline_chooses_the_default(server):
     await server.gm.slash("gm set", stat="XP", value=100, pilot="Elara")
     await server.env.advance_time(2 * HOUR)
     assert "What has Elara learnt?: To keep their nerve" in text(*server.public[-2:])
+
+
+async def test_players_answer_in_any_order_under_one_deadline(server):
+    gm = server.gm
+    await under_marks(server, 3)
+    await add(server, '[triggers.experience]\neffects = [{ do = "change", stat = "xp", by = 90 }]')
+    await gm.slash("deadline set", length="4h")
+    await gm.click("Confirm", await gm.slash("return"))
+    assert "Players must choose" in text(server.latest)
+    await server.env.advance_time(2 * HOUR)
+    await server.cleo.click("To forget", server.cleo.dm)
+    await server.ada.click("To keep their nerve", server.ada.dm)
+    assert "What has Thane learnt?" in text(server.latest) and await server.stage() == "return"
+    await server.env.advance_time(2.5 * HOUR)
+    assert [pilot.morale for pilot in (await server.sheet()).pilots] == [4, 4, 2]
+    assert await server.stage() != "return"
+
+
+async def test_real_dice_are_still_wanted_after_a_question(server):
+    await under_marks(server)
+    await add(server, '[triggers.veteran]\nwhen = "return"\nat_least = { xp = 1 }\n' + LATER_ROLL)
+    await server.gm.click("Confirm with real dice", await server.gm.slash("return"))
+    await server.ada.click("To keep their nerve", server.ada.dm)
+    assert "Real dice needed" in text(*server.public[-2:]) and not (await server.pilot("Elara")).entries
 
 
 async def test_the_gm_sets_adds_and_removes(server):
