@@ -9,7 +9,7 @@ from discord import app_commands
 
 from bot.cli import app
 from bot.commands.tree import Tree
-from bot.interactions.clicks import HANDLERS
+from bot.interactions.clicks import CLICKS, FORMS
 
 
 class Case(NamedTuple):
@@ -38,7 +38,7 @@ class Figures:
 
 def everything() -> set[Case]:
     """Read from the product, so that anything new is missed until it has an example."""
-    cases = {Case("form" if form else "click", verb) for verb, form in HANDLERS}
+    cases = {Case("click", verb) for verb in CLICKS} | {Case("form", verb) for verb in FORMS}
     for command in Tree(discord.Client(intents=discord.Intents(guilds=True))).walk_commands():
         if isinstance(command, app_commands.Command):
             name = command.qualified_name

@@ -13,6 +13,7 @@ from bot.interactions.guard import attend
 from bot.interactions.membership import require_member
 from bot.views.common.screen import Route
 from engine.core.errors import OutOfTurn, Refusal
+from engine.core.registry import Registry
 from engine.upgrades.chain import upgraded_button
 
 H = TypeVar("H", bound=Callable[..., Awaitable[None]])
@@ -26,7 +27,8 @@ class Handler:
     lasting: bool
 
 
-HANDLERS: dict[tuple[str, bool], Handler] = {}
+CLICKS: Registry[Handler] = Registry()
+FORMS: Registry[Handler] = Registry()
 
 
 def on_click(verb: str, who: Who = "table", lasting: bool = False, form: bool = False) -> Callable[[H], H]:
@@ -37,7 +39,8 @@ def on_click(verb: str, who: Who = "table", lasting: bool = False, form: bool = 
 
     def register(handler: H) -> H:
         converting = validate_call(config=ConfigDict(arbitrary_types_allowed=True, defer_build=True))
-        HANDLERS[verb, form] = Handler(converting(handler), who, lasting)
+        handlers = FORMS if form else CLICKS
+        handlers[verb] = Handler(converting(handler), who, lasting)
         return handler
 
     return register
@@ -58,7 +61,7 @@ async def _handle(context: Context) -> None:
     try:
         route = Route.parse(data["custom_id"])
         verb, args = upgraded_button(route.verb, [*route.args, *data.get("values", [])])
-        handler = HANDLERS[verb, interaction.type is discord.InteractionType.modal_submit]
+        handler = (FORMS if interaction.type is discord.InteractionType.modal_submit else CLICKS)[verb]
     except (KeyError, ValueError):
         raise Refusal("That button is out of date. /phase shows where the table stands.") from None
     if route.campaign:

@@ -83,7 +83,7 @@ def offer_reprisals(turn: Turn, own: Domain) -> None:
     # It keeps a generated offer of its type off the list, so it has to pay that one's bonus.
     offer.reward = [*offer.reward, *turn.rules.mission_types[threat.type].bonus]
     if worst.kind == "siege":
-        prize = [Call(name=break_siege.__name__, text="the siege is broken")]
+        prize = [Call(name=break_siege.name, text="the siege is broken")]
         offer.reward = [*offer.reward, *prize]
     elif worst.worth:
         offer.reward = [*offer.reward, Change(stat="credits", by=worst.worth)]

@@ -1,13 +1,15 @@
 """Effects are what a table row does. A task is an effect aimed at something."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, Any, ClassVar, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, SerializeAsAny
 
 from engine.core.dice.notation import parse
 from engine.core.errors import Refusal
+from engine.core.registry import Registry
 from engine.core.saved import SavedFrozen
 from engine.core.tagged import Tagged
 
@@ -25,7 +27,7 @@ Amount = int | Notation
 
 
 class Effect(Tagged):
-    kinds: ClassVar[dict[str, type[Tagged]]] = {}
+    kinds: ClassVar[Registry[type[Tagged]]] = Registry()
     needs_pilot: ClassVar[bool] = False
     """It does nothing unless its subject is a pilot on the roster."""
 
@@ -68,24 +70,31 @@ def describe(effects: Iterable[Effect], rules: Any) -> str:
     return ", ".join(filter(None, (effect.describe(rules) for effect in effects)))
 
 
-Procedure = TypeVar("Procedure", bound=Callable[..., Iterable[Task] | None])
-PROCEDURES: dict[str, Callable[..., Iterable[Task] | None]] = {}
+Run = TypeVar("Run", bound=Callable[..., Iterable[Task] | None])
 
 
-def procedure(function: Procedure) -> Procedure:
-    """Let tables and saved prompts call `function(turn, task, *args)` by its name."""
-    assert function.__name__ not in PROCEDURES, "the rulebooks share one set of names"
-    PROCEDURES[function.__name__] = function
-    return function
+@dataclass(frozen=True, eq=False)
+class Procedure(Generic[Run]):
+    name: str
+    run: Run
+    needs_pilot: bool = False
+    anywhere: bool = False
+    """A pack may call it anywhere in its rulebook, and not only where the built-in tables do."""
+    own_order_only: bool = False
+    """A pack may not call it from a new domain order, however like its own."""
 
 
-PILOT_PROCEDURES: set[str] = set()
+PROCEDURES: Registry[Procedure[Callable[..., Iterable[Task] | None]]] = Registry()
 
 
-def pilot_procedure(function: Procedure) -> Procedure:
-    """A procedure that any table may call, and that needs a pilot."""
-    PILOT_PROCEDURES.add(function.__name__)
-    return procedure(function)
+def procedure(name: str, **facts: bool) -> Callable[[Run], Procedure[Run]]:
+    """Let tables and saved prompts call `function(turn, task, *args)` by this name."""
+
+    def register(function: Run) -> Procedure[Run]:
+        PROCEDURES[name] = named = Procedure[Any](name, function, **facts)
+        return named
+
+    return register
 
 
 class Call(Effect):
@@ -97,7 +106,7 @@ class Call(Effect):
     text: str = ""
 
     def apply(self, turn: Any, task: Task) -> Iterable[Task] | None:
-        return PROCEDURES[self.name](turn, task, *self.args)
+        return PROCEDURES[self.name].run(turn, task, *self.args)
 
     def describe(self, rules: Any) -> str:
         return self.text
@@ -106,10 +115,10 @@ class Call(Effect):
         yield "procedures", self.name
 
     def wants_pilot(self, rules: Any) -> bool:
-        return self.name in PILOT_PROCEDURES
+        return PROCEDURES[self.name].needs_pilot
 
 
 @lru_cache(maxsize=1024, typed=True)
-def later(function: Callable[..., object], *args: int | str, subject: int | None = None) -> Task:
+def later(called: Procedure[Any], *args: int | str, subject: int | None = None) -> Task:
     """A task that calls a procedure."""
-    return Task(Call(name=function.__name__, args=args), subject)
+    return Task(Call(name=called.name, args=args), subject)

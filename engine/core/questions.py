@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from engine.core.effects import Task
 from engine.core.errors import OutOfTurn, Refusal
 from engine.core.names import listing
+from engine.core.registry import Registry
 from engine.core.state import Game, Prompt
 from engine.core.turn import Command, Position, Turn
 
@@ -29,22 +30,17 @@ class Option:
     """Nobody may choose it on the player's behalf."""
 
 
-Lister = TypeVar("Lister", bound=Callable[[Any, Prompt], Iterable[Option]])
-_LISTERS: dict[str, Callable[[Any, Prompt], Iterable[Option]]] = {}
+QUESTIONS: Registry[Callable[[Any, Prompt], Iterable[Option]]] = Registry()
+"""What lists the options of each kind of prompt."""
 
 
-def question(kind: str) -> Callable[[Lister], Lister]:
-    """Register the function that lists the options of one kind of prompt."""
-
-    def register(lister: Lister) -> Lister:
-        _LISTERS[kind] = lister
-        return lister
-
-    return register
+def no_options(position: Position[Game, Any], prompt: Prompt) -> Iterable[Option]:
+    """For a kind that has a command of its own in place of `Answer`."""
+    return ()
 
 
 def each_option(position: Position[Game, Any], prompt: Prompt) -> Iterable[Option]:
-    lister = _LISTERS.get(prompt.kind)
+    lister = QUESTIONS.get(prompt.kind)
     return lister(position, prompt) if lister else ()
 
 

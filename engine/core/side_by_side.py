@@ -21,19 +21,19 @@ def take_part(stack: list[Task]) -> list[Task] | None:
     """Take what is left of the running part off the stack, in order. None if no part is running."""
     for place in reversed(range(len(stack))):
         effect = stack[place].effect
-        if isinstance(effect, Call) and effect.name == end_part.__name__:
+        if isinstance(effect, Call) and effect.name == end_part.name:
             part = stack[place + 1 :][::-1]
             del stack[place:]
             return [*part, later(wait_for_parts, *effect.args)]
     return None
 
 
-@procedure
+@procedure("end_part")
 def end_part(turn: Any, task: Task, group: int) -> None:
     """It only marks the place, for `take_part`."""
 
 
-@procedure
+@procedure("wait_for_parts")
 def wait_for_parts(turn: Any, task: Task, group: int) -> None:
     """Each part that a question has interrupted ends with this task, so the last of them goes on."""
     for prompt in turn.state.prompts:

@@ -10,6 +10,7 @@ from pydantic import Field, model_validator
 
 from engine.core.dice.rolling import Bonus
 from engine.core.effects import AnyEffect, Effect, Notation, Task, describe, tasks
+from engine.core.registry import Registry
 from engine.core.report import Tone
 from engine.core.tagged import Frozen
 from engine.core.turn import Position, Turn
@@ -62,7 +63,7 @@ class Table(Frozen):
         return next((row for row in self.rows if total <= row.high), self.rows[-1])
 
 
-BONUSES: dict[str, Callable[[Any, int | None], Sequence[Bonus]]] = {}
+BONUSES: Registry[Callable[[Any, int | None], Sequence[Bonus]]] = Registry()
 """What is added to a table's dice, given the position and the subject."""
 
 

@@ -4,6 +4,8 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from engine.core.registry import Registry
+
 Count = Annotated[int, Field(ge=0)]
 Positive = Annotated[int, Field(ge=1)]
 Few = Annotated[int, Field(ge=1, le=100)]
@@ -17,7 +19,7 @@ class Frozen(BaseModel):
 class Tagged(Frozen):
     """A family's root class sets its own `kinds`; each member gives `do` a default."""
 
-    kinds: ClassVar[dict[str, type["Tagged"]]]
+    kinds: ClassVar[Registry[type["Tagged"]]]
     do: str
 
     @classmethod

@@ -11,6 +11,7 @@ from engine.core.dice.rolling import Bonus, Dice
 from engine.core.effects import Call, Effect, Task
 from engine.core.errors import NeedConfirmation, Overridable, Refusal
 from engine.core.names import REASON_LIMIT, clean_reason
+from engine.core.registry import Registry
 from engine.core.report import Actor, Audience, Line, Note, Report, Rolled, Section, Tone
 from engine.core.side_by_side import take_part
 from engine.core.state import Game, Prompt
@@ -201,7 +202,7 @@ class Turn(Position[G, R]):
 class Command(Tagged):
     """What a slash command, a click or the simulator asks the engine to do."""
 
-    kinds: ClassVar[dict[str, type[Tagged]]] = {}
+    kinds: ClassVar[Registry[type[Tagged]]] = Registry()
     joins: ClassVar[bool] = False
     """Someone who is not yet a player may give it."""
     leaves: ClassVar[bool] = False

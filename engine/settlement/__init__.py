@@ -1,10 +1,5 @@
-"""The Settlement Phase of Penance. `play.play` runs a command; `content.load_rules` reads the tables."""
+"""The Settlement Phase of Penance. `content` reads the tables, and `steps` plays a phase."""
 
-# Importing a module registers its effects, procedures, questions and commands, which saved state names.
-from engine.settlement import founding
-from engine.settlement.gm import corrections, lists, paper_import
-from engine.settlement.pilots import roster
-from engine.settlement.steps import flow
-from engine.settlement.systems import asking, lasting
+from engine.core.registry import import_all
 
-__all__ = ["asking", "corrections", "flow", "founding", "lasting", "lists", "paper_import", "roster"]
+import_all(__name__)

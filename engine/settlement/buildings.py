@@ -59,13 +59,13 @@ def construction(position: Position) -> Iterator[Option]:
         yield priced(position, key, building.name, building.cost, then, detail, blocked, final=bool(already))
 
 
-@procedure
+@procedure("spend_discount")
 def spend_discount(turn: Turn, task: Task) -> None:
     settlement = turn.state.settlement
     settlement.modifiers.remove(settlement.modifiers_of("build_percent")[0])
 
 
-@procedure
+@procedure("start_building")
 def start_building(turn: Turn, task: Task, key: str) -> None:
     building = turn.rules.buildings[key]
     if building.time:
@@ -89,7 +89,7 @@ def open_finished(turn: Turn) -> None:
             open_building(turn, key)
 
 
-@procedure
+@procedure("demolish")
 def demolish(turn: Turn, task: Task, key: str) -> None:
     """Work on a higher tier is lost with the building under it."""
     settlement = turn.state.settlement

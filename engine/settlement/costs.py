@@ -111,6 +111,6 @@ def option_for(position: Position, choice: Choice, subject: int | None = None, s
     return priced(position, choice.key, choice.label, choice.cost, then, detail)
 
 
-@procedure
+@procedure("pay")
 def pay(turn: Turn, task: Task, stat: str, amount: int) -> None:
     change(turn, stat, -amount, chosen=True)

@@ -1,6 +1,5 @@
 """All that saved data can name today. `python -m tests.formats.names` saves it for the newest version."""
 
-import ast
 import inspect
 import json
 from datetime import datetime
@@ -16,15 +15,15 @@ from msgspec import UNSET, Struct
 from pydantic import BaseModel
 
 import bot.commands.tree  # noqa: F401
-import engine
 from bot.campaigns.desk import Desk
 from bot.campaigns.formats.export import Export
 from bot.campaigns.snapshot import STAGE_NUMBERS
 from bot.campaigns.undo import Replay
-from bot.interactions.clicks import HANDLERS
+from bot.interactions.clicks import CLICKS, FORMS
 from bot.views.campaign.log import KINDS
 from engine.campaign.state import CampaignRules, State, load_campaign_rules
 from engine.core.effects import PROCEDURES, Effect
+from engine.core.questions import QUESTIONS
 from engine.core.report import Line, Report
 from engine.core.saved import encode
 from engine.core.turn import Command
@@ -128,16 +127,6 @@ def arguments(models, function, skipping):
     ]
 
 
-def question_kinds():
-    kinds = set()
-    for file in Path(engine.__file__).parent.rglob("*.py"):
-        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            match node:
-                case ast.Call(ast.Attribute(attr="ask") | ast.Name("question"), [ast.Constant(kind), *_]):
-                    kinds.add(kind)
-    return sorted(kinds)
-
-
 def table_keys(rules, path):
     for name, part in rules:
         if isinstance(part, BaseModel):
@@ -156,7 +145,7 @@ def keys():
         found[name] = sorted(settlement_content.catalogues(rules)[name])
     for name in ("asks", "aims", "costs", "dcs", "traits"):
         found[f"domains.{name}"] = sorted(domain_content.catalogues(rules.domains)[name])
-    found["questions"], found["switches"] = question_kinds(), sorted(SWITCHES)
+    found["questions"], found["switches"] = sorted(QUESTIONS), sorted(SWITCHES)
     found["log kinds"] = sorted(kind for kinds in KINDS.values() for kind in kinds)
     return found
 
@@ -172,12 +161,12 @@ def todays_names():
     families = {name: Family("do", each) for name, each in members.items()}
     families["Line"] = Family("kind", {kind.__struct_config__.tag: models.add(kind) for kind in LINES})
     calls = {
-        "procedures": {name: arguments(models, PROCEDURES[name], 2) for name in sorted(PROCEDURES)},
-        "buttons": {},
-        "forms": {},
+        "procedures": {name: arguments(models, PROCEDURES[name].run, 2) for name in sorted(PROCEDURES)},
     }
-    for (verb, is_form), handler in sorted(HANDLERS.items()):
-        calls["forms" if is_form else "buttons"][verb] = arguments(models, inspect.unwrap(handler.run), 1)
+    for name, handlers in (("buttons", CLICKS), ("forms", FORMS)):
+        calls[name] = {
+            verb: arguments(models, inspect.unwrap(handlers[verb].run), 1) for verb in sorted(handlers)
+        }
     found = models.found
     # What is stored in another shape than its model's.
     found["Export"]["game"], found["LogEntry"]["report"] = Field("State"), Field("Report")

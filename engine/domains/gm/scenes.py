@@ -123,7 +123,7 @@ class GiveLeave(SheetCommand):
         return sight.sheet.with_order(replace(order, awaiting="")), "The GM allows an order"
 
 
-@procedure
+@procedure("reward", own_order_only=True)
 def reward(attempt: Attempt, task: Task) -> None:
     attempt.gain(attempt.order.cost)
 

@@ -8,25 +8,12 @@ from engine.core.report import Note
 from engine.core.saved import copied
 from engine.domains.month.record import Record
 from engine.domains.people import best_skill
-from engine.domains.rules import Stage, Turn
+from engine.domains.rules import Turn
 from engine.domains.state import Domain, Person, Secrets
 
 MOST_HELD = 10**11
 """Of gp, or of anything else. A pack's dice can come to far more."""
 T = TypeVar("T")
-StageWork = Callable[["Month"], None]
-S = TypeVar("S", bound=StageWork)
-CLOSERS: dict[Stage, list[StageWork]] = defaultdict(list)
-
-
-def closes(stage: Stage) -> Callable[[S], S]:
-    """Run this once all of the stage's orders have had their effects, whether or not there were any."""
-
-    def register(work: S) -> S:
-        CLOSERS[stage].append(work)
-        return work
-
-    return register
 
 
 class Month:

@@ -1,5 +1,6 @@
 """Resolving a month, stage by stage, and moving on to the next."""
 
+from collections.abc import Callable
 from typing import Literal, get_args
 
 from msgspec.structs import replace
@@ -8,10 +9,14 @@ from engine.core.errors import Refusal
 from engine.core.names import clean_reason, counted, listing
 from engine.domains.month import reports, wages
 from engine.domains.month.attempt import Attempt
-from engine.domains.month.ledger import CLOSERS, Month
+from engine.domains.month.ledger import Month
 from engine.domains.month.targeting import agents, spares, take_aim
-from engine.domains.orders.crafting import places_for
-from engine.domains.orders.espionage.operations import intrude
+from engine.domains.orders.building import build_on
+from engine.domains.orders.crafting import craft_on, places_for
+from engine.domains.orders.diplomacy import keep_agreements
+from engine.domains.orders.economy import work_the_sites
+from engine.domains.orders.espionage.operations import intrude, share_the_loot
+from engine.domains.orders.exploration import curses_take_hold
 from engine.domains.planning import menus
 from engine.domains.planning.order_sheets import Order, Sheet
 from engine.domains.planning.plan import Plan, in_kind
@@ -20,9 +25,22 @@ from engine.domains.planning.steward import stewards_orders
 from engine.domains.rules import DomainCommand, Position, Stage, Turn
 from engine.domains.state import Domain, World
 from engine.domains.war.battle.aftermath import fight_on
+from engine.domains.war.battle.engagements import meet_at_last
+from engine.domains.war.clearing import overrun
+from engine.domains.war.convoys import move_convoys
+from engine.domains.war.raiding import share_the_plunder
 from engine.domains.war.sieges import settle_sieges
 
 STAGES: tuple[Stage, ...] = get_args(Stage)
+CLOSERS: dict[Stage, list[Callable[[Month], None]]] = {
+    "diplomacy": [curses_take_hold],
+    "espionage": [share_the_loot],
+    "war": [meet_at_last, share_the_plunder],
+    "venture": [craft_on, overrun],
+    "production": [build_on, work_the_sites],
+    "trade": [keep_agreements, move_convoys],
+}
+"""Run in this order once all of a stage's orders have had their effects, whether or not there were any."""
 BEFORE_BATTLES = STAGES.index("war") + 1
 
 
@@ -104,7 +122,7 @@ def _run_stage(month: Month, stage: Stage) -> None:
     # Those who gather facts go first, so that they see the world as the stage found it.
     for attempt in sorted(waiting, key=lambda attempt: "fact" not in attempt.plan.picks):
         attempt.take_effect()
-    for close in CLOSERS[stage]:
+    for close in CLOSERS.get(stage, []):
         close(month)
     month.end_stage()
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from engine.core.registry import Registry
 from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
 from engine.domains.people import will
@@ -92,13 +93,8 @@ def opposition_of(month: Month, domain: Domain, asset: Asset) -> Opposition:
     return opposition
 
 
-AIMS: dict[str, Callable[[Attempt], str]] = {}
-
-
-def aims(function: Callable[[Attempt], str]) -> Callable[[Attempt], str]:
-    """Let an order name this function in place of `take_aim`."""
-    AIMS[function.__name__.removeprefix("aim_")] = function
-    return function
+AIMS: Registry[Callable[[Attempt], str]] = Registry()
+"""What an order can name in place of `take_aim`."""
 
 
 def take_aim(attempt: Attempt) -> str:

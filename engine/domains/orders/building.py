@@ -10,9 +10,9 @@ from engine.core.effects import Task, procedure
 from engine.core.names import counted
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
-from engine.domains.month.ledger import Month, closes
+from engine.domains.month.ledger import Month
 from engine.domains.people import Taken, new_id
-from engine.domains.planning.plan import Plan, asks, costs, never
+from engine.domains.planning.plan import COSTS, Plan, asks, never
 from engine.domains.rules import DomainRules, SiteType, Turn
 from engine.domains.state import Amounts, Domain, Project, Route, Site
 
@@ -54,7 +54,7 @@ def purpose_of(rules: DomainRules, kind: SiteType) -> str:
     return f"Makes up to {kind.batch} {rules.name_of(kind.makes)} a month, each from {inputs}."
 
 
-@asks("site", "Build what?")
+@asks("site_kind", "site", "Build what?")
 def ask_site_kind(plan: Plan) -> Iterator[Option]:
     rules, own = plan.rules, plan.own
     hands = free_hands(rules, own)
@@ -78,7 +78,7 @@ def _cut_off(domain: Domain, where: str) -> bool:
     return bool(domain.besieged_by) and where != domain.seat
 
 
-@asks("plot", "Where?", "you know of no cleared hex that suits it", wording="at {}")
+@asks("plot", "plot", "Where?", "you know of no cleared hex that suits it", wording="at {}")
 def ask_plot(plan: Plan) -> Iterator[Option]:
     sight, key = plan.sight, plan.picks["site"]
     kind = plan.rules.sites[key]
@@ -101,12 +101,12 @@ def ask_plot(plan: Plan) -> Iterator[Option]:
             yield never(name, name, barred, about)
 
 
-@costs
+@COSTS.register("building")
 def cost_of_building(plan: Plan) -> Amounts:
     return plan.rules.sites[plan.picks["site"]].cost
 
 
-@procedure
+@procedure("break_ground")
 def break_ground(attempt: Attempt, task: Task) -> None:
     months = attempt.rules.sites[attempt.plan.picks["site"]].months
     attempt.domain.projects.append(Project(order=attempt.order, months_left=months))
@@ -134,8 +134,7 @@ def _hand_over(month: Month, domain: Domain, project: Project) -> None:
     month.tell(domain, f"{project.order.text} had no engineer this month. {outcome}.")
 
 
-@closes("production")
-def _build_on(month: Month) -> None:
+def build_on(month: Month) -> None:
     for domain in month.domains:
         for project in rising(domain):
             if _cut_off(domain, project.order.picks["plot"]):
@@ -153,7 +152,7 @@ def _build_on(month: Month) -> None:
                 _finish(month, domain, project)
 
 
-@asks("target", "Repair what?", "nothing is damaged")
+@asks("damaged_site", "target", "Repair what?", "nothing is damaged")
 def ask_damaged_site(plan: Plan) -> Iterator[Option]:
     for site in plan.own.sites:
         if site.damaged or site.hits < plan.rules.sites[site.kind].hits:
@@ -161,14 +160,14 @@ def ask_damaged_site(plan: Plan) -> Iterator[Option]:
             yield Option(str(site.id), site.name, blocked="it is already being repaired" * taken)
 
 
-@costs
+@COSTS.register("repair")
 def cost_of_repair(plan: Plan) -> Amounts:
     site = plan.own.site(plan.number("target"))
     full = plan.rules.sites[site.kind].cost.get("gp", 0) if site else 0
     return {"gp": int(full) * plan.rules.numbers.repair_percent // 100}
 
 
-@procedure
+@procedure("repair")
 def repair(attempt: Attempt, task: Task) -> None:
     site = attempt.site
     site.damaged, site.hits = False, attempt.rules.sites[site.kind].hits

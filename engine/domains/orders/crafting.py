@@ -8,10 +8,10 @@ from engine.core.effects import Task, procedure
 from engine.core.names import counted, signed
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
-from engine.domains.month.ledger import Month, closes
+from engine.domains.month.ledger import Month
 from engine.domains.people import TRAITS, new_id
 from engine.domains.planning.difficulty import Opposition
-from engine.domains.planning.plan import Plan, asks, costs, in_kind, never
+from engine.domains.planning.plan import COSTS, Plan, asks, in_kind, never
 from engine.domains.rules import DomainRules, Turn
 from engine.domains.state import Amounts, Domain, Item, Project, Site
 
@@ -52,7 +52,7 @@ def places_for(rules: DomainRules, domain: Domain, skill: str) -> list[Site]:
     return [site for site in domain.sites if site.kind == rules.skills[skill].place]
 
 
-@asks("art", "By which art?", wording="by {}")
+@asks("art", "art", "By which art?", wording="by {}")
 def ask_art(plan: Plan) -> Iterator[Option]:
     for key in plan.kind.skills:
         if key in plan.person.skills:
@@ -63,20 +63,20 @@ def ask_art(plan: Plan) -> Iterator[Option]:
             yield never(key, skill.name, homeless)
 
 
-@asks("item", "Enchant what?")
+@asks("item_kind", "item", "Enchant what?")
 def ask_item_kind(plan: Plan) -> Iterator[Option]:
     for key, item in plan.rules.items.items():
         base = plan.rules.amounts({item.base: BASE_ITEM})
         yield Option(key, item.name, detail=f"Adds to {trait_name(plan.rules, item.trait)} · takes {base}")
 
 
-@asks("level", "To what level?")
+@asks("item_level", "level", "To what level?")
 def ask_item_level(plan: Plan) -> Iterator[Option]:
     for level, row in enumerate(plan.rules.crafting[: plan.person.level], 1):
         yield Option(str(level), f"Level {level}, {row.months} months", detail=row.powers)
 
 
-@costs
+@COSTS.register("enchanting")
 def cost_of_enchanting(plan: Plan) -> Amounts:
     components = plan.rules.crafting[plan.number("level") - 1].components
     return in_kind(plan.rules, "components", components) | {
@@ -84,7 +84,7 @@ def cost_of_enchanting(plan: Plan) -> Amounts:
     }
 
 
-@procedure
+@procedure("begin_crafting")
 def begin_crafting(attempt: Attempt, task: Task) -> None:
     months = attempt.rules.crafting[attempt.plan.number("level") - 1].months
     order = replace(attempt.order, helpers=tuple(attempt.plan.helpers))
@@ -92,7 +92,7 @@ def begin_crafting(attempt: Attempt, task: Task) -> None:
     attempt.say("The work begins.")
 
 
-@procedure
+@procedure("enchant")
 def enchant(attempt: Attempt, task: Task, quality: str) -> None:
     rules, plan, words = attempt.rules, attempt.plan, attempt.order.words
     curse = "it hates its maker" * (quality == "cursed")
@@ -131,8 +131,7 @@ def _work_on(month: Month, domain: Domain, project: Project) -> None:
         attempt.take_effect()
 
 
-@closes("venture")
-def _craft_on(month: Month) -> None:
+def craft_on(month: Month) -> None:
     for domain in month.domains:
         for project in [each for each in domain.projects if "item" in each.order.picks]:
             _work_on(month, domain, project)

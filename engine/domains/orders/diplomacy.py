@@ -8,7 +8,7 @@ from engine.core.effects import Task, procedure
 from engine.core.errors import OutOfTurn, Refusal
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
-from engine.domains.month.ledger import Month, closes
+from engine.domains.month.ledger import Month
 from engine.domains.planning.ordering import RulerCommand
 from engine.domains.planning.plan import Plan, asks, never
 from engine.domains.planning.sight import Neighbour, Sight
@@ -79,27 +79,27 @@ def _partners(plan: Plan, pact: Pact) -> Iterator[Option]:
         yield option
 
 
-@asks("rival", "With whom?", "there is no other domain")
+@asks("would_be_ally", "rival", "With whom?", "there is no other domain")
 def ask_would_be_ally(plan: Plan) -> Iterator[Option]:
     return _partners(plan, "alliance")
 
 
-@asks("rival", "With whom?", "there is no other domain")
+@asks("trading_partner", "rival", "With whom?", "there is no other domain")
 def ask_trading_partner(plan: Plan) -> Iterator[Option]:
     return _partners(plan, "trade")
 
 
-@asks("rival", "With whom?", "there is no other domain")
+@asks("disputant", "rival", "With whom?", "there is no other domain")
 def ask_disputant(plan: Plan) -> Iterator[Option]:
     return _partners(plan, "peace")
 
 
-@asks("give", "What will you send?", wording="")
+@asks("export", "give", "What will you send?", wording="")
 def ask_export(plan: Plan) -> Iterator[Option]:
     return (Option(key, plan.rules.name_of(key)) for key in (*plan.rules.resources, "gp"))
 
 
-@asks("get", "What do you want for it?", wording="")
+@asks("import", "get", "What do you want for it?", wording="")
 def ask_import(plan: Plan) -> Iterator[Option]:
     return (option for option in ask_export(plan) if option.key != plan.picks["give"])
 
@@ -119,7 +119,7 @@ def terms_of(plan: Plan) -> Terms | None:
     return Terms(give=give, give_amount=amounts[give], get=get, get_amount=amounts[get])
 
 
-@asks("lots", "How much a month?", wording="")
+@asks("trade_lots", "lots", "How much a month?", wording="")
 def ask_trade_lots(plan: Plan) -> Iterator[Option]:
     name = plan.rules.name_of(_sides(plan)[0])
     return (Option(str(lots), f"{lots} {name}") for lots in range(1, MOST_LOTS + 1))
@@ -130,7 +130,7 @@ def _unfair(plan: Plan, rival: Neighbour | None, terms: Terms) -> str:
     return f"{rival.name} will not hear of a trade at a loss" if rival and not rival.played and losing else ""
 
 
-@asks("price", "In return for how much?")
+@asks("trade_price", "price", "In return for how much?")
 def ask_trade_price(plan: Plan) -> Iterator[Option]:
     rules, (counted, priced) = plan.rules, _sides(plan)
     worth = rules.value(counted) * plan.number("lots")
@@ -148,7 +148,7 @@ def _pact(attempt: Attempt) -> Pact:
     return cast(Pact, attempt.order.kind)
 
 
-@procedure
+@procedure("propose", own_order_only=True)
 def propose(attempt: Attempt, task: Task) -> None:
     """Between players. Two that cross and agree need no answer."""
     month, domain, them, terms = attempt.month, attempt.domain, attempt.them, terms_of(attempt.plan)
@@ -176,7 +176,7 @@ def propose(attempt: Attempt, task: Task) -> None:
     month.afterwards.append(announce)
 
 
-@procedure
+@procedure("agree", own_order_only=True)
 def agree(attempt: Attempt, task: Task) -> None:
     news = conclude(
         attempt.domain, attempt.them, _pact(attempt), terms_of(attempt.plan), attempt.month.number
@@ -184,7 +184,7 @@ def agree(attempt: Attempt, task: Task) -> None:
     attempt.month.public += filter(None, [news])
 
 
-@procedure
+@procedure("snub")
 def snub(attempt: Attempt, task: Task) -> None:
     ours, _ = between(attempt.domain, attempt.them)
     ours.snubbed_until = attempt.month.number + attempt.rules.numbers.snub_months
@@ -212,8 +212,7 @@ def _exchange(month: Month, one: Domain, other: Domain, terms: Terms) -> None:
             month.tell(giver, f"Nothing was traded with {taker.name}, because {cause} could not supply it.")
 
 
-@closes("trade")
-def _keep_agreements(month: Month) -> None:
+def keep_agreements(month: Month) -> None:
     agreements = [
         (domain, month.world.domains[key], relation.trade)
         for domain in month.domains

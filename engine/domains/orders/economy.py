@@ -9,9 +9,9 @@ from engine.core.effects import Task, procedure
 from engine.core.names import number
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
-from engine.domains.month.ledger import Month, closes
+from engine.domains.month.ledger import Month
 from engine.domains.planning.menus import spare
-from engine.domains.planning.plan import Plan, asks, costs, never
+from engine.domains.planning.plan import COSTS, Plan, asks, never
 from engine.domains.rules import DomainRules
 from engine.domains.state import Amounts, Site
 
@@ -20,7 +20,7 @@ def capacity(site: Site, usual: int) -> int:
     return max(usual // 2, 1) if site.damaged else usual
 
 
-@asks("amount", "How much?")
+@asks("batch", "amount", "How much?")
 def ask_batch(plan: Plan) -> Iterator[Option]:
     site, rules = plan.site, plan.rules
     kind = rules.sites[site.kind]
@@ -32,7 +32,7 @@ def ask_batch(plan: Plan) -> Iterator[Option]:
         yield Option(str(amount), f"{amount} {name}", blocked=blocked)
 
 
-@costs
+@COSTS.register("batch")
 def cost_of_batch(plan: Plan) -> Amounts:
     makes, amount = plan.rules.sites[plan.site.kind].makes, plan.number("amount")
     return {key: each * amount for key, each in plan.rules.resources[makes].inputs.items()} | {makes: -amount}
@@ -51,7 +51,7 @@ def _batches(month: Month) -> list[Batch]:
     return []
 
 
-@procedure
+@procedure("collect")
 def collect(attempt: Attempt, task: Task) -> None:
     site = attempt.plan.site
     attempt.month.for_this_stage(_batches).append(Batch(attempt, site, attempt.rules.sites[site.kind].makes))
@@ -77,8 +77,7 @@ def _make_one(month: Month, batch: Batch, drawn: Counter[tuple[str, str]]) -> No
         batch.made += 1
 
 
-@closes("production")
-def _work_the_sites(month: Month) -> None:
+def work_the_sites(month: Month) -> None:
     """A unit at a time and in turn, so that scarce inputs and land are shared."""
     batches = working = month.by_lot(month.for_this_stage(_batches), lambda batch: batch.attempt.purpose)
     drawn: Counter[tuple[str, str]] = Counter()
@@ -109,7 +108,7 @@ def _one_way(plan: Plan, key: str) -> str:
     return f" · replaces {order.text}" if order else ""
 
 
-@asks("resource", "Sell what?", "there is nothing in store", wording="")
+@asks("stock", "resource", "Sell what?", "there is nothing in store", wording="")
 def ask_stock(plan: Plan) -> Iterator[Option]:
     for key, resource in plan.rules.resources.items():
         have = spare(plan.with_pick("resource", key), key)
@@ -117,7 +116,7 @@ def ask_stock(plan: Plan) -> Iterator[Option]:
         yield Option(key, resource.name, detail=detail, blocked="there is nothing to spare" * (have < 1))
 
 
-@asks("amount", "How many?")
+@asks("lots_sold", "amount", "How many?")
 def ask_lots_sold(plan: Plan) -> Iterator[Option]:
     most = capacity(plan.site, plan.rules.numbers.market_lots)
     sold = sum(
@@ -128,7 +127,7 @@ def ask_lots_sold(plan: Plan) -> Iterator[Option]:
         yield Option(str(lots), f"{lots} {plan.rules.name_of(plan.picks['resource'])}", blocked=full)
 
 
-@costs
+@COSTS.register("sale")
 def cost_of_sale(plan: Plan) -> Amounts:
     key, lots = plan.picks["resource"], plan.number("amount")
     return {key: lots, "gp": -selling_price(plan.rules, key, lots)}
@@ -138,7 +137,7 @@ def _sold(month: Month) -> Counter[int]:
     return Counter()
 
 
-@procedure
+@procedure("sell")
 def sell(attempt: Attempt, task: Task) -> None:
     plan, month, rules = attempt.plan, attempt.month, attempt.rules
     key, sold = plan.picks["resource"], month.for_this_stage(_sold)
@@ -156,7 +155,7 @@ def sell(attempt: Attempt, task: Task) -> None:
     attempt.say(sale + why * (lots < plan.number("amount")))
 
 
-@asks("resource", "Buy what?", wording="")
+@asks("ware", "resource", "Buy what?", wording="")
 def ask_ware(plan: Plan) -> Iterator[Option]:
     for key, resource in plan.rules.resources.items():
         yield never(
@@ -164,7 +163,7 @@ def ask_ware(plan: Plan) -> Iterator[Option]:
         )
 
 
-@asks("amount", "How many?")
+@asks("lots_bought", "amount", "How many?")
 def ask_lots_bought(plan: Plan) -> Iterator[Option]:
     usual, name = plan.rules.numbers.market_stock, plan.rules.name_of(plan.picks["resource"])
     for lots in range(1, usual + 1):
@@ -173,7 +172,7 @@ def ask_lots_bought(plan: Plan) -> Iterator[Option]:
         )
 
 
-@costs
+@COSTS.register("purchase")
 def cost_of_purchase(plan: Plan) -> Amounts:
     key, lots = plan.picks["resource"], plan.number("amount")
     return {"gp": buying_price(plan.rules, key, lots), key: -lots}

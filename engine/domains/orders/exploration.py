@@ -10,7 +10,7 @@ from engine.core.questions import Option
 from engine.core.tables import RollOn
 from engine.domains.map.terrain import hidden_part
 from engine.domains.month.attempt import Attempt, Victim, soldiers_of
-from engine.domains.month.ledger import Month, closes
+from engine.domains.month.ledger import Month
 from engine.domains.orders.crafting import describe_item, make_item
 from engine.domains.people import Fate, full_hits, harm
 from engine.domains.planning.plan import Plan, asks
@@ -46,7 +46,7 @@ def survey_text(rules: DomainRules, survey: Survey) -> str:
     return " · ".join(filter(None, parts))
 
 
-@asks("hex", "Which hex?")
+@asks("near_hex", "hex", "Which hex?")
 def ask_near_hex(plan: Plan) -> Iterator[Option]:
     sight = plan.sight
 
@@ -67,13 +67,13 @@ def ask_near_hex(plan: Plan) -> Iterator[Option]:
         yield Option(name, name, detail="Someone is lost there · " * (name in lost_in) + about)
 
 
-@asks("sought", "If they learn only one thing…", wording="for {}")
+@asks("sought", "sought", "If they learn only one thing…", wording="for {}")
 def ask_sought(plan: Plan) -> Iterator[Option]:
     yield Option("r", "Resources", detail="What can be collected there")
     yield Option("f", "Hidden features", detail="Dungeons, lairs and the like")
 
 
-@asks("dungeon", "Which dungeon?", "you know of no dungeon nearby, and exploring hexes finds them")
+@asks("dungeon", "dungeon", "Which dungeon?", "you know of no dungeon nearby, and exploring hexes finds them")
 def ask_dungeon(plan: Plan) -> Iterator[Option]:
     for name in plan.sight.reach:
         survey = plan.own.survey(name)
@@ -82,7 +82,7 @@ def ask_dungeon(plan: Plan) -> Iterator[Option]:
             yield Option(name, name, detail=f"Level {survey.features.dungeon} · {mapped}")
 
 
-@asks("aim", "What are they after?", wording="for {}")
+@asks("aim", "aim", "What are they after?", wording="for {}")
 def ask_aim(plan: Plan) -> Iterator[Option]:
     yield Option("tt", "Treasure")
     yield Option("mm", "A map", detail="Each floor gives +2 to later delves")
@@ -131,7 +131,7 @@ def _forgery(attempt: Attempt, where: str, sought: str) -> Survey:
     return Survey(level=level, resources=resources, features=features)
 
 
-@procedure
+@procedure("survey")
 def survey(attempt: Attempt, task: Task, learned: str) -> None:
     where, sought = attempt.plan.picks["hex"], attempt.plan.picks["sought"]
     land = attempt.month.world.hexes[where]
@@ -160,7 +160,7 @@ def survey(attempt: Attempt, task: Task, learned: str) -> None:
     attempt.month.afterwards.append(come_home)
 
 
-@procedure
+@procedure("get_the_jump")
 def get_the_jump(attempt: Attempt, task: Task, bonus: int) -> None:
     until, where = attempt.month.number + 1, attempt.plan.picks["hex"]
     attempt.domain.edges.append(Edge(why="scouted", amount=bonus, until=until, to="clearing", hex=where))
@@ -174,12 +174,12 @@ def _party(attempt: Attempt) -> list[Victim]:
     return attempt.party
 
 
-@procedure
+@procedure("each_suffers", anywhere=True)
 def each_suffers(attempt: Attempt, task: Task, table: str) -> list[Task]:
     return [Task(RollOn(table=table, label=each.name), target=n) for n, each in enumerate(_party(attempt))]
 
 
-@procedure
+@procedure("suffer", anywhere=True)
 def suffer(attempt: Attempt, task: Task, fate: Fate) -> None:
     """With nobody singled out, it falls on the first of the party."""
     for victim in (attempt.party or _party(attempt))[task.target or 0 :][:1]:
@@ -193,7 +193,7 @@ def suffer(attempt: Attempt, task: Task, fate: Fate) -> None:
         )
 
 
-@procedure
+@procedure("wipe_out")
 def wipe_out(attempt: Attempt, task: Task) -> None:
     for victim in _party(attempt):
         harm(victim.body, victim.full_hits, "dead", attempt.month.number, where=_place(attempt))
@@ -204,7 +204,7 @@ def _last_words(attempt: Attempt) -> None:
         attempt.say("None of them returns, but what they found reaches the Town in a dying hand.")
 
 
-@procedure
+@procedure("plunder")
 def plunder(attempt: Attempt, task: Task, results: int) -> None:
     where = attempt.plan.picks["dungeon"]
     features = attempt.month.world.hexes[where].features
@@ -228,7 +228,7 @@ def plunder(attempt: Attempt, task: Task, results: int) -> None:
     attempt.month.afterwards.append(come_home)
 
 
-@procedure
+@procedure("cursed_find")
 def cursed_find(attempt: Attempt, task: Task, trouble: int) -> None:
     def come_home() -> None:
         kind, curse = (
@@ -249,8 +249,7 @@ def cursed_find(attempt: Attempt, task: Task, trouble: int) -> None:
     attempt.month.afterwards.append(come_home)
 
 
-@closes("diplomacy")
-def _curses_take_hold(month: Month) -> None:
+def curses_take_hold(month: Month) -> None:
     """At the end of the first stage, so that last month's find bears on this month's espionage."""
     for domain in month.domains:
         month.change(domain, "trouble", domain.trouble_due, "a cursed find")

@@ -9,7 +9,7 @@ from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
 from engine.domains.people import MAX_PEOPLE, make_person, skill_list
 from engine.domains.planning.difficulty import DCS, Opposition
-from engine.domains.planning.plan import Plan, asks, costs, never
+from engine.domains.planning.plan import COSTS, Plan, asks, never
 from engine.domains.state import Amounts, Informant
 
 HIGHEST_HIRE = 20
@@ -21,6 +21,7 @@ def step(steps: list[tuple[int, int]], figure: int) -> int:
     return next((dc for least, dc in reversed(steps) if figure >= least), steps[0][1])
 
 
+@DCS.register("locate")
 def _locate_dc(plan: Plan, opposition: Opposition) -> int:
     rules, tables = plan.rules, plan.rules.recruiting
     return (
@@ -33,10 +34,7 @@ def _locate_dc(plan: Plan, opposition: Opposition) -> int:
     )
 
 
-DCS["locate"] = _locate_dc
-
-
-@asks("skill", "With which skill?")
+@asks("wanted_skill", "skill", "With which skill?")
 def ask_wanted_skill(plan: Plan) -> Iterator[Option]:
     full = f"a domain can have at most {MAX_PEOPLE} specialists" * (len(plan.own.people) >= MAX_PEOPLE)
     for key, skill in plan.rules.skills.items():
@@ -44,13 +42,13 @@ def ask_wanted_skill(plan: Plan) -> Iterator[Option]:
         yield never(key, f"{skill.trade} ({skill.name})", full, f"{rarity.name}: DC {signed(rarity.dc)}")
 
 
-@asks("rank", "How skilled?")
+@asks("rank", "rank", "How skilled?")
 def ask_rank(plan: Plan) -> Iterator[Option]:
     for key, rank in plan.rules.recruiting.ranks.items():
         yield Option(key, f"{rank.name} {signed(rank.skill)}", detail=f"DC {signed(rank.dc)}")
 
 
-@asks("level", "Of what level?")
+@asks("hire_level", "level", "Of what level?")
 def ask_hire_level(plan: Plan) -> Iterator[Option]:
     treasure = plan.rules.treasure
     for level in range(1, HIGHEST_HIRE + 1):
@@ -61,7 +59,7 @@ def ask_hire_level(plan: Plan) -> Iterator[Option]:
         )
 
 
-@asks("methods", "How will you look?")
+@asks("methods", "methods", "How will you look?")
 def ask_methods(plan: Plan) -> Iterator[Option]:
     methods = plan.rules.recruiting.methods
     yield Option(NO_METHOD, "Word of mouth")
@@ -70,34 +68,34 @@ def ask_methods(plan: Plan) -> Iterator[Option]:
             yield Option("".join(keys), listing(methods[key].name for key in keys))
 
 
-@costs
+@COSTS.register("advertising")
 def cost_of_advertising(plan: Plan) -> Amounts:
     return {
         "gp": sum(plan.rules.recruiting.methods[key].gp for key in plan.picks["methods"].strip(NO_METHOD))
     }
 
 
-@procedure
+@procedure("found_nobody")
 def found_nobody(attempt: Attempt, task: Task) -> None:
     attempt.say("Nobody suitable is found.")
 
 
-@procedure
+@procedure("found_someone")
 def found_someone(attempt: Attempt, task: Task) -> None:
     attempt.open_with("A specialist is found.")
 
 
-@procedure
+@procedure("found_admirer")
 def found_admirer(attempt: Attempt, task: Task) -> None:
     attempt.open_with("A specialist is found who wants to serve you, and asks little.")
 
 
-@procedure
+@procedure("sham", anywhere=True)
 def sham(attempt: Attempt, task: Task, kind: str) -> None:
     attempt.sham = kind
 
 
-@procedure
+@procedure("hire")
 def hire(attempt: Attempt, task: Task, twentieths: int) -> None:
     month, plan, rules, domain = attempt.month, attempt.plan, attempt.rules, attempt.domain
     skill, level = plan.picks["skill"], plan.number("level")

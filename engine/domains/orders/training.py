@@ -68,17 +68,17 @@ def _unstudied(plan: Plan, kind: str) -> Iterator[Option]:
     return offer(plan.rules, (t for t in _taught(plan, kind) if t not in plan.person.researched), plan.person)
 
 
-@asks("talent", "Study which skill?", "nobody can teach them a new skill")
+@asks("taught_skill", "talent", "Study which skill?", "nobody can teach them a new skill")
 def ask_taught_skill(plan: Plan) -> Iterator[Option]:
     return _unstudied(plan, "skill")
 
 
-@asks("talent", "Study which feat?", "nobody can teach them a new feat")
+@asks("taught_feat", "talent", "Study which feat?", "nobody can teach them a new feat")
 def ask_taught_feat(plan: Plan) -> Iterator[Option]:
     return _unstudied(plan, "feat")
 
 
-@asks("teacher", "Who teaches?", "nobody can teach it", wording="taught by {}")
+@asks("teacher", "teacher", "Who teaches?", "nobody can teach it", wording="taught by {}")
 def ask_teacher(plan: Plan) -> Iterator[Option]:
     for person in plan.own.people:
         if plan.picks["talent"] in map(talent_key, talents(person)):
@@ -87,7 +87,7 @@ def ask_teacher(plan: Plan) -> Iterator[Option]:
             yield option
 
 
-@asks("teacher", "Who teaches?", "nobody can teach it", wording="taught by {}")
+@asks("tutor", "teacher", "Who teaches?", "nobody can teach it", wording="taught by {}")
 def ask_tutor(plan: Plan) -> Iterator[Option]:
     if plan.picks["talent"] in map(talent_key, plan.person.researched):
         return iter([Option(UNTAUGHT, "their own research")])
@@ -102,28 +102,34 @@ def _for_a_slot(plan: Plan, kind: str) -> Iterator[Option]:
         yield never(option.key, option.label, f"they have no empty {kind} slot" * full)
 
 
-@asks("talent", "Which skill?", "no new skill is researched, or known to a teacher")
+@asks("slot_skill", "talent", "Which skill?", "no new skill is researched, or known to a teacher")
 def ask_slot_skill(plan: Plan) -> Iterator[Option]:
     return _for_a_slot(plan, "skill")
 
 
-@asks("talent", "Which power?", "no new power is researched, or known to a teacher")
+@asks("slot_power", "talent", "Which power?", "no new power is researched, or known to a teacher")
 def ask_slot_power(plan: Plan) -> Iterator[Option]:
     return _for_a_slot(plan, "power")
 
 
-@asks("talent", "Take up what?", "nothing else is open to them")
+@asks("open_talent", "talent", "Take up what?", "nothing else is open to them")
 def ask_open_talent(plan: Plan) -> Iterator[Option]:
     common = (f"skill/{key}" for key, skill in plan.rules.skills.items() if skill.rarity == "common")
     return offer(plan.rules, (*plan.person.researched, *plan.person.once_known, *common), plan.person)
 
 
-@asks("old", "In place of what?", "they have nothing of that kind to give up", wording="in place of {}")
+@asks(
+    "old_talent",
+    "old",
+    "In place of what?",
+    "they have nothing of that kind to give up",
+    wording="in place of {}",
+)
 def ask_old_talent(plan: Plan) -> Iterator[Option]:
     return offer(plan.rules, talents(plan.person, kind_of(plan.picks["talent"])))
 
 
-@asks("art", "What kind of power?")
+@asks("power_source", "art", "What kind of power?")
 def ask_power_source(plan: Plan) -> Iterator[Option]:
     for option in ask_art(plan):
         full = f"they can hold {MAX_RESEARCHED} pieces of research" * (
@@ -132,12 +138,12 @@ def ask_power_source(plan: Plan) -> Iterator[Option]:
         yield never(option.key, plan.rules.skills[option.key].power.capitalize(), option.blocked or full)
 
 
-@asks("level", "Of what level?")
+@asks("power_level", "level", "Of what level?")
 def ask_power_level(plan: Plan) -> Iterator[Option]:
     return (Option(str(level), f"Level {level}") for level in range(1, plan.person.level + 1))
 
 
-@asks("goal", "Towards which level?", "they are at the highest level")
+@asks("next_level", "goal", "Towards which level?", "they are at the highest level")
 def ask_next_level(plan: Plan) -> Iterator[Option]:
     person = plan.person
     if person.level < MAX_LEVEL:
@@ -150,7 +156,7 @@ def _tier(rules: DomainRules, person: Person) -> int:
     return (person.level - 1) // rules.numbers.levels_per_tier + 1
 
 
-@asks("stat", "Which stat?", "every stat has been trained in this tier")
+@asks("stat", "stat", "Which stat?", "every stat has been trained in this tier")
 def ask_stat(plan: Plan) -> Iterator[Option]:
     rules, person = plan.rules, plan.person
     for stat in rules.stats:
@@ -186,7 +192,7 @@ def _talent(attempt: Attempt, role: str = "talent") -> str:
     return talent_from(attempt.domain, attempt.plan.picks[role])
 
 
-@procedure
+@procedure("study")
 def study(attempt: Attempt, task: Task) -> None:
     person, talent = attempt.plan.person, _talent(attempt)
     person.researched += (talent,)
@@ -195,7 +201,7 @@ def study(attempt: Attempt, task: Task) -> None:
     )
 
 
-@procedure
+@procedure("research_power")
 def research_power(attempt: Attempt, task: Task) -> None:
     plan, person = attempt.plan, attempt.plan.person
     source = plan.rules.skills[plan.picks["art"]].power
@@ -207,17 +213,17 @@ def research_power(attempt: Attempt, task: Task) -> None:
     )
 
 
-@procedure
+@procedure("retrain")
 def retrain(attempt: Attempt, task: Task) -> None:
     attempt.say(take_up(attempt.rules, attempt.plan.person, _talent(attempt), _talent(attempt, "old")))
 
 
-@procedure
+@procedure("learn")
 def learn(attempt: Attempt, task: Task) -> None:
     attempt.say(take_up(attempt.rules, attempt.plan.person, _talent(attempt)))
 
 
-@procedure
+@procedure("gain_experience")
 def gain_experience(attempt: Attempt, task: Task) -> None:
     person, numbers = attempt.plan.person, attempt.rules.numbers
     person.experience += 1
@@ -234,7 +240,7 @@ def gain_experience(attempt: Attempt, task: Task) -> None:
         attempt.say(take_up(attempt.rules, person, power))
 
 
-@procedure
+@procedure("raise_stat")
 def raise_stat(attempt: Attempt, task: Task) -> None:
     person, stat = attempt.plan.person, attempt.plan.picks["stat"]
     person.stats.setdefault(stat, []).append(_tier(attempt.rules, person))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from engine.core.dice.odds import percent
+from engine.core.registry import Registry
 from engine.domains.month.grades import Grade, grade_odds, success
 from engine.domains.people import best_skill
 from engine.domains.planning.plan import Plan
@@ -98,19 +99,20 @@ def _party(plan: Plan, opposition: Opposition) -> int:
     return plan.rules.numbers.dungeon_response_dc + sum(p.level for p in plan.team) // len(plan.team)
 
 
-DCS: dict[str, Callable[[Plan, Opposition], int]] = {
-    "will": lambda plan, opposition: (
+DCS: Registry[Callable[[Plan, Opposition], int]] = Registry()
+DCS.update(
+    will=lambda plan, opposition: (
         plan.rules.numbers.will + opposition.level if opposition.will is None else opposition.will
     ),
-    "level": lambda plan, opposition: plan.rules.tier_dc(opposition.level) + opposition.extra,
-    "guard": lambda plan, opposition: _sheltered(plan, opposition, opposition.guard),
-    "secrecy": lambda plan, opposition: _sheltered(plan, opposition, opposition.guard, opposition.secrecy),
-    "hiding": lambda plan, opposition: _opposed(plan, opposition.hiding),
-    "fleeing": lambda plan, opposition: _opposed(plan, opposition.fleeing),
-    "explorer": lambda plan, opposition: _opposed(plan, best_skill(plan.rules, plan.person, plan.skills)[1]),
-    "party": _party,
-    "given": lambda plan, opposition: plan.number("dc"),
-}
+    level=lambda plan, opposition: plan.rules.tier_dc(opposition.level) + opposition.extra,
+    guard=lambda plan, opposition: _sheltered(plan, opposition, opposition.guard),
+    secrecy=lambda plan, opposition: _sheltered(plan, opposition, opposition.guard, opposition.secrecy),
+    hiding=lambda plan, opposition: _opposed(plan, opposition.hiding),
+    fleeing=lambda plan, opposition: _opposed(plan, opposition.fleeing),
+    explorer=lambda plan, opposition: _opposed(plan, best_skill(plan.rules, plan.person, plan.skills)[1]),
+    party=_party,
+    given=lambda plan, opposition: plan.number("dc"),
+)
 
 
 def dc_of(plan: Plan, check: Check, opposition: Opposition) -> int:

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from engine.core.dice.rolling import Bonus
 from engine.core.questions import Option
+from engine.core.registry import Registry
 from engine.domains.people import best_skill
 from engine.domains.planning.order_sheets import Order
 from engine.domains.planning.sight import Sight
@@ -166,27 +167,21 @@ class Ask(NamedTuple):
     """How a pick reads in the order, with `{}` for its label."""
 
 
-ASKS: dict[str, Ask] = {}
-COSTS: dict[str, Callable[[Plan], Amounts]] = {}
+ASKS: Registry[Ask] = Registry()
+COSTS: Registry[Callable[[Plan], Amounts]] = Registry()
 L = TypeVar("L", bound=Lister)
-C = TypeVar("C", bound=Callable[[Plan], Amounts])
 
 
 def asks(
-    role: str, hint: str, none: str = "there is nothing to choose", wording: str = "{}"
+    name: str, role: str, hint: str, none: str = "there is nothing to choose", wording: str = "{}"
 ) -> Callable[[L], L]:
     """Let orders name this function as a menu. It may read only the picks that come before it."""
 
     def register(lister: L) -> L:
-        ASKS[lister.__name__.removeprefix("ask_")] = Ask(role, hint, lister, none, wording)
+        ASKS[name] = Ask(role, hint, lister, none, wording)
         return lister
 
     return register
-
-
-def costs(function: C) -> C:
-    COSTS[function.__name__.removeprefix("cost_of_")] = function
-    return function
 
 
 def never(key: object, label: str, reason: str, detail: str = "") -> Option:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from engine.core.effects import Task, procedure
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
-from engine.domains.month.ledger import Month, closes
-from engine.domains.month.targeting import aims
+from engine.domains.month.ledger import Month
+from engine.domains.month.targeting import AIMS
 from engine.domains.orders.exploration import survey_text
 from engine.domains.planning.difficulty import SHELTERS, Opposition
 from engine.domains.planning.plan import Plan, asks
@@ -15,7 +15,7 @@ from engine.domains.war.patrols import full_patrols
 from engine.domains.war.travel import in_range
 
 
-@asks("hex", "Which hex?", "no hex that needs clearing is within reach")
+@asks("wild_hex", "hex", "Which hex?", "no hex that needs clearing is within reach")
 def ask_wild_hex(plan: Plan) -> Iterator[Option]:
     sight, wanted = plan.sight, plan.picks.get("hex")
     near = in_range(plan, wanted)
@@ -28,7 +28,7 @@ def ask_wild_hex(plan: Plan) -> Iterator[Option]:
         yield Option(name, name, detail=survey_text(plan.rules, plan.own.survey(name)))
 
 
-@aims
+@AIMS.register("clearing")
 def aim_clearing(attempt: Attempt) -> str:
     unit, where = attempt.plan.unit, attempt.plan.picks["hex"]
     land = attempt.month.world.hexes[where]
@@ -40,7 +40,7 @@ def aim_clearing(attempt: Attempt) -> str:
     return "" if unit.hex == where else "it never got there"
 
 
-@procedure
+@procedure("pacify_hex")
 def pacify_hex(attempt: Attempt, task: Task, cleared: str) -> None:
     where = attempt.plan.picks["hex"]
     attempt.month.world.hexes[where].cleared |= cleared == "yes"
@@ -49,13 +49,12 @@ def pacify_hex(attempt: Attempt, task: Task, cleared: str) -> None:
     attempt.open_with(f"{where} is still infested." if cleared == "no" else f"{where} is cleared.")
 
 
-@procedure
+@procedure("find_hoard")
 def find_hoard(attempt: Attempt, task: Task) -> None:
     attempt.month.deliver(attempt.domain, "gp", attempt.parcel(attempt.opposition.level), "treasure")
 
 
-@closes("venture")
-def _overrun(month: Month) -> None:
+def overrun(month: Month) -> None:
     for domain in month.domains:
         for site in [site for site in domain.sites if site.kind not in SHELTERS]:
             if not month.world.hexes[site.hex].cleared and not full_patrols(month).get(site.hex):

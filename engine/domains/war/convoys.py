@@ -6,9 +6,9 @@ from engine.core.effects import Task, procedure
 from engine.core.names import counted, listing, number
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
-from engine.domains.month.ledger import Month, closes
+from engine.domains.month.ledger import Month
 from engine.domains.planning.menus import spare
-from engine.domains.planning.plan import Plan, asks, costs, never
+from engine.domains.planning.plan import COSTS, Plan, asks, never
 from engine.domains.planning.sight import Commons
 from engine.domains.state import Amounts, Domain, Journey, Unit
 from engine.domains.war.marching import travel_on, turn_back
@@ -19,14 +19,14 @@ def _road_days(plan: Plan, seat: str) -> int:
     return sum(days_into(plan.sight, name) for name in fastest(plan.sight, plan.own.seat, seat))
 
 
-@asks("rival", "To whom?", "there is no other domain", wording="to {}")
+@asks("consignee", "rival", "To whom?", "there is no other domain", wording="to {}")
 def ask_consignee(plan: Plan) -> Iterator[Option]:
     away = f"it must start from the Town, at {plan.own.seat}" * (plan.unit.hex != plan.own.seat)
     for rival in plan.sight.rivals(plan.picks.get("rival")):
         yield never(rival.id, rival.name, away or SHUT_IN * shut_in(plan), f"at {rival.seat}")
 
 
-@asks("cargo", "Carrying what?", wording="")
+@asks("cargo", "cargo", "Carrying what?", wording="")
 def ask_cargo(plan: Plan) -> Iterator[Option]:
     for key, resource in plan.rules.resources.items():
         have = spare(plan, key)
@@ -38,7 +38,7 @@ def ask_cargo(plan: Plan) -> Iterator[Option]:
         )
 
 
-@asks("amount", "How much?")
+@asks("load", "amount", "How much?")
 def ask_load(plan: Plan) -> Iterator[Option]:
     rival = plan.sight.neighbour(plan.number("rival"))
     days = _road_days(plan, rival.seat) if rival and "amount" not in plan.picks else 0
@@ -48,12 +48,12 @@ def ask_load(plan: Plan) -> Iterator[Option]:
         )
 
 
-@costs
+@COSTS.register("load")
 def cost_of_load(plan: Plan) -> Amounts:
     return {plan.picks["cargo"]: plan.number("amount")}
 
 
-@procedure
+@procedure("load_up")
 def load_up(attempt: Attempt, task: Task) -> None:
     plan, domain, key = attempt.plan, attempt.domain, attempt.plan.picks["cargo"]
     lots = min(plan.number("amount") - domain.waylaid.get(attempt.order.key, 0), int(domain.amount(key)))
@@ -79,8 +79,7 @@ def _unload(month: Month, domain: Domain, unit: Unit, journey: Journey) -> None:
     turn_back(Commons(month.turn), domain, unit)
 
 
-@closes("trade")
-def _move_convoys(month: Month) -> None:
+def move_convoys(month: Month) -> None:
     for domain in month.domains:
         for unit in domain.units:
             shut = bool(domain.besieged_by) and unit.hex == domain.seat

@@ -7,10 +7,10 @@ from engine.core.names import counted
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt, Victim, soldiers_of
 from engine.domains.month.ledger import Month
-from engine.domains.month.targeting import aims
+from engine.domains.month.targeting import AIMS
 from engine.domains.people import full_hits
 from engine.domains.planning.difficulty import DCS, Opposition
-from engine.domains.planning.plan import Plan, asks, costs, never
+from engine.domains.planning.plan import COSTS, Plan, asks, never
 from engine.domains.state import Amounts
 from engine.domains.war.travel import near_town
 
@@ -45,33 +45,31 @@ def _offer(plan: Plan, injured: bool) -> Iterator[Option]:
         yield never(unit.id, unit.name, "the unit is more than a month's march from the Town")
 
 
-@asks("wounded", "Whom?")
+@asks("wounded", "wounded", "Whom?")
 def ask_wounded(plan: Plan) -> Iterator[Option]:
     return _offer(plan, injured=False)
 
 
-@asks("injured", "Whom?")
+@asks("injured", "injured", "Whom?")
 def ask_injured(plan: Plan) -> Iterator[Option]:
     return _offer(plan, injured=True)
 
 
-@costs
+@COSTS.register("salves")
 def cost_of_salves(plan: Plan) -> Amounts:
     return {"components": plan.rules.war.salves}
 
 
+@DCS.register("tier")
 def _restore_dc(plan: Plan, opposition: Opposition) -> int:
     return plan.rules.war.restore_dcs[(opposition.level - 1) // plan.rules.numbers.levels_per_tier]
-
-
-DCS["tier"] = _restore_dc
 
 
 def _treated(month: Month) -> set[tuple[int, str]]:
     return set()
 
 
-@aims
+@AIMS.register("patients")
 def aim_patients(attempt: Attempt) -> str:
     """Two healers share the work, and never treat one complaint twice."""
     picks, treated = attempt.plan.picks, attempt.month.for_this_stage(_treated)
@@ -92,18 +90,18 @@ def aim_patients(attempt: Attempt) -> str:
     return "" if waiting else "nobody needed it"
 
 
-@procedure
+@procedure("restore")
 def restore(attempt: Attempt, task: Task, parts: int) -> None:
     patient = attempt.party[task.target or 0]
     patient.body.hits = min(patient.body.hits + patient.full_hits // parts, patient.full_hits)
 
 
-@procedure
+@procedure("worsen")
 def worsen(attempt: Attempt, task: Task) -> None:
     attempt.party[task.target or 0].body.worsened += attempt.rules.war.worsening
 
 
-@procedure
+@procedure("mend_injury")
 def mend_injury(attempt: Attempt, task: Task) -> None:
     body = attempt.party[task.target or 0].body
     body.injury = body.worsened = 0

@@ -7,26 +7,26 @@ from engine.core.names import counted
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
 from engine.domains.people import hits_at, make_unit
-from engine.domains.planning.plan import Plan, asks, costs, never
+from engine.domains.planning.plan import COSTS, Plan, asks, never
 from engine.domains.state import Amounts, Body
 
 MAX_UNITS = 50
 RECRUITS = "recruits"
 
 
-@asks("levy", "Of what kind?")
+@asks("levy", "levy", "Of what kind?")
 def ask_levy(plan: Plan) -> Iterator[Option]:
     full = f"a domain can have at most {MAX_UNITS} units" * (len(plan.own.units) >= MAX_UNITS)
     for key, levy in plan.rules.war.levies.items():
         yield never(key, levy.name, full, "Armed and drilled" if levy.gear else "Farm tools, and no drill")
 
 
-@costs
+@COSTS.register("levy")
 def cost_of_levy(plan: Plan) -> Amounts:
     return plan.rules.war.levies[plan.picks["levy"]].cost
 
 
-@procedure
+@procedure("raise_unit")
 def raise_unit(attempt: Attempt, task: Task) -> None:
     levy = attempt.rules.war.levies[attempt.plan.picks["levy"]]
     unit = make_unit(attempt, attempt.domain, attempt.purpose, levy.name)
@@ -39,7 +39,7 @@ def _empty_places(plan: Plan) -> int:
     return plan.rules.numbers.unit_size - sum(soldier.status == "free" for soldier in plan.unit.soldiers)
 
 
-@asks("gear", "With what?", "it has everything")
+@asks("gear", "gear", "With what?", "it has everything")
 def ask_gear(plan: Plan) -> Iterator[Option]:
     unit = plan.unit
     away = f"it must be at the Town, at {plan.own.seat}" * (unit.hex != plan.own.seat)
@@ -50,13 +50,13 @@ def ask_gear(plan: Plan) -> Iterator[Option]:
             yield never(key, gear.name, away, gear.text)
 
 
-@costs
+@COSTS.register("gear")
 def cost_of_gear(plan: Plan) -> Amounts:
     key = plan.picks["gear"]
     return {"population": _empty_places(plan)} if key == RECRUITS else plan.rules.war.gear[key].cost
 
 
-@procedure
+@procedure("equip")
 def equip(attempt: Attempt, task: Task) -> None:
     plan, unit, key = attempt.plan, attempt.plan.unit, attempt.plan.picks["gear"]
     if key == RECRUITS:

@@ -23,7 +23,7 @@ from engine.domains.war.travel import (
 )
 
 
-@asks("place", "Where to?", SHUT_IN, wording="to {}")
+@asks("destination", "place", "Where to?", SHUT_IN, wording="to {}")
 def ask_destination(plan: Plan) -> Iterator[Option]:
     sight, unit, wanted = plan.sight, plan.unit, plan.picks.get("place")
     if shut_in(plan):
@@ -45,7 +45,7 @@ def ask_destination(plan: Plan) -> Iterator[Option]:
         yield Option(name, name, detail=f"{named.get(name) or sight.describe_land(name)} · {days_text(days)}")
 
 
-@procedure
+@procedure("set_out")
 def set_out(attempt: Attempt, task: Task) -> None:
     unit, place = attempt.plan.unit, attempt.plan.picks["place"]
     route = fastest(attempt.plan.sight, unit.hex, place)

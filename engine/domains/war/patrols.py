@@ -38,7 +38,7 @@ def _beat_text(needed: Fraction) -> str:
     return f"needs {ceil(needed)} such units to close" if needed > 1 else "this unit can close it"
 
 
-@asks("place", "Which hex?", "none of your land is within a month's march")
+@asks("beat", "place", "Which hex?", "none of your land is within a month's march")
 def ask_beat(plan: Plan) -> Iterator[Option]:
     wanted = plan.picks.get("place")
     near = in_range(plan, wanted)
@@ -50,7 +50,7 @@ def ask_beat(plan: Plan) -> Iterator[Option]:
         )
 
 
-@asks("also", "Cover the hexes beside it too?", wording="{}")
+@asks("wider_beat", "also", "Cover the hexes beside it too?", wording="{}")
 def ask_wider_beat(plan: Plan) -> Iterator[Option]:
     middle = plan.picks["place"]
     left = 1 - _needed(plan, middle)
@@ -70,7 +70,7 @@ def _settled_patrols(month: Month) -> dict[str, list[int]]:
     return _full_patrols(month)
 
 
-@procedure
+@procedure("patrol")
 def patrol(attempt: Attempt, task: Task) -> None:
     """Those already on their hex take it up first, and can stop those who are on the way to theirs."""
     month, plan, unit, place = attempt.month, attempt.plan, attempt.plan.unit, attempt.plan.picks["place"]

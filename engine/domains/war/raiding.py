@@ -7,8 +7,8 @@ from engine.core.effects import Task, procedure
 from engine.core.questions import Option
 from engine.domains.map.hexes import distance
 from engine.domains.month.attempt import Attempt
-from engine.domains.month.ledger import Month, closes
-from engine.domains.month.targeting import aims, watch_over
+from engine.domains.month.ledger import Month
+from engine.domains.month.targeting import AIMS, watch_over
 from engine.domains.orders.diplomacy import aggrieve
 from engine.domains.orders.economy import buying_price
 from engine.domains.planning.difficulty import DCS, Opposition
@@ -29,7 +29,7 @@ def fortified(sight: Sight) -> set[str]:
     return {site.hex for key in others for site in sight.landmarks(key) if site.kind == "fortification"}
 
 
-@asks("target", "Which site?")
+@asks("raidable_site", "target", "Which site?")
 def ask_raidable_site(plan: Plan) -> Iterator[Option]:
     walled = fortified(plan.sight)
     for site in plan.sight.landmarks(plan.number("rival")):
@@ -37,7 +37,7 @@ def ask_raidable_site(plan: Plan) -> Iterator[Option]:
             yield never(site.id, site.name, FORTIFIED * (site.hex in walled) or too_far(plan, site.hex))
 
 
-@asks("place", "Where do they lie in wait?", wording="at {}")
+@asks("ambush", "place", "Where do they lie in wait?", wording="at {}")
 def ask_ambush(plan: Plan) -> Iterator[Option]:
     sight, wanted = plan.sight, plan.picks.get("place")
     walled = fortified(sight)
@@ -57,13 +57,16 @@ def scene_of(plan: Plan) -> str:
     return plan.picks.get("place") or next(site.hex for site in sites if site.id == plan.number("target"))
 
 
+@DCS.register("raid")
 def _raid_dc(plan: Plan, opposition: Opposition) -> int:
     land, war = plan.sight.land(scene_of(plan)), plan.rules.war
     assert land is not None
     return war.raid_dc + plan.rules.terrains[land.terrain].raid + war.raid_forest * land.forest
 
 
-DCS.update(raid=_raid_dc, armour=lambda plan, opposition: unit_ac(plan.rules, plan.unit))
+@DCS.register("armour")
+def _armour_dc(plan: Plan, opposition: Opposition) -> int:
+    return unit_ac(plan.rules, plan.unit)
 
 
 @dataclass(slots=True)
@@ -160,7 +163,7 @@ def _out_raiding(month: Month, domain: Domain, unit: Unit) -> bool:
     return order is not None and month.rules.orders[order.kind].aim == "raiding"
 
 
-@aims
+@AIMS.register("raiding")
 def aim_raiding(attempt: Attempt) -> str:
     month, them, plan = attempt.month, attempt.them, attempt.plan
     where, site = scene_of(plan), them.site(plan.number("target"))
@@ -201,13 +204,12 @@ def aim_raiding(attempt: Attempt) -> str:
     return ""
 
 
-@procedure
+@procedure("carry_off")
 def carry_off(attempt: Attempt, task: Task, lots: int) -> None:
     attempt.month.for_this_stage(_raids)[attempt.purpose].wanted = lots
 
 
-@closes("war")
-def _share_the_plunder(month: Month) -> None:
+def share_the_plunder(month: Month) -> None:
     """A unit at a time and in turn, so that raiders who meet split what is there."""
     raids = hungry = month.by_lot(
         list(month.for_this_stage(_raids).values()), lambda raid: raid.attempt.purpose

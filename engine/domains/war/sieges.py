@@ -8,7 +8,7 @@ from engine.core.names import listing, signed
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
-from engine.domains.month.targeting import aims
+from engine.domains.month.targeting import AIMS
 from engine.domains.orders.diplomacy import at_war, between
 from engine.domains.people import damage_bonus, damage_dice
 from engine.domains.planning.difficulty import DCS, Opposition
@@ -23,7 +23,7 @@ from engine.domains.war.travel import days_text, in_range, near_town, too_far
 SAP_TOO_FAR = "it is more than a month's march from your Town, and you have no unit there"
 
 
-@asks("place", "Where?", wording="at {}")
+@asks("battlefield", "place", "Where?", wording="at {}")
 def ask_battlefield(plan: Plan) -> Iterator[Option]:
     sight, wanted = plan.sight, plan.picks.get("place")
     named = {site.hex: f"Your {site.name}" for site in reversed(plan.own.sites)}
@@ -37,7 +37,7 @@ def ask_battlefield(plan: Plan) -> Iterator[Option]:
         )
 
 
-@asks("hour", "When?")
+@asks("hour", "hour", "When?")
 def ask_hour(plan: Plan) -> Iterator[Option]:
     yield Option("day", "by day")
     yield Option(
@@ -45,13 +45,13 @@ def ask_hour(plan: Plan) -> Iterator[Option]:
     )
 
 
-@asks("place", "Which Town?", wording="at {}")
+@asks("town", "place", "Which Town?", wording="at {}")
 def ask_town(plan: Plan) -> Iterator[Option]:
     if rival := plan.sight.neighbour(plan.number("rival")):
         yield never(rival.seat, rival.seat, too_far(plan, rival.seat))
 
 
-@procedure
+@procedure("declare_war")
 def declare_war(attempt: Attempt, task: Task) -> None:
     domain, them = attempt.domain, attempt.them
     if not at_war(domain, them):
@@ -66,7 +66,7 @@ def _rock(plan: Plan, where: str) -> Modifier:
     return plan.rules.war.rocks[land.rock]
 
 
-@asks("target", "Which walls?", "they have no fortification")
+@asks("fortification", "target", "Which walls?", "they have no fortification")
 def ask_fortification(plan: Plan) -> Iterator[Option]:
     for site in plan.sight.landmarks(plan.number("rival")):
         if site.kind == "fortification":
@@ -75,15 +75,13 @@ def ask_fortification(plan: Plan) -> Iterator[Option]:
             yield never(site.id, site.name, SAP_TOO_FAR * far, f"on {_rock(plan, site.hex).name}")
 
 
+@DCS.register("rock")
 def _sap_dc(plan: Plan, opposition: Opposition) -> int:
     where = next(s.hex for s in plan.sight.landmarks(plan.number("rival")) if s.id == plan.number("target"))
     return plan.rules.war.sap_dc + _rock(plan, where).dc
 
 
-DCS["rock"] = _sap_dc
-
-
-@aims
+@AIMS.register("sapping")
 def aim_sapping(attempt: Attempt) -> str:
     attempt.target = attempt.them.site(attempt.plan.number("target"))
     attempt.scene = attempt.site.hex
@@ -101,7 +99,7 @@ def batter(month: Month, owner: Domain, walls: Site, damage: int, by: str) -> bo
     return walls.hits > 0
 
 
-@procedure
+@procedure("undermine")
 def undermine(attempt: Attempt, task: Task, blow: str) -> None:
     rules, damage = attempt.rules, 0
     for sapper in attempt.plan.team:

@@ -22,6 +22,7 @@ from engine.packs.problems import Path, part_at
 from engine.settlement.effects.basic import MAX_VOTES, EachPilot
 from engine.settlement.effects.delayed import Later, OfferMission
 from engine.settlement.pilots.pilots import MAX_PILOTS
+from engine.settlement.steps.action_menus import MENUS
 from engine.settlement.systems.figures import added
 from engine.settlement.systems.reporting import questions_for
 
@@ -62,7 +63,7 @@ MOST_IN_AN_ORDER = 200
 """Of effects, and of dice, in all of its checks together. Every specialist can be given one."""
 MOST_WITH_MENUS = 50
 MOST_WITH_PRICE_LISTS = 10
-PRICE_LISTS = ("construction", "craftable", "for_sale")
+PRICE_LISTS = [name for name, menu in MENUS.items() if menu.price_list]
 MOST_KIB_PUT_OFF = 32
 MOST_KIB_FOR_EACH_VOTER = 8
 

@@ -10,7 +10,7 @@ from itertools import islice
 
 from engine.campaign.state import CampaignRules, load_campaign_rules
 from engine.core.content import effects_in, placed
-from engine.core.effects import Call, Effect
+from engine.core.effects import PROCEDURES, Call, Effect
 from engine.core.names import listing
 from engine.core.tables import RollOn
 from engine.domains.month.grades import GRADES
@@ -19,17 +19,10 @@ from engine.domains.rules import DomainRules, OrderType
 from engine.packs.problems import Path, nearest, part_at
 from engine.settlement.effects.basic import EachPilot, Grant, RandomPilot, Vote
 from engine.settlement.effects.delayed import OfferMission
+from engine.settlement.steps.action_menus import MENUS
 
 Found = Iterator[tuple[Path, str]]
-ANYWHERE = {
-    "settlement": (
-        *("check_debt", "conscript", "lose_building", "meet_merchant", "offer_recruit"),
-        *("repeat_upkeep", "threaten_settlement", "hasten_recovery"),
-    ),
-    "domains": ("suffer", "sham", "each_suffers", "trouble", "exposed"),
-}
 MOST_CHECKS = 20
-ONLY_IN_THEIR_ORDERS = ("propose", "agree", "reward")
 NO_PILOT = (
     ("tables", "event"),
     ("tables", "salvage"),
@@ -40,8 +33,7 @@ NO_PILOT = (
     ("threat",),
     ("reprisals",),
 )
-AIMED_MENUS = ("pilots", "operable", "severed_threads")
-"""Those that apply an action's `target_effects`."""
+AIMED_MENUS = [name for name, menu in MENUS.items() if menu.aimed]
 MODIFIED = ("", "build_percent", "grit_check", "income", "intelligence")
 """What a modifier can be to, besides a pilot's figures."""
 
@@ -81,13 +73,13 @@ def _bad_arguments(call: Call, examples: list[Call], rules: CampaignRules) -> st
 def _bad_call(path: Path, call: Call, rules: CampaignRules) -> str:
     rulebook = _rulebook_of(path)
     uses = built_in_calls().get((rulebook, call.name))
+    known = sorted(name for each, name in built_in_calls() if each == rulebook)
     if uses is None:
-        known = (name for each, name in built_in_calls() if each == rulebook)
         return f"there is no call named “{call.name}”.{nearest(call.name, known)}".rstrip(".")
     # A domain order's calls are checked with its menus, further down.
-    anywhere = call.name in ANYWHERE[rulebook] or path[:2] in (("domains", "orders"), ("domains", "checks"))
+    anywhere = PROCEDURES[call.name].anywhere or path[:2] in (("domains", "orders"), ("domains", "checks"))
     if not anywhere and all(_entry_of(where) != _entry_of(path) for where, _ in uses):
-        free = listing(ANYWHERE[rulebook], "or")
+        free = listing((name for name in known if PROCEDURES[name].anywhere), "or")
         return f"{call.name} works only where the built-in rules use it. Here you can call {free}"
     return _bad_arguments(call, [example for _, example in uses], rules)
 
@@ -181,9 +173,7 @@ def _like(kind: OrderType, model: OrderType) -> bool:
 
 
 def _free(piece: tuple[str, str]) -> bool:
-    return (
-        not piece[1] or piece == ("dc", "fixed") or (piece[0] == "call" and piece[1] in ANYWHERE["domains"])
-    )
+    return not piece[1] or piece == ("dc", "fixed") or (piece[0] == "call" and PROCEDURES[piece[1]].anywhere)
 
 
 def unworkable_orders(rules: DomainRules) -> Found:
@@ -215,11 +205,8 @@ def unworkable_orders(rules: DomainRules) -> Found:
                     f'{name} needs by = "{example.by}" and the menus that come before it in {example.asks}',
                 )
         for piece in sorted(piece for piece in _pieces(rules, kind) if not _free(piece)):
-            models = [
-                m
-                for k, m in usual.orders.items()
-                if piece in pieces[k] and (k == key or piece[1] not in ONLY_IN_THEIR_ORDERS)
-            ]
+            own_only = piece[0] == "call" and PROCEDURES[piece[1]].own_order_only
+            models = [m for k, m in usual.orders.items() if piece in pieces[k] and (k == key or not own_only)]
             if not any(_like(kind, model) for model in models):
                 like = (
                     f"an order like {models[0].name}: the same by, stage and asks"

@@ -7,7 +7,7 @@ from engine.core.dice.notation import pretty
 from engine.core.dice.odds import spread
 from engine.core.effects import Amount, AnyEffect, Effect, Task, describe, tasks
 from engine.core.names import listing, number, signed
-from engine.core.questions import Option, question
+from engine.core.questions import QUESTIONS, Option, no_options
 from engine.core.side_by_side import side_by_side
 from engine.core.state import Prompt
 from engine.core.tables import PACK_GONE
@@ -387,7 +387,10 @@ class Vote(Effect):
         return (("costs", key) for choice in self.choices for key in choice.cost)
 
 
-@question("choice")
+@QUESTIONS.register("choice")
 def _choices(position: Position, prompt: Prompt) -> list[Option]:
     assert isinstance(prompt.origin, Vote)
     return [option_for(position, choice, prompt.subject) for choice in prompt.origin.choices]
+
+
+QUESTIONS["story"] = no_options

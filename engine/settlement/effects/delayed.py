@@ -42,7 +42,7 @@ class Later(Effect):
         return f"after {counted(self.phases, 'phase')}, {self.name} ({what})"
 
 
-@procedure
+@procedure("recall_omens")
 def recall_omens(turn: Turn, task: Task) -> Iterator[Task]:
     """One at a time, since a vote on the first can hold up the next."""
     omens = turn.state.settlement.omens

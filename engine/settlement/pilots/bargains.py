@@ -6,7 +6,7 @@ from typing import Literal
 from engine.core.dice.odds import risk
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.errors import Refusal
-from engine.core.questions import Option, choose, question
+from engine.core.questions import QUESTIONS, Option, choose
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.costs import priced
@@ -36,7 +36,7 @@ def bargain_options(position: Position, pilot: Pilot, any_grit: bool = False) ->
             yield Option(key, bargain.name, then, bargain.in_mission, blocked, warning=warning, personal=True)
 
 
-@procedure
+@procedure("note_bargain")
 def note_bargain(turn: Turn, task: Task, key: str) -> None:
     pilot, bargain = find_pilot(turn, task.subject), turn.rules.bargains[key]
     pilot.bargain = key
@@ -44,13 +44,13 @@ def note_bargain(turn: Turn, task: Task, key: str) -> None:
     turn.say(bargain.in_mission, "In a mission")
 
 
-@procedure
+@procedure("strike_bargain")
 def strike_bargain(turn: Turn, task: Task, key: str) -> list[Task]:
     taken = turn.rules.bargains[key].taken
     return [later(note_bargain, key, subject=task.subject), *tasks(taken, task.subject, source=key)]
 
 
-@procedure
+@procedure("offer_bargains")
 def offer_bargains(turn: Turn, task: Task) -> None:
     turn.state.stage = Stage.BARGAINS
     for pilot in turn.state.settlement.active:
@@ -67,7 +67,7 @@ def offer_bargains(turn: Turn, task: Task) -> None:
             )
 
 
-@question("bargain")
+@QUESTIONS.register("bargain")
 def _offer(position: Position, prompt: Prompt) -> Iterator[Option]:
     yield Option("decline", "Not now")
     yield from bargain_options(position, find_pilot(position, prompt.subject))
@@ -93,7 +93,7 @@ def ask_about_bargain(turn: Turn, pilot: Pilot, on_paper: bool = False) -> None:
     )
 
 
-@question("paper_bargain")
+@QUESTIONS.register("paper_bargain")
 def _already_made(position: Position, prompt: Prompt) -> Iterator[Option]:
     """The paper sheet already shows what the bargain took, such as Morale or a debt."""
     yield Option("decline", "Decline")
@@ -102,13 +102,13 @@ def _already_made(position: Position, prompt: Prompt) -> Iterator[Option]:
         yield option
 
 
-@question("gm_bargain")
+@QUESTIONS.register("gm_bargain")
 def _offer_from_the_gm(position: Position, prompt: Prompt) -> Iterator[Option]:
     yield Option("decline", "Decline")
     yield from bargain_options(position, find_pilot(position, prompt.subject), any_grit=True)
 
 
-@procedure
+@procedure("refuse_bargains")
 def refuse_bargains(turn: Turn, task: Task) -> None:
     find_pilot(turn, task.subject).refuses_bargains = True
     turn.say("/pilot bargains turns the offers back on.")

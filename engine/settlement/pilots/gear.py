@@ -87,17 +87,17 @@ def gear_options(position: Position, pilot: Pilot) -> Iterator[Option]:
         yield Option(name, f"{verb} {kind.name}", then, f"{kind.cards} cards")
 
 
-@procedure
+@procedure("hand_over")
 def hand_over(turn: Turn, task: Task, item_id: int) -> None:
     turn.state.settlement.alter(find_item(turn, item_id), holder=task.subject)
 
 
-@procedure
+@procedure("use_up")
 def use_up(turn: Turn, task: Task, item_id: int) -> None:
     turn.state.settlement.discard(find_item(turn, item_id))
 
 
-@procedure
+@procedure("toggle_loan")
 def toggle_loan(turn: Turn, task: Task, key: str) -> None:
     loans = find_pilot(turn, task.subject).loans
     loans.remove(key) if key in loans else loans.append(key)

@@ -8,7 +8,7 @@ from msgspec import convert
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.errors import Refusal
 from engine.core.names import clean, fold, listing
-from engine.core.questions import Option, open_prompt, question
+from engine.core.questions import QUESTIONS, Option, no_options, open_prompt
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.costs import option_for
@@ -122,7 +122,7 @@ def bury(turn: Turn, pilot: Pilot, fate: Fate, mission: str = "") -> None:
     settlement.graves.append(Grave(**kept, fate=fate, date=turn.today, phase=state.phase, mission=mission))
 
 
-@procedure
+@procedure("recover_gear")
 def recover_gear(turn: Turn, task: Task) -> None:
     items = turn.state.settlement.held_by(task.subject)
     for item in items:
@@ -131,7 +131,7 @@ def recover_gear(turn: Turn, task: Task) -> None:
         turn.say(listing(map(str, items)), "Returned to the settlement")
 
 
-@procedure
+@procedure("depart")
 def depart(turn: Turn, task: Task, fate: Fate) -> list[Task]:
     pilot = turn.state.settlement.pilot(task.subject)
     if pilot is None:
@@ -143,19 +143,19 @@ def depart(turn: Turn, task: Task, fate: Fate) -> list[Task]:
     return [later(recover_gear, subject=pilot.id), *mourning]
 
 
-@procedure
+@procedure("offer_recruit", anywhere=True)
 def offer_recruit(turn: Turn, task: Task) -> None:
     text = "A trained pilot asks for a place here. Any player may take them on."
     if room_for_question(turn, "recruit", "A skilled newcomer"):
         turn.ask("recruit", "A skilled newcomer", text=text, asks="anyone")
 
 
-@question("recruit")
+@QUESTIONS.register("recruit")
 def _recruit(position: Position, prompt: Prompt) -> list[Option]:
     return [Option("dismiss", "Nobody takes them on")]
 
 
-@question("fate")
+@QUESTIONS.register("fate")
 def _fates(position: Position, prompt: Prompt) -> Iterator[Option]:
     for choice in position.rules.fates:
         option = option_for(position, choice, prompt.subject)
@@ -174,3 +174,6 @@ def sync_prompts(turn: Turn) -> None:
     for seat in state.keep_prompts("new_pilot", "seat", [s for s in state.players if s not in seated]):
         text = "You have no living pilot. Create a new one whenever you are ready."
         turn.ask("new_pilot", "A new pilot", text=text, asks="seat", seat=seat)
+
+
+QUESTIONS["new_pilot"] = no_options

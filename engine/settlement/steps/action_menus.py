@@ -1,11 +1,13 @@
 """What each Step 4 action can be aimed at, with what each choice adds to the action's own cost."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from engine.core.dice.odds import risk
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.names import counted, signed
 from engine.core.questions import Option
+from engine.core.registry import Registry
 from engine.settlement import buildings, trade
 from engine.settlement.costs import Sale, pay, priced, share
 from engine.settlement.effects.basic import Change, Give, Heal
@@ -18,23 +20,33 @@ from engine.settlement.stats import change, change_pilot, taint_immune
 from engine.settlement.systems.figures import figure
 from engine.settlement.systems.prices import adjusted
 
-Menu = Callable[[Position, Pilot, Action], Iterator[Option]]
-MENUS: dict[str, Menu] = {}
-PRICED_MENUS: set[str] = set()
-"""Those whose choices have prices of their own."""
+Lister = Callable[[Position, Pilot, Action], Iterator[Option]]
 
 
-def menu(function: Menu) -> Menu:
-    MENUS[function.__name__] = function
-    return function
+class Menu(NamedTuple):
+    options: Lister
+    priced: bool = False
+    """Its choices have prices of their own."""
+    aimed: bool = False
+    """It applies an action's `target_effects`."""
+    price_list: bool = False
+    """It lists every item or building, which a pack can make long."""
+    own_action_only: bool = False
+    """A pack may not give it to another action."""
 
 
-def priced_menu(function: Menu) -> Menu:
-    PRICED_MENUS.add(function.__name__)
-    return menu(function)
+MENUS: Registry[Menu] = Registry()
 
 
-@menu
+def menu(name: str, **facts: bool) -> Callable[[Lister], Lister]:
+    def register(lister: Lister) -> Lister:
+        MENUS[name] = Menu(lister, **facts)
+        return lister
+
+    return register
+
+
+@menu("skills")
 def skills(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for key, stat in position.rules.pilot_stats.items():
         if stat.trainable:
@@ -44,18 +56,18 @@ def skills(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]
             yield Option(key, stat.name, then, f"+{level} → +{level + 1}", blocked, final=bool(blocked))
 
 
-@priced_menu
+@menu("construction", priced=True, price_list=True)
 def construction(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     return buildings.construction(position)
 
 
-@priced_menu
+@menu("craftable", priced=True, price_list=True)
 def craftable(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for key, item, detail in trade.craftable(position):
         yield priced(position, key, item.name, item.cost, [Task(Give(item=key))], detail)
 
 
-@priced_menu
+@menu("broken_gear", priced=True)
 def broken_gear(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     rules = position.rules
     for item in distinct(item for item in position.state.settlement.items if item.broken):
@@ -69,14 +81,14 @@ def broken_gear(position: Position, pilot: Pilot, action: Action) -> Iterator[Op
         yield priced(position, str(item.id), describe_item(position, item), cost, [later(mend, item.id)])
 
 
-@procedure
+@procedure("mend")
 def mend(turn: Turn, task: Task, item_id: int) -> None:
     item = find_item(turn, item_id)
     turn.state.settlement.alter(item, broken=False)
     turn.say(f"{item.name}: broken → whole")
 
 
-@menu
+@menu("upgrades")
 def upgrades(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for item in distinct(item for item in position.state.settlement.items if item.kind == "equipment"):
         blocked = "repair it first" if item.broken else ""
@@ -85,14 +97,14 @@ def upgrades(position: Position, pilot: Pilot, action: Action) -> Iterator[Optio
             yield Option(f"{item.id}.{key}", label, then, blocked=blocked)
 
 
-@procedure
+@procedure("upgrade")
 def upgrade(turn: Turn, task: Task, item_id: int, key: str) -> None:
     item = find_item(turn, item_id)
     better = turn.state.settlement.alter(item, **{key: getattr(item, key) + 1})
     turn.say(f"{item} → {better}")
 
 
-@menu
+@menu("damaged_caskets")
 def damaged_caskets(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     mending = Change(stat="lost_cards", by=-position.rules.numbers.cards_per_field_repair)
     for other in position.state.settlement.active:
@@ -108,7 +120,7 @@ def _downtime_warning(position: Position, pilot: Pilot, days: int) -> str:
     return f"{pilot.name}'s downtime would reach {total} days. Past {month}, they miss the next mission."
 
 
-@priced_menu
+@menu("shards", priced=True)
 def shards(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     corruption = position.rules.pilot_stats["taint"].max
     for key, refinement in position.rules.refinements.items():
@@ -131,7 +143,7 @@ def shards(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]
         yield priced(position, key, refinement.name, {key: 1} | refinement.cost, then, detail, "", warning)
 
 
-@menu
+@menu("severed_threads", aimed=True, own_action_only=True)
 def severed_threads(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for count in range(pilot.threads, 0, -1):
         days = count * position.rules.numbers.days_per_thread
@@ -147,7 +159,7 @@ def severed_threads(position: Position, pilot: Pilot, action: Action) -> Iterato
         )
 
 
-@procedure
+@procedure("mend_threads")
 def mend_threads(turn: Turn, task: Task) -> None:
     pilot, count = find_pilot(turn, task.subject), task.target or 1
     usual = {key: amount * count for key, amount in turn.rules.actions["threads"].cost.items()}
@@ -163,7 +175,7 @@ def mend_threads(turn: Turn, task: Task) -> None:
 _TREATMENTS = {"minor": Heal(severity="minor"), "severe": Heal(severity="severe", to="minor")}
 
 
-@menu
+@menu("treatable")
 def treatable(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for patient in sorted(position.state.settlement.active, key=lambda other: other is not pilot):
         for injury in patient.injuries:
@@ -172,7 +184,7 @@ def treatable(position: Position, pilot: Pilot, action: Action) -> Iterator[Opti
                 yield Option(str(injury.id), label, then, cure.describe(position.rules))
 
 
-@menu
+@menu("operable", aimed=True)
 def operable(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for injury in pilot.injuries:
         if injury.severity == "severe":
@@ -182,31 +194,31 @@ def operable(position: Position, pilot: Pilot, action: Action) -> Iterator[Optio
             yield Option(str(injury.id), str(injury), then, odds, warning=warning)
 
 
-@menu
+@menu("unstudied")
 def unstudied(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for key, faction in position.rules.factions.items():
         if key not in position.state.settlement.tactics:
             yield Option(key, faction.name, [later(learn_tactic, key)])
 
 
-@procedure
+@procedure("learn_tactic")
 def learn_tactic(turn: Turn, task: Task, key: str) -> None:
     faction = turn.rules.factions[key]
     turn.state.settlement.tactics.append(key)
     turn.say(faction.tactic, f"Tactic against {faction.name}")
 
 
-@priced_menu
+@menu("for_sale", priced=True, price_list=True)
 def for_sale(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     return trade.purchases(position, position.rules.numbers.market_markup)
 
 
-@menu
+@menu("scrap_lots")
 def scrap_lots(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     return trade.scrap_sales(position, position.rules.numbers.market_scrap_price)
 
 
-@menu
+@menu("valuables")
 def valuables(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     settlement, rules = position.state.settlement, position.rules
     for key, stat in rules.stats.items():
@@ -220,21 +232,21 @@ def valuables(position: Position, pilot: Pilot, action: Action) -> Iterator[Opti
             yield Option(str(item.id), item.name, then, f"+{worth} Credits", warning=warning)
 
 
-@procedure
+@procedure("part_with")
 def part_with(turn: Turn, task: Task, item_id: int) -> None:
     item = find_item(turn, item_id)
     turn.state.settlement.discard(item)
     turn.say(item.name, "Sold")
 
 
-@menu
+@menu("pilots", aimed=True)
 def pilots(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for other in sorted(position.state.settlement.active, key=lambda other: other is not pilot):
         then = tasks(action.target_effects, other.id)
         yield Option(str(other.id), other.name, then, f"Taint {other.taint}")
 
 
-@menu
+@menu("chapel_bargains", own_action_only=True)
 def chapel_bargains(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     if pilot.faction == position.rules.buildings[action.building].faction:
         yield from bargain_options(position, pilot)

@@ -8,7 +8,7 @@ from typing import Literal
 from engine.core.effects import Task, later, tasks
 from engine.core.errors import OutOfTurn, Refusal
 from engine.core.names import clean, counted
-from engine.core.questions import Option, choose
+from engine.core.questions import QUESTIONS, Option, choose, no_options
 from engine.core.turn import Command
 from engine.settlement.costs import charged
 from engine.settlement.pilots.pilots import own_pilot, require_sound
@@ -34,7 +34,7 @@ def targets(position: Position, pilot: Pilot, key: str, typed: str = "") -> Iter
     """What the action can be aimed at. One that needs no aim has a single option with an empty key."""
     action = position.rules.actions[key]
     options: Iterable[Option] = (
-        MENUS[action.menu](position, pilot, action) if action.menu else [Option("", action.name)]
+        MENUS[action.menu].options(position, pilot, action) if action.menu else [Option("", action.name)]
     )
     if action.takes_amount and re.fullmatch(r"[1-9][0-9]{0,9}", typed):
         options = [*options, scrap_sale(position, int(typed), position.rules.numbers.market_scrap_price)]
@@ -163,3 +163,6 @@ def sync_prompts(turn: Turn) -> None:
     # With nobody able to act, the step stays open so that new pilots can be made in time.
     if not waiting and state.this_phase.actions_taken:
         turn.run(close_actions(turn))
+
+
+QUESTIONS["actions"] = no_options

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from engine.core.effects import Task, later, pilot_procedure, procedure, tasks
+from engine.core.effects import Task, later, procedure, tasks
 from engine.core.tables import RollOn
 from engine.core.turn import Command
 from engine.settlement.pilots.bargains import offer_bargains
@@ -49,7 +49,7 @@ def _recoveries(pilot: Pilot) -> Iterator[Task]:
             yield Task(roll, pilot.id, injury.id)
 
 
-@pilot_procedure
+@procedure("hasten_recovery", anywhere=True, needs_pilot=True)
 def hasten_recovery(turn: Turn, task: Task) -> Iterator[Task]:
     # It can come due phases later, when the pilot has gone.
     if pilot := turn.state.settlement.pilot(task.subject):
@@ -57,7 +57,7 @@ def hasten_recovery(turn: Turn, task: Task) -> Iterator[Task]:
         yield from _recoveries(pilot)
 
 
-@procedure
+@procedure("try_for_grit")
 def try_for_grit(turn: Turn, task: Task, trigger: Sequence) -> list[Task]:
     pilot, effects = turn.state.settlement.pilot(task.subject), turn.rules.sequences[trigger]
     if pilot is None:
@@ -70,7 +70,7 @@ def try_for_grit(turn: Turn, task: Task, trigger: Sequence) -> list[Task]:
     return [*tasks(effects, pilot.id), *([later(spend_grit_bonus, subject=pilot.id)] if rolled else [])]
 
 
-@procedure
+@procedure("spend_grit_bonus")
 def spend_grit_bonus(turn: Turn, task: Task) -> None:
     settlement = turn.state.settlement
     settlement.modifiers = [

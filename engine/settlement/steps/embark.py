@@ -7,7 +7,7 @@ from engine.core.dice.odds import risk
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.errors import Refusal
 from engine.core.names import counted, listing
-from engine.core.questions import Option, question
+from engine.core.questions import QUESTIONS, Option
 from engine.core.report import Heading, Note
 from engine.core.state import Prompt
 from engine.core.turn import Command
@@ -45,7 +45,7 @@ def _toll(position: Position, pilot: Pilot) -> Choice | None:
     return position.rules.bargains[pilot.bargain].toll if pilot.bargain else None
 
 
-@question("deploy")
+@QUESTIONS.register("deploy")
 def _deployments(position: Position, prompt: Prompt) -> Iterator[Option]:
     pilot = find_pilot(position, prompt.subject)
     problem = deck_problem(position, pilot)
@@ -64,7 +64,7 @@ def _deployments(position: Position, prompt: Prompt) -> Iterator[Option]:
     yield Option("stay", "Stay home", choosing("stay"))
 
 
-@procedure
+@procedure("deploy")
 def deploy(turn: Turn, task: Task, choice: Literal["fly", "unpaid", "stay"]) -> None:
     pilot = find_pilot(turn, task.subject)
     pilot.deploy = choice
@@ -166,12 +166,12 @@ def _close_offers(turn: Turn, ignored: list[Offer]) -> list[Task]:
     return due
 
 
-@procedure
+@procedure("name_ignored")
 def name_ignored(turn: Turn, task: Task, name: str) -> None:
     turn.section(f"Ignored: {name}", tone="bad")
 
 
-@procedure
+@procedure("prepare_pilot")
 def prepare_pilot(turn: Turn, task: Task) -> list[Task]:
     """Apply what a bargain asks before each mission."""
     pilot = turn.state.settlement.pilot(task.subject)
@@ -189,7 +189,7 @@ def prepare_pilot(turn: Turn, task: Task) -> list[Task]:
     return tasks(effects, pilot.id)
 
 
-@procedure
+@procedure("brief")
 def brief(turn: Turn, task: Task) -> None:
     state, settlement, rules = turn.state, turn.state.settlement, turn.rules
     assert state.mission is not None
@@ -211,13 +211,13 @@ def brief(turn: Turn, task: Task) -> None:
         turn.add(Heading(pilot.name), *dossier(turn, pilot))
 
 
-@procedure
+@procedure("stay_home")
 def stay_home(turn: Turn, task: Task) -> list[Task]:
     ignored = _close_offers(turn, turn.state.offers)
     return [*ignored, *step_checks(), later(next_phase), later(skip_return)]
 
 
-@procedure
+@procedure("skip_return")
 def skip_return(turn: Turn, task: Task) -> None:
     turn.section("A month behind the walls")
     turn.say(f"With no mission to return from, phase {turn.state.phase} begins at Step 2.")

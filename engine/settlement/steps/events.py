@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.core.effects import Task, later, procedure
 from engine.core.names import NOTE_LIMIT, clean
-from engine.core.questions import Option, open_prompt, question
+from engine.core.questions import QUESTIONS, Option, open_prompt
 from engine.core.state import Prompt
 from engine.core.tables import RollOn
 from engine.core.turn import Command
@@ -27,7 +27,7 @@ class Event(Command):
         turn.run([Task(RollOn(table="event")), later(recall_omens), *end_step(Stage.ACTIONS)])
 
 
-@procedure
+@procedure("lose_building", anywhere=True)
 def lose_building(turn: Turn, task: Task) -> list[Task]:
     buildings = turn.state.settlement.buildings
     if len(buildings) > 1:
@@ -40,7 +40,7 @@ def lose_building(turn: Turn, task: Task) -> list[Task]:
     return [later(demolish, key) for key in buildings]
 
 
-@question("ruin")
+@QUESTIONS.register("ruin")
 def _ruins(position: Position, prompt: Prompt) -> Iterator[Option]:
     for key in position.state.settlement.buildings:
         building = position.rules.buildings[key]
@@ -51,7 +51,7 @@ def _ruins(position: Position, prompt: Prompt) -> Iterator[Option]:
         yield Option("none", "None is left to lose")
 
 
-@procedure
+@procedure("meet_merchant", anywhere=True)
 def meet_merchant(turn: Turn, task: Task) -> None:
     price = turn.rules.numbers.merchant_scrap_price
     text = f"Sell Scrap at {price} Credits each, or buy one piece of equipment. It takes no action."
@@ -59,7 +59,7 @@ def meet_merchant(turn: Turn, task: Task) -> None:
         turn.ask("merchant", "The merchant", text=text, asks="vote", blocking=True, default="pass")
 
 
-@question("merchant")
+@QUESTIONS.register("merchant")
 def _wares(position: Position, prompt: Prompt) -> Iterator[Option]:
     numbers = position.rules.numbers
     yield Option("pass", "No deal")

@@ -189,7 +189,7 @@ def _come_home(turn: Turn, pilot: Pilot, report: MissionReport, witnessed: bool)
     change_pilot(turn, pilot, "taint", entry.taint_gained)
 
 
-@procedure
+@procedure("mourn")
 def mourn(turn: Turn, task: Task) -> list[Task]:
     grave = turn.state.settlement.grave(task.subject)
     assert grave is not None
@@ -198,7 +198,7 @@ def mourn(turn: Turn, task: Task) -> list[Task]:
     return [*tasks(turn.rules.sequences["death"], grave.id), *triggered]
 
 
-@procedure
+@procedure("destroy_gear")
 def destroy_gear(turn: Turn, task: Task) -> None:
     settlement = turn.state.settlement
     lost = settlement.held_by(task.subject)
@@ -206,12 +206,12 @@ def destroy_gear(turn: Turn, task: Task) -> None:
     turn.say(listing(map(str, lost)) or "only what was on loan", "Destroyed")
 
 
-@procedure
+@procedure("name_martyr")
 def name_martyr(turn: Turn, task: Task) -> None:
     turn.state.settlement.inscribe(task.subject, martyr=True)
 
 
-@procedure
+@procedure("honour")
 def honour(turn: Turn, task: Task) -> None:
     turn.state.settlement.inscribe(task.subject, honoured=True)
 
@@ -224,14 +224,14 @@ class Salvage(Command):
         turn.run([Task(RollOn(table="salvage")), later(share_spoils), *end_step(Stage.UPKEEP)])
 
 
-@procedure
+@procedure("break_siege")
 def break_siege(turn: Turn, task: Task) -> None:
     """Only the settlement's side of it, since a forecast plays this with no domains."""
     turn.state.settlement.besieged = []
     turn.state.this_phase.siege_broken = True
 
 
-@procedure
+@procedure("share_spoils")
 def share_spoils(turn: Turn, task: Task) -> Iterator[Task]:
     spoils, turn.state.this_phase.spoils = turn.state.this_phase.spoils, []
     if spoils:

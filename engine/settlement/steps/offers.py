@@ -7,7 +7,7 @@ from typing import Literal
 from engine.core.effects import Call, Effect, Task, describe, later, procedure
 from engine.core.errors import OutOfTurn, Refusal
 from engine.core.names import clean
-from engine.core.questions import Option, question
+from engine.core.questions import QUESTIONS, Option
 from engine.core.report import Heading, Line, Note
 from engine.core.saved import copied
 from engine.core.state import Prompt
@@ -51,7 +51,7 @@ def gm_offers(position: Position) -> list[Offer]:
     return [offer for offer in position.state.offers if not offer.needs_everyone]
 
 
-@procedure
+@procedure("threaten_settlement", anywhere=True)
 def threaten_settlement(turn: Turn, task: Task) -> None:
     threat = turn.rules.threat
     # An ignored threat can bring more, which would otherwise multiply from phase to phase.
@@ -231,7 +231,7 @@ def _gist(rules: SettlementRules, effects: list[Effect]) -> str:
     return text if len(text) <= BALLOT_TEXT else shorten(text, BALLOT_TEXT, placeholder=" …")
 
 
-@question("mission")
+@QUESTIONS.register("mission")
 def _ballot(position: Position, prompt: Prompt) -> Iterator[Option]:
     rules = position.rules
     for offer in position.state.offers:
@@ -246,7 +246,7 @@ def _ballot(position: Position, prompt: Prompt) -> Iterator[Option]:
     yield Option("home", "Stay home", _STAY_HOME, "Ignores every offer")
 
 
-@procedure
+@procedure("take_offer")
 def take_offer(turn: Turn, task: Task, offer_id: int) -> None:
     turn.state.mission = copied(find_offer(turn, offer_id))
     turn.state.stage = Stage.DEPLOY

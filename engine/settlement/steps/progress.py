@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.names import counted
-from engine.core.questions import Option, question
+from engine.core.questions import QUESTIONS, Option
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.effects.basic import for_pilots
@@ -24,12 +24,12 @@ def step_checks() -> list[Task]:
     return [later(check_collapse), later(check_milestones)]
 
 
-@procedure
+@procedure("enter_stage")
 def enter_stage(turn: Turn, task: Task, stage: str) -> None:
     turn.state.stage = Stage(stage)
 
 
-@procedure
+@procedure("check_milestones")
 def check_milestones(turn: Turn, task: Task) -> Iterator[Task]:
     settlement = turn.state.settlement
     for key, milestone in turn.rules.milestones.items():
@@ -37,7 +37,7 @@ def check_milestones(turn: Turn, task: Task) -> Iterator[Task]:
             yield later(earn_milestone, key)
 
 
-@procedure
+@procedure("earn_milestone")
 def earn_milestone(turn: Turn, task: Task, key: str) -> Iterator[Task]:
     milestone = turn.rules.milestones[key]
     turn.state.settlement.milestones.append(key)
@@ -65,7 +65,7 @@ def collapse_cause(position: Position) -> str:
     return ""
 
 
-@procedure
+@procedure("check_collapse")
 def check_collapse(turn: Turn, task: Task) -> None:
     cause = collapse_cause(turn)
     if cause and not turn.state.this_phase.reprieved:
@@ -74,7 +74,7 @@ def check_collapse(turn: Turn, task: Task) -> None:
         turn.ask("collapse", "Collapse", text=cause, asks="gm", blocking=True)
 
 
-@question("collapse")
+@QUESTIONS.register("collapse")
 def _collapse(position: Position, prompt: Prompt) -> list[Option]:
     ending = [later(end_campaign, f"The settlement collapsed. {prompt.text}")]
     return [
@@ -83,7 +83,7 @@ def _collapse(position: Position, prompt: Prompt) -> list[Option]:
     ]
 
 
-@procedure
+@procedure("reprieve")
 def reprieve(turn: Turn, task: Task) -> None:
     turn.state.this_phase.reprieved = True
     turn.say("The settlement holds on for one more phase.")
@@ -96,7 +96,7 @@ def _ending_warning(position: Position) -> str:
     return warning
 
 
-@procedure
+@procedure("end_campaign")
 def end_campaign(turn: Turn, task: Task, ending: str) -> None:
     state = turn.state
     turn.section(f"The end of {state.home.name if state.home else 'the campaign'}", ending, tone="neutral")
@@ -132,7 +132,7 @@ class EndCampaign(Command):
         turn.run([later(end_campaign, "The GM has closed the domain_rules.")])
 
 
-@procedure
+@procedure("next_phase")
 def next_phase(turn: Turn, task: Task) -> None:
     state, settlement = turn.state, turn.state.settlement
     recap(turn)

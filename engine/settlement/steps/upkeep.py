@@ -6,7 +6,7 @@ from typing import Literal
 
 from engine.core.effects import Task, later, procedure
 from engine.core.names import counted, number
-from engine.core.questions import Option, question
+from engine.core.questions import QUESTIONS, Option
 from engine.core.report import Heading, Line, Note
 from engine.core.state import Prompt
 from engine.core.turn import Command
@@ -93,12 +93,12 @@ class Upkeep(Command):
         turn.run([*at_moment(turn, "upkeep", settlement.active), later(check_debt), *end_step(Stage.EVENT)])
 
 
-@procedure
+@procedure("repeat_upkeep", anywhere=True)
 def repeat_upkeep(turn: Turn, task: Task) -> None:
     change(turn, "credits", -turn.state.this_phase.upkeep_paid, "upkeep again")
 
 
-@procedure
+@procedure("check_debt", anywhere=True)
 def check_debt(turn: Turn, task: Task) -> None:
     settlement, this_phase, numbers = turn.state.settlement, turn.state.this_phase, turn.rules.numbers
     debt = -settlement.credits
@@ -120,7 +120,7 @@ def check_debt(turn: Turn, task: Task) -> None:
         turn.ask("measure", "Desperate Measure", text=text, asks="vote", blocking=True)
 
 
-@procedure
+@procedure("count_solvency")
 def count_solvency(turn: Turn, task: Task) -> None:
     """Runs after the last debt check of a phase."""
     this_phase = turn.state.this_phase
@@ -128,7 +128,7 @@ def count_solvency(turn: Turn, task: Task) -> None:
     this_phase.solvency_counted = True
 
 
-@question("measure")
+@QUESTIONS.register("measure")
 def _measures(position: Position, prompt: Prompt) -> Iterator[Option]:
     for key in position.state.settlement.buildings:
         building = position.rules.buildings[key]
@@ -139,7 +139,7 @@ def _measures(position: Position, prompt: Prompt) -> Iterator[Option]:
         yield option_for(position, choice)
 
 
-@procedure
+@procedure("conscript", anywhere=True)
 def conscript(turn: Turn, task: Task) -> None:
     change(turn, "conscripts", turn.state.settlement.conscription)
     turn.say("They join the next mission. Each who dies costs 1 Population.")

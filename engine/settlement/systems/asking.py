@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.core.effects import Effect, Task
 from engine.core.names import listing
-from engine.core.questions import Option, question
+from engine.core.questions import QUESTIONS, Option
 from engine.core.state import Prompt
 from engine.settlement.costs import option_for
 from engine.settlement.effects.basic import MAX_VOTES
@@ -58,7 +58,7 @@ class Ask(Effect):
         return (("costs", key) for choice in self.choices for key in choice.cost)
 
 
-@question("player_choice")
+@QUESTIONS.register("player_choice")
 def _choices(position: Position, prompt: Prompt) -> list[Option]:
     assert isinstance(prompt.origin, Ask)
     # With the pilot in the source, who answers first changes no roll.

@@ -29,6 +29,6 @@ def repriced(position: Position, action: str, pilot: int | None, option: Option)
     return changed
 
 
-@procedure
+@procedure("show_price")
 def show_price(turn: Turn, task: Task, working: str) -> None:
     turn.say(working, "Price")

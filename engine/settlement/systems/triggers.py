@@ -58,7 +58,7 @@ def note_fired(settlement: Settlement, key: str, trigger: Trigger, sheet: int) -
         settlement.fired.setdefault(sheet, {})[key] = _missions(settlement, trigger, sheet)
 
 
-@procedure
+@procedure("try_trigger")
 def try_trigger(turn: Turn, task: Task, key: str, *sheets: int) -> list[Task]:
     # While a question held this up, its pack may have been removed, or a pilot may have left.
     trigger, settlement = dict(turn.rules.triggers.items()).get(key), turn.state.settlement
@@ -85,7 +85,7 @@ def try_trigger(turn: Turn, task: Task, key: str, *sheets: int) -> list[Task]:
     return [*following, later(drop_bare_heading, trigger.name)]
 
 
-@procedure
+@procedure("drop_bare_heading")
 def drop_bare_heading(turn: Turn, task: Task, name: str) -> None:
     """A trigger that came to nothing, such as XP for no kills, takes up no room."""
     if turn.report.sections[-1] == Section(name):
@@ -119,7 +119,7 @@ def _crossings(turn: Turn) -> list[Task]:
     return [*due, later(try_crossings)] if due else []
 
 
-@procedure
+@procedure("try_crossings")
 def try_crossings(turn: Turn, task: Task) -> list[Task]:
     return _crossings(turn)
 

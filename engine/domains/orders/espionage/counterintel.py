@@ -9,7 +9,7 @@ from engine.domains.roster import imprison, set_free, strike_off
 from engine.domains.state import Edge, Prisoner
 
 
-@procedure
+@procedure("mislead")
 def mislead(attempt: Attempt, task: Task, penalty: int) -> None:
     edges = attempt.month.secrets(attempt.domain).edges
     attempt.month.afterwards.append(
@@ -31,7 +31,7 @@ def _arrest(attempt: Attempt, agent: Agent) -> None:
     imprison(domain, home, person, master.id if master else None)
 
 
-@procedure
+@procedure("uncover")
 def uncover(attempt: Attempt, task: Task, many: str) -> None:
     inside = attempt.month.for_this_stage(agents).get(attempt.domain.id, [])
     if many != "none":
@@ -49,7 +49,7 @@ def uncover(attempt: Attempt, task: Task, many: str) -> None:
     attempt.month.afterwards.append(make_arrests)
 
 
-@procedure
+@procedure("accuse")
 def accuse(attempt: Attempt, task: Task) -> None:
     month, domain = attempt.month, attempt.domain
     guilty = {agent.person.id for agent in month.for_this_stage(agents).get(domain.id, [])}
@@ -73,13 +73,13 @@ def _prisoner(attempt: Attempt) -> Prisoner | None:
     return attempt.domain.prisoner(attempt.plan.number("prisoner"))
 
 
-@procedure
+@procedure("harden")
 def harden(attempt: Attempt, task: Task) -> None:
     if prisoner := _prisoner(attempt):
         prisoner.immune = True
 
 
-@procedure
+@procedure("pacify")
 def pacify(attempt: Attempt, task: Task) -> None:
     if (prisoner := _prisoner(attempt)) and not prisoner.pacified:
         prisoner.pacified = True
@@ -89,7 +89,7 @@ def pacify(attempt: Attempt, task: Task) -> None:
             secrets.shams.pop(prisoner.id, None)
 
 
-@procedure
+@procedure("convert")
 def convert(attempt: Attempt, task: Task) -> None:
     month, domain, person, prisoner = attempt.month, attempt.domain, attempt.victim, _prisoner(attempt)
     if prisoner is None:

@@ -42,12 +42,12 @@ def _facts_of(plan: Plan) -> str:
     return "lsato" if is_person else "plsao"
 
 
-@asks("fact", "What do you most want to know?")
+@asks("first_fact", "fact", "What do you most want to know?")
 def ask_first_fact(plan: Plan) -> Iterator[Option]:
     return (Option(key, FACTS[key].capitalize(), detail=_HINTS.get(key, "")) for key in _facts_of(plan))
 
 
-@asks("facts", "And on a Hard result, also…", wording="")
+@asks("more_facts", "facts", "And on a Hard result, also…", wording="")
 def ask_more_facts(plan: Plan) -> Iterator[Option]:
     for pair in combinations(_facts_of(plan).replace(plan.picks["fact"], ""), 2):
         yield Option("".join(pair), listing(FACTS[key] for key in pair).capitalize())
@@ -134,16 +134,16 @@ def note_names(domain: Domain, owner: Domain, assets: list[Person | Unit]) -> No
         domain.dossiers.setdefault(each.id, new)
 
 
-@procedure
+@procedure("no_intel")
 def no_intel(attempt: Attempt, task: Task) -> None:
     attempt.say("The prisoner tells you nothing.")
 
 
-@procedure
+@procedure("intel")
 def intel(attempt: Attempt, task: Task, count: int) -> None:
     month, owner, asset = attempt.month, attempt.them, attempt.target
     if asset is None:
-        no_intel(attempt, task)
+        no_intel.run(attempt, task)
         return
     orders = [*month.turn.state.sheet(owner.id).orders, *(project.order for project in owner.projects)]
     watch = watch_over(month, owner, asset, attempt.domain)
@@ -156,12 +156,12 @@ def intel(attempt: Attempt, task: Task, count: int) -> None:
     _file(attempt, count, owner, asset, doing, skill)
 
 
-@procedure
+@procedure("false_intel")
 def false_intel(attempt: Attempt, task: Task) -> None:
     """The same kind of report, made from a doctored copy."""
     rules, asset = attempt.rules, attempt.target
     if asset is None:
-        no_intel(attempt, task)
+        no_intel.run(attempt, task)
         return
 
     def skewed(figure: float) -> int:
@@ -193,7 +193,7 @@ def false_intel(attempt: Attempt, task: Task) -> None:
     _file(attempt, attempt.choose("count", (1, 3)), owner, decoy, doing, watch)
 
 
-@procedure
+@procedure("plant")
 def plant(attempt: Attempt, task: Task) -> None:
     attempt.plan.person.planted_in = attempt.them.id
     attempt.say(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from engine.core.effects import Task, procedure
 from engine.core.report import Changed
 from engine.domains.month.attempt import Attempt
-from engine.domains.month.ledger import Month, closes
+from engine.domains.month.ledger import Month
 from engine.domains.month.targeting import opposition_of, watch_over
 from engine.domains.orders.diplomacy import aggrieve
 from engine.domains.people import damage_bonus, damage_dice, full_hits
@@ -43,7 +43,7 @@ def intrude(attempt: Attempt) -> tuple[list[Attempt], bool]:
     return [guard], stopped
 
 
-@procedure
+@procedure("stand_watch")
 def stand_watch(attempt: Attempt, task: Task) -> None:
     attempt.say("The watch is kept.")
 
@@ -54,12 +54,12 @@ def unmask(month: Month, spy: Person, master: Domain, victim: Domain) -> None:
     aggrieve(month, victim, master)
 
 
-@procedure
+@procedure("spot_spy")
 def spot_spy(guard: Attempt, task: Task) -> None:
     unmask(guard.month, guard.victim, guard.them, guard.domain)
 
 
-@procedure
+@procedure("reveal_spy")
 def reveal_spy(attempt: Attempt, task: Task) -> None:
     spy, target = attempt.roller or attempt.plan.person, attempt.target
     assert target is not None
@@ -74,24 +74,24 @@ def _next_month(attempt: Attempt) -> int:
     return attempt.month.number + 1
 
 
-@procedure
+@procedure("exposed", anywhere=True)
 def exposed(attempt: Attempt, task: Task, penalty: int) -> None:
     attempt.domain.edges.append(Edge(why="spy revealed", amount=-penalty, until=_next_month(attempt)))
 
 
-@procedure
+@procedure("opening")
 def opening(attempt: Attempt, task: Task, bonus: int) -> None:
     edge = Edge(why="a way in", amount=bonus, until=_next_month(attempt), rival=attempt.them.id)
     attempt.domain.edges.append(edge)
 
 
-@procedure
+@procedure("embolden")
 def embolden(guard: Attempt, task: Task, bonus: int) -> None:
     edge = Edge(why="slipped a guard", amount=bonus, until=_next_month(guard), asset=guard.victim.id)
     guard.month.secrets(guard.them).edges.append(edge)
 
 
-@procedure
+@procedure("alert")
 def alert(attempt: Attempt, task: Task, bonus: int) -> None:
     victim, until = attempt.victim, _next_month(attempt)
     attempt.them.edges.append(
@@ -104,7 +104,7 @@ def alert(attempt: Attempt, task: Task, bonus: int) -> None:
     attempt.month.tell(attempt.them, f"Someone tried to kill {victim.name}, who is unhurt and now on guard.")
 
 
-@procedure
+@procedure("strike")
 def strike(attempt: Attempt, task: Task, blow: str) -> None:
     rules, victim, striker = attempt.rules, attempt.victim, attempt.roller or attempt.plan.person
     if blow == "normal":
@@ -135,7 +135,7 @@ def strike(attempt: Attempt, task: Task, blow: str) -> None:
     attempt.month.afterwards.append(tell_the_end)
 
 
-@procedure
+@procedure("capture")
 def capture(guard: Attempt, task: Task) -> None:
     def lock_up() -> None:
         if guard.victim.status == "free":
@@ -146,7 +146,7 @@ def capture(guard: Attempt, task: Task) -> None:
     guard.month.afterwards.append(lock_up)
 
 
-@procedure
+@procedure("suborn")
 def suborn(attempt: Attempt, task: Task, terms: str) -> None:
     domain, victim = attempt.domain, attempt.victim
     fee = attempt.rules.numbers.retainer * (terms == "paid")
@@ -158,38 +158,38 @@ def suborn(attempt: Attempt, task: Task, terms: str) -> None:
     attempt.say(f"{victim.name} will report to you" + f", for {fee} gp a month" * bool(fee) + ".")
 
 
-@procedure
+@procedure("down_tools")
 def down_tools(attempt: Attempt, task: Task) -> None:
     attempt.site.pace = 0
     attempt.month.tell(attempt.them, f"The labourers of the {attempt.site.name} would not work this month.")
 
 
-@procedure
+@procedure("trouble", anywhere=True)
 def trouble(attempt: Attempt, task: Task, amount: int) -> None:
     attempt.month.deliver(attempt.domain, "trouble", amount, attempt.plan.kind.name)
 
 
-@procedure
+@procedure("resent")
 def resent(attempt: Attempt, task: Task, bonus: int) -> None:
     edge = Edge(why="resentful labourers", amount=bonus, until=_next_month(attempt), to="intruders")
     edge.asset = attempt.site.id
     attempt.domain.edges.append(edge)
 
 
-@procedure
+@procedure("drive")
 def drive(attempt: Attempt, task: Task, percent: int) -> None:
     """A stoppage wins, whichever comes first."""
     attempt.site.pace = percent if attempt.site.pace else 0
 
 
-@procedure
+@procedure("damage_site")
 def damage_site(attempt: Attempt, task: Task) -> None:
     site = attempt.site
     site.damaged, site.pace, site.hits = True, 0, -(-site.hits // 2)
     attempt.month.tell(attempt.them, f"The {site.name} was sabotaged. It stood idle, and needs repair.")
 
 
-@procedure
+@procedure("destroy_site")
 def destroy_site(attempt: Attempt, task: Task) -> None:
     site, them = attempt.site, attempt.them
     if site in them.sites:
@@ -228,13 +228,12 @@ def _thefts(month: Month) -> list[Theft]:
     return []
 
 
-@procedure
+@procedure("steal")
 def steal(attempt: Attempt, task: Task, worth: int) -> None:
     attempt.month.for_this_stage(_thefts).append(Theft(attempt, worth))
 
 
-@closes("espionage")
-def _share_the_loot(month: Month) -> None:
+def share_the_loot(month: Month) -> None:
     """Half a unit at a time and in turn, so that thieves who meet split what is there."""
     thefts = busy = month.by_lot(month.for_this_stage(_thefts), lambda theft: theft.attempt.purpose)
     while busy:

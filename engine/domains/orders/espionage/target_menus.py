@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from engine.core.names import number
 from engine.core.questions import Option
 from engine.domains.map.hexes import distance
-from engine.domains.planning.plan import Plan, asks, costs, never
+from engine.domains.planning.plan import COSTS, Plan, asks, never
 from engine.domains.state import Amounts
 
 NO_RIVAL = "there is no other domain"
 
 
-@asks("rival", "In which domain?", NO_RIVAL)
+@asks("rival", "rival", "In which domain?", NO_RIVAL)
 def ask_rival(plan: Plan) -> Iterator[Option]:
     for rival in plan.sight.rivals(plan.picks.get("rival")):
         allied = ", your ally" * plan.own.relation(rival.id).allied
@@ -32,7 +32,7 @@ def known_of(plan: Plan, what: str) -> dict[int, str]:
     return known
 
 
-@asks("target", "Who?", "you know of nobody there")
+@asks("studied_person", "target", "Who?", "you know of nobody there")
 def ask_studied_person(plan: Plan) -> Iterator[Option]:
     for key, name in known_of(plan, "person").items():
         studied = key in plan.own.dossiers and plan.own.dossiers[key].facts
@@ -41,7 +41,10 @@ def ask_studied_person(plan: Plan) -> Iterator[Option]:
 
 
 @asks(
-    "target", "Who?", "you know none of their specialists, whom Gather Intel on the Town's population names"
+    "bribable_person",
+    "target",
+    "Who?",
+    "you know none of their specialists, whom Gather Intel on the Town's population names",
 )
 def ask_bribable_person(plan: Plan) -> Iterator[Option]:
     rival = plan.sight.neighbour(plan.number("rival"))
@@ -49,25 +52,25 @@ def ask_bribable_person(plan: Plan) -> Iterator[Option]:
     return (o for o in ask_studied_person(plan) if rival and o.key not in (str(rival.head), *bought))
 
 
-@costs
+@COSTS.register("bribe")
 def cost_of_bribe(plan: Plan) -> Amounts:
     return {"gp": plan.rules.numbers.bribe}
 
 
-@asks("target", "Which site?", "they have no site with labourers")
+@asks("staffed_site", "target", "Which site?", "they have no site with labourers")
 def ask_staffed_site(plan: Plan) -> Iterator[Option]:
     sites = plan.sight.landmarks(plan.number("rival"))
     return (Option(str(site.id), site.name) for site in sites if plan.rules.sites[site.kind].workers)
 
 
-@asks("target", "Which site?", "they have no site but their Town")
+@asks("breakable_site", "target", "Which site?", "they have no site but their Town")
 def ask_breakable_site(plan: Plan) -> Iterator[Option]:
     for site in plan.sight.landmarks(plan.number("rival"))[1:]:
         warning = f"The GM must accept the method before the {site.name} can be sabotaged"
         yield Option(str(site.id), site.name, warning=warning * (site.kind == "fortification"))
 
 
-@asks("target", "On whom or what?")
+@asks("rival_asset", "target", "On whom or what?")
 def ask_rival_asset(plan: Plan) -> Iterator[Option]:
     sites = {site.id: site.name for site in plan.sight.landmarks(plan.number("rival"))}
     for key, name in (sites | known_of(plan, "person") | known_of(plan, "unit")).items():
@@ -77,7 +80,7 @@ def ask_rival_asset(plan: Plan) -> Iterator[Option]:
         )
 
 
-@asks("target", "Guard whom or what?")
+@asks("ward", "target", "Guard whom or what?")
 def ask_ward(plan: Plan) -> Iterator[Option]:
     stores = "Guards the stores against Theft, and the domain against Infiltrate"
     yield from (Option(str(s.id), s.name, detail=stores * (s is plan.own.town)) for s in plan.own.sites)
@@ -86,7 +89,7 @@ def ask_ward(plan: Plan) -> Iterator[Option]:
     )
 
 
-@asks("target", "Which site?", "you have no site that makes anything")
+@asks("own_producer", "target", "Which site?", "you have no site that makes anything")
 def ask_own_producer(plan: Plan) -> Iterator[Option]:
     for site in plan.own.sites:
         if plan.rules.sites[site.kind].makes:
@@ -95,24 +98,26 @@ def ask_own_producer(plan: Plan) -> Iterator[Option]:
             yield Option(str(site.id), site.name, detail=idle, blocked="it is already being driven" * driven)
 
 
-@asks("loot", "What first?", wording="{} first")
+@asks("loot", "loot", "What first?", wording="{} first")
 def ask_loot(plan: Plan) -> Iterator[Option]:
     yield Option("any", "the dearest things")
     for key, resource in plan.rules.resources.items():
         yield Option(key, resource.name, detail=f"worth {number(resource.value)} gp a unit")
 
 
-@asks("prisoner", "Which prisoner?", "you hold no prisoner")
+@asks("prisoner", "prisoner", "Which prisoner?", "you hold no prisoner")
 def ask_prisoner(plan: Plan) -> Iterator[Option]:
     return (Option(str(prisoner.id), prisoner.name) for prisoner in plan.own.prisoners)
 
 
-@asks("prisoner", "Which prisoner?", "you hold no prisoner")
+@asks("pliable_prisoner", "prisoner", "Which prisoner?", "you hold no prisoner")
 def ask_pliable_prisoner(plan: Plan) -> Iterator[Option]:
     return (never(p.id, p.name, f"{p.name} can never be turned" * p.immune) for p in plan.own.prisoners)
 
 
-@asks("rival", "About which domain?", "no prisoner served another domain", wording="on {}")
+@asks(
+    "prisoners_master", "rival", "About which domain?", "no prisoner served another domain", wording="on {}"
+)
 def ask_prisoners_master(plan: Plan) -> Iterator[Option]:
     prisoner = plan.own.prisoner(plan.number("prisoner"))
     if prisoner and (master := plan.sight.neighbour(prisoner.master)):

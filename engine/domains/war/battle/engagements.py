@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from engine.core.names import listing
-from engine.domains.month.ledger import Month, closes
+from engine.domains.month.ledger import Month
 from engine.domains.month.targeting import spares
 from engine.domains.orders.diplomacy import at_war
 from engine.domains.people import best_skill
@@ -201,8 +201,7 @@ def _forces_by_hex(month: Month) -> dict[str, list[Force]]:
     return found
 
 
-@closes("war")
-def _meet_at_last(month: Month) -> None:
+def meet_at_last(month: Month) -> None:
     """After the sappers' damage has landed."""
     month.afterwards.append(lambda: _meet(month))
 
