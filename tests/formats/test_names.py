@@ -145,8 +145,8 @@ def test_a_stage_cannot_take_anothers_number():
 def test_a_new_figure_with_a_default_and_a_renamed_class_need_no_step():
     new = deepcopy(names(VERSION))
     new.models["Pilot"]["xp"] = Field("int", 0)
-    rename(new.models, "Omen", "Delayed")
-    new.models["Settlement"]["omens"] = Field(["list", "Delayed"], [])
+    rename(new.models, "Delayed", "Postponed")
+    new.models["Settlement"]["omens"] = Field(["list", "Postponed"], [])
     assert not_dealt_with(names(VERSION), new, Upgrade()) == []
 
 
