@@ -1,6 +1,6 @@
 """Whole campaigns, played through the real engine by simulated people."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from engine.campaign.crossings import OpenDiplomacy, is_envoy
@@ -17,7 +17,7 @@ from engine.domains.founding import FoundDomain, FoundWorld
 from engine.domains.month.resolution import ResolveMonth
 from engine.domains.planning.ordering import SetReady
 from engine.domains.planning.steward import CallSteward
-from engine.settlement.autoplay import EVERY_WARNING, GM, Autoplayer, play_out
+from engine.settlement.autoplay import EVERY_WARNING, GM, Autoplayer
 from engine.settlement.founding import blank
 from engine.settlement.state import Stage
 from engine.settlement.steps.actions import Act, Pass
@@ -59,6 +59,13 @@ class Simulation:
         while battles := self.state.world.battles:
             domain = self.state.world.domains[battles[0].undecided[0].commander or 0]
             yield self.play(Actor(domain.rulers[0]), self.ruler.command(battles[0], domain.id))
+
+
+def simulate_settlement(rules: CampaignRules, seed: int, phases: int) -> Played:
+    """Four players, until `phases` have ended or the campaign has."""
+    table, players = Simulation(rules, seed, State(home=blank(rules).settlement)), Autoplayer(seed)
+    while table.state.phase <= phases and table.state.stage is not Stage.ENDED:
+        yield table.play(*players.next_move(Position(table.state, rules)))
 
 
 def simulate_domains(rules: CampaignRules, seed: int, months: int, careful: bool = True) -> Played:
@@ -103,7 +110,9 @@ def simulate_both(rules: CampaignRules, seed: int, phases: int) -> Played:
 
 
 def simulate(rules: CampaignRules, seed: int, phases: int, rulebook_choice: RulebookChoice) -> Played:
-    if rulebook_choice != "settlement":
-        return (simulate_domains if rulebook_choice == "domains" else simulate_both)(rules, seed, phases)
-    state = State(home=blank(rules).settlement)
-    return ((state, report) for _, report in play_out(state, rules, seed, phases))
+    simulators: dict[RulebookChoice, Callable[[CampaignRules, int, int], Played]] = {
+        "settlement": simulate_settlement,
+        "domains": simulate_domains,
+        "both": simulate_both,
+    }
+    return simulators[rulebook_choice](rules, seed, phases)

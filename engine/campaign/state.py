@@ -3,13 +3,15 @@
 from functools import cache
 from typing import Literal
 
+from msgspec.structs import replace
+
 from engine.core import turn
-from engine.core.errors import OutOfTurn
+from engine.core.errors import OutOfTurn, Refusal
 from engine.core.saved import Saved
 from engine.domains.content import load_domain_rules
-from engine.domains.planning.order_sheets import Sheet
+from engine.domains.planning.order_sheets import BLANK, Sheet
 from engine.domains.rules import DomainRules
-from engine.domains.state import Domain, DomainState, World
+from engine.domains.state import Domain, World
 from engine.settlement.content import load_settlement_rules
 from engine.settlement.rules import SettlementRules
 from engine.settlement.state import SettlementState, Stage
@@ -27,13 +29,38 @@ class PackRef(Saved):
         return PackRef(name=self.name, digest=self.digest, removed=True)
 
 
-class State(SettlementState, DomainState):
+class State(SettlementState):
+    """It also has all that `DomainState` asks for."""
+
     domains: World | None = None
     orders: dict[int, Sheet] = {}
     """Each domain's orders. They are stored apart, so that giving one does not rewrite the world."""
     packs: list[PackRef] = []
     shelf: dict[str, str] = {}
     """The text of each pack that the campaign has had, by its digest. They are stored apart."""
+
+    @property
+    def world(self) -> World:
+        if self.domains is None:
+            raise Refusal(
+                "This campaign does not play domains. Its GM can turn them on with /campaign domains."
+            )
+        return self.domains
+
+    def sheet(self, domain: int) -> Sheet:
+        return self.orders.get(domain) or BLANK
+
+    @property
+    def mid_battle(self) -> bool:
+        return bool(self.domains and self.domains.battles)
+
+    @property
+    def locked(self) -> bool:
+        return any(sheet.locked for sheet in self.orders.values())
+
+    def lock_orders(self) -> None:
+        sheets = {key: self.sheet(key) for key in self.world.domains}
+        self.orders = {key: s if s.locked else replace(s, locked=True) for key, s in sheets.items()}
 
     @property
     def name(self) -> str:

@@ -10,7 +10,7 @@ from engine.core.effects import Task
 from engine.core.errors import OutOfTurn, Refusal
 from engine.core.names import listing
 from engine.core.registry import Registry
-from engine.core.state import Game, Prompt
+from engine.core.state import Game, Playable, Prompt
 from engine.core.turn import Command, Position, Turn
 
 
@@ -48,7 +48,7 @@ def options_of(position: Position[Game, Any], prompt: Prompt) -> list[Option]:
     return list(each_option(position, prompt))
 
 
-def choose(turn: Turn[Game, Any], options: Iterable[Option], key: str, final: bool = False) -> Option:
+def choose(turn: Turn[Playable, Any], options: Iterable[Option], key: str, final: bool = False) -> Option:
     """The option with this key, once it is known to be allowed and confirmed."""
     option = next((option for option in options if option.key == key), None)
     if option is None:

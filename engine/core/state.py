@@ -1,6 +1,6 @@
 """The part of a saved campaign that every rulebook shares."""
 
-from typing import Literal
+from typing import Literal, Protocol
 
 from engine.core.effects import AnyEffect, Task
 from engine.core.errors import Refusal
@@ -40,6 +40,17 @@ class Prompt(Saved, kw_only=True):
 
     def undecided(self, players: list[int]) -> list[int]:
         return [] if self.lapsed else [seat for seat in players if seat not in self.votes]
+
+
+class Playable(Protocol):
+    """What a turn needs of a state. `Game` has it all."""
+
+    phase: int
+    players: list[int]
+    prompts: list[Prompt]
+    rolls: dict[str, int]
+
+    def new_id(self) -> int: ...
 
 
 class Game(Saved):

@@ -14,7 +14,7 @@ from engine.core.names import REASON_LIMIT, clean_reason
 from engine.core.registry import Registry
 from engine.core.report import Actor, Audience, Line, Note, Report, Rolled, Section, Tone
 from engine.core.side_by_side import take_part
-from engine.core.state import Game, Prompt
+from engine.core.state import Game, Playable, Prompt
 from engine.core.tagged import Tagged
 
 MAX_TASKS = 25_000
@@ -22,7 +22,7 @@ QUICK_TASKS = 500
 """A command that sets off more takes time."""
 PAST_THE_LIMIT = f"one command can set off at most {MAX_TASKS:,} effects"
 
-G = TypeVar("G", bound=Game, covariant=True)
+G = TypeVar("G", bound=Playable, covariant=True)
 R = TypeVar("R", covariant=True)
 T = TypeVar("T")
 

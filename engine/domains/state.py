@@ -5,16 +5,14 @@ People, units and orders hold tuples where they can, since the cycle collector w
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
 
 from msgspec import field
-from msgspec.structs import replace
 
-from engine.core.errors import Refusal
 from engine.core.saved import Saved
-from engine.core.state import Game
+from engine.core.state import Playable
 from engine.domains.month.record import Record
-from engine.domains.planning.order_sheets import BLANK, Order, Sheet
+from engine.domains.planning.order_sheets import Order, Sheet
 from engine.domains.war.battle.state import Battle, Doctrine
 
 Status = Literal["free", "lost", "captive", "dead"]
@@ -363,36 +361,21 @@ class World(Saved):
         return [domain for domain in self.domains.values() if seat in domain.rulers]
 
 
-class DomainState(Game):
-    """What the domain rules need of a campaign's state."""
+class DomainState(Playable, Protocol):
+    """What the domain rules need of a campaign's `State`."""
 
-    if TYPE_CHECKING:
-        # The campaign's `State` holds them, because only one base of a saved model can add fields.
-        domains: World | None = None
-        orders: dict[int, Sheet] = {}
+    domains: World | None
+    orders: dict[int, Sheet]
 
     @property
-    def world(self) -> World:
-        if self.domains is None:
-            raise Refusal(
-                "This campaign does not play domains. Its GM can turn them on with /campaign domains."
-            )
-        return self.domains
+    def world(self) -> World: ...
+
+    @property
+    def locked(self) -> bool: ...
+
+    def sheet(self, domain: int) -> Sheet: ...
+
+    def lock_orders(self) -> None: ...
 
     def require_month_due(self) -> None:
         """Refuse if something else must happen before the month is resolved."""
-
-    def sheet(self, domain: int) -> Sheet:
-        return self.orders.get(domain) or BLANK
-
-    @property
-    def mid_battle(self) -> bool:
-        return bool(self.domains and self.domains.battles)
-
-    @property
-    def locked(self) -> bool:
-        return any(sheet.locked for sheet in self.orders.values())
-
-    def lock_orders(self) -> None:
-        sheets = {key: self.sheet(key) for key in self.world.domains}
-        self.orders = {key: s if s.locked else replace(s, locked=True) for key, s in sheets.items()}

@@ -1,18 +1,16 @@
 """A table of plain, sensible players, for the simulator, the benchmark and the sample campaign."""
 
-from collections.abc import Iterator
 from itertools import count
 from typing import TypeVar
 
 from engine.core.dice.rolling import Dice
 from engine.core.questions import Answer, CloseVote, Option, each_option, leaders
-from engine.core.report import Actor, Report
+from engine.core.report import Actor
 from engine.core.state import Prompt
 from engine.core.turn import Command
-from engine.settlement.founding import Found, blank
+from engine.settlement.founding import Found
 from engine.settlement.pilots.pilots import AddPilot
-from engine.settlement.play import play
-from engine.settlement.rules import Position, SettlementRules
+from engine.settlement.rules import Position
 from engine.settlement.state import SettlementState, Stage
 from engine.settlement.steps.actions import Act, closed, targets
 from engine.settlement.steps.care import Care
@@ -158,21 +156,3 @@ def _next_name(state: SettlementState) -> str:
     }
     laps = (f"{name} {lap}" if lap > 1 else name for lap in count(1) for name in names)
     return next(name for name in laps if name not in used)
-
-
-def play_out(
-    state: SettlementState, rules: SettlementRules, seed: int, phases: int, players: int = 4
-) -> Iterator[tuple[SettlementState, Report]]:
-    """Play until `phases` more have ended, or the campaign has, confirming every warning."""
-    table, dice_seed = Autoplayer(seed, players), f"dice {seed}".encode()[:64]
-    last = state.phase + phases
-    while state.phase < last and state.stage is not Stage.ENDED:
-        actor, command = table.next_move(Position(state, rules))
-        yield (
-            state,
-            play(state, command, Dice(dice_seed), rules, actor, EVERY_WARNING, f"month {state.phase}"),
-        )
-
-
-def simulate(rules: SettlementRules, seed: int, phases: int) -> Iterator[tuple[SettlementState, Report]]:
-    return play_out(blank(rules), rules, seed, phases)

@@ -1,18 +1,18 @@
 """A table of players that drives the engine the way the bot does: load, play, save."""
 
+from engine.campaign.play import play
+from engine.campaign.state import State, load_campaign_rules
 from engine.core.dice.rolling import Dice
 from engine.core.errors import NeedConfirmation, NeedDice
 from engine.core.questions import Answer, CloseVote, options_of
 from engine.core.report import Actor
 from engine.core.saved import decode, encode
-from engine.settlement.content import load_settlement_rules
 from engine.settlement.founding import Found, SetSheet, blank
 from engine.settlement.gm.corrections import AddInjury, GiveLoot, SetPilotStat
 from engine.settlement.pilots.gear import HandleGear
 from engine.settlement.pilots.pilots import AddPilot
-from engine.settlement.play import play
 from engine.settlement.rules import Position
-from engine.settlement.state import SettlementState, Stage
+from engine.settlement.state import Stage
 from engine.settlement.steps.actions import Act
 from engine.settlement.steps.embark import Embark
 from engine.settlement.steps.events import Event
@@ -22,7 +22,7 @@ from engine.settlement.steps.offers import OpenVote, WriteOffer
 from engine.settlement.steps.upkeep import Upkeep
 from engine.settlement.systems.figures import figure
 
-RULES = load_settlement_rules()
+RULES = load_campaign_rules()
 GM = Actor(seat=1, gm=True)
 ADA, BRAM, CASS, DOV = (Actor(seat) for seat in range(2, 6))
 PLAYERS = {"Ada": ADA, "Bram": BRAM, "Cass": CASS, "Dov": DOV}
@@ -42,7 +42,7 @@ class Table:
 
     def __init__(self, stage="return", pilots=2, buildings=None, faction=None, seed=b"test", **figures):
         self.rules, self.seed = RULES, seed
-        self.state = blank(RULES)
+        self.state = State(home=blank(RULES).settlement)
         self.do(Found(name="Cinder Gate", faction=faction, figures=figures))
         if buildings is not None and buildings != self.town.buildings:
             self.do(SetSheet(buildings=buildings))
@@ -55,7 +55,7 @@ class Table:
         saved = encode(self.state)
         self.warnings = []
         while True:
-            state = decode(saved, SettlementState)
+            state = decode(saved, State)
             dice = Dice(self.seed, typed=list(faces), ask=not seeded, roll_rest=seeded)
             try:
                 self.report = play(state, command, dice, self.rules, by, self.warnings, TODAY)

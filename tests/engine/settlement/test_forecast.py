@@ -1,6 +1,6 @@
 import pytest
 
-from engine.settlement.autoplay import simulate
+from engine.campaign.autoplay import simulate_settlement
 from engine.settlement.forecast import as_the_table_knows_it, live_out, next_budget, with_building
 from engine.settlement.rules import Position
 from engine.settlement.steps.upkeep import Upkeep
@@ -48,7 +48,7 @@ def test_building_first_pays_its_cost_and_changes_nothing_real():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_future_can_be_played_from_any_moment(seed):
-    for state, _ in simulate(RULES, seed, 4):
+    for state, _ in simulate_settlement(RULES, seed, 4):
         [future] = futures(state, 1)
         assert len(future.credits) == 6 and future.credits[0] == state.settlement.credits
         assert next_budget(Position(state, RULES))[0] in (state.phase, state.phase + 1)

@@ -6,8 +6,10 @@ from typing import NamedTuple
 from engine.core.dice.rolling import Bonus
 from engine.core.names import counted, listing
 from engine.core.report import Heading, Line, Note, Section
+from engine.core.state import Playable
+from engine.core.turn import Turn
 from engine.domains.month.grades import CHECK_DIE, Grade, grade_of
-from engine.domains.rules import Turn
+from engine.domains.rules import DomainRules
 from engine.domains.war.battle.state import Battle, Ending, Side, Stance, Troop
 
 ENDINGS = {
@@ -81,7 +83,7 @@ def strength(side: Side) -> str:
 
 
 class Round:
-    def __init__(self, turn: Turn, battle: Battle, purpose: str) -> None:
+    def __init__(self, turn: Turn[Playable, DomainRules], battle: Battle, purpose: str) -> None:
         self.turn = turn
         self.battle = battle
         self.war = turn.rules.war

@@ -8,8 +8,9 @@ from engine.core.dice.rolling import Dice
 from engine.core.names import counted
 from engine.core.report import ONLOOKER, Heading, Line, Note, Section
 from engine.core.saved import copied
-from engine.domains.rules import DomainRules, Turn
-from engine.domains.state import DomainState
+from engine.core.state import Game
+from engine.core.turn import Turn
+from engine.domains.rules import DomainRules
 from engine.domains.war.battle.rounds import Round, level_of, strength
 from engine.domains.war.battle.state import Battle
 
@@ -44,7 +45,7 @@ def muster_lines(battle: Battle) -> list[Line]:
 
 
 def fight_out(rules: DomainRules, battle: Battle, dice: Dice) -> list[Section]:
-    turn = Turn(DomainState(), rules, dice, ONLOOKER)
+    turn = Turn(Game(), rules, dice, ONLOOKER)
     rounds = []
     while not battle.over:
         rounds.append(Round(turn, battle, "battle").fight())

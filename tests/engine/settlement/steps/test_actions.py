@@ -2,11 +2,11 @@
 
 import pytest
 
+from engine.campaign.play import play
 from engine.core.dice.rolling import Dice
 from engine.core.errors import NeedConfirmation, OutOfTurn, Refusal
 from engine.core.report import Rolled
 from engine.settlement.pilots.pilots import AddPilot
-from engine.settlement.play import play
 from engine.settlement.steps.actions import Act, Pass
 from engine.settlement.steps.events import Event
 from engine.settlement.steps.flow import MoveOn
