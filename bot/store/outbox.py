@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
+from bot.store.amendments import forget_strangers
 from bot.store.batches import Batches
 from bot.store.database import read
 from bot.store.dialects import BY_ID, lock, lock_the_free, upsert
@@ -150,4 +151,7 @@ class Outbox:
         async with self._writer.turn, self._engine.begin() as connection:
             for user_id, channel_id in sorted(pairs):
                 await upsert(connection, dm_channels, user_id=user_id, channel_id=channel_id)
+            # Someone may have left, and been erased, while their DM was on its way.
+            users = [user_id for user_id, _ in pairs]
+            await connection.execute(forget_strangers().where(dm_channels.c.user_id.in_(users)))
         return {}

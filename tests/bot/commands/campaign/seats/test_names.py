@@ -109,6 +109,13 @@ async def test_a_name_that_format_1_left_behind_is_erased(server, left_already):
     assert (await server.campaign()).seat_name(3) == "ben"
 
 
+async def test_a_dm_that_arrives_after_someone_has_left_keeps_no_id(server):
+    await server.found(players=1)
+    await leave(server.ada)
+    await server.env.bot.campaigns.store.outbox.remember_dm_channel(server.ada.id, 1)
+    assert str(server.ada.id) not in everything_stored(server)
+
+
 async def _change_a_seat(server, people, chance):
     gm, person, other = server.gm, *chance.sample(people, 2)
     match chance.randrange(9):
