@@ -12,6 +12,7 @@ from bot.campaigns.service import OCCUPIED
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.campaign.export_jobs import Written, read_export, write_export
 from bot.commands.campaign.setup import group, require_may_post, require_may_start
+from bot.delivery.members import is_member
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context, KeeperClient
 from bot.interactions.guard import answered
@@ -216,14 +217,24 @@ async def _require_deleted(context: Context, channel_id: int) -> None:
     )
 
 
+async def _require_gms_gone(context: Context) -> None:
+    """The campaign may have been played where this manager could not read it."""
+    campaign = context.campaign
+    for seat in campaign.desk.gms:
+        if await is_member(context.client, campaign.row.guild_id, campaign.desk.seats[seat].user or 0):
+            raise Refusal("That campaign has a GM who is still on this server, so only they can restore it.")
+
+
 async def _fetch_restorable(context: Context, typed: str) -> Snapshot:
     interaction = context.interaction
     require_may_post(interaction.app_permissions, isinstance(interaction.channel, discord.Thread))
     await _require_free(context, interaction.channel_id or 0)
     key = find_option(typed, await _restorable(interaction), "campaign of yours to restore").key
     context.found = await context.client.campaigns.by_id(int(key, 16))
-    if (channel_id := context.campaign.row.channel_id) and not context.actor.gm:
-        await _require_deleted(context, channel_id)
+    if not context.actor.gm:
+        if channel_id := context.campaign.row.channel_id:
+            await _require_deleted(context, channel_id)
+        await _require_gms_gone(context)
     return context.campaign
 
 

@@ -17,13 +17,11 @@ async def delete_channel(server, channel):
     await server.env.settle()
 
 
-@pytest.mark.parametrize("gm_has_left", [True, False])
-async def test_a_manager_brings_it_back_but_is_its_gm_only_if_the_gm_has_left(server, founder, gm_has_left):
+async def test_a_manager_brings_it_back_and_deletes_it(server, founder):
     owner, ada, lost = server.gm, server.ada, server.guild.create_text_channel("lost")
     await founder.slash(lost, "campaign create", name="Orphan", rules="both")
     await ada.slash("pilot add", channel=lost, name="Elara")
-    if gm_has_left:
-        server.guild.remove_member(founder)
+    server.guild.remove_member(founder)
     await delete_channel(server, lost)
 
     assert await ada.suggest("campaign restore", "name") == []
@@ -39,10 +37,21 @@ async def test_a_manager_brings_it_back_but_is_its_gm_only_if_the_gm_has_left(se
 
     await owner.slash("campaign recover")
     asked = await owner.slash("campaign delete")
-    assert bool(asked.response.attachments) == gm_has_left
-    if gm_has_left:
-        await owner.click("Confirm", asked)
-        assert await server.campaign() is None
+    assert asked.response.attachments
+    await owner.click("Confirm", asked)
+    assert await server.campaign() is None
+
+
+@pytest.mark.parametrize("archived", [True, False])
+async def test_a_manager_cannot_bring_out_a_campaign_whose_gm_is_still_there(server, founder, archived):
+    private = server.guild.create_text_channel("private")
+    await founder.slash(private, "campaign create", name="Private")
+    if archived:
+        await founder.click((await founder.slash(private, "campaign archive")).response, label="Confirm")
+    else:
+        await delete_channel(server, private)
+    refused = await server.gm.slash("campaign restore", name="private")
+    assert "still on this server" in said(refused) and labels(refused.response) == []
 
 
 async def test_a_manager_cannot_pull_a_campaign_out_of_a_thread_that_is_only_archived(server, founder):
