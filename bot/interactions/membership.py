@@ -7,22 +7,43 @@ from bot.interactions.context import Context
 from engine.core.errors import Refusal
 
 
-async def require_member(context: Context, campaign: Snapshot) -> None:
-    """Whoever has gone leaves the campaign too, so that the table does not wait for them."""
-    client, user = context.client, context.interaction.user.id
+async def _is_on_server(context: Context, guild_id: int) -> bool:
     try:
-        if await is_member(client, campaign.row.guild_id, user):
-            return
+        return await is_member(context.client, guild_id, context.interaction.user.id)
     except DISCORD_FAULTS:
         raise Refusal(
             "Discord would not say whether you are on that campaign's server. "
             "Try again, or use the campaign's channel."
         ) from None
-    context.forget()
-    gone = f"You are no longer on the server where {campaign.state.name} is played"
+
+
+async def _leave(context: Context, campaign: Snapshot) -> bool:
+    """So that the table does not wait for them. Its only GM keeps the seat."""
+    client, user = context.client, context.interaction.user.id
     if campaign.desk.gms == [campaign.desk.seat_of(user)]:
-        raise Refusal(f"{gone}. Its managers can take it over with /campaign recover.")
+        return False
     outcome = await unseat(client.campaigns, campaign, user)
     client.courier.deliver(outcome.owed)
     client.timekeeper.watch(outcome)
-    raise Refusal(f"{gone}, so you have left it, and your Discord id and name are erased from it.")
+    return True
+
+
+async def require_member(context: Context, campaign: Snapshot) -> None:
+    """Whoever has gone leaves the campaign too."""
+    if await _is_on_server(context, campaign.row.guild_id):
+        return
+    context.forget()
+    gone = f"You are no longer on the server where {campaign.state.name} is played"
+    if await _leave(context, campaign):
+        raise Refusal(f"{gone}, so you have left it, and your Discord id and name are erased from it.")
+    raise Refusal(f"{gone}. Its managers can take it over with /campaign recover.")
+
+
+async def still_open_to_user(context: Context, campaigns: list[Snapshot]) -> list[Snapshot]:
+    """Those on servers that the user is still on. They leave the others."""
+    servers = {campaign.row.guild_id for campaign in campaigns}
+    present = {guild_id for guild_id in servers if await _is_on_server(context, guild_id)}
+    for campaign in campaigns:
+        if campaign.row.guild_id not in present:
+            await _leave(context, campaign)
+    return [campaign for campaign in campaigns if campaign.row.guild_id in present]

@@ -7,6 +7,7 @@ from discord import app_commands
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
+from bot.interactions.membership import still_open_to_user
 from bot.views.common.agenda import agenda, waiting_on
 from bot.views.common.embeds import card, pack
 from bot.views.common.prompts import has_panel, seat_panel, signed_by
@@ -75,6 +76,8 @@ async def show_agenda(context: Context, page: int = 0) -> None:
     user = context.interaction.user.id
     seated = await context.client.campaigns.seated_in(user, context.interaction.guild_id)
     playing = [campaign for campaign in seated if campaign.row.channel_id is not None]
+    if context.reply.in_dm:
+        playing = await still_open_to_user(context, playing)
     screen = agenda(playing, user, page, lambda to: route(None, "agenda", to))
     # A campaign's buttons work in its own channel and in DMs, so elsewhere the links must do.
     await context.show(screen if context.reply.in_dm else Screen(screen.embeds, screen.rows[1:]))

@@ -178,6 +178,15 @@ async def test_a_ruler_removed_from_the_server_reads_nothing_by_dm(server):
     assert "no longer on the server" in answer and "Aldmark" not in answer
 
 
+async def test_me_in_a_dm_tells_nothing_of_a_server_that_one_has_left(server):
+    await server.found(players=2)
+    await server.reach("vote")
+    await kicked(server, server.ada)
+    assert "Ashen Rest" not in said(await server.ada.member.user.slash("me"))
+    assert "Ashen Rest" in said(await server.ben.member.user.slash("me"))
+    assert await waited_for(server) == {"ben"}
+
+
 async def test_only_a_dm_is_checked_and_an_outage_unseats_nobody(server):
     ada = server.ada
     await server.found(players=2)
