@@ -17,9 +17,9 @@ async def _is_on_server(context: Context, guild_id: int) -> bool:
         ) from None
 
 
-async def _leave(context: Context, campaign: Snapshot) -> bool:
+async def unseat_absent(context: Context, campaign: Snapshot, user: int) -> bool:
     """So that the table does not wait for them. Its only GM keeps the seat."""
-    client, user = context.client, context.interaction.user.id
+    client = context.client
     if campaign.desk.gms == [campaign.desk.seat_of(user)]:
         return False
     outcome = await unseat(client.campaigns, campaign, user)
@@ -34,7 +34,7 @@ async def require_member(context: Context, campaign: Snapshot) -> None:
         return
     context.forget()
     gone = f"You are no longer on the server where {campaign.state.name} is played"
-    if await _leave(context, campaign):
+    if await unseat_absent(context, campaign, context.interaction.user.id):
         raise Refusal(f"{gone}, so you have left it, and your Discord id and name are erased from it.")
     raise Refusal(f"{gone}. Its managers can take it over with /campaign recover.")
 
@@ -45,5 +45,5 @@ async def still_open_to_user(context: Context, campaigns: list[Snapshot]) -> lis
     present = {guild_id for guild_id in servers if await _is_on_server(context, guild_id)}
     for campaign in campaigns:
         if campaign.row.guild_id not in present:
-            await _leave(context, campaign)
+            await unseat_absent(context, campaign, context.interaction.user.id)
     return [campaign for campaign in campaigns if campaign.row.guild_id in present]

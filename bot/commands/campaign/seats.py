@@ -32,6 +32,7 @@ from bot.interactions.lookups import (
     suggestions,
     suggests,
 )
+from bot.interactions.membership import unseat_absent
 from bot.views.campaign.seats import Leaver, leaving_panel, own_claim_panel
 from bot.views.common.help import how_to_join
 from engine.core.errors import Refusal
@@ -130,6 +131,9 @@ async def recover(context: Context) -> None:
         if not await is_member(context.client, guild.id, user):
             gone.add(user)
     await context.change(lambda draft: seating.recover(draft, gone))
+    for user in sorted(gone):
+        if desk.seat_of(user) in context.campaign.state.players:
+            await unseat_absent(context, context.campaign, user)
 
 
 @gm.group.command(description="GM: add a co-GM, or remove one")

@@ -208,6 +208,7 @@ async def test_the_only_gm_keeps_the_seat_until_the_campaign_is_recovered(server
     await kicked(server, ada)
     assert "/campaign recover" in said(await ada.click("Rest", ada.dm))
     assert "recovered by gwen" in said(await gm.slash("campaign recover"))
+    assert "ada" not in await waited_for(server) and str(ada.id) not in everything_stored(server)
 
 
 @GOINGS
