@@ -131,5 +131,6 @@ def joined(seed: int) -> State:
 
 
 def seated(state: State, log: Log = ()) -> Imported:
-    desk = Desk(seats={seat: Seat(user=seat, name=f"Player {seat}") for seat in (GM, *PLAYERS)})
+    """The GM's seat is taken as the campaign is stored."""
+    desk = Desk(seats={seat: Seat(user=seat, name=f"Player {seat}") for seat in PLAYERS})
     return Imported(state, desk, GM, log)

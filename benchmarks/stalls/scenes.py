@@ -4,6 +4,7 @@ import gc
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NamedTuple
+from unittest.mock import patch
 
 from benchmarks import large_exports, large_packs
 from benchmarks.stalls import campaigns
@@ -18,9 +19,11 @@ from bot.campaigns.formats.export import MAX_FILES
 from bot.campaigns.formats.importing import Imported
 from bot.campaigns.snapshot import Snapshot
 from bot.views.common.screen import Route
+from bot.workers import jobs
 from engine.campaign.state import State
 from engine.settlement.state import Stage
 
+FEW_FUTURES = 4
 _ARMY = "1000 pikemen level 30 ac 100 hits 10000 damage 1, cornered"
 _ARMIES = f"attackers='{_ARMY}' defenders='{_ARMY}'"
 TYPED = [
@@ -28,6 +31,7 @@ TYPED = [
     f"/roll dice={'(' * 19}1000d1000000{')' * 19}",
     f"/roll dice={'+'.join(['25d6'] * 40)}",
     f"/roll dice=200d6 faces='{' '.join(['6'] * 200)}'",
+    "/forecast",
     "/check dc=1000 modifier=-1000; /odds dc=1000 modifier=-1000",
     f"/battle {_ARMIES}",
     f"/battle {_ARMIES} estimate=yes",
@@ -112,7 +116,9 @@ async def _deadline(driver: Driver) -> None:
 
 
 async def _a_phase(driver: Driver) -> None:
-    await through_a_phase(driver.crawler, await driver.table())
+    # Other processes play them, and would take minutes over this settlement.
+    with patch.object(jobs, "FUTURES", FEW_FUTURES):
+        await through_a_phase(driver.crawler, await driver.table())
 
 
 async def _to_the_actions(driver: Driver) -> None:
