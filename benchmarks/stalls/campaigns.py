@@ -133,4 +133,5 @@ def joined(seed: int) -> State:
 def seated(state: State, log: Log = ()) -> Imported:
     """The GM's seat is taken as the campaign is stored."""
     desk = Desk(seats={seat: Seat(user=seat, name=f"Player {seat}") for seat in PLAYERS})
+    desk.seats[GM] = Seat(user=None, name="", gm=True)
     return Imported(state, desk, GM, log)

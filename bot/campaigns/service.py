@@ -4,6 +4,7 @@ import asyncio
 import secrets
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from bot.campaigns.cache import Cache
@@ -197,12 +198,11 @@ class Campaigns:
         def beside_the_loop() -> tuple[Change, Outcome]:
             return prepare(Draft(before, caller, unhurried=True), edit, history)
 
-        try:
-            if before.large:
-                raise TakesTime
-            change, outcome = prepare(Draft(before, caller), edit, history)
-        except TakesTime:
-            change, outcome = await aside(beside_the_loop)
+        prepared = None
+        if not before.large:
+            with suppress(TakesTime):
+                prepared = prepare(Draft(before, caller), edit, history)
+        change, outcome = prepared or await aside(beside_the_loop)
         if history:
             await commit_import(self.store.engine, self.store.writer, change)
         else:

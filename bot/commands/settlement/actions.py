@@ -86,7 +86,7 @@ async def action(
         await (show_actions(context, pilot_named(context, pilot).id) if pilot else _open(context))
         return
     actor = _acting(context, pilot_named(context, pilot).id)
-    key = find_option(what, action_options(campaign, actor), "action").key
+    key = await context.work_out(lambda: find_option(what, action_options(campaign, actor), "action").key)
     rule = campaign.rules.actions[key]
     if not rule.menu:
         await context.play(Act(pilot=actor.id, action=key, bond=target or ""), dice)
