@@ -5,36 +5,50 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.commands import dice, prompts, reference
-from bot.commands.campaign import claims, deadlines, log, packs, seats, setup, transfer, undo
+from bot.commands import dice, reference
+from bot.commands.campaign import deadlines, log, packs, seats, setup, transfer, undo
 from bot.commands.domains import battle, joined, month, orders
 from bot.commands.domains import sheets as domain_sheets
-from bot.commands.gm import flow, lists, paper_import, world
+from bot.commands.gm import flow, lists, world
 from bot.commands.gm import sheets as gm_sheets
 from bot.commands.settlement import actions, forecast, mission_report, missions, pilots, sheets, steps
 from bot.interactions.context import Context
 from bot.interactions.guard import attend
 from engine.core.errors import Refusal
+from engine.core.registry import import_all
 
-# Importing these registers their click handlers, and their subcommands of /campaign and /gm.
-__all__ = [
-    "Tree",
-    "claims",
-    "flow",
-    "joined",
-    "lists",
-    "paper_import",
-    "prompts",
-    "seats",
-    "transfer",
-    "world",
-]
+# Click handlers register themselves, and some are in modules that have no slash command.
+import_all("bot.commands")
 
-AnyCommand = app_commands.Command[Any, ..., Any] | app_commands.Group
+Command = app_commands.Command[Any, ..., Any]
+AnyCommand = Command | app_commands.Group
+
+
+def group(name: str, description: str, *commands: Command) -> app_commands.Group:
+    parent = app_commands.Group(name=name, description=description)
+    for command in commands:
+        parent.add_command(command)
+    return parent
+
 
 IN_SERVERS: list[AnyCommand] = [
-    setup.group,
-    pilots.group,
+    group(
+        "campaign",
+        "Start and run this channel's campaign",
+        setup.create,
+        setup.setup,
+        setup.end,
+        transfer.export,
+        transfer.import_,
+        transfer.move,
+        transfer.archive,
+        transfer.restore,
+        transfer.delete,
+        joined.domains,
+        seats.leave,
+        seats.recover,
+    ),
+    group("pilot", "Create and look after pilots", pilots.add, pilots.show, pilots.pay, pilots.bargains),
     sheets.phase,
     mission_report.return_,
     steps.upkeep,
@@ -50,10 +64,51 @@ IN_SERVERS: list[AnyCommand] = [
     log.chronicle,
     forecast.forecast,
     forecast.history,
-    deadlines.group,
+    group(
+        "deadline",
+        "Time limits for play by post",
+        deadlines.set_,
+        deadlines.pause,
+        deadlines.resume,
+        deadlines.off,
+    ),
     pilots.dms,
-    gm_sheets.group,
-    packs.group,
+    group(
+        "gm",
+        "The GM's corrections and rulings",
+        gm_sheets.set_,
+        gm_sheets.give,
+        gm_sheets.injure,
+        gm_sheets.item,
+        gm_sheets.rename,
+        lists.add,
+        lists.remove,
+        world.world,
+        world.domain,
+        world.hex_,
+        world.order_,
+        world.result,
+        seats.cogm,
+        seats.hand,
+        seats.retire,
+        seats.seat,
+        seats.dismiss,
+        flow.skip,
+        flow.reopen,
+        flow.override,
+        flow.story,
+        flow.act,
+        flow.vote,
+    ),
+    group(
+        "pack",
+        "House rules: add, list, export and remove content packs",
+        packs.add,
+        packs.list_,
+        packs.remove,
+        packs.export,
+        packs.switches,
+    ),
 ]
 ANYWHERE: list[AnyCommand] = [
     steps.salvage,

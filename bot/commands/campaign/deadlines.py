@@ -10,8 +10,6 @@ from bot.interactions.guard import answered
 from bot.interactions.lookups import Name, suggests
 from engine.core.errors import Refusal
 
-group = app_commands.Group(name="deadline", description="Time limits for play by post")
-
 
 def _begin(draft: Draft, running: bool = True) -> None:
     draft.require_gm("change the deadlines")
@@ -21,7 +19,7 @@ def _begin(draft: Draft, running: bool = True) -> None:
     draft.report.show_board = True
 
 
-@group.command(name="set", description="GM: give the players this long for each choice, starting now")
+@app_commands.command(name="set", description="GM: give the players this long for each choice, starting now")
 @app_commands.describe(length="Such as 48h, 2 days or 1d 12h")
 @app_commands.autocomplete(length=suggests(lambda _: ("12 hours", "24 hours", "2 days", "3 days", "1 week")))
 @answered
@@ -41,7 +39,7 @@ async def set_(context: Context, length: Name) -> None:
     await context.change(edit)
 
 
-@group.command(description="GM: stop the clock")
+@app_commands.command(description="GM: stop the clock")
 @answered
 async def pause(context: Context) -> None:
     def edit(draft: Draft) -> None:
@@ -54,7 +52,7 @@ async def pause(context: Context) -> None:
     await context.change(edit)
 
 
-@group.command(description="GM: start the clock again, with the time that was left")
+@app_commands.command(description="GM: start the clock again, with the time that was left")
 @answered
 async def resume(context: Context) -> None:
     def edit(draft: Draft) -> None:
@@ -70,7 +68,7 @@ async def resume(context: Context) -> None:
     await context.change(edit)
 
 
-@group.command(description="GM: play without deadlines")
+@app_commands.command(description="GM: play without deadlines")
 @answered
 async def off(context: Context) -> None:
     def edit(draft: Draft) -> None:

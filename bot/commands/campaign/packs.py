@@ -30,8 +30,6 @@ from engine.packs.library import digest_of, supplied
 from engine.packs.merging import built_in
 from engine.packs.spreadsheet import table_names, write_table
 
-group = app_commands.Group(name="pack", description="House rules: add, list, export and remove content packs")
-
 
 def _plays(campaign: Snapshot | None, path: tuple[str, ...]) -> bool:
     return campaign is None or bool(campaign.state.domains if path[0] == "domains" else campaign.state.home)
@@ -41,7 +39,9 @@ def _tables(asking: Asking) -> list[str]:
     return [table.name for path, table in table_names(asking.rules).items() if _plays(asking.campaign, path)]
 
 
-@group.command(description="GM: add house rules from a TOML or CSV file. You see what they change first")
+@app_commands.command(
+    description="GM: add house rules from a TOML or CSV file. You see what they change first"
+)
 @app_commands.describe(
     file="A pack as TOML, or one roll table as CSV",
     table="For a CSV: the table that it replaces, if its title or file name does not say",
@@ -91,7 +91,7 @@ async def show(context: Context) -> None:
     await context.show(await context.off_loop(packs_panel, context.campaign, context.actor))
 
 
-@group.command(name="list", description="Show this campaign's house rules")
+@app_commands.command(name="list", description="Show this campaign's house rules")
 @answered
 async def list_(context: Context) -> None:
     await show(context)
@@ -110,7 +110,7 @@ async def remove_picked(context: Context, digest: str) -> None:
     await context.play(RemovePack(name=find_option(f"#{digest}", _own(context.campaign), "pack").label))
 
 
-@group.command(description="GM: remove a pack. What is already owned stays")
+@app_commands.command(description="GM: remove a pack. What is already owned stays")
 @app_commands.describe(name="Which pack")
 @app_commands.autocomplete(name=suggests(lambda asking: _own(asking.campaign)))
 @answered
@@ -144,7 +144,7 @@ def _export_names(asking: Asking) -> Iterable[str]:
     return _exports(asking.campaign, asking.rules)
 
 
-@group.command(
+@app_commands.command(
     description="Get a pack, a roll table as CSV, or any part of the rules as a file to start from"
 )
 @app_commands.describe(what="Which pack, table or part of the rules")
@@ -172,7 +172,7 @@ async def show_switches(context: Context) -> None:
     await context.show(switches_panel(context.campaign))
 
 
-@group.command(
+@app_commands.command(
     description="GM: set actions per player, starting values, the debt limit and more, with no file"
 )
 @answered

@@ -9,8 +9,6 @@ from bot.campaigns.desk import FORMER, Holder, Request
 from bot.campaigns.draft import Draft
 from bot.campaigns.seats import claims, seating
 from bot.campaigns.snapshot import Snapshot
-from bot.commands.campaign import setup as campaign
-from bot.commands.gm import sheets as gm
 from bot.commands.gm.sheets import WHY, Reason
 from bot.delivery.members import is_member
 from bot.interactions.clicks import on_click
@@ -53,7 +51,7 @@ async def _suggest_own(
     return await suggestions(typed, _own_campaigns(interaction))
 
 
-@campaign.group.command(description="Leave this campaign and have your Discord id erased from it")
+@app_commands.command(description="Leave this campaign and have your Discord id erased from it")
 @app_commands.describe(name="Another of your campaigns on this server, such as an archived one")
 @app_commands.autocomplete(name=_suggest_own)
 @answered
@@ -120,7 +118,7 @@ async def give_back(context: Context, campaign_id: int, seat: int, holder: int, 
     await _give_up(context, campaign_id, seat, holder, shown, claims.give_back)
 
 
-@campaign.group.command(description="Server manager: take over a campaign whose GM has left the server")
+@app_commands.command(description="Server manager: take over a campaign whose GM has left the server")
 @answered
 async def recover(context: Context) -> None:
     guild, desk = context.interaction.guild, context.campaign.desk
@@ -136,7 +134,7 @@ async def recover(context: Context) -> None:
             await unseat_absent(context, context.campaign, user)
 
 
-@gm.group.command(description="GM: add a co-GM, or remove one")
+@app_commands.command(description="GM: add a co-GM, or remove one")
 @app_commands.describe(member="Who", remove="Take the role away instead")
 @answered
 async def cogm(context: Context, member: discord.Member | discord.User, remove: bool = False) -> None:
@@ -144,7 +142,7 @@ async def cogm(context: Context, member: discord.Member | discord.User, remove: 
     await context.change(lambda draft: seating.set_gm(draft, member.id, display_name(member), not remove))
 
 
-@gm.group.command(description="GM: hand a pilot to another player")
+@app_commands.command(description="GM: hand a pilot to another player")
 @app_commands.describe(pilot="Which pilot", player="Their new player", reason=WHY)
 @app_commands.autocomplete(pilot=any_pilot)
 @answered
@@ -160,7 +158,7 @@ async def hand(context: Context, pilot: Name, player: discord.Member, reason: Re
     await context.change(edit)
 
 
-@gm.group.command(description="GM: retire a pilot from the roster")
+@app_commands.command(description="GM: retire a pilot from the roster")
 @app_commands.describe(pilot="Which pilot", reason=WHY)
 @app_commands.autocomplete(pilot=any_pilot)
 @answered
@@ -168,7 +166,7 @@ async def retire(context: Context, pilot: Name, reason: Reason | None = None) ->
     await context.play(Retire(pilot=pilot_named(context, pilot).id, reason=reason or ""))
 
 
-@gm.group.command(description="GM: give a player's seat, with its pilots and vote, to someone else")
+@app_commands.command(description="GM: give a player's seat, with its pilots and vote, to someone else")
 @app_commands.describe(player="Whose seat", member="Who takes it")
 @app_commands.autocomplete(player=any_seat)
 @answered
@@ -212,7 +210,7 @@ def _leaver_named(context: Context, typed: str) -> Leaver:
     return Leaver(found, number, found.desk.seats[number].holder)
 
 
-@gm.group.command(
+@app_commands.command(
     description="GM: remove a player who has gone, erasing their Discord id, or take a claim back"
 )
 @app_commands.describe(player="Who")

@@ -25,8 +25,6 @@ from engine.packs.library import HUNDRED
 from engine.settlement.founding import BeginAtMission, Found, SetSheet
 from engine.settlement.steps.progress import EndCampaign
 
-group = app_commands.Group(name="campaign", description="Start and run this channel's campaign")
-
 
 def require_may_start(context: Context) -> tuple[int, int]:
     """The server and channel, once it is clear that this user and Keeper can both work there."""
@@ -61,7 +59,7 @@ async def _found(context: Context, founding: Founding | FoundWithPack) -> None:
     await context.present(await context.client.campaigns.create(*place, context.caller, founding))
 
 
-@group.command(description="Start a campaign in this channel, with you as its GM")
+@app_commands.command(description="Start a campaign in this channel, with you as its GM")
 @app_commands.describe(
     name="The name of the settlement, or of the world",
     rules="What it plays: a Penance settlement unless you choose otherwise",
@@ -144,7 +142,7 @@ async def open_setup(context: Context) -> None:
     await context.show(setup_panel(context.campaign))
 
 
-@group.command(description="GM: faction, sheet, buildings, real dice and who may join")
+@app_commands.command(description="GM: faction, sheet, buildings, real dice and who may join")
 @answered
 async def setup(context: Context) -> None:
     await open_setup(context)
@@ -206,7 +204,7 @@ async def finish_setup(context: Context) -> None:
     await context.reply.public(board(context.campaign))
 
 
-@group.command(description="GM: end the campaign, keeping its record")
+@app_commands.command(description="GM: end the campaign, keeping its record")
 @answered
 async def end(context: Context) -> None:
     await context.play(EndCampaign())

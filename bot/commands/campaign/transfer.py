@@ -11,7 +11,7 @@ from bot.campaigns.formats.export_files import is_gzip
 from bot.campaigns.service import OCCUPIED
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.campaign.export_jobs import Written, read_export, write_export
-from bot.commands.campaign.setup import group, require_may_post, require_may_start
+from bot.commands.campaign.setup import require_may_post, require_may_start
 from bot.delivery.members import is_member
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context, KeeperClient
@@ -53,7 +53,7 @@ def _require_gm(context: Context) -> None:
     context.require_gm("take the campaign's export, because it holds their secrets")
 
 
-@group.command(description="GM: get the whole campaign as a file, privately")
+@app_commands.command(description="GM: get the whole campaign as a file, privately")
 @answered
 async def export(context: Context) -> None:
     _require_gm(context)
@@ -81,7 +81,7 @@ async def _confirm_with_export(context: Context, title: str, text: str, custom_i
     await _show_with_export(context, screen, files)
 
 
-@group.command(name="import", description="Bring a campaign in from an export, with you as its GM")
+@app_commands.command(name="import", description="Bring a campaign in from an export, with you as its GM")
 @app_commands.describe(
     file="The file from /campaign export",
     **{f"part{number}": "Another part, if the export has several" for number in range(2, MAX_FILES + 1)},
@@ -145,7 +145,7 @@ async def _check_destination(context: Context, channel_id: int) -> None:
     await _require_free(context, channel_id)
 
 
-@group.command(description="GM: move the campaign to another channel or thread")
+@app_commands.command(description="GM: move the campaign to another channel or thread")
 @app_commands.describe(channel="Where it goes")
 @answered
 async def move(context: Context, channel: discord.TextChannel | discord.Thread) -> None:
@@ -166,7 +166,7 @@ async def confirm_move(context: Context, channel_id: int) -> None:
     await context.reply.public(Screen([notice]))
 
 
-@group.command(description="GM: put the campaign away, freeing the channel")
+@app_commands.command(description="GM: put the campaign away, freeing the channel")
 @answered
 async def archive(context: Context) -> None:
     text = (
@@ -238,7 +238,9 @@ async def _fetch_restorable(context: Context, typed: str) -> Snapshot:
     return context.campaign
 
 
-@group.command(description="GM: bring an archived campaign, or one whose channel is gone, to this channel")
+@app_commands.command(
+    description="GM: bring an archived campaign, or one whose channel is gone, to this channel"
+)
 @app_commands.describe(name="Which campaign")
 @app_commands.autocomplete(name=_suggest_restorable)
 @answered
@@ -265,7 +267,7 @@ async def confirm_restore(context: Context, key: str) -> None:
     )
 
 
-@group.command(description="GM: delete the campaign for good, after taking its export")
+@app_commands.command(description="GM: delete the campaign for good, after taking its export")
 @answered
 async def delete(context: Context) -> None:
     if context.interaction.permissions.manage_guild and not context.actor.gm:

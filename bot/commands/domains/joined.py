@@ -2,7 +2,6 @@
 
 from discord import app_commands
 
-from bot.commands.campaign.setup import group
 from bot.commands.gm.world import Seed
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
@@ -15,7 +14,7 @@ from engine.core.questions import Option, open_prompt
 from engine.domains.founding import MAX_DOMAINS
 
 
-@group.command(description="GM: make the settlement a domain on a map, with rivals, orders and war")
+@app_commands.command(description="GM: make the settlement a domain on a map, with rivals, orders and war")
 @app_commands.describe(
     rivals="How many other domains there are", seed="The same seed gives the same map. Keep it secret"
 )

@@ -6,7 +6,7 @@ from discord import app_commands
 
 from bot.campaigns.draft import find_held
 from bot.campaigns.snapshot import Snapshot
-from bot.commands.gm.sheets import WHY, Reason, group
+from bot.commands.gm.sheets import WHY, Reason
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
@@ -41,14 +41,18 @@ def _steps(campaign: Snapshot | None) -> list[Option]:
     return [*(_STEPS if state and state.home else ()), *([_ORDERS] if state and state.domains else ())]
 
 
-@group.command(description="GM: skip the question that holds the table up, or else the rest of the step")
+@app_commands.command(
+    description="GM: skip the question that holds the table up, or else the rest of the step"
+)
 @app_commands.describe(reason=WHY)
 @answered
 async def skip(context: Context, reason: Reason | None = None) -> None:
     await context.play(Skip(reason=reason or ""))
 
 
-@group.command(description="GM: go back to an earlier step of this phase, or unlock the month's orders")
+@app_commands.command(
+    description="GM: go back to an earlier step of this phase, or unlock the month's orders"
+)
 @app_commands.describe(step="Which step", reason=WHY)
 @app_commands.autocomplete(step=suggests(lambda asking: _steps(asking.campaign)))
 @answered
@@ -64,7 +68,7 @@ async def reopen(context: Context, step: Name | None = None, reason: Reason | No
     )
 
 
-@group.command(
+@app_commands.command(
     description="GM: allow something that a rule has just refused, or an order that needs your leave"
 )
 @answered
@@ -96,7 +100,7 @@ async def allow(context: Context, held_id: int) -> None:
     await context.change(lambda draft: draft.override(held_id, context.fields["reason"]))
 
 
-@group.command(description="GM: settle an open story, or rule on a Corrupted pilot")
+@app_commands.command(description="GM: settle an open story, or rule on a Corrupted pilot")
 @answered
 async def story(context: Context) -> None:
     context.require_gm("settle a story")
@@ -112,7 +116,7 @@ async def story(context: Context) -> None:
     )
 
 
-@group.command(description="GM: answer an absent player's question. It is logged under both names")
+@app_commands.command(description="GM: answer an absent player's question. It is logged under both names")
 @app_commands.describe(player="Who")
 @app_commands.autocomplete(player=any_seat)
 @answered
@@ -133,7 +137,7 @@ def _ballot(asking: Asking) -> Iterable[Option]:
     return options_of(asking.campaign, vote) if asking.campaign and vote and vote.asks == "vote" else ()
 
 
-@group.command(description="GM: cast an absent player's vote. It is logged under both names")
+@app_commands.command(description="GM: cast an absent player's vote. It is logged under both names")
 @app_commands.describe(player="Who", option="What they vote for")
 @app_commands.autocomplete(player=any_seat, option=suggests(_ballot))
 @answered

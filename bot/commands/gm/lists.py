@@ -7,7 +7,7 @@ from typing import NamedTuple
 from discord import app_commands
 
 from bot.campaigns.snapshot import Snapshot
-from bot.commands.gm.sheets import WHY, Reason, group
+from bot.commands.gm.sheets import WHY, Reason
 from bot.commands.gm.targets import OF, any_thing, in_world, thing_key
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
@@ -110,7 +110,7 @@ def _lists(asking: Asking) -> list[str]:
     return [*(each.name for each in at_home.values()), *world]
 
 
-@group.command(
+@app_commands.command(
     description="GM: add to any list: buildings, modifiers, the memorial, specialists, sites and more"
 )
 @app_commands.describe(**_LIST_HELP)
@@ -127,7 +127,7 @@ async def add(
     await _edit_list(context, True, list, entry, pilot, of, reason or "")
 
 
-@group.command(description="GM: remove from any list: items, injuries, buildings, modifiers and more")
+@app_commands.command(description="GM: remove from any list: items, injuries, buildings, modifiers and more")
 @app_commands.describe(**_LIST_HELP)
 @app_commands.autocomplete(
     list=suggests(_lists), entry=_suggest_entries(False), pilot=any_pilot, of=any_thing

@@ -43,8 +43,6 @@ from engine.settlement.systems.figures import stats_on
 Reason = app_commands.Range[str, 1, 200]
 WHY = "Why, for the table and the record"
 
-group = app_commands.Group(name="gm", description="The GM's corrections and rulings")
-
 
 def _settable(campaign: Snapshot | None, rules: SettlementRules, pilot: str | None) -> dict[str, Stat]:
     """With those that a removed pack has left on the sheets."""
@@ -62,7 +60,7 @@ def _stats(asking: Asking) -> Iterable[str]:
     return [stat.name for stat in _settable(asking.campaign, asking.rules, asking.options.pilot).values()]
 
 
-@group.command(name="set", description="GM: set any number on any sheet")
+@app_commands.command(name="set", description="GM: set any number on any sheet")
 @app_commands.describe(
     stat="Which number", value="Its new value", pilot="Whose, for a pilot's number", of=OF, reason=WHY
 )
@@ -92,7 +90,7 @@ async def set_(
         await context.play(SetPilotStat(pilot=whose, stat=key, value=value, reason=reason or ""))
 
 
-@group.command(description="GM: hand out gear, loot or Credits, or give a domain gp and resources")
+@app_commands.command(description="GM: hand out gear, loot or Credits, or give a domain gp and resources")
 @app_commands.describe(
     loot="Such as: Greatsword, 2 T1 Shards, 50 Credits, Loot Roll, relic: Iron Halo",
     pilot="Who takes the gear, if anyone",
@@ -122,7 +120,7 @@ async def give(
     await context.play(GiveLoot(loot=loot, pilot=holder, reason=reason or ""), dice)
 
 
-@group.command(description="GM: give a pilot an injury")
+@app_commands.command(description="GM: give a pilot an injury")
 @app_commands.describe(pilot="Who", severity="How bad", name="What it is called", reason=WHY)
 @app_commands.autocomplete(pilot=any_pilot)
 @answered
@@ -141,7 +139,7 @@ def _equipment(campaign: Snapshot | None) -> Iterable[Option]:
     ]
 
 
-@group.command(description="GM: set a piece of equipment's upgrades, or break or mend it")
+@app_commands.command(description="GM: set a piece of equipment's upgrades, or break or mend it")
 @app_commands.describe(
     item="Which",
     damage="Its damage bonus",
@@ -164,7 +162,7 @@ async def item(
     await context.play(SetItem(item=key, damage=damage, defense=defense, broken=broken, reason=reason or ""))
 
 
-@group.command(description="GM: change any name, or the faction of the settlement or a pilot")
+@app_commands.command(description="GM: change any name, or the faction of the settlement or a pilot")
 @app_commands.describe(
     name="The new name", faction="The new faction", pilot="Whose, if a pilot's", of=OF, reason=WHY
 )

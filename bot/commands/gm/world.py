@@ -10,7 +10,7 @@ from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.domains.lookups import any_domain, domain_in
-from bot.commands.gm.sheets import WHY, Reason, group
+from bot.commands.gm.sheets import WHY, Reason
 from bot.commands.gm.targets import any_thing, thing_named
 from bot.interactions.clicks import on_click
 from bot.interactions.confirming import confirm
@@ -45,7 +45,7 @@ Seed = app_commands.Range[int, 0, 10**12]
 Dc = app_commands.Range[int, -100, 1000]
 
 
-@group.command(description="GM: draw a new world for domain play, from a seed")
+@app_commands.command(description="GM: draw a new world for domain play, from a seed")
 @app_commands.describe(
     seed="The same seed gives the same map. Keep it secret", rivals="How many domains you rule", reason=WHY
 )
@@ -59,7 +59,7 @@ async def world(
     await context.play(RemakeWorld(seed=seed, rivals=rivals, reason=reason or ""))
 
 
-@group.command(description="GM: found or remove a domain, or change who rules one")
+@app_commands.command(description="GM: found or remove a domain, or change who rules one")
 @app_commands.describe(
     name="A new name founds a domain",
     ruler="The player who gives its orders. Several can share one",
@@ -101,7 +101,7 @@ async def domain(
     await context.change(edit)
 
 
-@group.command(
+@app_commands.command(
     name="hex", description="GM: change a hex. /gm set changes its level, yields, lair and dungeon"
 )
 @app_commands.describe(
@@ -162,7 +162,7 @@ def _assets(sight: Sight) -> list[Option]:
     return [Option(str(asset.id), asset.name) for asset in sight.own.assets]
 
 
-@group.command(name="order", description="GM: enter an action that is not on the list, for this month")
+@app_commands.command(name="order", description="GM: enter an action that is not on the list, for this month")
 @app_commands.describe(
     domain="Whose",
     action="What they do",
@@ -222,7 +222,7 @@ def _checks(sight: Sight, typed: str) -> tuple[str, Iterable[Option]]:
     ]
 
 
-@group.command(description="GM: set the result of an order whose scene was played at the table")
+@app_commands.command(description="GM: set the result of an order whose scene was played at the table")
 @app_commands.describe(
     domain="Whose",
     order="Which order",

@@ -27,8 +27,6 @@ from bot.views.common.screen import Screen, route
 from engine.settlement.pilots.bargains import AllowBargains, PayExchange
 from engine.settlement.pilots.pilots import AddPilot, pilot_factions
 
-group = app_commands.Group(name="pilot", description="Create and look after pilots")
-
 
 async def _add(
     context: Context, name: str, player: discord.abc.User, faction: str | None, refugee: int | None = None
@@ -44,7 +42,7 @@ async def _add(
     await context.change(edit)
 
 
-@group.command(description="Join with a new pilot, or as GM add one for a player")
+@app_commands.command(description="Join with a new pilot, or as GM add one for a player")
 @app_commands.describe(
     name="The pilot's name",
     player="GM: whose pilot it is",
@@ -72,7 +70,7 @@ async def join(context: Context, refugee: int | None = None) -> None:
     await _add(context, fields["name"], context.interaction.user, fields["faction"] or None, refugee)
 
 
-@group.command(description="Show a pilot's sheet")
+@app_commands.command(description="Show a pilot's sheet")
 @app_commands.describe(pilot="Whose sheet, if not your own")
 @app_commands.autocomplete(pilot=any_pilot)
 @answered
@@ -80,7 +78,7 @@ async def show(context: Context, pilot: Name | None = None) -> None:
     await sheets.show_pilot(context, pilot_named(context, pilot).id)
 
 
-@group.command(description="Pay off a Flesh Equity debt from the treasury")
+@app_commands.command(description="Pay off a Flesh Equity debt from the treasury")
 @app_commands.describe(
     amount="Credits to pay, if not all of it", pilot="Whose debt, if you have several pilots"
 )
@@ -90,7 +88,7 @@ async def pay(context: Context, amount: Count | None = None, pilot: Name | None 
     await context.play(PayExchange(pilot=pilot_named(context, pilot).id, amount=amount))
 
 
-@group.command(description="Choose whether your pilot is offered Flesh Bargains")
+@app_commands.command(description="Choose whether your pilot is offered Flesh Bargains")
 @app_commands.describe(offer="Whether to be asked", pilot="Which pilot, if you have several")
 @app_commands.autocomplete(pilot=own_pilots)
 @answered
