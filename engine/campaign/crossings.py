@@ -37,14 +37,15 @@ class OpenDiplomacy(Command):
         if own is None or sender is None or sender is own or not is_envoy(prompt):
             raise Refusal("Only a Faction Envoy from another domain can open diplomacy.")
         relation = own.relation(sender.id)
-        pact: Pact = "peace" if relation.dispute else "trade" if relation.allied else "alliance"
         domain_rules = turn.rules.domains
-        ware = max(sender.stocks, key=sender.stocks.__getitem__, default="food")
-        terms = (
-            Terms(give="gp", give_amount=domain_rules.value(ware), get=ware, get_amount=1)
-            if pact == "trade"
-            else None
-        )
+        pact: Pact = "alliance"
+        terms = None
+        if relation.dispute:
+            pact = "peace"
+        elif relation.allied:
+            pact = "trade"
+            ware = max(sender.stocks, key=sender.stocks.__getitem__, default="food")
+            terms = Terms(give="gp", give_amount=domain_rules.value(ware), get=ware, get_amount=1)
         proposal = Proposal(sender=sender.id, pact=pact, terms=terms, month=state.world.month)
         own.proposals = [*(p for p in own.proposals if (p.sender, p.pact) != (sender.id, pact)), proposal]
         relation.snubbed_until = 0

@@ -155,7 +155,7 @@ def _share_figures(turn: Turn, domain: Domain, before: Before) -> None:
     moved["instability"] = counted - state.from_trouble
     if any(moved.values()):
         same = "The domain's gp are these Credits, so this is the same money and not a second payment."
-        turn.section(f"Carried over to {state.name}'s sheet", same * bool(moved["credits"]), "neutral")
+        turn.section(f"Carried over to {state.name}'s sheet", same if moved["credits"] else "", "neutral")
     for stat, by in moved.items():
         change(turn, stat, by, "Trouble" if stat == "instability" else "the domain")
     state.from_trouble = counted

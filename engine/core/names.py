@@ -93,11 +93,12 @@ def listing(words: Iterable[str], joiner: str = "and", most: int | None = None) 
 def number(value: float) -> str:
     """Whole, or with the half that a stock can have."""
     whole, half = divmod(abs(value), 1)
-    return "−" * (value < 0) + (f"{int(whole) or ''}½" if half else str(int(whole)))
+    digits = f"{int(whole) or ''}½" if half else str(int(whole))
+    return f"−{digits}" if value < 0 else digits
 
 
 def signed(value: float) -> str:
-    return "+" * (value >= 0) + number(value)
+    return f"+{number(value)}" if value >= 0 else number(value)
 
 
 def counted(count: int, noun: str) -> str:

@@ -54,7 +54,9 @@ def odds_sheet(
         )
         for row, chance in row_odds(position, key, subject)
     ]
-    how = f"Rolled with {roll}." + " /rules has what each does." * brief
+    how = f"Rolled with {roll}."
+    if brief:
+        how += " /rules has what each does."
     return Section(f"Odds: {position.state.label(table.name, subject)}", how, lines, "neutral")
 
 

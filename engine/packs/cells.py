@@ -52,10 +52,9 @@ def _for_a_pilot(rules: SettlementRules, text: str, own: tuple[str, str]) -> Ite
             key = match(
                 found["stat"], rules.pilot_stats, lambda each: rules.pilot_stats[each].name, "pilot's number"
             )
-            by = (
-                "-" * (found["sign"] == "-" or (found["verb"] or "").lower() == "lose")
-                + found["amount"].lower()
-            )
+            by = found["amount"].lower()
+            if found["sign"] == "-" or (found["verb"] or "").lower() == "lose":
+                by = f"-{by}"
             yield Change.model_validate({"stat": key, "by": by if "d" in by else int(by)})
         else:
             like = "1 Morale, lose 2 Energy, Minor Injury"
@@ -100,7 +99,8 @@ def _in_words(rules: SettlementRules, effect: Effect) -> str:
     match effect:
         case Change():
             by = str(effect.by)
-            words = f"{'lose ' * by.startswith('-')}{by.removeprefix('-')} {rules.stat(effect.stat).name}"
+            amount = f"lose {by[1:]}" if by.startswith("-") else by
+            words = f"{amount} {rules.stat(effect.stat).name}"
             return f"pilot: {words}" if effect.stat in rules.pilot_stats else words
         case Give():
             return rules.item(effect.item).name

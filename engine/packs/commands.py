@@ -145,18 +145,16 @@ def _install(turn: Turn, name: str, text: str, ask: bool) -> None:
     replacing = fold(name) in active
     if replacing:
         packs[at] = packs[at].as_removed()
-    packs.insert(at + replacing, new)
+        at += 1
+    packs.insert(at, new)
     turn.section(f"House rules: {name}", parse(text).get("pack", {}).get("text", ""), "neutral")
     _switch_to(turn, packs, f"the old {name}", checked=(*below, text))
     if in_force(state) != (*below, text):
         check_limits(before, in_force(state))
     lines = changes(before, in_force(state))
     if ask:
-        turn.confirm(
-            "\n".join(
-                [f"{name} would {'replace its earlier version, and ' * replacing}make these changes:", *lines]
-            )
-        )
+        first = "replace its earlier version, and " if replacing else ""
+        turn.confirm("\n".join([f"{name} would {first}make these changes:", *lines]))
     for line in lines:
         turn.say(line)
 

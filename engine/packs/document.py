@@ -81,7 +81,9 @@ def read_range(typed: str) -> str | None:
     if found is None:
         return None
     low, high = (100 if each == "00" else int(each) for each in (found[1], found[2] or found[1]))
-    return f"{low}+" if found[3] else str(low) if low == high else f"{low}-{high}"
+    if found[3]:
+        return f"{low}+"
+    return str(low) if low == high else f"{low}-{high}"
 
 
 def _key(text: str) -> str:
@@ -98,15 +100,16 @@ def _spelled_plainly(value: Any, path: Path, problems: list[tuple[Path, str]]) -
         plain = {
             _key(key): _spelled_plainly(part, (*path, _key(key)), problems) for key, part in value.items()
         }
-        problems += [(path, "two of its keys differ only in case or spacing")] * (len(plain) < len(value))
+        if len(plain) < len(value):
+            problems.append((path, "two of its keys differ only in case or spacing"))
         return plain
     if isinstance(value, list):
         return [_spelled_plainly(part, (*path, n), problems) for n, part in enumerate(value)]
     if name == "range":
-        problems += [(path, f'“{value}” is not a range. Write it like "1-5", "7" or "10+"')] * (
-            not read_range(str(value))
-        )
-        return read_range(str(value)) or str(value)
+        if spelled := read_range(str(value)):
+            return spelled
+        problems.append((path, f'“{value}” is not a range. Write it like "1-5", "7" or "10+"'))
+        return str(value)
     if not isinstance(value, str):
         return value
     if name not in _WORDS and re.fullmatch(r"[-+]?[0-9]{1,99}", value.strip()):
@@ -142,13 +145,10 @@ def _past_limits(document: Document) -> Iterator[tuple[Path, str]]:
             yield path, "a key can have only 1 to 24 letters, digits and underscores"
         if isinstance(value, str):
             limit = NAME_LIMIT if name == "name" else TEXT_LIMITS.get(str(name), OTHER_TEXT)
-            limit = (
-                RULING_TEXT
-                if "rulings" in path and name == "text"
-                else 200
-                if name in ("by", "dice")
-                else limit
-            )
+            if "rulings" in path and name == "text":
+                limit = RULING_TEXT
+            elif name in ("by", "dice"):
+                limit = 200
             if len(value) > limit:
                 yield path, f"it has {len(value)} characters, too long for Discord. The limit is {limit}"
             elif name in ("key", "default") and not KEY.fullmatch(value):
@@ -180,7 +180,7 @@ def _read(text: str) -> Document:
         raw = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         cause, _, where = str(error).rstrip(")").rpartition(" (at ")
-        quotes = " Its quotation marks must be straight ones." * bool(re.search(r"=\s*[“‘]", text))
+        quotes = " Its quotation marks must be straight ones." if re.search(r"=\s*[“‘]", text) else ""
         raise refuse(f"This is not TOML: {cause.lower()}.{quotes}", where) from None
     except (RecursionError, ValueError):
         raise refuse("It is nested too deeply, or holds an enormous number.") from None

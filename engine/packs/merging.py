@@ -30,7 +30,9 @@ def bounds(row: Any) -> tuple[int, int]:
 
 
 def _ranged(row: Document, low: int, high: int) -> Document:
-    return row | {"range": f"{low}+" if high >= 10**9 else str(low) if low == high else f"{low}-{high}"}
+    if high >= 10**9:
+        return row | {"range": f"{low}+"}
+    return row | {"range": str(low) if low == high else f"{low}-{high}"}
 
 
 def _joined(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:

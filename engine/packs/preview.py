@@ -27,11 +27,9 @@ _ENTRY = {
 def _short(value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{amount} {key}" for key, amount in value.items())[:60] or "nothing"
-    return (
-        f"{len(value)} {'entry' if len(value) == 1 else 'entries'}"
-        if isinstance(value, list)
-        else str(value)[:60]
-    )
+    if isinstance(value, list):
+        return "1 entry" if len(value) == 1 else f"{len(value)} entries"
+    return str(value)[:60]
 
 
 def _words(key: str) -> str:
@@ -44,7 +42,8 @@ def _rows(name: str, before: list[Row], after: list[Row]) -> str:
     old = {row.model_dump_json(exclude=ignored) for row in before}
     new = [row for row in after if row.model_dump_json(exclude=ignored) not in old]
     named = listing((f"{row.range} {row.name}".strip() for row in new), most=5)
-    return f"Changes {len(new)} of the {counted(len(after), 'row')} of {name}" + f": {named}" * bool(named)
+    summary = f"Changes {len(new)} of the {counted(len(after), 'row')} of {name}"
+    return f"{summary}: {named}" if named else summary
 
 
 def _opened(value: Any) -> Any:
@@ -88,8 +87,10 @@ def changes(before: tuple[str, ...], after: tuple[str, ...]) -> list[str]:
     ]
     rolled = {effect.table for effect in effects_in(new) if isinstance(effect, RollOn)}
     idle = [table.name for key, table in new.tables.items() if key not in old.tables and key not in rolled]
-    hint = "To replace a table instead, name it with the table option."
-    notes = [f"Nothing rolls on {listing(idle, 'or', most=5)} yet. {hint}"] * bool(idle)
-    more = [f"… and {counted(len(lines) - SHOWN, 'more change')}"] * (len(lines) > SHOWN)
-    shown = [f"• {line}" for line in lines[:SHOWN]]
-    return [*(shown or ["It changes nothing that is in force now."]), *more, *notes]
+    shown = [f"• {line}" for line in lines[:SHOWN]] or ["It changes nothing that is in force now."]
+    if len(lines) > SHOWN:
+        shown.append(f"… and {counted(len(lines) - SHOWN, 'more change')}")
+    if idle:
+        hint = "To replace a table instead, name it with the table option."
+        shown.append(f"Nothing rolls on {listing(idle, 'or', most=5)} yet. {hint}")
+    return shown

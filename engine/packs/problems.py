@@ -26,7 +26,8 @@ class BadPack(Refusal):
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = list(dict.fromkeys(problems))
         lines = [f"• {problem}" for problem in self.problems[:SHOWN]]
-        lines += [f"… and {len(self.problems) - SHOWN} more."] * (len(self.problems) > SHOWN)
+        if len(self.problems) > SHOWN:
+            lines.append(f"… and {len(self.problems) - SHOWN} more.")
         super().__init__(
             "\n".join([f"That pack is refused whole, for {counted(len(self.problems), 'problem')}:", *lines])
         )
@@ -47,9 +48,9 @@ def nearest(name: str, known: Iterable[str]) -> str:
 def walk(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     """Every value inside parsed TOML, with the way to it."""
     yield path, value
-    parts = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
-    for key, part in parts:
-        yield from walk(part, (*path, key))
+    if isinstance(value, dict | list):
+        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from walk(part, (*path, key))
 
 
 def part_at(rules: Any, path: Path) -> Any:

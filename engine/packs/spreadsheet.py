@@ -46,8 +46,9 @@ class Header(NamedTuple):
 def _cell(text: str) -> str:
     """Without what keeps a spreadsheet from reading it as a formula or a date."""
     text = text.strip()
-    quoted = re.fullmatch(r'="(.*)"', text)
-    return quoted[1] if quoted else text[1:] if re.match(r"'[-=+@'\d]", text) else text
+    if quoted := re.fullmatch(r'="(.*)"', text):
+        return quoted[1]
+    return text[1:] if re.match(r"'[-=+@'\d]", text) else text
 
 
 def _header(line: int, cells: list[str]) -> Header | None:

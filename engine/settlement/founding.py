@@ -105,8 +105,9 @@ def _credit_past_missions(turn: Turn) -> None:
     settlement = turn.state.settlement
     for key, milestone in turn.rules.milestones.items():
         if list(milestone.at_least) == ["missions"]:
-            others = [earned for earned in settlement.milestones if earned != key]
-            settlement.milestones = others + [key] * meets(turn, milestone.at_least)
+            settlement.milestones = [earned for earned in settlement.milestones if earned != key]
+            if meets(turn, milestone.at_least):
+                settlement.milestones.append(key)
 
 
 def _set_buildings(turn: Turn, keys: list[str]) -> None:

@@ -60,8 +60,10 @@ class Item(SavedFrozen, frozen=True):
 
     def __str__(self) -> str:
         bonuses = (("damage", self.damage), ("Defense", self.defense))
-        marks = [f"+{bonus} {name}" for name, bonus in bonuses if bonus] + ["broken"] * self.broken
-        return f"{self.name} ({', '.join(marks)})" if marks else self.name
+        notes = [f"+{bonus} {name}" for name, bonus in bonuses if bonus]
+        if self.broken:
+            notes.append("broken")
+        return f"{self.name} ({', '.join(notes)})" if notes else self.name
 
 
 class Pilot(Saved):

@@ -58,10 +58,10 @@ def _model_problem(error: ErrorDetails) -> tuple[Path, str]:
             path,
             f"there is no effect “{do}”.{nearest(do, Effect.kinds)}" if do else "an effect needs a “do”",
         )
-    shown = f", but is “{str(given)[:40]}”" * (
-        error["type"] != "value_error" and not isinstance(given, dict | list)
-    )
-    return path, f"{message[0].lower()}{message[1:].replace('nput should', 't should')}{shown}"
+    cause = message[0].lower() + message[1:].replace("nput should", "t should")
+    if error["type"] != "value_error" and not isinstance(given, dict | list):
+        cause += f", but is “{str(given)[:40]}”"
+    return path, cause
 
 
 def _model_problems(error: ValidationError) -> Iterator[tuple[Path, str]]:

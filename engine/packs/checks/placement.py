@@ -90,9 +90,9 @@ def _bad_vote(vote: Vote) -> str:
         return "a vote needs from 2 to 25 choices, each with its own key"
     if all(any(choice.cost.values()) for choice in vote.choices):
         return "a vote needs one choice with no cost, or a poor settlement could never go on"
-    return f"its default is not one of its choices.{nearest(vote.default or '', keys)}".rstrip(".") * (
-        vote.default not in (None, *keys)
-    )
+    if vote.default is not None and vote.default not in keys:
+        return f"its default is not one of its choices.{nearest(vote.default, keys)}".rstrip(".")
+    return ""
 
 
 def misplaced_effects(rules: CampaignRules) -> Found:
@@ -102,13 +102,10 @@ def misplaced_effects(rules: CampaignRules) -> Found:
             yield path, f"“{effect.do}” is an effect of the {home} rules, and does not work here"
         elif isinstance(effect, Grant) and effect.stat not in (known := (*MODIFIED, *rules.pilot_stats)):
             yield path, f"nothing is modified by “{effect.stat}”.{nearest(effect.stat, known)}"
-        elif (
-            cause := _bad_call(path, effect, rules)
-            if isinstance(effect, Call)
-            else _bad_vote(effect)
-            if isinstance(effect, Vote)
-            else ""
-        ):
+        elif isinstance(effect, Call):
+            if cause := _bad_call(path, effect, rules):
+                yield path, cause
+        elif isinstance(effect, Vote) and (cause := _bad_vote(effect)):
             yield path, cause
 
 

@@ -108,10 +108,12 @@ def describe_with_odds(effects: Iterable[Effect], rules: SettlementRules) -> str
     """For a choice that is still to be made: each amount left to the dice comes with its spread."""
     parts = []
     for effect in effects:
-        amount = (
-            effect.by if isinstance(effect, Change) else effect.amount if isinstance(effect, Grant) else 0
-        )
-        parts.append(effect.describe(rules) + (f" ({spread(amount)})" if isinstance(amount, str) else ""))
+        text = effect.describe(rules)
+        if isinstance(effect, Change) and isinstance(effect.by, str):
+            text += f" ({spread(effect.by)})"
+        elif isinstance(effect, Grant) and isinstance(effect.amount, str):
+            text += f" ({spread(effect.amount)})"
+        parts.append(text)
     return ", ".join(filter(None, parts))
 
 
@@ -180,9 +182,8 @@ class If(Effect):
         then, otherwise = describe(self.effects, rules), describe(self.otherwise, rules)
         if self.silent:
             return then
-        return f"with {worded(rules, self)}: {then or 'nothing'}" + f" (otherwise {otherwise})" * bool(
-            otherwise
-        )
+        text = f"with {worded(rules, self)}: {then or 'nothing'}"
+        return f"{text} (otherwise {otherwise})" if otherwise else text
 
     def references(self) -> Iterator[tuple[str, str]]:
         return (("measures", key) for key in tested(self))

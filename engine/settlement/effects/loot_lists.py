@@ -47,7 +47,7 @@ def read_effects(rules: SettlementRules, text: str, harmful: bool = False) -> li
             found = _VERB.match(part)
             verb = found[0] if found else verb
             bare = not found and not _UNIQUE.match(part) and not re.search(r"(^| )[-+]", part)
-            effects += _read_part(rules, verb * bare + part, harmful)
+            effects += _read_part(rules, verb + part if bare else part, harmful)
     if len(effects) + len(stories) > MAX_EFFECTS:
         raise Refusal(f"A list can hold at most {MAX_EFFECTS} things.")
     return [*effects, *(Story(title=clean(story, "story note", 150)) for story in stories)]

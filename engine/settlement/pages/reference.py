@@ -83,7 +83,7 @@ def pages(position: Position) -> Iterator[Section]:
         facts = {
             "Needs": rules.buildings[action.building].name if action.building else "",
             "Costs": cost_text(rules, action.cost),
-            "Limit": "once a phase for the whole settlement" * action.once_a_phase,
+            "Limit": "once a phase for the whole settlement" if action.once_a_phase else "",
         }
         facts |= _prices(rules, action)
         yield _page(
@@ -120,7 +120,7 @@ def pages(position: Position) -> Iterator[Section]:
             "Cards": str(item.cards or ""),
             "To craft": cost_text(rules, item.cost),
             "Sells for": f"{item.worth} Credits" if item.worth else "",
-            "On loan": "always" * item.on_loan,
+            "On loan": "always" if item.on_loan else "",
         }
         yield _page(rules, f"{item.name} ({item.kind})", item.text, facts)
     for milestone in rules.milestones.values():

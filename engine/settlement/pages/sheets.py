@@ -92,7 +92,7 @@ def pilot_sheet(position: Position, pilot: Pilot) -> Section:
     about = f"{rules.factions[pilot.faction].name} · {counted(pilot.survived, 'mission')} survived"
     lines = dossier(position, pilot)
     extras = {
-        "Corrupted": "cannot act or deploy until the GM decides their fate" * pilot.corrupted,
+        "Corrupted": "cannot act or deploy until the GM decides their fate" if pilot.corrupted else "",
         "The price": rules.bargains[pilot.bargain].price if pilot.bargain else "",
         "Owes the Exchange": f"{pilot.owed} Credits" if pilot.owed else "",
         "Downtime": counted(pilot.downtime, "day") if pilot.downtime else "",
@@ -172,14 +172,16 @@ def memorial_sheet(position: Position) -> Section:
     lines: list[Line] = []
     for grave in settlement.graves:
         where = f" on “{grave.mission}”" if grave.mission else ""
+        date = f", {grave.date}" if grave.date else ""
+        phase = f" (phase {grave.phase})" if grave.phase else ""
+        facts = [f"{_FATES[grave.fate]}{where}{date}{phase}"]
         # A name that the GM added may have come with nothing else.
-        when, recorded = grave.date and f", {grave.date}", any((grave.phase, grave.survived, grave.grit))
-        facts = [
-            f"{_FATES[grave.fate]}{where}{when}" + (f" (phase {grave.phase})" if grave.phase else ""),
-            *[f"{counted(grave.survived, 'mission')} survived, Grit {grave.grit}"] * recorded,
-            *["A martyr"] * grave.martyr,
-            *["Honoured with a memorial"] * grave.honoured,
-        ]
+        if grave.phase or grave.survived or grave.grit:
+            facts.append(f"{counted(grave.survived, 'mission')} survived, Grit {grave.grit}")
+        if grave.martyr:
+            facts.append("A martyr")
+        if grave.honoured:
+            facts.append("Honoured with a memorial")
         if grave.entries:
             facts.append(", ".join(position.rules.entries[key].name for key in grave.entries))
         lines.append(Note(". ".join(facts) + ".", grave.name))

@@ -73,7 +73,8 @@ def gear_options(position: Position, pilot: Pilot) -> Iterator[Option]:
             yield Option(f"use.{item.id}", f"Use {item}", then, detail, pointless, final=True)
         else:
             then = [later(hand_over, item.id, subject=pilot.id)]
-            yield Option(f"take.{item.id}", f"Take {item}", then, detail, "repair it first" * item.broken)
+            blocked = "repair it first" if item.broken else ""
+            yield Option(f"take.{item.id}", f"Take {item}", then, detail, blocked)
     for item in distinct(settlement.held_by(pilot.id)):
         detail = f"Into the {PLACES[item.kind]}"
         yield Option(f"stow.{item.id}", f"Put back {item}", [later(hand_over, item.id)], detail)

@@ -179,7 +179,10 @@ def _come_home(turn: Turn, pilot: Pilot, report: MissionReport, witnessed: bool)
     if entry.cards_left is not None and entry.cards_left <= turn.rules.numbers.near_death_cards:
         pilot.grit_triggers.append("near_death")
         turn.say(f"{pilot.name} barely made it, with {entry.cards_left} of their cards left.")
-    pilot.grit_triggers += ["witness"] * witnessed + ["boss"] * report.boss
+    if witnessed:
+        pilot.grit_triggers.append("witness")
+    if report.boss:
+        pilot.grit_triggers.append("boss")
     for severity, count in entry.injuries.items():
         turn.run(tasks([Injure(severity=severity)] * count, pilot.id))
     if entry.energy_left is not None:
