@@ -34,8 +34,8 @@ from engine.settlement import integrity as settlement
 from engine.settlement.founding import SetSheet
 from engine.settlement.rules import Start
 from engine.settlement.state import Settlement
+from engine.settlement.systems.crossings import stop_watching
 from engine.settlement.systems.figures import keep_figures
-from engine.settlement.systems.triggers import stop_watching
 
 MAX_PACKS = 20
 TOO_MANY = f"A campaign can have {MAX_PACKS} packs, counting removed ones that it still uses."

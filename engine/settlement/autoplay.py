@@ -133,8 +133,8 @@ class Autoplayer:
         report.conscripts_died = self._d(position.state.conscripts_away + 1) - 1
         for entry in report.pilots.values():
             entry.died = self._d(100) <= death
-            entry.cards_left = self._d(25)
-            entry.taint_gained = int(self._d(6) == 1)
+            entry.cards_left = min(self._d(25), position.rules.numbers.largest_deck)
+            entry.taint_gained = min(int(self._d(6) == 1), position.rules.pilot_stats["taint"].max)
             harm = self._d(20)
             if harm <= 5:
                 entry.injuries = {"severe" if harm == 1 else "minor": 1}

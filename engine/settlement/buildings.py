@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from engine.core.effects import Task, later, procedure
 from engine.core.questions import Option
 from engine.settlement.costs import cost_text, priced, share
+from engine.settlement.measures import has_building
 from engine.settlement.rules import Building, Position, SettlementRules, Turn
-from engine.settlement.stats import has_building
 
 
 def summary(rules: SettlementRules, building: Building) -> str:

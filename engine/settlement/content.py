@@ -9,10 +9,10 @@ from typing import Any
 from engine.core.content import TABLES, check_references, effects_in, read_tables
 from engine.core.effects import PROCEDURES
 from engine.core.tables import BONUSES
+from engine.settlement.measures import MEASURES, YES_OR_NO, measurable
 from engine.settlement.rules import SettlementRules
-from engine.settlement.stats import MEASURES, YES_OR_NO, measurable
 from engine.settlement.steps.action_menus import MENUS
-from engine.settlement.systems.bonuses import CHECK
+from engine.settlement.systems.bonuses import CHECK, MERCHANT
 from engine.settlement.systems.integrity import named_by_rules
 
 FOLDER = TABLES / "settlement"
@@ -36,7 +36,6 @@ def catalogues(rules: SettlementRules) -> dict[str, Collection[str]]:
         "difficulties",
         "bargains",
         "mission_types",
-        "actions",
         "lists",
         "entries",
     )
@@ -46,6 +45,7 @@ def catalogues(rules: SettlementRules) -> dict[str, Collection[str]]:
         "settlement_figures": rules.stats,
         "pilot_figures": rules.pilot_stats,
         "rolls": ChainMap[str, Any](rules.tables, {CHECK: None}),
+        "prices": ChainMap[str, Any](rules.actions, {MERCHANT: None}),
         "measures": ChainMap[str, Any](MEASURES, YES_OR_NO, *measurable(rules)),
         "costs": rules.stats,
         "procedures": PROCEDURES,

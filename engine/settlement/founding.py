@@ -8,9 +8,10 @@ from engine.core.errors import Refusal
 from engine.core.names import clean, clean_reason, listing, number
 from engine.core.turn import Command
 from engine.settlement.buildings import open_building
+from engine.settlement.measures import meets
 from engine.settlement.rules import SettlementRules, Stat, Turn
 from engine.settlement.state import Settlement, SettlementState, Stage
-from engine.settlement.stats import change, meets
+from engine.settlement.stats import change
 from engine.settlement.systems.figures import figure
 
 NO_CHANGE = "The sheet already says that, so nothing has changed."

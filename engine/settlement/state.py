@@ -202,6 +202,8 @@ class Settlement(Saved):
     """For each sheet, the count of missions at which each `once` or `every` trigger last ran."""
     watched: dict[int, dict[str, bool]] = {}
     """For each sheet, whether the condition of each `crossing` trigger held at the last look."""
+    crossed: dict[int, list[str]] = {}
+    """For each sheet, the `crossing` triggers that have yet to run, oldest first."""
 
     @property
     def active(self) -> list[Pilot]:

@@ -12,9 +12,10 @@ from engine.core.side_by_side import side_by_side
 from engine.core.state import Prompt
 from engine.core.tables import PACK_GONE
 from engine.settlement.costs import option_for
+from engine.settlement.measures import is_measure, is_of_pilot, measure, measure_name
 from engine.settlement.rules import Choice, Position, SettlementRules, Turn
 from engine.settlement.state import Injury, Item, ItemKind, Modifier, Pilot, Severity
-from engine.settlement.stats import change, change_pilot, is_measure, is_of_pilot, measure, measure_name
+from engine.settlement.stats import change, change_pilot
 from engine.settlement.systems.conditions import holds, tested, worded
 
 PLACES: dict[ItemKind, str] = {"equipment": "equipment pool", "relic": "vault", "supply": "stores"}

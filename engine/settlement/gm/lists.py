@@ -16,7 +16,7 @@ from engine.settlement.pilots.gear import describe_item
 from engine.settlement.pilots.pilots import find_pilot
 from engine.settlement.rules import Position, SettlementRules, Turn
 from engine.settlement.state import SETTLEMENT, Grave, Modifier, Pilot, Settlement
-from engine.settlement.systems.lasting import held_in, offered_in, why_full
+from engine.settlement.systems.lasting import add_entry, held_in, offered_in, remove_entry, why_full
 from engine.settlement.systems.triggers import note_fired
 
 MAX_ENTRIES = 500
@@ -224,12 +224,12 @@ def _lasting(rules: SettlementRules, key: str) -> SheetList:
     def add(turn: Turn, pilot: Pilot, entry: str) -> None:
         full = why_full(rules, sheet(turn, pilot), key)
         turn.forbid(full and f"{full}.")
-        sheet(turn, pilot).entries.append(entry)
+        add_entry(turn, sheet(turn, pilot), entry)
 
     return SheetList(
         rules.lists[key].name,
         lambda p, pilot: _names(rules.entries, held_in(rules, sheet(p, pilot), key)),
-        lambda turn, pilot, entry: sheet(turn, pilot).entries.remove(entry),
+        lambda turn, pilot, entry: remove_entry(turn, sheet(turn, pilot), entry),
         add,
         lambda p, pilot: _names(
             rules.entries, (each for each in offered_in(rules, key) if each not in sheet(p, pilot).entries)

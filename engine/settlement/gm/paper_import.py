@@ -13,12 +13,12 @@ from engine.settlement.effects.loot_lists import read_effects
 from engine.settlement.founding import NO_CHANGE, SetSheet, check_range
 from engine.settlement.gm.corrections import hand_out, set_pilot_stat
 from engine.settlement.gm.lists import add_grave, add_modifier
+from engine.settlement.measures import meets
 from engine.settlement.pilots.bargains import ask_about_bargain
 from engine.settlement.pilots.gear import deck_size
 from engine.settlement.pilots.pilots import find_pilot
 from engine.settlement.rules import Stat, Turn
 from engine.settlement.state import Pilot
-from engine.settlement.stats import meets
 from engine.settlement.systems.figures import figure, stats_on
 from engine.settlement.systems.paper import copy_lists
 from engine.settlement.systems.triggers import credit_past

@@ -10,8 +10,8 @@ from engine.core.report import Note, Section
 from engine.core.tables import RollOn, Row
 from engine.settlement.buildings import summary
 from engine.settlement.costs import cost_text
+from engine.settlement.measures import measure_name
 from engine.settlement.rules import Action, Position, SettlementRules
-from engine.settlement.stats import measure_name
 from engine.settlement.systems.pages import system_pages
 
 GLOSSARY = "What the words mean (glossary)"

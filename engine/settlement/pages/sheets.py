@@ -9,10 +9,11 @@ from engine.core.report import Line, Note, Section
 from engine.settlement.buildings import summary
 from engine.settlement.effects.basic import PLACES
 from engine.settlement.effects.delayed import Later
+from engine.settlement.measures import measure, measure_name
 from engine.settlement.pilots.gear import deck_size
 from engine.settlement.rules import Position
 from engine.settlement.state import Fate, Item, Pilot
-from engine.settlement.stats import measure, measure_name, salvage_stat
+from engine.settlement.stats import salvage_stat
 from engine.settlement.steps.progress import pacing
 from engine.settlement.steps.upkeep import budget
 from engine.settlement.systems.bonuses import terms

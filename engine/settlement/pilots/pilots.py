@@ -15,7 +15,8 @@ from engine.settlement.costs import option_for
 from engine.settlement.effects.basic import room_for_question
 from engine.settlement.rules import Faction, Position, Turn
 from engine.settlement.state import Fate, Grave, Pilot
-from engine.settlement.systems.triggers import at_moment, start_watching
+from engine.settlement.systems.crossings import forget_crossings, start_watching
+from engine.settlement.systems.triggers import at_moment
 
 MAX_PILOTS = 200
 MAX_PLAYERS = 25
@@ -116,7 +117,7 @@ def bury(turn: Turn, pilot: Pilot, fate: Fate, mission: str = "") -> None:
     settlement.modifiers = [modifier for modifier in settlement.modifiers if modifier.pilot != pilot.id]
     state.prompts = [prompt for prompt in state.prompts if prompt.subject != pilot.id or prompt.blocking]
     settlement.fired.pop(pilot.id, None)
-    settlement.watched.pop(pilot.id, None)
+    forget_crossings(settlement, pilot.id)
     remembered = ("id", "name", "seat", "faction", "survived", "grit", "figures", "entries")
     kept = {key: getattr(pilot, key) for key in remembered}
     settlement.graves.append(Grave(**kept, fate=fate, date=turn.today, phase=state.phase, mission=mission))

@@ -11,10 +11,10 @@ from engine.core.names import clean, counted
 from engine.core.questions import QUESTIONS, Option, choose, no_options
 from engine.core.turn import Command
 from engine.settlement.costs import charged
+from engine.settlement.measures import has_building
 from engine.settlement.pilots.pilots import own_pilot, require_sound
 from engine.settlement.rules import Position, Turn
 from engine.settlement.state import Pilot, Stage
-from engine.settlement.stats import has_building
 from engine.settlement.steps.action_menus import MENUS
 from engine.settlement.steps.progress import end_step
 from engine.settlement.steps.stages import require_stage

@@ -16,6 +16,8 @@ from engine.settlement.rules import Position, Turn
 from engine.settlement.state import Stage
 from engine.settlement.steps.progress import end_step
 from engine.settlement.steps.stages import require_stage
+from engine.settlement.systems.bonuses import MERCHANT
+from engine.settlement.systems.prices import repriced
 from engine.settlement.trade import odd_lots, purchases, scrap_sales
 
 
@@ -64,7 +66,8 @@ def _wares(position: Position, prompt: Prompt) -> Iterator[Option]:
     numbers = position.rules.numbers
     yield Option("pass", "No deal")
     yield from scrap_sales(position, numbers.merchant_scrap_price, "Sell ")
-    yield from purchases(position, numbers.merchant_markup, "Buy a ")
+    for option in purchases(position, numbers.merchant_markup, "Buy a "):
+        yield repriced(position, MERCHANT, None, option)
     yield from odd_lots(position, numbers.merchant_scrap_price, "Sell ")
 
 

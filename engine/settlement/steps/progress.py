@@ -9,10 +9,11 @@ from engine.core.questions import QUESTIONS, Option
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.effects.basic import for_pilots
+from engine.settlement.measures import meets
 from engine.settlement.pilots.pilots import bury
 from engine.settlement.rules import Pacing, Position, Turn
 from engine.settlement.state import Stage, ThisPhase
-from engine.settlement.stats import change, change_pilot, meets
+from engine.settlement.stats import change, change_pilot
 from engine.settlement.steps.recap import figures, recap
 
 

@@ -10,6 +10,8 @@ from engine.settlement.systems.declarations import ListEntry
 
 CHECK = "check"
 """Stands for /check among the keys of tables."""
+MERCHANT = "merchant"
+"""Stands for the merchant among the keys of actions."""
 Entries = Mapping[str, ListEntry]
 Kind = Literal["rolls", "prices", "briefing"]
 
@@ -31,15 +33,20 @@ def bonuses_to(
     return _carried(entries, held, kind, key) if held else []
 
 
-def roll_bonuses(entries: Entries, settlement: Settlement, table: str, subject: int | None) -> list[Bonus]:
-    """A roll that is made for no one pilot, such as Salvage, has every pilot's bonuses."""
-    found = bonuses_to(entries, settlement, "rolls", table, subject)
-    if subject is None:
-        for pilot in settlement.pilots:
-            if pilot.entries and not pilot.corrupted:
-                own = _carried(entries, pilot.entries, "rolls", table)
-                found += [(f"{pilot.name}'s {name}", amount) for name, amount in own]
+def pooled_bonuses(entries: Entries, settlement: Settlement, kind: Kind, key: str) -> list[Bonus]:
+    """What is for no one pilot, such as Salvage or the merchant, has every pilot's bonuses."""
+    found = bonuses_to(entries, settlement, kind, key, None)
+    for pilot in settlement.pilots:
+        if pilot.entries and not pilot.corrupted:
+            own = _carried(entries, pilot.entries, kind, key)
+            found += [(f"{pilot.name}'s {name}", amount) for name, amount in own]
     return found
+
+
+def roll_bonuses(entries: Entries, settlement: Settlement, table: str, subject: int | None) -> list[Bonus]:
+    if subject is None:
+        return pooled_bonuses(entries, settlement, "rolls", table)
+    return bonuses_to(entries, settlement, "rolls", table, subject)
 
 
 def terms(bonuses: Iterable[Bonus], unit: str = "") -> str:

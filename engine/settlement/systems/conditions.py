@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from engine.core.names import listing, number
+from engine.settlement.measures import YES_OR_NO, measure, measure_name
 from engine.settlement.rules import Position, SettlementRules
-from engine.settlement.stats import YES_OR_NO, measure, measure_name
 
 
 class Condition(Protocol):

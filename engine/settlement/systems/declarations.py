@@ -25,7 +25,7 @@ class ListEntry(Frozen):
     rolls: dict[str, int] = {}
     """Added to a table's roll, by its key, or with `check` to /check."""
     prices: dict[str, Annotated[int, Field(ge=-100, le=1000)]] = {}
-    """Percent added to the Credits that an action costs, by its key."""
+    """Percent added to the Credits that an action costs, by its key, or with `merchant` to the merchant's."""
     briefing: dict[str, int] = {}
     """Added to a pilot's figure in missions, by its key."""
 

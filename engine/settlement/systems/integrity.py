@@ -15,7 +15,7 @@ def named_by_rules(rules: SettlementRules) -> References:
     for entry in rules.entries.values():
         yield "lists", entry.list
         yield from (("rolls", key) for key in entry.rolls)
-        yield from (("actions", key) for key in entry.prices)
+        yield from (("prices", key) for key in entry.prices)
         yield from (("pilot_figures", key) for key in entry.briefing)
     for trigger in rules.triggers.values():
         yield from (("measures", key) for key in tested(trigger))
@@ -48,5 +48,8 @@ def misfits(position: Position) -> Iterator[str]:
         if not isinstance(prompt.origin, Ask) or prompt.seat is None:
             yield "a question to a player has no choices, or no player"
     living = {SETTLEMENT, *(pilot.id for pilot in settlement.pilots)}
-    if not living.issuperset((*settlement.fired, *settlement.watched)):
+    if not living.issuperset((*settlement.fired, *settlement.watched, *settlement.crossed)):
         yield "a trigger remembers a pilot who is not on the roster"
+    watching = {key for key, trigger in rules.triggers.items() if trigger.when == "crossing"}
+    if not all(watching.issuperset(keys) for keys in settlement.crossed.values()):
+        yield "a crossing is waiting for a trigger that does not exist"

@@ -10,7 +10,8 @@ from engine.core.names import signed
 from engine.core.tables import PACK_GONE
 from engine.settlement.rules import Position, SettlementRules, Turn
 from engine.settlement.state import Grave, Pilot, Settlement
-from engine.settlement.systems.bonuses import CHECK
+from engine.settlement.systems.bonuses import CHECK, MERCHANT
+from engine.settlement.systems.crossings import note_change
 from engine.settlement.systems.declarations import LastingList, ListEntry, Owner
 
 
@@ -33,6 +34,23 @@ def lists_on(rules: SettlementRules, sheet: Settlement | Pilot) -> dict[str, Las
     return {key: rules.lists[key] for key in (*in_force, *(rules.entries[e].list for e in sheet.entries))}
 
 
+def add_entry(position: Position, sheet: Settlement | Pilot, entry: str) -> None:
+    sheet.entries.append(entry)
+    _note_entry(position, sheet, entry, 1)
+
+
+def remove_entry(position: Position, sheet: Settlement | Pilot, entry: str) -> None:
+    sheet.entries.remove(entry)
+    _note_entry(position, sheet, entry, -1)
+
+
+def _note_entry(position: Position, sheet: Settlement | Pilot, entry: str, by: int) -> None:
+    key = position.rules.entries[entry].list
+    held = held_in(position.rules, sheet, key)
+    for measure, count in ((entry, held.count(entry)), (key, len(held))):
+        note_change(position, sheet, measure, count - by, count)
+
+
 def why_full(rules: SettlementRules, sheet: Settlement | Pilot, key: str) -> str:
     lasting = rules.lists[key]
     if lasting.limit is not None and len(held_in(rules, sheet, key)) >= lasting.limit:
@@ -46,7 +64,8 @@ def _bonuses(rules: SettlementRules, entry: ListEntry) -> Iterator[str]:
     for key, amount in entry.rolls.items():
         yield f"{signed(amount)} to {'/check' if key == CHECK else rules.tables[key].name}"
     for key, percent in entry.prices.items():
-        yield f"{signed(percent)}% on the price of {rules.actions[key].name}"
+        bought = "the merchant's wares" if key == MERCHANT else rules.actions[key].name
+        yield f"{signed(percent)}% on the price of {bought}"
 
 
 def entry_summary(rules: SettlementRules, entry: ListEntry) -> str:
@@ -78,7 +97,7 @@ class AddEntry(Effect):
             elif full := why_full(turn.rules, sheet, entry.list):
                 turn.say(f"{full}, so does not gain {entry.name}.")
             else:
-                sheet.entries.append(self.entry)
+                add_entry(turn, sheet, self.entry)
                 summary = entry_summary(turn.rules, entry) or f"under {turn.rules.lists[entry.list].name}"
                 turn.say(summary, f"{sheet.name} gains {entry.name}")
 
@@ -115,7 +134,7 @@ class RemoveEntry(Effect):
         elif sheet := _sheet_with(turn, key, task.subject):
             held = [each for each in held_in(turn.rules, sheet, key) if self.list or each == self.entry]
             if held:
-                sheet.entries.remove(held[0])
+                remove_entry(turn, sheet, held[0])
                 turn.say(f"{sheet.name} loses {turn.rules.entries[held[0]].name}.")
             else:
                 turn.say(f"{sheet.name} has nothing to lose under {turn.rules.lists[key].name}.")

@@ -1,15 +1,19 @@
-"""An action's price in Credits, as the entries of lasting lists change it."""
+"""The price of an action or of the merchant's wares in Credits, as the entries of lasting lists change it."""
 
 from engine.core.effects import Task, later, procedure
 from engine.core.questions import Option
 from engine.settlement.costs import Priced, charged, share
 from engine.settlement.rules import Cost, Position, Turn
-from engine.settlement.systems.bonuses import bonuses_to, terms
+from engine.settlement.systems.bonuses import MERCHANT, bonuses_to, pooled_bonuses, terms
 
 
 def adjusted(position: Position, action: str, pilot: int | None, cost: Cost) -> tuple[Cost, str]:
     """The cost, and its working if an entry has a part in it."""
-    bonuses = bonuses_to(position.rules.entries, position.state.settlement, "prices", action, pilot)
+    entries, settlement = position.rules.entries, position.state.settlement
+    if action == MERCHANT and pilot is None:
+        bonuses = pooled_bonuses(entries, settlement, "prices", MERCHANT)
+    else:
+        bonuses = bonuses_to(entries, settlement, "prices", action, pilot)
     if not bonuses or not cost.get("credits"):
         return cost, ""
     percent = max(0, 100 + sum(amount for _, amount in bonuses))

@@ -5,13 +5,18 @@ from collections.abc import Iterable
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.report import Section
 from engine.core.side_by_side import side_by_side
-from engine.settlement.rules import Position, SettlementRules, Turn
+from engine.settlement.rules import Position, Turn
 from engine.settlement.state import SETTLEMENT, Pilot, Settlement, Stage
 from engine.settlement.systems.conditions import holds
+from engine.settlement.systems.crossings import (
+    MAX_CROSSINGS,
+    forget_crossings,
+    sheets_of,
+    start_watching,
+    subject_of,
+    take_crossings,
+)
 from engine.settlement.systems.declarations import Moment, Trigger
-
-MAX_CROSSINGS = 10
-"""For one trigger and one sheet in a phase, so that triggers which set each other off end."""
 
 
 def at_moment(position: Position, moment: Moment, pilots: Iterable[Pilot]) -> list[Task]:
@@ -25,14 +30,6 @@ def at_moment(position: Position, moment: Moment, pilots: Iterable[Pilot]) -> li
             sheets = ids if trigger.of == "pilot" else [SETTLEMENT]
             due.append(later(try_trigger, key, *sheets))
     return [*due, later(try_crossings)]
-
-
-def _subject(sheet: int) -> int | None:
-    return None if sheet == SETTLEMENT else sheet
-
-
-def _sheets(settlement: Settlement, trigger: Trigger) -> list[int]:
-    return [pilot.id for pilot in settlement.pilots] if trigger.of == "pilot" else [SETTLEMENT]
 
 
 def _missions(settlement: Settlement, trigger: Trigger, sheet: int) -> int:
@@ -64,13 +61,13 @@ def try_trigger(turn: Turn, task: Task, key: str, *sheets: int) -> list[Task]:
     trigger, settlement = dict(turn.rules.triggers.items()).get(key), turn.state.settlement
     if trigger is None:
         return []
-    present = set(_sheets(settlement, trigger))
+    present = set(sheets_of(settlement, trigger))
     due = [
         sheet
         for sheet in sheets
         if sheet in present
         and _may_fire(settlement, key, trigger, sheet)
-        and holds(turn, trigger, _subject(sheet))
+        and (trigger.when == "crossing" or holds(turn, trigger, subject_of(sheet)))
     ]
     if not due:
         return []
@@ -92,24 +89,13 @@ def drop_bare_heading(turn: Turn, task: Task, name: str) -> None:
         turn.report.sections.pop()
 
 
-def _watchers(rules: SettlementRules) -> list[tuple[str, Trigger]]:
-    return [(key, trigger) for key, trigger in rules.triggers.items() if trigger.when == "crossing"]
-
-
-def _look(position: Position, key: str, trigger: Trigger, sheet: int) -> bool:
-    """Whether its condition has come to hold since the last look. At the first look, it has not."""
-    seen = position.state.settlement.watched.setdefault(sheet, {})
-    before, seen[key] = seen.get(key), holds(position, trigger, _subject(sheet))
-    return seen[key] and before is False
-
-
 def _crossings(turn: Turn) -> list[Task]:
     """Those that have come about, and then another look, since they can bring about more."""
     settlement, due = turn.state.settlement, []
-    for key, trigger in _watchers(turn.rules):
-        crossed = []
-        for sheet in _sheets(settlement, trigger):
-            if _look(turn, key, trigger, sheet) and _may_fire(settlement, key, trigger, sheet):
+    for key, sheets in take_crossings(turn):
+        trigger, crossed = turn.rules.triggers[key], []
+        for sheet in sheets:
+            if _may_fire(settlement, key, trigger, sheet):
                 if turn.tally(f"crossing {key}:{sheet}") < MAX_CROSSINGS:
                     crossed.append(sheet)
                 else:
@@ -129,49 +115,31 @@ def run_crossings(turn: Turn) -> bool:
     state = turn.state
     if not turn.rules.triggers or state.stage is Stage.ENDED:
         return False
-    start_watching(turn)
-    if state.blocker or state.mid_battle:
-        return False
-    if not state.begun:
+    if not state.begun and not state.blocker:
         # Setting a sheet up is not living through it.
         state.settlement.watched.clear()
-        start_watching(turn)
+        state.settlement.crossed.clear()
+    start_watching(turn)
+    if state.blocker or state.mid_battle or not state.begun:
         return False
     due = _crossings(turn)
     turn.run(due)
     return bool(due)
 
 
-def start_watching(position: Position) -> None:
-    """Take the first look at each sheet that is new to a trigger."""
-    settlement = position.state.settlement
-    for key, trigger in _watchers(position.rules):
-        for sheet in _sheets(settlement, trigger):
-            if key not in settlement.watched.get(sheet, ()):
-                _look(position, key, trigger, sheet)
-
-
-def stop_watching(settlement: Settlement, before: SettlementRules, after: SettlementRules) -> None:
-    """A trigger that packs have changed or taken away starts afresh, so the change sets nothing off."""
-    earlier = dict(_watchers(before))
-    unchanged = {key for key, trigger in _watchers(after) if earlier.get(key) == trigger}
-    for sheet, seen in settlement.watched.items():
-        settlement.watched[sheet] = {key: held for key, held in seen.items() if key in unchanged}
-
-
 def credit_past(turn: Turn, pilot: Pilot | None) -> None:
     """A paper sheet already shows what its past has set off, so that is noted and not run."""
     settlement, sheet = turn.state.settlement, pilot.id if pilot else SETTLEMENT
-    settlement.watched.pop(sheet, None)
+    forget_crossings(settlement, sheet)
     for key, trigger in turn.rules.triggers.items():
-        if trigger.when == "joining" or sheet not in _sheets(settlement, trigger):
+        if trigger.when == "joining" or sheet not in sheets_of(settlement, trigger):
             continue
         counted = trigger.every and trigger.when != "embark"
         reached = trigger.once and trigger.at_least and not trigger.every
         if (
             (counted or reached)
             and _may_fire(settlement, key, trigger, sheet)
-            and holds(turn, trigger, _subject(sheet))
+            and holds(turn, trigger, subject_of(sheet))
         ):
             note_fired(settlement, key, trigger, sheet)
             turn.say(trigger.name, "Counted as having happened")

@@ -6,9 +6,9 @@ from engine.core.errors import Refusal
 from engine.packs.checks.checking import check
 from engine.settlement.effects.basic import Vote
 from engine.settlement.effects.delayed import OfferMission
+from engine.settlement.measures import has_building
 from engine.settlement.pages.reference import pages
 from engine.settlement.rules import Choice
-from engine.settlement.stats import has_building
 from engine.settlement.steps.actions import targets
 from tests.engine.table import Table, text_of
 

@@ -17,6 +17,7 @@ from engine.settlement.pages.sheets import memorial_sheet, pilot_sheet, settleme
 from engine.settlement.pilots.pilots import AddPilot
 from engine.settlement.pilots.roster import HandPilot, Retire
 from engine.settlement.steps.care import Care
+from engine.settlement.steps.events import Event
 from engine.settlement.steps.flow import Lapse, MoveOn, Reopen, Skip
 from engine.settlement.steps.upkeep import Upkeep
 from tests.engine.packs.systems import GUILD, MARKS, table_under
@@ -24,6 +25,7 @@ from tests.engine.table import ADA, BRAM, CASS, text_of
 
 XP = '[pilot_stats]\nxp = { name = "XP" }\n[stats]\nfame = { name = "Fame" }\n'
 GAIN = '{ do = "change", stat = "xp", by = 1 }'
+CREDITS = '{ do = "change", stat = "credits", by = 900 }'
 CLEANSE = ', { do = "change", stat = "taint", by = -1 }'
 ASK = (
     '{ do = "ask", title = "{name} chooses", default = "no", choices = [{ key = "no", label = "No" }, '
@@ -114,6 +116,34 @@ def test_a_crossing_runs_each_time_that_its_condition_comes_to_hold():
     for taint, expected in ((7, 0), (8, 1), (9, 1), (2, 1), (10, 2)):
         table.set("Ada", taint=taint)
         assert xp(table) == [expected, 0]
+
+
+@pytest.mark.parametrize("pause", ["", f"{ASK}, "])
+@pytest.mark.parametrize(
+    ("condition", "there", "back"),
+    [
+        ("at_least = { taint = 1 }", '{ do = "change", stat = "taint", by = 1 }', CLEANSE),
+        ("below = { credits = 0 }", CREDITS.replace("900", "-900"), f", {CREDITS}"),
+        ("at_least = { limp = 1 }", '{ do = "add", entry = "limp" }', ', { do = "remove", list = "marks" }'),
+        ("at_least = { marks = 1 }", '{ do = "add", entry = "limp" }', ', { do = "remove", entry = "limp" }'),
+    ],
+)
+def test_what_crosses_and_comes_back_has_crossed(condition, there, back, pause):
+    pack = trigger("care", effects=f"{there}, {pause}{there}{back}{back}") + trigger(
+        "crossing", condition, key="c"
+    )
+    table = table_under(pack, "care", pilots=1, beneath=(MARKS,))
+    table.do(Care())
+    if pause:
+        table.answer("player_choice", "no")
+    assert xp(table) == [11]
+
+
+def test_crossings_run_in_the_order_in_which_they_came():
+    table = table_under(GUILD, "care")
+    table.give("1 Favour")
+    table.give("lose 1 Favour, 1 Favour")
+    assert table.said.index("revoked") < table.said.index("granted") and table.town.entries == ["charter"]
 
 
 def test_crossings_that_set_each_other_off_end():
@@ -299,6 +329,22 @@ def test_prices(percent, action, target, faces, price):
     table.set("Ada", threads=2)
     table.act(action, target, *faces)
     assert table.town.credits == 1000 - price and f"Knack {abs(percent)}% = {price} Credits" in table.said
+
+
+def test_the_merchants_prices_have_everyones_bonuses():
+    pack = entry("prices = { merchant = -25 }") + '\n[items.lamp]\nname = "Lamp"\ncost = { credits = 80 }'
+    table = table_under(pack, "event", beneath=(MARKS,), credits=500, scrap=1)
+    mark(table, "e", "Bram")
+    assert "−25% on the price of the merchant's wares" in text_of(pilot_sheet(table.position, table.bram))
+    table.do(Event(), 41)
+    table.decide("lamp")
+    assert table.town.credits == 425 and "100 − Bram's E 25% = 75 Credits" in table.said
+
+
+def test_the_simulated_player_keeps_to_the_reports_ranges():
+    rules = check("[numbers]\nsmallest_deck = 0\nlargest_deck = 0\n[pilot_stats.taint]\nmax = 1")
+    *_, (state, _) = simulate(rules, 1, 3, "settlement")
+    assert state.phase == 4
 
 
 def test_briefing_figures_add_entries_and_modifiers():
