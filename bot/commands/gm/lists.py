@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.gm.sheets import WHY, Reason
-from bot.commands.gm.targets import OF, any_thing, in_world, thing_key
+from bot.commands.gm.targets import OF, any_target, in_world, target_key
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
 from bot.interactions.lookups import (
@@ -24,10 +24,10 @@ from bot.interactions.lookups import (
 )
 from engine.core.questions import Option
 from engine.core.turn import Command
-from engine.domains.gm.editable import find_thing
+from engine.domains.gm.editable import find_target
 from engine.domains.gm.lists import LISTS as WORLD_LISTS
-from engine.domains.gm.lists import EditWorldList, choices
-from engine.settlement.gm.lists import LISTS, EditList, lists_in, require_owner
+from engine.domains.gm.lists import EditWorldList
+from engine.settlement.gm.lists import LISTS, EditList, lists_in
 from engine.settlement.state import Pilot
 
 
@@ -41,18 +41,18 @@ class Listed(NamedTuple):
 
 
 def _in_world(campaign: Snapshot, name: str, of: str | None, adding: bool) -> Listed:
-    thing, key = thing_key(campaign, of), key_of(name, WORLD_LISTS, "list")
-    entries = choices(campaign.domain_position, key, find_thing(campaign.state.world, thing), adding)
-    return Listed(WORLD_LISTS[key].name, entries, partial(EditWorldList, thing=thing, list=key))
+    target, key = target_key(campaign, of), key_of(name, WORLD_LISTS, "list")
+    entries = WORLD_LISTS[key].choices(
+        campaign.domain_position, find_target(campaign.state.world, target), adding
+    )
+    return Listed(WORLD_LISTS[key].name, entries, partial(EditWorldList, thing=target, list=key))
 
 
 def _at_home(campaign: Snapshot, name: str, pilot: Pilot | None, adding: bool) -> Listed:
     lists = lists_in(campaign)
     key = key_of(name, lists, "list")
-    require_owner(lists[key], pilot)
-    lister = lists[key].candidates if adding else lists[key].entries
     edit = partial(EditList, list=key, pilot=pilot.id if pilot else None)
-    return Listed(lists[key].name, lister(campaign, pilot) if lister else None, edit)
+    return Listed(lists[key].name, lists[key].choices(campaign, pilot, adding), edit)
 
 
 def _suggest_entries(adding: bool) -> Suggester:
@@ -114,7 +114,9 @@ def _lists(asking: Asking) -> list[str]:
     description="GM: add to any list: buildings, modifiers, the memorial, specialists, sites and more"
 )
 @app_commands.describe(**_LIST_HELP)
-@app_commands.autocomplete(list=suggests(_lists), entry=_suggest_entries(True), pilot=any_pilot, of=any_thing)
+@app_commands.autocomplete(
+    list=suggests(_lists), entry=_suggest_entries(True), pilot=any_pilot, of=any_target
+)
 @answered
 async def add(
     context: Context,
@@ -130,7 +132,7 @@ async def add(
 @app_commands.command(description="GM: remove from any list: items, injuries, buildings, modifiers and more")
 @app_commands.describe(**_LIST_HELP)
 @app_commands.autocomplete(
-    list=suggests(_lists), entry=_suggest_entries(False), pilot=any_pilot, of=any_thing
+    list=suggests(_lists), entry=_suggest_entries(False), pilot=any_pilot, of=any_target
 )
 @answered
 async def remove(

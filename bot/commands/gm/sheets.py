@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.domains.lookups import any_domain, domain_in
 from bot.commands.gm import targets
-from bot.commands.gm.targets import OF, any_thing
+from bot.commands.gm.targets import OF, any_target
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
 from bot.interactions.lookups import (
@@ -64,7 +64,7 @@ def _stats(asking: Asking) -> Iterable[str]:
 @app_commands.describe(
     stat="Which number", value="Its new value", pilot="Whose, for a pilot's number", of=OF, reason=WHY
 )
-@app_commands.autocomplete(stat=suggests(_stats), pilot=any_pilot, of=any_thing)
+@app_commands.autocomplete(stat=suggests(_stats), pilot=any_pilot, of=any_target)
 @answered
 async def set_(
     context: Context,
@@ -166,7 +166,7 @@ async def item(
 @app_commands.describe(
     name="The new name", faction="The new faction", pilot="Whose, if a pilot's", of=OF, reason=WHY
 )
-@app_commands.autocomplete(faction=playable_factions, pilot=any_pilot, of=any_thing)
+@app_commands.autocomplete(faction=playable_factions, pilot=any_pilot, of=any_target)
 @answered
 async def rename(
     context: Context,
@@ -178,8 +178,8 @@ async def rename(
 ) -> None:
     context.require_gm("change a sheet")
     if targets.in_world(context.campaign, of):
-        thing = await targets.thing_named(context, of) if of else None
-        await context.play(Rename(thing=thing, name=name or "", reason=reason or ""))
+        target = await targets.target_named(context, of) if of else None
+        await context.play(Rename(thing=target, name=name or "", reason=reason or ""))
         return
     key = key_of(faction, context.rules.playable, "faction") if faction else None
     if pilot:

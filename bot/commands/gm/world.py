@@ -11,7 +11,7 @@ from bot.campaigns.draft import Draft
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.domains.lookups import any_domain, domain_in
 from bot.commands.gm.sheets import WHY, Reason
-from bot.commands.gm.targets import any_thing, thing_named
+from bot.commands.gm.targets import any_target, target_named
 from bot.interactions.clicks import on_click
 from bot.interactions.confirming import confirm
 from bot.interactions.context import Context, display_name
@@ -120,7 +120,7 @@ async def domain(
     terrain=names_in(lambda rules: rules.domains.terrains),
     reveal_to=any_domain,
     rock=names_in(lambda rules: rules.domains.war.rocks),
-    unit=any_thing,
+    unit=any_target,
 )
 @answered
 async def hex_(
@@ -144,7 +144,7 @@ async def hex_(
         route=route,
         cleared=cleared,
         rock=key_of(rock, context.rules.domains.war.rocks, "rock") if rock else None,
-        station=await thing_named(context, unit) if unit else None,
+        station=await target_named(context, unit) if unit else None,
         sight=feature,
         reveal_to=domain_in(context.campaign, reveal_to) if reveal_to else None,
         reason=reason or "",

@@ -32,7 +32,7 @@ def _parts(domain: Domain) -> Iterator[Person | Site | Unit | Item]:
     yield from (*domain.assets, *domain.every_item)
 
 
-def thing_options(world: World) -> Iterator[Option]:
+def target_options(world: World) -> Iterator[Option]:
     for domain in world.domains.values():
         yield Option(f"d{domain.id}", domain.name, detail="domain")
     for domain in world.domains.values():
@@ -43,7 +43,7 @@ def thing_options(world: World) -> Iterator[Option]:
     yield from (Option(f"h{name}", name, detail="hex") for name in world.hexes)
 
 
-def find_thing(world: World, key: str) -> EditTarget:
+def find_target(world: World, key: str) -> EditTarget:
     owner, _, part = key[1:].partition(".")
     domain = world.domains.get(int(owner)) if owner.isdecimal() else None
     if key.startswith("h") and owner in world.hexes:

@@ -10,7 +10,7 @@ from engine.core.names import REASON_LIMIT, clean, clean_reason, fold, number
 from engine.core.report import Audience, Changed
 from engine.domains import people
 from engine.domains.founding import unused_domain_name
-from engine.domains.gm.editable import Editable, find_thing
+from engine.domains.gm.editable import Editable, find_target
 from engine.domains.gm.scenes import MOST_AMOUNT, read_amounts
 from engine.domains.month.reports import changed
 from engine.domains.orders.exploration import survey_text
@@ -152,24 +152,24 @@ class SetFigure(Edit):
     value: int
 
     def act(self, turn: Turn) -> None:
-        thing, rules = find_thing(turn.state.world, self.thing), turn.rules
-        self.announce(turn, f"The GM changes {thing.name}", thing.audience)
-        figure = figures(rules, thing.it).get(self.figure)
+        target, rules = find_target(turn.state.world, self.thing), turn.rules
+        self.announce(turn, f"The GM changes {target.name}", target.audience)
+        figure = figures(rules, target.it).get(self.figure)
         if figure is None:
-            raise Refusal(f"{thing.name} has no such figure.")
+            raise Refusal(f"{target.name} has no such figure.")
         if not figure.least <= self.value <= figure.most:
             raise Refusal(f"{figure.name} must be from {number(figure.least)} to {figure.most:,}.")
         if self.value == figure.value:
             raise Refusal(NO_CHANGE)
         unhurt = [
-            body for body, full in _full(rules, thing.it) if body.hits == full and self.figure != "hits"
+            body for body, full in _full(rules, target.it) if body.hits == full and self.figure != "hits"
         ]
         figure.set(self.value)
-        for body, full in _full(rules, thing.it):
+        for body, full in _full(rules, target.it):
             body.hits = full if any(body is each for each in unhurt) else min(body.hits, full)
-        if isinstance(thing.it, Hex) and thing.it.features.dungeon:
-            thing.it.features.floors = thing.it.features.floors or 1
-        subject = thing.it.id if isinstance(thing.it, Domain) else None
+        if isinstance(target.it, Hex) and target.it.features.dungeon:
+            target.it.features.floors = target.it.features.floors or 1
+        subject = target.it.id if isinstance(target.it, Domain) else None
         turn.add(
             Changed(
                 self.figure, figure.name, figure.value + 0, self.value, "neutral", subject, "set by the GM"
@@ -183,7 +183,7 @@ class Grant(Edit):
     amounts: str
 
     def act(self, turn: Turn) -> None:
-        domain, rules = find_thing(turn.state.world, self.thing).domain, turn.rules
+        domain, rules = find_target(turn.state.world, self.thing).domain, turn.rules
         self.announce(turn, f"The GM changes {domain.name}", audience_of(domain))
         for key, amount in read_amounts(rules, self.amounts).items():
             if amount < 0 and domain.amount(key) + amount < 0:
@@ -201,25 +201,27 @@ class Rename(Edit):
 
     def act(self, turn: Turn) -> None:
         world = turn.state.world
-        it = world if self.thing is None else find_thing(world, self.thing).it
-        thing = find_thing(world, self.thing) if self.thing else None
+        it = world if self.thing is None else find_target(world, self.thing).it
+        target = find_target(world, self.thing) if self.thing else None
         if isinstance(it, Hex):
             raise Refusal("A hex has no name of its own. /gm hex can give it a hidden feature.")
         public = (
-            thing is None
+            target is None
             or isinstance(it, Domain | Site)
-            or (isinstance(it, Person) and it.id == thing.domain.head)
+            or (isinstance(it, Person) and it.id == target.domain.head)
         )
         if isinstance(it, Domain) and it.shared:
             raise Refusal("That domain is the settlement. Rename it with no `of` option.")
-        self.announce(turn, f"The GM renames {it.name}", thing.audience if thing and not public else "table")
+        self.announce(
+            turn, f"The GM renames {it.name}", target.audience if target and not public else "table"
+        )
         name = (
             unused_domain_name(world, self.name, it) if isinstance(it, Domain) else clean(self.name, "name")
         )
         if name == it.name:
             raise Refusal(NO_CHANGE)
-        if thing and any(fold(each.name) == fold(name) for each in thing.domain.assets if each is not it):
-            raise Refusal(f"{thing.domain.name} already has something called {name}.")
+        if target and any(fold(each.name) == fold(name) for each in target.domain.assets if each is not it):
+            raise Refusal(f"{target.domain.name} already has something called {name}.")
         turn.say(f"{it.name} → {name}")
         it.name = name
 
@@ -266,14 +268,14 @@ class SetHex(Edit):
             turn.section(f"{domain.name} learns all about {self.hex}", audience=audience_of(domain))
             turn.say(survey_text(rules, known))
         if self.station:
-            thing = find_thing(world, self.station)
-            if not isinstance(thing.it, Unit):
-                raise Refusal(f"{thing.name} is not a unit. Only units stand on the map.")
-            self.announce(turn, f"The GM moves {thing.name} to {self.hex}", thing.audience)
-            unit = thing.it
+            target = find_target(world, self.station)
+            if not isinstance(target.it, Unit):
+                raise Refusal(f"{target.name} is not a unit. Only units stand on the map.")
+            self.announce(turn, f"The GM moves {target.name} to {self.hex}", target.audience)
+            unit = target.it
             unit.hex, unit.journey = self.hex, unit.journey if unit.journey and unit.journey.lots else None
             if unit.journey:
-                turn_back(Commons(turn), thing.domain, unit)
+                turn_back(Commons(turn), target.domain, unit)
         if not turn.report.sections:
             raise Refusal(NO_CHANGE)
 
@@ -299,7 +301,7 @@ class RemoveDomain(Edit):
 
     def act(self, turn: Turn) -> None:
         world = turn.state.world
-        gone = find_thing(world, f"d{self.domain}").domain
+        gone = find_target(world, f"d{self.domain}").domain
         self.announce(turn, f"{gone.name} is no more", "table")
         if world.battles:
             raise Refusal("The month is half resolved. Finish its battles first.")

@@ -1,13 +1,15 @@
 """Every list on every sheet, and the GM's way to add to it or remove from it."""
 
-from collections.abc import Callable, Iterable, MutableSequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from engine.core.content import effects_in
 from engine.core.effects import Task
 from engine.core.errors import Refusal
+from engine.core.list_editor import Entries, ListEditor, names_of
 from engine.core.names import REASON_LIMIT, clean, fold
+from engine.core.report import Note
 from engine.settlement.effects.basic import Grant
 from engine.settlement.founding import SetSheet
 from engine.settlement.gm.corrections import Correction
@@ -15,72 +17,38 @@ from engine.settlement.pilots.bargains import ask_about_bargain
 from engine.settlement.pilots.gear import describe_item
 from engine.settlement.pilots.pilots import find_pilot
 from engine.settlement.rules import Position, SettlementRules, Turn
-from engine.settlement.state import SETTLEMENT, Grave, Modifier, Pilot, Settlement
+from engine.settlement.state import SETTLEMENT, Grave, Modifier, Pilot, Settlement, SettlementState
 from engine.settlement.systems.lasting import add_entry, held_in, offered_in, remove_entry, why_full
 from engine.settlement.systems.triggers import note_fired
 
 MAX_ENTRIES = 500
-Entries = dict[str, str]
-"""Labels by key."""
 
 
-@dataclass(frozen=True, slots=True)
-class SheetList:
-    name: str
-    entries: Callable[[Position, Any], Entries]
-    remove: Callable[[Turn, Any, str], object]
-    add: Callable[[Turn, Any, str], object] | None = None
-    candidates: Callable[[Position, Any], Entries] | None = None
-    """What can be added. Without it, any words can."""
+@dataclass(frozen=True)
+class SheetList(ListEditor[SettlementState, SettlementRules, Any]):
+    """Its owner is a pilot, or None for the settlement."""
+
+    most_entries, longest_entry = MAX_ENTRIES, REASON_LIMIT
+    when_full = "{name} is at its limit of {most} entries."
+    when_not_offered = "That cannot be added to {name}."
+    when_not_held = "That is no longer under {name}."
+
     of_pilot: bool = False
     instead: str = ""
     """The command that adds to it, when this does not."""
 
+    def require_fit(self, owner: Pilot | None, adding: bool) -> None:
+        if self.of_pilot and owner is None:
+            raise Refusal(f"{self.name} is on a pilot's sheet. Say whose, with the pilot option.")
+        if adding and self.add is None:
+            raise Refusal(f"Add to {self.name} with {self.instead}.")
 
-def _names(catalogue: dict[str, Any], keys: Iterable[str]) -> Entries:
-    return {key: catalogue[key].name for key in keys}
-
-
-def _keyed(
-    name: str,
-    catalogue: Callable[[Position], dict[str, Any]],
-    held: Callable[[Position, Any], list[str]],
-    **how: Any,
-) -> SheetList:
-    """A list of keys from one of the rules' catalogues."""
-    return SheetList(
-        name,
-        lambda position, pilot: _names(catalogue(position), held(position, pilot)),
-        lambda turn, pilot, key: held(turn, pilot).remove(key),
-        how.pop("add", lambda turn, pilot, key: held(turn, pilot).append(key)),
-        lambda position, pilot: _names(
-            catalogue(position), (key for key in catalogue(position) if key not in held(position, pilot))
-        ),
-        **how,
-    )
+    def note(self, label: str, adding: bool) -> Note:
+        return Note(label, f"Added to {self.name}" if adding else f"Removed from {self.name}")
 
 
-def _plain(
-    name: str,
-    held: Callable[[Position, Any], MutableSequence[Any]],
-    label: Callable[[Position, Any], str],
-    **how: Any,
-) -> SheetList:
-    """A list of things, each keyed by its id or else by its label."""
-
-    def key_of(position: Position, thing: Any) -> str:
-        return str(getattr(thing, "id", label(position, thing)))[:90]
-
-    def remove(turn: Turn, pilot: Any, key: str) -> None:
-        things = held(turn, pilot)
-        things.remove(next(thing for thing in things if key_of(turn, thing) == key))
-
-    return SheetList(
-        name,
-        lambda at, pilot: {key_of(at, thing): label(at, thing) for thing in held(at, pilot)},
-        remove,
-        **how,
-    )
+def _settlement(position: Position, _: object) -> Settlement:
+    return position.state.settlement
 
 
 def _raise_building(turn: Turn, _: object, key: str) -> None:
@@ -146,27 +114,24 @@ def _honouring(honoured: bool) -> Callable[[Turn, Any, str], object]:
 
 
 LISTS: dict[str, SheetList] = {
-    "buildings": _keyed(
-        "Buildings",
-        lambda p: p.rules.buildings,
-        lambda p, _: p.state.settlement.buildings,
-        add=_raise_building,
+    "buildings": SheetList.of_keys(
+        "Buildings", lambda p: p.rules.buildings, _settlement, "buildings", add=_raise_building
     ),
     "rising": SheetList(
         "Under construction",
-        lambda p, _: _names(p.rules.buildings, p.state.settlement.rising),
+        lambda p, _: names_of(p.rules.buildings, p.state.settlement.rising),
         lambda turn, _, key: turn.state.settlement.rising.pop(key),
         _begin_building,
-        lambda p, _: _names(
+        lambda p, _: names_of(
             p.rules.buildings, (k for k in p.rules.buildings if k not in p.state.settlement.buildings)
         ),
     ),
-    "milestones": _keyed(
-        "Milestones", lambda p: p.rules.milestones, lambda p, _: p.state.settlement.milestones
+    "milestones": SheetList.of_keys("Milestones", lambda p: p.rules.milestones, _settlement, "milestones"),
+    "tactics": SheetList.of_keys("Tactics", lambda p: p.rules.factions, _settlement, "tactics"),
+    "items": SheetList.of_records(
+        "Items", lambda p, _: p.state.settlement.items, describe_item, instead="/gm give"
     ),
-    "tactics": _keyed("Tactics", lambda p: p.rules.factions, lambda p, _: p.state.settlement.tactics),
-    "items": _plain("Items", lambda p, _: p.state.settlement.items, describe_item, instead="/gm give"),
-    "modifiers": _plain(
+    "modifiers": SheetList.of_records(
         "Modifiers",
         lambda p, _: p.state.settlement.modifiers,
         lambda p, modifier: p.state.label(f"{modifier.name}: {modifier.text}", modifier.pilot),
@@ -176,14 +141,14 @@ LISTS: dict[str, SheetList] = {
     "memorials": SheetList(
         "Memorials held", _graves(True), _honouring(False), _honouring(True), _graves(False)
     ),
-    "injuries": _plain(
+    "injuries": SheetList.of_records(
         "Injuries",
         lambda _, pilot: pilot.injuries,
         lambda _, hurt: str(hurt),
         of_pilot=True,
         instead="/gm injure",
     ),
-    "bonds": _plain(
+    "bonds": SheetList.of_records(
         "Bonds",
         lambda _, pilot: pilot.bonds,
         lambda _, bond: bond,
@@ -197,15 +162,19 @@ LISTS: dict[str, SheetList] = {
         lambda _, pilot, text: pilot.mutations.setdefault(clean(text, "mutation"), 1),
         of_pilot=True,
     ),
-    "loans": _keyed(
+    "loans": SheetList.of_keys(
         "Gear on loan",
-        lambda p: {key: item for key, item in p.rules.items.items() if item.on_loan},
-        lambda _, pilot: pilot.loans,
+        lambda p: p.rules.items,
+        lambda _, pilot: pilot,
+        "loans",
+        candidates=lambda p, pilot: {
+            key: item.name for key, item in p.rules.items.items() if item.on_loan and key not in pilot.loans
+        },
         of_pilot=True,
     ),
     "bargain": SheetList(
         "Flesh Bargain",
-        lambda p, pilot: _names(p.rules.bargains, filter(None, [pilot.bargain])),
+        lambda p, pilot: names_of(p.rules.bargains, filter(None, [pilot.bargain])),
         lambda _, pilot, key: setattr(pilot, "bargain", None),
         lambda turn, pilot, _: ask_about_bargain(turn, pilot),
         lambda _, pilot: {} if pilot.bargain else {"offer": "An offer, for the player to accept or decline"},
@@ -228,10 +197,10 @@ def _lasting(rules: SettlementRules, key: str) -> SheetList:
 
     return SheetList(
         rules.lists[key].name,
-        lambda p, pilot: _names(rules.entries, held_in(rules, sheet(p, pilot), key)),
+        lambda p, pilot: names_of(rules.entries, held_in(rules, sheet(p, pilot), key)),
         lambda turn, pilot, entry: remove_entry(turn, sheet(turn, pilot), entry),
         add,
-        lambda p, pilot: _names(
+        lambda p, pilot: names_of(
             rules.entries, (each for each in offered_in(rules, key) if each not in sheet(p, pilot).entries)
         ),
         of_pilot,
@@ -274,11 +243,6 @@ def lists_in(position: Position) -> dict[str, SheetList]:
     return found
 
 
-def require_owner(sheet_list: SheetList, pilot: Pilot | None) -> None:
-    if sheet_list.of_pilot and pilot is None:
-        raise Refusal(f"{sheet_list.name} is on a pilot's sheet. Say whose, with the pilot option.")
-
-
 class EditList(Correction):
     do: Literal["edit_list"] = "edit_list"
     list: str
@@ -295,21 +259,4 @@ class EditList(Correction):
         sheet_list = lists_in(turn).get(self.list)
         if sheet_list is None:
             raise Refusal("No sheet has such a list.")
-        require_owner(sheet_list, pilot)
-        entries = sheet_list.entries(turn, pilot)
-        if not self.adding:
-            if self.entry not in entries:
-                raise Refusal(f"That is no longer under {sheet_list.name}.")
-            turn.say(entries[self.entry], f"Removed from {sheet_list.name}")
-            sheet_list.remove(turn, pilot, self.entry)
-            return
-        if sheet_list.add is None:
-            raise Refusal(f"Add to {sheet_list.name} with {sheet_list.instead}.")
-        if len(entries) >= MAX_ENTRIES:
-            raise Refusal(f"{sheet_list.name} is at its limit of {MAX_ENTRIES} entries.")
-        entry = clean(self.entry, "entry", REASON_LIMIT)
-        label = sheet_list.candidates(turn, pilot).get(entry) if sheet_list.candidates else entry
-        if label is None:
-            raise Refusal(f"That cannot be added to {sheet_list.name}.")
-        turn.say(label, f"Added to {sheet_list.name}")
-        sheet_list.add(turn, pilot, entry)
+        sheet_list.edit(turn, pilot, self.adding, self.entry)

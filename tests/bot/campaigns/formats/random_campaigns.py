@@ -14,7 +14,7 @@ from engine.core.saved import copied
 from engine.domains import founding
 from engine.domains.autoplay import AutoRuler
 from engine.domains.gm import edits, lists, scenes
-from engine.domains.gm.editable import find_thing, thing_options
+from engine.domains.gm.editable import find_target, target_options
 from engine.domains.month.resolution import CallTime, ReopenOrders, ResolveMonth
 from engine.domains.orders import free_actions
 from engine.domains.planning.sight import Sight
@@ -130,10 +130,10 @@ class RandomCampaign:
 
     def edit_world(self):
         pick, rules, world = self.luck.choice, self.domain_position.rules, self.state.world
-        keys = [option.key for option in thing_options(world)]
+        keys = [option.key for option in target_options(world)]
         kind = pick("ddaaah")
         key = pick([each for each in keys if each[0] == kind])
-        thing, domain = find_thing(world, key), pick(list(world.domains.values()))
+        thing, domain = find_target(world, key), pick(list(world.domains.values()))
         name, figure = pick(list(edits.figures(rules, thing.it).items()))
         amounts = f"{pick(('1000000', 'lose 1', '½'))} {rules.name_of(pick(list(rules.resources)))}"
         unit = pick([None, *(f"a{domain.id}.{each.id}" for each in domain.units)])

@@ -3,9 +3,9 @@
 import pytest
 
 from engine.core.errors import Refusal
-from engine.domains.gm.editable import find_thing
+from engine.domains.gm.editable import find_target
 from engine.domains.gm.edits import Grant, RemoveDomain, Rename, SetFigure, SetHex
-from engine.domains.gm.lists import LISTS, choices
+from engine.domains.gm.lists import LISTS
 from engine.domains.gm.scenes import EnterAction, SetResult, read_amounts
 from engine.domains.map.hexes import read_hex
 from engine.domains.month.resolution import ResolveMonth
@@ -121,7 +121,7 @@ def test_what_is_added_to_a_list_can_be_removed_and_the_month_still_resolves(r, 
     owner = {Person: r.a.scout, Unit: r.a.own.units[0]}.get(LISTS[key].of, r.a)
 
     def listed(adding=False):
-        return choices(r.position, key, find_thing(r.world, r.key(owner)), adding)
+        return LISTS[key].choices(r.position, find_target(r.world, r.key(owner)), adding)
 
     before = listed()
     r.edit(owner, key, list(listed(adding=True) or ["Quarry"])[-1])

@@ -400,3 +400,11 @@ def test_a_new_fate_can_take_a_pilot_off_the_roster():
 def test_poor_loot_can_be_a_roll_on_minor_loot():
     lesser = '{ do = "roll", table = "minor_loot" }'
     assert not refused(f'[[tables.loot.replace_rows]]\nrange = "1"\neffects = [{lesser}]')
+
+
+async def test_the_gm_can_take_back_a_loan_that_a_pack_has_stopped_offering(server):
+    await server.found(players=1)
+    await add(server, "[items.buckler]\non_loan = false")
+    result = await server.gm.slash("gm remove", list="Gear on loan", entry="Buckler", pilot="Elara")
+    assert "Removed from Gear on loan" in said(result)
+    assert (await server.campaign()).state.settlement.pilots[0].loans == ["longsword"]
