@@ -6,10 +6,6 @@ from bot.campaigns.desk import KEEPER, Deadline
 from bot.campaigns.snapshot import Snapshot
 from engine.core.errors import Refusal
 from engine.core.names import counted
-from engine.core.questions import winner
-from engine.settlement.state import Stage
-from engine.settlement.steps.flow import ONE_PRESS
-from engine.settlement.systems.asking import ASKED
 
 MINUTE, HOUR, DAY, WEEK = 60, 3600, 86_400, 604_800
 SHORTEST, LONGEST = MINUTE, 60 * DAY
@@ -54,41 +50,11 @@ def duration_text(seconds: float) -> str:
     return " ".join(counted(count, unit) for count, unit in parts if count) or "under a minute"
 
 
-def _month(campaign: Snapshot) -> str | None:
-    state, world = campaign.state, campaign.state.world
-    if world.battles and not state.ending:
-        return f"battles {world.month}" if any(battle.undecided for battle in world.battles) else None
-    forsaken = not state.home and world.idle >= campaign.rules.domains.numbers.idle_months
-    if state.ending or state.locked or (forsaken and not any(each.touched for each in state.orders.values())):
-        return None
-    return f"month {world.month}" if any(domain.rulers for domain in world.domains.values()) else None
-
-
-def _moment(campaign: Snapshot) -> str | None:
-    """What a deadline would be for. None while only the GM can move the table on."""
-    state, desk, blocker = campaign.state, campaign.desk, campaign.state.blocker
-    if campaign.row.channel_id is None or KEEPER in desk.held:
-        return None
-    if state.home is None or (state.stage is Stage.MONTH and not blocker):
-        return _month(campaign)
-    stage = f"{state.phase} {state.stage}"
-    if blocker:
-        if blocker.asks == "seat":
-            # A new question starts the time again, and one player's answer does not.
-            return f"{stage} questions {state.rolls.get(ASKED)}"
-        if blocker.asks != "vote" or blocker.lapsed:
-            return None
-        return (
-            f"{stage} {blocker.id}" if blocker.undecided(state.players) or winner(campaign, blocker) else None
-        )
-    waits_on_players = any(prompt.default is not None for prompt in state.prompts)
-    return stage if waits_on_players or (state.stage in ONE_PRESS and not desk.ask_for_dice) else None
-
-
 def keep_time(campaign: Snapshot, now: float) -> float | None:
     """Start, keep or drop the deadline on this campaign's desk. Returns when it next needs waking."""
     desk = campaign.desk
-    moment = _moment(campaign) if desk.time_allowed else None
+    running = desk.time_allowed and campaign.row.channel_id is not None and KEEPER not in desk.held
+    moment = campaign.rulebook.deadline_for(desk.ask_for_dice) if running else None
     if moment is None or desk.time_allowed is None:
         desk.deadline = None
         return None

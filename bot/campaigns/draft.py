@@ -11,7 +11,7 @@ from bot.campaigns.formats.saving import load_again, save
 from bot.campaigns.shelf import tidy_shelf
 from bot.campaigns.snapshot import Snapshot, stamp_of
 from bot.campaigns.undo import Replay, pack
-from engine.campaign.joining import Founding, priced
+from engine.campaign.joining import priced
 from engine.campaign.play import play
 from engine.campaign.state import Position, State
 from engine.core.dice.rolling import Dice
@@ -20,12 +20,8 @@ from engine.core.questions import Recount, winner
 from engine.core.report import Actor, Line, Note, Report, Section
 from engine.core.saved import copied
 from engine.core.turn import Override
-from engine.domains.month.resolution import ResolveMonth
 from engine.domains.planning.order_sheets import Sheet
-from engine.domains.planning.ordering import RulerCommand
-from engine.packs.commands import FoundWithPack
 from engine.packs.library import rules_for
-from engine.settlement.pilots.roster import Leave
 from engine.settlement.steps.mission_report import Return
 
 OUT_OF_DATE = "That button is out of date: the table has moved on since. Nothing has changed."
@@ -134,7 +130,7 @@ class Draft:
         return state
 
     def set_state(self, state: State, saved: bytes, spare: State | None = None) -> None:
-        if (state.phase, state.stage) != (self.state.phase, self.state.stage):
+        if state.moment != self.state.moment:
             # A report belongs to the return that it was drafted for.
             self.desk.draft = None
         self.state, self.saved_state, self.spare_state = state, saved, spare
@@ -163,7 +159,7 @@ class Draft:
         except NeedConfirmation as need:
             self._hold(request, "confirmation", need.warning)
         except NeedDice as need:
-            if isinstance(request.command, ResolveMonth):
+            if request.command.locks_orders:
                 self._lock_orders()
             can_type = actor.seat is not None and desk.may_type_dice(actor)
             self._hold(request, "dice" if can_type else "gm_dice", str(need))
@@ -172,9 +168,7 @@ class Draft:
         else:
             self.kind = request.command.do
             self._name_holders()
-            if (not drafting or request.command.undoable_draft) and not isinstance(
-                request.command, Founding | FoundWithPack | Leave | Recount
-            ):
+            if request.command.undoable and (not drafting or request.command.undoable_draft):
                 replaced = {key: orders.get(key, Sheet()) for key in changed_orders(orders, state.orders)}
                 replay = Replay(request=request, actor=actor, drawn=dice.keys, orders=replaced)
                 # Also an order that takes an action, although that is more than a draft.
@@ -307,10 +301,7 @@ class Draft:
         if str(need) != held.text:
             self._ask_again(held, str(need))
             return
-        command = held.request.command
-        if isinstance(command, RulerCommand):
-            # It is still the order of whoever tried it, and takes their action.
-            command = command.model_copy(update={"for_seat": command.for_seat or held.seat})
+        command = held.request.command.tried_by(held.seat)
         self.play(replace(held.request, command=Override(command=command, reason=reason)))
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from bot.campaigns.draft import Draft
 from bot.campaigns.snapshot import Snapshot
-from bot.campaigns.waiting import newly_waited, possible_commanders
+from bot.campaigns.waiting import newly_waited
 from bot.store.rows import CHANNEL, COMMANDERS, Owed
 from engine.core.report import ONLOOKER
 
@@ -66,7 +66,7 @@ def _who_is_told(draft: Draft, after: Snapshot) -> _Told:
         elif seat != present:
             told.pings.add(seat)
     if called:
-        everyone = possible_commanders(after)
+        everyone = after.state.world.rulers
         if all(seats[seat].dms for seat in everyone):
             told.commanders = True
         else:

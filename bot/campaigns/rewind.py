@@ -1,7 +1,5 @@
 """Taking a change back, or rerolling it."""
 
-from msgspec.structs import replace
-
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
 from bot.campaigns.formats.saving import json_size, load
@@ -11,6 +9,7 @@ from engine.campaign.state import State
 from engine.core.errors import Refusal
 from engine.core.names import number
 from engine.core.report import Actor, Changed, Line, Note, Section
+from engine.domains.planning.undoing import lock_again, orders_before
 from engine.settlement.pilots.roster import Leave
 from engine.settlement.steps.mission_report import Return
 
@@ -20,7 +19,7 @@ REROLL = "The GM orders a reroll"
 def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
     """Restore the state from before a change. With `reroll`, play it again at once on new dice."""
     desk, actor, request = draft.desk, draft.actor, last.replay.request
-    last.check(actor, draft.before)
+    last.check(actor, draft.before.rulebook)
     if are_long([last.entry]) or json_size(last.state_before) > LARGE_JSON:
         draft.take_time()
     unrolled = [held.text for held in desk.rolls_for_gm]
@@ -87,27 +86,14 @@ def _credit_roller(draft: Draft, last: Undoable) -> None:
 
 
 def _restored(now: State, last: Undoable, reroll: bool) -> State:
-    """Orders given since are kept. Those of a month that was resolved come back locked."""
     state = load(last.state_before)
     state.shelf = now.shelf
     if any(pack.digest not in now.shelf for pack in state.packs):
         raise Refusal("That is too many changes of pack ago to undo. /pack add can bring the old rules back.")
-    orders = now.orders | last.replay.orders
-    for domain, was in last.replay.orders.items() if last.replay.order_keys is not None else ():
-        orders[domain] = replace(now.sheet(domain), paid=was.paid)
-        for order_key in last.replay.order_keys or ():
-            order = was.order(order_key)
-            orders[domain] = orders[domain].with_order(order) if order else orders[domain].without(order_key)
+    orders = orders_before(now, last.replay.orders, last.replay.order_keys)
     if last.report.month:
-        advanced = now.world.month > state.world.month
-        for key in state.world.domains:
-            later = now.sheet(key)
-            ahead = later if advanced and (later.touched or later.locked) else None
-            ahead = replace(ahead, ready=False) if ahead and reroll else ahead
-            orders[key] = replace(orders.get(key, later), locked=True, ahead=ahead)
-    state.orders = {
-        key: sheet for key, sheet in orders.items() if state.domains and key in state.domains.domains
-    }
+        lock_again(orders, state, now, reroll)
+    state.keep_orders(orders)
     return state
 
 

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 from bot.campaigns.desk import Desk
 from bot.campaigns.formats.saving import json_size, written
 from bot.store.rows import CampaignRow, Entry
+from engine.campaign.rulebook import rulebook_of
 from engine.campaign.state import Position, State
 from engine.core.report import Actor, Report
 from engine.core.saved import decode
 from engine.domains import rules as domain_rules
-from engine.domains.state import Domain
 from engine.packs.library import has_large_packs, rules_for
 from engine.settlement.state import Stage
 
@@ -45,6 +45,7 @@ class Snapshot(Position):
         super().__init__(state, rules_for(state))
         self.row = row
         self.desk = desk
+        self.rulebook = rulebook_of(state, self.rules)
         self.spare_state: State | None = None
         self.spare_desk: Desk | None = None
         """The copies that were read back before its commit. The next draft takes them."""
@@ -59,9 +60,6 @@ class Snapshot(Position):
         state = self.state
         orders = sum(len(sheet.orders) for sheet in state.orders.values())
         return json_size(self.row.state) > LARGE_JSON or orders > MANY_ORDERS or has_large_packs(state)
-
-    def ruled_by(self, seat: int | None) -> list[Domain]:
-        return self.state.domains.ruled_by(seat) if self.state.domains else []
 
     @cached_property
     def stamp(self) -> str:

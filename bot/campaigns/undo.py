@@ -5,14 +5,11 @@ from dataclasses import dataclass
 from bot.campaigns.desk import Request
 from bot.campaigns.formats.saving import put_before, read_by_domain, take_first
 from bot.store.rows import Entry
-from engine.campaign.state import Position
 from engine.core.errors import Refusal
 from engine.core.report import Actor, Report
+from engine.core.rulebook import Rulebook
 from engine.core.saved import Saved, decode, encode
 from engine.domains.planning.order_sheets import Sheet
-from engine.domains.planning.ordering import GiveOrder
-from engine.domains.rules import DomainCommand
-from engine.settlement.steps.actions import Act, Pass
 
 
 class Replay(Saved):
@@ -61,7 +58,7 @@ class Undoable:
     def discreet(self) -> bool:
         """Whether it can be taken back without the table knowing."""
         secret = all(section.audience != "table" for section in self.report.sections)
-        return secret and isinstance(self.replay.request.command, DomainCommand) and not self.report.month
+        return secret and self.replay.request.command.discreet and not self.report.month
 
     @property
     def dice_note(self) -> str:
@@ -69,18 +66,7 @@ class Undoable:
             return "Its real dice are not kept, so type them again."
         return "Doing it again gives the same dice, unless you order a reroll." * bool(self.report.rolls)
 
-    def check(self, actor: Actor, position: Position) -> None:
-        if actor.gm:
-            return
-        command = self.replay.request.command
-        if self.replay.actor.seat != actor.seat or not isinstance(command, Act | Pass | GiveOrder):
-            raise Refusal("You can undo only your own action, while nothing has followed it. Ask the GM.")
-        if position.state.locked:
-            raise Refusal("This month's orders are locked, so only the GM can undo what led to them.")
-        if self.report.rolls:
-            raise Refusal("That action rolled dice, so only the GM can undo it.")
-        if (
-            isinstance(command, Act)
-            and getattr(position.rules.actions.get(command.action), "menu", "") == "chapel_bargains"
-        ):
-            raise Refusal("A Flesh Bargain is permanent, so only the GM can undo it.")
+    def check(self, actor: Actor, rulebook: Rulebook) -> None:
+        if not actor.gm:
+            own = self.replay.actor.seat == actor.seat
+            rulebook.check_undo(self.replay.request.command if own else None, bool(self.report.rolls))

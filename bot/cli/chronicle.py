@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from engine.campaign.autoplay import simulate
-from engine.campaign.sheets import closing_sheets
-from engine.campaign.state import CampaignRules, Position, RulebookChoice
+from engine.campaign.rulebook import rulebook_of
+from engine.campaign.state import CampaignRules, RulebookChoice
 from engine.core.report import ONLOOKER, Actor, Heading, Section
 
 
@@ -29,5 +29,5 @@ def narrate(
         for section in report.seen_by(reader):
             yield from plain(section)
     yield f"\n=== After {state.period} {announced} ===\n"
-    for sheet in closing_sheets(Position(state, rules), reader):
+    for sheet in rulebook_of(state, rules).sheets(reader):
         yield from plain(sheet)

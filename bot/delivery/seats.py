@@ -5,7 +5,6 @@ from functools import partial
 import discord
 
 from bot.campaigns.snapshot import Snapshot, shared_report
-from bot.campaigns.waiting import possible_commanders
 from bot.delivery import faults
 from bot.delivery.posting import CLOSED, Poster, send_dm
 from bot.store.rows import Entry, Owed
@@ -119,7 +118,7 @@ class SeatDelivery:
             await self._call_commanders(rows[-1])
 
     async def _any_dms_closed(self) -> bool:
-        for number in possible_commanders(self._campaign):
+        for number in self._campaign.state.world.rulers:
             seat = self._campaign.desk.seats[number]
             if seat.user and await self._outbox.dm_channel(seat.user) == CLOSED:
                 return True
@@ -129,5 +128,5 @@ class SeatDelivery:
         campaign = self._campaign
         # Named by the change and not the row, since two rows of one change can each make the call.
         [entry] = await self._journal.at(campaign.row.id, [row.revision])
-        for part, screen in enumerate(announcement(campaign, [], possible_commanders(campaign))):
+        for part, screen in enumerate(announcement(campaign, [], campaign.state.world.rulers)):
             await self._channel.post(screen, f"{entry.at} {entry.revision} commanders {part}")

@@ -10,14 +10,11 @@ from bot.campaigns.deadline import DAY
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Caller, Draft, TakesTime
 from bot.campaigns.service import Campaigns
-from bot.campaigns.waiting import possible_commanders, waits
+from bot.campaigns.waiting import waits
 from bot.delivery.background import Background, back_off, now
 from bot.delivery.courier import Courier
 from engine.core.errors import Refusal
 from engine.core.report import Actor
-from engine.domains.month.resolution import CallTime
-from engine.settlement.state import Stage
-from engine.settlement.steps.flow import Lapse
 
 PURGE_AFTER = 30 * DAY
 BATCH = 100
@@ -41,8 +38,7 @@ def _call_time(draft: Draft) -> None:
     if deadline.due <= time:
         draft.desk.deadline = None
         rolling = [held.seat for held in draft.desk.rolls_for_gm]
-        in_month = draft.state.home is None or (draft.state.stage is Stage.MONTH and not draft.state.blocker)
-        command = CallTime() if in_month else Lapse(sparing=rolling)
+        command = draft.before.rulebook.at_deadline(rolling)
         try:
             draft.play_as(Actor(gm=True), Request(command=command))
         except TakesTime:
@@ -56,7 +52,7 @@ def _call_time(draft: Draft) -> None:
         draft.pings = {seat for wait in holding for seat in wait.seats}
         then = "Keeper goes on without you."
         if any(wait.commanders for wait in holding):
-            draft.pings.update(possible_commanders(draft.before))
+            draft.pings.update(draft.before.state.world.rulers)
             then = "any commander who has not chosen fights by doctrine."
         draft.announce("A reminder", f"The deadline is near. After it, {then}", "reminder")
 

@@ -11,7 +11,7 @@ from discord import app_commands
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
 from bot.interactions.context import Context, KeeperClient
-from bot.views.campaign.seats import played_by, seat_summary
+from bot.views.campaign.seats import seat_summary
 from bot.views.common.text import clip
 from engine.campaign.state import CampaignRules
 from engine.core.dice.rolling import Bonus
@@ -215,7 +215,7 @@ def seat_named(context: Context, typed: str) -> int:
     seats = seat_options(campaign)
     if all(fold(name) != fold(seat.label) for seat in seats):
         for number in campaign.desk.seats:
-            if fold(name) in map(fold, played_by(campaign, number)):
+            if fold(name) in map(fold, campaign.rulebook.played_by(number)):
                 return number
     return int(find_option(name, seats, "player").key)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from engine.campaign.rulebook import rulebook_of
 from engine.campaign.state import Position, State
 from engine.core import turn
 from engine.core.dice.rolling import Dice
@@ -31,10 +32,7 @@ def first_problem(position: Position, seats: Collection[int] | None) -> str:
         return "it has no settlement, and no world that could stand without one"
     if state.domains is None and state.orders:
         return "it has orders but no domains"
-    found = next(settlement.problems(position, seats), "") if state.home else ""
-    if state.domains and not found:
-        found = next(domains.problems(turn.Position(state, position.rules.domains), seats), "")
-    return found
+    return next(rulebook_of(state, position.rules).problems(seats), "")
 
 
 def still_needed(position: Position) -> bool:

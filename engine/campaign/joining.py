@@ -64,6 +64,7 @@ class TurnOnDomains(Command):
 
 class FoundBoth(Command):
     do: Literal["found_both"] = "found_both"
+    undoable = False
     founding: Found
 
     def run(self, turn: Turn) -> None:

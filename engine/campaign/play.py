@@ -21,7 +21,7 @@ def _keep_up(turn: Turn, before: Before | None) -> None:
     if world := state.domains:
         for domain in world.domains.values():
             domain.rulers = [seat for seat in domain.rulers if seat in state.players]
-        state.orders = {key: sheet for key, sheet in state.orders.items() if key in world.domains}
+        state.keep_orders(state.orders)
         if state.locked:
             state.lock_orders()
         if state.home is None and state.phase != world.month:

@@ -47,6 +47,14 @@ class State(SettlementState):
             )
         return self.domains
 
+    def ruled_by(self, seat: int | None) -> list[Domain]:
+        return self.domains.ruled_by(seat) if self.domains else []
+
+    def keep_orders(self, orders: dict[int, Sheet]) -> None:
+        """Those of the domains that there are."""
+        domains = self.domains.domains if self.domains else {}
+        self.orders = {key: sheet for key, sheet in orders.items() if key in domains}
+
     def sheet(self, domain: int) -> Sheet:
         return self.orders.get(domain) or BLANK
 
@@ -82,8 +90,13 @@ class State(SettlementState):
     def after_actions(self) -> Stage:
         return Stage.MONTH if self.domains and self.domains.month <= self.phase else Stage.CARE
 
+    @property
+    def in_month(self) -> bool:
+        """Whether the month is what comes next."""
+        return self.home is None or (self.stage is Stage.MONTH and not self.blocker)
+
     def require_month_due(self) -> None:
-        if self.home and (self.stage is not Stage.MONTH or self.blocker):
+        if not self.in_month:
             raise OutOfTurn("Not now. The month is resolved after the actions of Step 4, before Pilot Care.")
 
     @property

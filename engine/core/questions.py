@@ -166,6 +166,7 @@ class Recount(Command):
     """Close the open vote if it is decided, as it can be once a voter has gone."""
 
     do: Literal["recount"] = "recount"
+    undoable = False
 
     def run(self, turn: Turn[Game, Any]) -> None:
         turn.require_gm("count the votes")

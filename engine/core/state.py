@@ -49,6 +49,7 @@ class Playable(Protocol):
     players: list[int]
     prompts: list[Prompt]
     rolls: dict[str, int]
+    ending: str
 
     def new_id(self) -> int: ...
 

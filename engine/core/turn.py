@@ -209,6 +209,11 @@ class Command(Tagged):
     """It works even after the campaign has ended."""
     slow: ClassVar[bool] = False
     """It can take long even in a small campaign, so the bot runs it beside its event loop."""
+    locks_orders: ClassVar[bool] = False
+    """The orders are locked while it waits for real dice."""
+    discreet: ClassVar[bool] = False
+    """If the table was told nothing of it, it is told nothing of its undoing."""
+    undoable: ClassVar[bool] = True
     undoable_draft: ClassVar[bool] = False
     """It can be undone although it is `drafting`. A ruler's own orders are simply changed instead."""
 
@@ -216,6 +221,10 @@ class Command(Tagged):
     def drafting(self) -> bool:
         """Whether it only edits orders that are yet to be carried out, and so leaves the world alone."""
         return False
+
+    def tried_by(self, seat: int) -> "Command":
+        """What the GM plays, to allow it for the seat that a rule refused."""
+        return self
 
     def run(self, turn: Any) -> None:
         """Check, then roll, then change the state."""

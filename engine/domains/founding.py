@@ -153,6 +153,7 @@ def draw_world(turn: Turn, name: str, seed: int | None, rivals: int, settlement:
 
 class FoundWorld(DomainCommand):
     do: Literal["found_world"] = "found_world"
+    undoable = False
     name: str
     seed: int | None = None
     rivals: int = 1

@@ -376,6 +376,8 @@ Turn = turn.Turn[DomainState, DomainRules]
 
 
 class DomainCommand(turn.Command):
+    discreet = True
+
     def run(self, playing: turn.Turn[DomainState, Any]) -> None:
         self.act(playing.under(playing.rules.domains))
 

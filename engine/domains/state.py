@@ -357,6 +357,11 @@ class World(Saved):
     """Those that wait on a commander. While there are any, the month is half resolved."""
     record: Record | None = None
 
+    @property
+    def rulers(self) -> list[int]:
+        """Whom the channel calls to a battle: all of them, so that the call tells nobody who is in it."""
+        return sorted({seat for domain in self.domains.values() for seat in domain.rulers})
+
     def ruled_by(self, seat: int | None) -> list[Domain]:
         return [domain for domain in self.domains.values() if seat in domain.rulers]
 

@@ -272,6 +272,7 @@ class SetSwitch(Command):
 
 class FoundWithPack(Command):
     do: Literal["found_with_pack"] = "found_with_pack"
+    undoable = False
     slow = True
     founding: Founding
     pack: str

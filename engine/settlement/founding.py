@@ -35,6 +35,7 @@ def check_range(stat: Stat, value: int) -> None:
 
 class Found(Command):
     do: Literal["found"] = "found"
+    undoable = False
     name: str
     faction: str | None = None
     figures: dict[str, int] = {}

@@ -25,7 +25,6 @@ from bot.views.domains.orders import orders_panel
 from bot.views.settlement.board import board
 from bot.workers.apart import call_apart
 from engine.campaign.integrity import tidy_names, try_a_month
-from engine.campaign.sheets import closing_sheets
 from engine.campaign.state import State
 from engine.core.errors import Refusal
 from engine.core.report import Actor
@@ -67,7 +66,7 @@ def _draw_everything(imported: Imported) -> None:
         prompt_panel(trial, prompt)
     home, world = trial.state.home, trial.state.domains
     sheets = [
-        *closing_sheets(trial, Actor(gm=True)),
+        *trial.rulebook.sheets(Actor(gm=True)),
         *(pilot_sheet(trial, p) for p in (home.pilots if home else ())),
     ]
     for key in world.domains if world else ():

@@ -19,13 +19,12 @@ from engine.core.errors import Refusal
 
 async def _last(context: Context) -> Undoable:
     context.require_seat()
-    if context.campaign.state.home is None and not context.actor.gm:
-        raise Refusal(
-            "Only the GM can undo here. You can change any order in /order until the month is resolved."
-        )
+    rulebook = context.campaign.rulebook
+    if rulebook.no_undo and not context.actor.gm:
+        raise Refusal(rulebook.no_undo)
     entry = await context.client.campaigns.store.journal.last_undoable(context.campaign.row.id)
     last = await context.work_out(lambda: Undoable.of(entry), [entry] if entry else [])
-    last.check(context.actor, context.campaign)
+    last.check(context.actor, rulebook)
     return last
 
 

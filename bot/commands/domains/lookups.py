@@ -26,7 +26,7 @@ async def find_world(context: Context) -> World:
 
 
 def open_to(campaign: Snapshot, actor: Actor) -> list[Domain]:
-    return list(campaign.state.world.domains.values()) if actor.gm else campaign.ruled_by(actor.seat)
+    return list(campaign.state.world.domains.values()) if actor.gm else campaign.state.ruled_by(actor.seat)
 
 
 def domain_options(domains: Iterable[Domain]) -> list[Option]:

@@ -44,7 +44,7 @@ async def resolve(context: Context) -> None:
 
 @on_click("found", "anyone", lasting=True)
 async def ask_for_domain(context: Context) -> None:
-    if not context.actor.gm and context.campaign.ruled_by(context.actor.seat):
+    if not context.actor.gm and context.campaign.state.ruled_by(context.actor.seat):
         raise Refusal("You already rule a domain. Press Orders, or type /order.")
     field = text_field("name", "The domain's name", required=True)
     await context.reply.form(form("Found a domain", route(context.campaign, "found"), field))

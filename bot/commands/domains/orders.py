@@ -42,7 +42,7 @@ async def play_in_panel(context: Context, command: RulerCommand, then: Panel) ->
 
 def _own_panel(context: Context) -> Screen:
     campaign = context.campaign
-    own = campaign.ruled_by(context.actor.seat)
+    own = campaign.state.ruled_by(context.actor.seat)
     if not own and not context.actor.gm:
         raise Refusal(f"You rule no domain. {campaign.state.way_in}")
     domains = commanded(campaign, context.actor.seat)[:1] or open_to(campaign, context.actor)

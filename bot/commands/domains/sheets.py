@@ -51,7 +51,7 @@ async def domain(context: Context, name: Name | None = None) -> None:
 
 @on_click("stranger", "anyone", lasting=True)
 async def show_stranger(context: Context, domain: int, page: int = 0) -> None:
-    campaign, own = context.campaign, context.campaign.ruled_by(context.actor.seat)
+    campaign, own = context.campaign, context.campaign.state.ruled_by(context.actor.seat)
     known = (
         rivals(Sight(campaign.domain_position, own[0].id), domain)
         if own
@@ -91,7 +91,7 @@ async def show_tab(context: Context, domain: int, tab: str, page: int = 0, matte
 
 def _only_domain(context: Context) -> int | None:
     """The one domain that the asker can mean. With several, they have to pick."""
-    own = context.campaign.ruled_by(context.actor.seat) or open_to(context.campaign, context.actor)
+    own = context.campaign.state.ruled_by(context.actor.seat) or open_to(context.campaign, context.actor)
     if not own:
         raise Refusal(f"You rule no domain. {context.campaign.state.way_in}")
     return own[0].id if len(own) == 1 else None
@@ -149,7 +149,7 @@ async def manage(context: Context, domain: int, key: str, first: str | None = No
 
 async def _map(context: Context, domain: int, mode: Mode, centre: str | None) -> Screen:
     campaign, actor = context.campaign, context.actor
-    own = campaign.ruled_by(actor.seat)
+    own = campaign.state.ruled_by(actor.seat)
     if domain != ASKERS_OWN or (own and not actor.gm):
         sight = sight_of(context, domain or own[0].id)
         atlas, title = Atlas(campaign.domain_position, sight.own.id), f"The map as {sight.own.name} knows it"

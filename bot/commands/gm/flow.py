@@ -124,7 +124,7 @@ async def act(context: Context, player: Name) -> None:
     context.require_gm("act for a player")
     campaign, seat = context.campaign, seat_named(context, player)
     prompts = [prompt for prompt in prompts_for(campaign, seat) if prompt.kind != "new_pilot"]
-    if not prompts and campaign.ruled_by(seat):
+    if not prompts and campaign.state.ruled_by(seat):
         await context.show(seat_panel(campaign, seat))
         return
     if not prompts:

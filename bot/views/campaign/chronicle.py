@@ -10,7 +10,6 @@ from bot.store.rows import Entry
 from bot.views.common.results import title_of
 from bot.views.common.status import period
 from bot.views.common.text import escape
-from engine.campaign.sheets import closing_sheets
 from engine.core.names import fold
 from engine.core.report import Actor, Heading, Report, Rolled, Section
 from engine.core.saved import decode
@@ -41,7 +40,7 @@ def _lines(campaign: Snapshot, viewer: Actor, entries: Iterable[Entry]) -> Itera
             yield f"\n## {period(campaign, phase)}, begun {datetime.fromtimestamp(entry.at, UTC).date()}"
         for section in sections:
             yield from _markdown(campaign, section, "###")
-    for sheet in closing_sheets(campaign, viewer):
+    for sheet in campaign.rulebook.sheets(viewer):
         yield from _markdown(campaign, sheet, "##")
 
 

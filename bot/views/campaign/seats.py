@@ -22,16 +22,8 @@ from engine.core.names import listing
 from engine.core.report import Note
 
 
-def played_by(campaign: Snapshot, seat: int) -> list[str]:
-    pilots = campaign.state.home.pilots if campaign.state.home else []
-    return [
-        *(pilot.name for pilot in pilots if pilot.seat == seat),
-        *(d.name for d in campaign.ruled_by(seat)),
-    ]
-
-
 def seat_summary(campaign: Snapshot, seat: int) -> str:
-    played = listing(played_by(campaign, seat), most=3)
+    played = listing(campaign.rulebook.played_by(seat), most=3)
     role = "GM" if campaign.desk.seats[seat].gm else ""
     return " · ".join(filter(None, (role, played)))
 

@@ -3,32 +3,19 @@
 from collections.abc import Callable
 
 from bot.campaigns.snapshot import Snapshot
-from bot.campaigns.waiting import Wait, waits
+from bot.campaigns.waiting import waits
 from bot.views.common.embeds import card
 from bot.views.common.screen import PRIMARY, ROW_SIZE, Screen, button, paged, route
 from bot.views.common.status import deadline_line
 from bot.views.common.text import escape
 from engine.core.names import listing
 from engine.domains.month.resolution import awaiting_leave
-from engine.settlement.steps.stages import next_up
-
-
-def _title(campaign: Snapshot, wait: Wait) -> str:
-    if wait.prompt:
-        return wait.prompt.title
-    if wait.domain:
-        return f"{'A battle' if wait.key.startswith('battle') else 'Orders'} for {wait.domain.name}"
-    if wait.key == "claims":
-        return "A claim to a seat"
-    if wait.key.startswith("dice"):
-        return "Real dice"
-    return next_up(campaign.state.stage) if campaign.state.home else "Resolving the month"
 
 
 def waiting_on(campaign: Snapshot, seat: int | None) -> list[str]:
     # Not one of the waits, since those can ping, and a ping would tell the table of a plot.
     asked = seat in campaign.desk.gms and campaign.state.domains and awaiting_leave(campaign.domain_position)
-    things = [_title(campaign, wait) for wait in waits(campaign) if seat in wait.everyone]
+    things = [wait.title for wait in waits(campaign) if seat in wait.everyone]
     return [*things, "Your leave for an order, in /gm override"] if asked else things
 
 

@@ -104,7 +104,7 @@ def _domain_help(campaign: Snapshot, actor: Actor) -> discord.Embed:
         now = _NOW[Stage.ENDED][0]
     elif actor.gm:
         now = "The rulers are giving orders. Resolve the month from /month when they are ready."
-    elif campaign.ruled_by(actor.seat):
+    elif campaign.state.ruled_by(actor.seat):
         now = "Give each person and site an order with /order, then press Ready."
     else:
         now = how_to_join(campaign)

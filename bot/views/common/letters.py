@@ -18,7 +18,7 @@ def letter(campaign: Snapshot, report: Report, at: float, viewer: Actor, page: i
     state, sections, ruling = (
         campaign.state,
         secrets_for(report, viewer),
-        bool(campaign.ruled_by(viewer.seat)),
+        bool(campaign.state.ruled_by(viewer.seat)),
     )
     if (
         viewer.gm

@@ -92,7 +92,7 @@ def orders_due(campaign: Snapshot, seat: int | None) -> list[Domain]:
     The settlement's orders are among its actions, so it is here only for a battle.
     """
     fighting = commanded(campaign, seat)
-    ruled = [] if campaign.state.ending else [d for d in campaign.ruled_by(seat) if not d.shared]
+    ruled = [] if campaign.state.ending else [d for d in campaign.state.ruled_by(seat) if not d.shared]
     return [*fighting, *sorted(ruled, key=lambda domain: campaign.state.sheet(domain.id).ready)]
 
 

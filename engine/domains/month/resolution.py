@@ -233,6 +233,7 @@ def _fight_and_finish(month: Month) -> None:
 
 class ResolveMonth(DomainCommand):
     do: Literal["resolve_month"] = "resolve_month"
+    locks_orders = True
 
     def act(self, turn: Turn) -> None:
         turn.require_gm("resolve the month")

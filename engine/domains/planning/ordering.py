@@ -31,6 +31,10 @@ class RulerCommand(DomainCommand):
     """The ruler whom the GM is standing in for."""
     despite_lock: ClassVar[bool] = False
 
+    def tried_by(self, seat: int) -> "RulerCommand":
+        """It is still the order of whoever tried it, and takes their action."""
+        return self.model_copy(update={"for_seat": self.for_seat or seat})
+
     def act(self, turn: Turn) -> None:
         sight = Sight(turn, self.domain)
         if self.for_seat in sight.own.rulers:

@@ -67,6 +67,7 @@ class Leave(Command):
     """A seat stops voting and acting. Its pilots stay, for the GM to play, hand over or retire."""
 
     do: Literal["leave"] = "leave"
+    undoable = False
     leaves = True
     seat: int
 
