@@ -68,3 +68,8 @@ def test_the_tree_lists_every_slash_command():
     written = {v for module in modules for v in vars(module).values() if isinstance(v, app_commands.Command)}
     listed = Tree(discord.Client(intents=discord.Intents(guilds=True))).walk_commands()
     assert written == {command for command in listed if isinstance(command, app_commands.Command)}
+
+
+def test_every_effect_of_a_rulebook_says_so():
+    for effect in Effect.kinds.values():
+        assert effect.__module__.startswith(f"engine.{effect.rulebook or 'core'}."), effect

@@ -14,6 +14,7 @@ from engine.campaign.state import CampaignRules
 from engine.core.names import fold, match, number, search
 from engine.core.pages import odds_sheet
 from engine.core.report import Heading, Note, Section
+from engine.core.tables import BONUSES
 from engine.core.turn import Position as AnyPosition
 from engine.domains.pages import reference as domains
 from engine.domains.planning.difficulty import USUAL_SKILL
@@ -115,7 +116,7 @@ async def _show_whole(context: Context, sheet: Section) -> None:
 
 
 def _depends_on_pilot(position: Position, rules: CampaignRules, table: str) -> bool:
-    if "grit" in rules.tables[table].bonus:
+    if (bonus := rules.tables[table].bonus) and BONUSES[bonus].of_pilot:
         return True
     held = (key for pilot in position.state.settlement.pilots for key in pilot.entries)
     return any(table in rules.entries[key].rolls for key in held) and not is_rolled_for_nobody(rules, table)

@@ -29,7 +29,8 @@ Figure = app_commands.Range[int, -1_000_000, 1_000_000]
 Count = app_commands.Range[int, 0, 1_000_000]
 
 FACES_HELP = "Faces of real dice, in the order rolled, such as: 3 4"
-IN_ONE_WORLD = ("order", "domain", "map")
+IN_ONE_WORLD: dict[Any, Any] = {"in_one_world": True}
+"""The `extras` of a command that, in a DM, is about the only world in which the user rules."""
 """The commands that, in a DM, are about the user's domain campaign."""
 PICKED = "#"
 """Starts the value of a picked suggestion, to tell its key from typed words."""
@@ -89,7 +90,9 @@ def suggests(source: Callable[[Asking], Iterable[str | Option]]) -> Suggester:
             interaction.guild_id is None
             and len(worlds := await worlds_of(campaigns, interaction.user.id)) == 1
         ):
-            campaign = worlds[0] if interaction.command and interaction.command.name in IN_ONE_WORLD else None
+            campaign = (
+                worlds[0] if interaction.command and interaction.command.extras == IN_ONE_WORLD else None
+            )
         actor = campaign.desk.actor(interaction.user.id) if campaign else ONLOOKER
         asking = Asking(
             campaign, campaign.rules if campaign else campaigns.rules, actor, interaction.namespace

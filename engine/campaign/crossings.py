@@ -27,6 +27,7 @@ class OpenDiplomacy(Command):
     """The envoy turns out to come from a domain, with a proposal that the players can answer for free."""
 
     do: Literal["open_diplomacy"] = "open_diplomacy"
+    log_group = "affairs"
     prompt: int
     sender: int
 

@@ -37,6 +37,7 @@ def _month_due(state: State) -> int:
 
 class TurnOnDomains(Command):
     do: Literal["turn_on_domains"] = "turn_on_domains"
+    log_group = "rulings"
     seed: int | None = None
     rivals: int = 1
 
@@ -65,6 +66,7 @@ class TurnOnDomains(Command):
 class FoundBoth(Command):
     do: Literal["found_both"] = "found_both"
     undoable = False
+    log_group = "rulings"
     founding: Found
 
     def run(self, turn: Turn) -> None:
@@ -99,6 +101,7 @@ class BuyOrder(Command):
     """A new order for the settlement's domain, which takes one of the player's actions."""
 
     do: Literal["buy_order"] = "buy_order"
+    log_group = "orders"
     order: GiveOrder
 
     def run(self, turn: Turn) -> None:

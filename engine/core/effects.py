@@ -27,7 +27,9 @@ Amount = int | Notation
 
 
 class Effect(Tagged):
-    kinds: ClassVar[Registry[type[Tagged]]] = Registry()
+    kinds: ClassVar[Registry[type["Effect"]]] = Registry()
+    rulebook: ClassVar[str] = ""
+    """The only rulebook whose tables may use it, if there is one."""
     needs_pilot: ClassVar[bool] = False
     """It does nothing unless its subject is a pilot on the roster."""
 
@@ -82,6 +84,9 @@ class Procedure(Generic[Run]):
     """A pack may call it anywhere in its rulebook, and not only where the built-in tables do."""
     own_order_only: bool = False
     """A pack may not call it from a new domain order, however like its own."""
+    opens_vote: bool = False
+    rolls_for_each: bool = False
+    """Its argument is a table, which it rolls for each member of a team."""
 
 
 PROCEDURES: Registry[Procedure[Callable[..., Iterable[Task] | None]]] = Registry()

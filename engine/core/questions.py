@@ -125,6 +125,7 @@ class Answer(Command):
     """Choose an option, or vote for it."""
 
     do: Literal["answer"] = "answer"
+    log_group = "answers"
     prompt: int
     option: str
     voter: int | None = None
@@ -167,6 +168,7 @@ class Recount(Command):
 
     do: Literal["recount"] = "recount"
     undoable = False
+    log_group = "answers"
 
     def run(self, turn: Turn[Game, Any]) -> None:
         turn.require_gm("count the votes")
@@ -178,6 +180,7 @@ class CloseVote(Command):
     """The GM closes a vote early on its leader, or breaks a tie."""
 
     do: Literal["close_vote"] = "close_vote"
+    log_group = "answers"
     prompt: int
     option: str
     sure: bool = True

@@ -9,6 +9,24 @@ from engine.core.saved import Saved, SavedFrozen
 Tone = Literal["good", "bad", "neutral"]
 Audience = Literal["table", "gm"] | list[int]
 """Everyone, the GMs alone, or these seats and the GMs."""
+LogGroup = Literal[
+    "returns",
+    "upkeep",
+    "events",
+    "actions",
+    "gear",
+    "care",
+    "answers",
+    "missions",
+    "months",
+    "orders",
+    "affairs",
+    "roster",
+    "rulings",
+    "deadlines",
+    "undo",
+]
+"""What /log can be narrowed to."""
 
 
 class Actor(SavedFrozen, frozen=True):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -41,7 +41,7 @@ class Table(Frozen):
     name: str
     dice: Notation
     bonus: str = ""
-    """The name of a function in `BONUSES`."""
+    """A name in `BONUSES`."""
     headline: bool = False
     """Whether a roll is a result of its own, titled with its row."""
     rows: list[Row] = Field(min_length=1)
@@ -63,8 +63,14 @@ class Table(Frozen):
         return next((row for row in self.rows if total <= row.high), self.rows[-1])
 
 
-BONUSES: Registry[Callable[[Any, int | None], Sequence[Bonus]]] = Registry()
-"""What is added to a table's dice, given the position and the subject."""
+class TableBonus(NamedTuple):
+    terms: Callable[[Any, int | None], Sequence[Bonus]]
+    """What is added to a table's dice, given the position and the subject."""
+    of_pilot: bool = False
+    """It differs from one pilot to the next."""
+
+
+BONUSES: Registry[TableBonus] = Registry()
 
 
 class TableRules(Frozen):
@@ -77,7 +83,7 @@ class TableRules(Frozen):
 
 def bonuses_for(position: Position[Any, Any], key: str, subject: int | None) -> list[Bonus]:
     named = position.rules.tables[key].bonus
-    own = BONUSES[named](position, subject) if named else ()
+    own = BONUSES[named].terms(position, subject) if named else ()
     return [*own, *position.rules.lasting_bonuses(position.state, key, subject)]
 
 

@@ -19,7 +19,7 @@ class Frozen(BaseModel):
 class Tagged(Frozen):
     """A family's root class sets its own `kinds`; each member gives `do` a default."""
 
-    kinds: ClassVar[Registry[type["Tagged"]]]
+    kinds: ClassVar[Registry[Any]]
     do: str
 
     @classmethod

@@ -12,7 +12,7 @@ from engine.core.effects import Call, Effect, Task
 from engine.core.errors import NeedConfirmation, Overridable, Refusal
 from engine.core.names import REASON_LIMIT, clean_reason
 from engine.core.registry import Registry
-from engine.core.report import Actor, Audience, Line, Note, Report, Rolled, Section, Tone
+from engine.core.report import Actor, Audience, Line, LogGroup, Note, Report, Rolled, Section, Tone
 from engine.core.side_by_side import take_part
 from engine.core.state import Game, Playable, Prompt
 from engine.core.tagged import Tagged
@@ -202,7 +202,12 @@ class Turn(Position[G, R]):
 class Command(Tagged):
     """What a slash command, a click or the simulator asks the engine to do."""
 
-    kinds: ClassVar[Registry[type[Tagged]]] = Registry()
+    kinds: ClassVar[Registry[type["Command"]]] = Registry()
+    log_group: ClassVar[LogGroup]
+    anonymous: ClassVar[bool] = False
+    """When it brings a month's public news, the log does not say whose command it was."""
+    draws: ClassVar[bool] = False
+    """It uses dice that its report does not show, so it can be rerolled."""
     joins: ClassVar[bool] = False
     """Someone who is not yet a player may give it."""
     leaves: ClassVar[bool] = False
@@ -237,6 +242,7 @@ class Override(Command):
     """The GM runs a command that a rule refused."""
 
     do: Literal["override"] = "override"
+    log_group = "rulings"
     command: AnyCommand
     reason: str = ""
 

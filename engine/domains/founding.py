@@ -154,6 +154,7 @@ def draw_world(turn: Turn, name: str, seed: int | None, rivals: int, settlement:
 class FoundWorld(DomainCommand):
     do: Literal["found_world"] = "found_world"
     undoable = False
+    log_group = "rulings"
     name: str
     seed: int | None = None
     rivals: int = 1
@@ -171,6 +172,7 @@ class FoundWorld(DomainCommand):
 
 class RemakeWorld(DomainCommand):
     do: Literal["remake_world"] = "remake_world"
+    log_group = "rulings"
     seed: int | None = None
     rivals: int = 1
     reason: str = ""
@@ -210,6 +212,7 @@ def _enrol(turn: Turn, seat: int) -> None:
 
 class FoundDomain(DomainCommand):
     do: Literal["found_domain"] = "found_domain"
+    log_group = "roster"
     joins = True
     name: str
     seat: int | None = None
@@ -237,6 +240,7 @@ class SetRuler(DomainCommand):
     """Let a player give a domain's orders, alone or with others, or take that away."""
 
     do: Literal["set_ruler"] = "set_ruler"
+    log_group = "roster"
     domain: int
     seat: int
     rules: bool = True

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from engine.core import turn
-from engine.core.effects import AnyEffect
+from engine.core.effects import AnyEffect, Effect
 from engine.core.names import number
 from engine.core.pages import Ruling
 from engine.core.tables import Table, TableRules
@@ -383,3 +383,7 @@ class DomainCommand(turn.Command):
 
     def act(self, turn: Turn) -> None:
         """As `run`, under the domain rules."""
+
+
+class DomainEffect(Effect):
+    rulebook = "domains"

@@ -161,6 +161,7 @@ def _install(turn: Turn, name: str, text: str, ask: bool) -> None:
 
 class AddPack(Command):
     do: Literal["add_pack"] = "add_pack"
+    log_group = "rulings"
     slow = True
     name: str
     digest: str
@@ -188,6 +189,7 @@ def add_supplied(name: str, ask: bool = True) -> AddPack:
 
 class RemovePack(Command):
     do: Literal["remove_pack"] = "remove_pack"
+    log_group = "rulings"
     slow = True
     name: str
 
@@ -239,6 +241,7 @@ def switches_of(state: State) -> Iterator[tuple[str, Switch]]:
 
 class SetSwitch(Command):
     do: Literal["set_switch"] = "set_switch"
+    log_group = "rulings"
     slow = True
     key: str
     value: int
@@ -273,6 +276,7 @@ class SetSwitch(Command):
 class FoundWithPack(Command):
     do: Literal["found_with_pack"] = "found_with_pack"
     undoable = False
+    log_group = "rulings"
     slow = True
     founding: Founding
     pack: str

@@ -44,7 +44,7 @@ def with_building(state: SettlementState, rules: SettlementRules, key: str) -> S
     """A copy in which the building has just been paid for and begun."""
     turn = _scratch(copied(state), rules)
     option = next(option for option in construction(turn) if option.key == key)
-    option = repriced(turn, "build", None, charged(turn, option, rules.actions["build"].fee))
+    option = repriced(turn, "build", None, charged(turn, option, rules.actions["build"].cost))
     if option.blocked:
         raise Refusal(f"{option.label}: {option.blocked}.")
     turn.run(option.tasks)

@@ -36,6 +36,7 @@ def check_range(stat: Stat, value: int) -> None:
 class Found(Command):
     do: Literal["found"] = "found"
     undoable = False
+    log_group = "rulings"
     name: str
     faction: str | None = None
     figures: dict[str, int] = {}
@@ -57,6 +58,7 @@ class SetSheet(Command):
     """The GM sets any part of the settlement's sheet."""
 
     do: Literal["set_sheet"] = "set_sheet"
+    log_group = "rulings"
     name: str | None = None
     faction: str | None = None
     figures: dict[str, int] = {}
@@ -135,6 +137,7 @@ class BeginAtMission(Command):
     """Open at Step 6, for a table that has no mission to return from."""
 
     do: Literal["begin_at_mission"] = "begin_at_mission"
+    log_group = "rulings"
 
     def run(self, turn: Turn) -> None:
         turn.require_gm("begin the campaign")

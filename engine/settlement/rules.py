@@ -8,7 +8,7 @@ from pydantic import Field
 from engine.core import turn
 from engine.core.content import effects_in
 from engine.core.dice.rolling import Bonus
-from engine.core.effects import AnyEffect
+from engine.core.effects import AnyEffect, Effect
 from engine.core.pages import Ruling
 from engine.core.report import Tone
 from engine.core.tables import Table, TableRules
@@ -115,16 +115,6 @@ class Action(Frozen):
     quick: bool = False
     bond: bool = False
     once_a_phase: bool = False
-
-    @property
-    def takes_amount(self) -> bool:
-        """Whether any number can be typed in place of one from its menu."""
-        return self.menu == "scrap_lots"
-
-    @property
-    def fee(self) -> Cost:
-        """What taking it costs, whatever it is aimed at. Threads are paid for as they are mended instead."""
-        return {} if self.menu == "severed_threads" else self.cost
 
 
 class Refinement(Frozen):
@@ -275,3 +265,7 @@ class SettlementRules(TableRules):
 
 Position = turn.Position[SettlementState, SettlementRules]
 Turn = turn.Turn[SettlementState, SettlementRules]
+
+
+class SettlementEffect(Effect):
+    rulebook = "settlement"

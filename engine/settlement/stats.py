@@ -2,7 +2,7 @@
 
 from engine.core.dice.rolling import Bonus
 from engine.core.report import Changed, Tone
-from engine.core.tables import BONUSES
+from engine.core.tables import BONUSES, TableBonus
 from engine.settlement.rules import Position, Stat, Turn
 from engine.settlement.state import Pilot, Settlement
 from engine.settlement.systems.crossings import note_change
@@ -81,8 +81,8 @@ def _grit_check(position: Position, subject: int | None) -> list[Bonus]:
 
 
 BONUSES.update(
-    salvage=lambda position, _: [("Salvage", salvage_stat(position))],
-    technician=lambda position, _: [("Technician", position.state.settlement.technician)],
-    grit=_grit,
-    grit_check=_grit_check,
+    salvage=TableBonus(lambda position, _: [("Salvage", salvage_stat(position))]),
+    technician=TableBonus(lambda position, _: [("Technician", position.state.settlement.technician)]),
+    grit=TableBonus(_grit, of_pilot=True),
+    grit_check=TableBonus(_grit_check, of_pilot=True),
 )

@@ -20,7 +20,7 @@ from bot.campaigns.formats.export import Export
 from bot.campaigns.snapshot import STAGE_NUMBERS
 from bot.campaigns.undo import Replay
 from bot.interactions.clicks import CLICKS, FORMS
-from bot.views.campaign.log import KINDS
+from bot.views.campaign.log import GROUP_OF, GROUPS
 from engine.campaign.state import CampaignRules, State, load_campaign_rules
 from engine.core.effects import PROCEDURES, Effect
 from engine.core.questions import QUESTIONS
@@ -146,7 +146,7 @@ def keys():
     for name in ("asks", "aims", "costs", "dcs", "traits"):
         found[f"domains.{name}"] = sorted(domain_content.catalogues(rules.domains)[name])
     found["questions"], found["switches"] = sorted(QUESTIONS), sorted(SWITCHES)
-    found["log kinds"] = sorted(kind for kinds in KINDS.values() for kind in kinds)
+    found["log kinds"] = sorted(GROUP_OF)
     return found
 
 
@@ -176,7 +176,7 @@ def todays_names():
     found["Button"] = {"verb": Field("str"), "args": Field(["list", "str"])}
     numbers = {
         "stages": {stage.value: number for stage, number in STAGE_NUMBERS.items()},
-        "log groups": {name: number for number, name in enumerate(KINDS)},
+        "log groups": {name: number for number, name in enumerate(GROUPS.values())},
     }
     return Names(dict(sorted(found.items())), families, keys(), calls, numbers)
 

@@ -17,10 +17,11 @@ from bot.store.rows import Entry
 from bot.views.campaign.chronicle import chronicle as write_chronicle
 from bot.views.campaign.chronicle import file_name
 from bot.views.campaign.log import (
-    KINDS,
+    GROUPS,
     PAGE_ENTRIES,
     dice_tally,
     entries_page,
+    groups_in,
     kinds_in,
     ledger_page,
     money_of,
@@ -57,7 +58,9 @@ def _names(asking: Asking) -> list[str]:
 @app_commands.describe(
     view="What to show", phase="Only this phase or month", pilot="Only this pilot", kind="Only this kind"
 )
-@app_commands.autocomplete(pilot=suggests(_names), kind=suggests(lambda asking: kinds_in(asking.campaign)))
+@app_commands.autocomplete(
+    pilot=suggests(_names), kind=suggests(lambda asking: groups_in(asking.campaign).values())
+)
 @answered
 async def log(
     context: Context,
@@ -70,7 +73,8 @@ async def log(
     subject = ANY
     if pilot:
         subject = await context.work_out(lambda: match(pilot, everyone, everyone.__getitem__, "pilot"))
-    group = list(KINDS).index(match(kind, kinds_in(context.campaign), str, "kind of entry")) if kind else ANY
+    names = groups_in(context.campaign)
+    group = list(GROUPS).index(match(kind, names, names.__getitem__, "kind of entry")) if kind else ANY
     await show_log(context, view, ANY if phase is None else phase, subject, group, 0)
 
 
@@ -82,7 +86,7 @@ async def show_log(context: Context, view: View, phase: int, subject: int, group
         phase=None if phase == ANY else phase,
         subject=None if subject == ANY else subject,
         subject_name=campaign.state.name_of(subject),
-        kinds=None if group == ANY else list(KINDS.values())[group],
+        kinds=None if group == ANY else kinds_in(list(GROUPS)[group]),
         holding={"entries": "", "treasury": f'"stat":"{money_of(campaign)}"', "dice": '"kind":"rolled"'}[
             view
         ],

@@ -42,7 +42,7 @@ async def _question(context: Context) -> Screen:
         lambda: [first_page(with_name(campaign, section)) for section in sections], [last.entry]
     )
     buttons = [button("Confirm", route(campaign, "undo", last.handle, 0, _shown(campaign)), DANGER)]
-    if context.actor.gm and (last.report.rolls or last.entry.kind == "generate_offers"):
+    if context.actor.gm and (last.report.rolls or last.replay.request.command.draws):
         buttons.append(button("Reroll it", route(campaign, "undo", last.handle, 1, _shown(campaign))))
     # The question goes beside its buttons, since a long result would push it off a phone's screen.
     return Screen([*pack([question, *results])[0][1:], question], [buttons])

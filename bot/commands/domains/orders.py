@@ -9,7 +9,7 @@ from bot.interactions.clicks import on_click, on_form
 from bot.interactions.confirming import confirm
 from bot.interactions.context import Context, Panel
 from bot.interactions.guard import answered
-from bot.interactions.lookups import Name
+from bot.interactions.lookups import IN_ONE_WORLD, Name
 from bot.views.common.forms import form, text_field
 from bot.views.common.prompts import commanded, signed_by
 from bot.views.common.screen import Screen, route
@@ -51,7 +51,7 @@ def _own_panel(context: Context) -> Screen:
     )
 
 
-@app_commands.command(description="Give your domain's secret orders for the month")
+@app_commands.command(description="Give your domain's secret orders for the month", extras=IN_ONE_WORLD)
 @app_commands.describe(domain="Whose, if you rule several or are the GM")
 @app_commands.autocomplete(domain=own_domains)
 @answered

@@ -9,7 +9,7 @@ from bot.commands.domains.lookups import any_domain, domain_in, find_world, open
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
-from bot.interactions.lookups import Name
+from bot.interactions.lookups import IN_ONE_WORLD, Name
 from bot.store.journal import Filter
 from bot.views.common.embeds import card
 from bot.views.common.screen import Screen, route
@@ -34,7 +34,8 @@ ASKERS_OWN = 0
 
 
 @app_commands.command(
-    description="Show your domain: its stores, sites, people and what it knows of the others"
+    description="Show your domain: its stores, sites, people and what it knows of the others",
+    extras=IN_ONE_WORLD,
 )
 @app_commands.describe(name="Another domain. Unless you are the GM, this shows what you know of it")
 @app_commands.autocomplete(name=any_domain)
@@ -169,7 +170,9 @@ async def _map(context: Context, domain: int, mode: Mode, centre: str | None) ->
 
 
 @app_commands.command(
-    name="map", description="Draw the map as your domain believes it. The GM sees the truth"
+    name="map",
+    description="Draw the map as your domain believes it. The GM sees the truth",
+    extras=IN_ONE_WORLD,
 )
 @app_commands.describe(
     hex="Centre on this hex and describe it, such as C4", domain="GM: see it as this domain does"

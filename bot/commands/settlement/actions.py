@@ -28,6 +28,7 @@ from engine.core.questions import Option
 from engine.settlement.pilots.gear import HandleGear, gear_options
 from engine.settlement.pilots.pilots import find_pilot
 from engine.settlement.state import Pilot, Stage
+from engine.settlement.steps.action_menus import menu_of
 from engine.settlement.steps.actions import Act, Pass, closed, require_actions, targets
 from engine.settlement.steps.stages import require_stage
 
@@ -96,7 +97,7 @@ async def action(
         if dice and options:
             raise Refusal(f"Say what {rule.name} is for with the target option, then give the dice.")
         await _pick(context, actor, key)
-    elif rule.takes_amount and target.strip().isdecimal():
+    elif menu_of(rule).takes_amount and target.strip().isdecimal():
         await context.play(Act(pilot=actor.id, action=key, target=_amount(target)), dice)
     else:
         chosen = await context.work_out(lambda: find_option(target, options, f"choice for {rule.name}"))

@@ -13,69 +13,62 @@ from bot.views.common.screen import Row, Screen, button, choice, route, select
 from bot.views.common.status import period
 from bot.views.common.text import clip, escape, width
 from engine.core.names import number, signed
-from engine.core.report import Actor, Changed, Heading, Line, Note, Report, Rolled, Section
+from engine.core.report import Actor, Changed, Heading, Line, LogGroup, Note, Report, Rolled, Section
 from engine.core.saved import decode
+from engine.core.turn import Command
 
 PAGE_ENTRIES = 6
 ENTRY_TEXT = 560
 TALLY_ROWS = 10
 
-_SETTLEMENT_KINDS: dict[str, tuple[str, ...]] = {
-    "Returns and salvage": ("return", "salvage"),
-    "Upkeep": ("upkeep",),
-    "Events and stories": ("event", "settle_story"),
-    "Actions": ("act", "pass"),
-    "Gear": ("gear",),
-    "Pilot care": ("care", "pay_exchange", "allow_bargains"),
-    "Votes and answers": ("answer", "close_vote", "recount", "reconsider"),
-    "Missions": (
-        *("generate_offers", "write_offer", "amend_offer", "remove_offer"),
-        *("open_vote", "withdraw_offers", "embark"),
-    ),
+_SETTLEMENT_GROUPS: dict[LogGroup, str] = {
+    "returns": "Returns and salvage",
+    "upkeep": "Upkeep",
+    "events": "Events and stories",
+    "actions": "Actions",
+    "gear": "Gear",
+    "care": "Pilot care",
+    "answers": "Votes and answers",
+    "missions": "Missions",
 }
-_DOMAIN_KINDS: dict[str, tuple[str, ...]] = {
-    "Months": ("resolve_month", "call_time", "choose_stance", "choose_front"),
-    "Orders": ("give_order", "amend_order", "cancel_order", "set_ready", "call_steward"),
-    "Affairs of state": ("answer_proposal", "end_pact", "manage", "open_diplomacy", "set_doctrine"),
+_DOMAIN_GROUPS: dict[LogGroup, str] = {
+    "months": "Months",
+    "orders": "Orders",
+    "affairs": "Affairs of state",
 }
-KINDS: dict[str, tuple[str, ...]] = {
-    **_SETTLEMENT_KINDS,
-    **_DOMAIN_KINDS,
-    "Roster and seats": (
-        *("add_pilot", "hand_pilot", "retire", "recast", "leave", "seat"),
-        *("found_domain", "set_ruler", "remove_domain"),
-    ),
-    "GM rulings": (
-        *("found", "begin_at_mission", "set_sheet", "set_pilot_stat", "set_item", "give_loot", "add_injury"),
-        *("copy_settlement", "copy_milestones", "copy_pilot"),
-        *("edit_list", "move_on", "skip", "reopen", "override", "end_campaign", "setting", "roll"),
-        *("found_world", "remake_world", "set_figure", "grant", "rename", "set_hex", "edit_world_list"),
-        *(
-            "enter_action",
-            "set_result",
-            "give_leave",
-            "reopen_orders",
-            "turn_on_domains",
-            "found_both",
-            "add_pack",
-            "remove_pack",
-            "set_switch",
-            "found_with_pack",
-        ),
-    ),
-    "Deadlines": ("lapse", "reminder"),
-    "Undo": ("undo",),
+GROUPS: dict[LogGroup, str] = {
+    **_SETTLEMENT_GROUPS,
+    **_DOMAIN_GROUPS,
+    "roster": "Roster and seats",
+    "rulings": "GM rulings",
+    "deadlines": "Deadlines",
+    "undo": "Undo",
 }
+"""A posted button holds one by its place here, so add only at the end."""
+GROUP_OF: dict[str, LogGroup] = {
+    **{tag: command.log_group for tag, command in Command.kinds.items()},
+    # These entries come from no command of the engine.
+    "seat": "roster",
+    "setting": "rulings",
+    "roll": "rulings",
+    "reminder": "deadlines",
+    "undo": "undo",
+}
+"""By an entry's kind."""
 
 
-def kinds_in(campaign: Snapshot | None) -> list[str]:
+def groups_in(campaign: Snapshot | None) -> dict[LogGroup, str]:
     """Without those of a rulebook that the campaign does not play."""
     state = campaign.state if campaign else None
     unplayed = [
-        *({} if state and state.home else _SETTLEMENT_KINDS),
-        *({} if state and state.domains else _DOMAIN_KINDS),
+        *({} if state and state.home else _SETTLEMENT_GROUPS),
+        *({} if state and state.domains else _DOMAIN_GROUPS),
     ]
-    return [kind for kind in KINDS if kind not in unplayed]
+    return {group: name for group, name in GROUPS.items() if group not in unplayed}
+
+
+def kinds_in(group: LogGroup) -> tuple[str, ...]:
+    return tuple(kind for kind in GROUP_OF if GROUP_OF[kind] == group)
 
 
 def money_of(campaign: Snapshot) -> str:
@@ -89,7 +82,7 @@ def visible(report: Report, viewer: Actor) -> list[Section]:
 
 
 def byline(campaign: Snapshot, entry: Entry, report: Report) -> str:
-    if entry.kind == "choose_stance" and report.month:
+    if report.month and (command := Command.kinds.get(entry.kind)) and command.anonymous:
         # The last choice of a battle brings the month's public news, and who fought is a secret.
         return f"{period(campaign, entry.phase)} · a commander"
     return f"{period(campaign, entry.phase)} · {who_acted(campaign, report, entry.seat)}"
@@ -110,7 +103,7 @@ def _brief(campaign: Snapshot, entry: Entry, sections: list[Section]) -> tuple[l
     for index, section in enumerate(sections):
         if index:
             lines.append(f"**{clip(escape(title_of(campaign, section)), 150)}**")
-        if section.flavour and entry.kind in KINDS["GM rulings"]:
+        if section.flavour and GROUP_OF.get(entry.kind) == "rulings":
             lines.append(f"*{escape(section.flavour)}*")
         # Under headings are lists, such as a briefing. The log keeps to the dice and the changes.
         listed = any(isinstance(line, Heading) for line in section.lines)

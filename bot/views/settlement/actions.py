@@ -12,6 +12,7 @@ from engine.settlement.costs import price_tag
 from engine.settlement.pages.sheets import dossier
 from engine.settlement.pilots.gear import gear_options
 from engine.settlement.state import Pilot
+from engine.settlement.steps.action_menus import menu_of
 from engine.settlement.steps.actions import actions_left, obstacle, targets
 
 WITH_BOND = "+bond"
@@ -89,7 +90,7 @@ def target_panel(campaign: Snapshot, pilot: Pilot, key: str, page: int = 0) -> S
         page,
         lambda to: route(campaign, "act", pilot.id, left, key, to),
     )
-    if action.takes_amount and len(options) < campaign.state.settlement.scrap:
+    if menu_of(action).takes_amount and len(options) < campaign.state.settlement.scrap:
         arrows.append(button("Another amount", route(campaign, "amount", pilot.id, left, key)))
     return Screen([embed], [menu, [button("Back", route(campaign, "actions", pilot.id)), *arrows]])
 

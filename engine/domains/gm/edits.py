@@ -1,13 +1,13 @@
 """The GM's corrections to the world: its numbers, names, hexes and domains."""
 
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from engine.core.errors import Refusal
 from engine.core.names import REASON_LIMIT, clean, clean_reason, fold, number
-from engine.core.report import Audience, Changed
+from engine.core.report import Audience, Changed, LogGroup
 from engine.domains import people
 from engine.domains.founding import unused_domain_name
 from engine.domains.gm.editable import Editable, find_target
@@ -128,6 +128,7 @@ def figures(rules: DomainRules, it: Editable) -> dict[str, Figure]:
 class Edit(DomainCommand):
     """A change that only the GM can make. It is told to those who could know of it."""
 
+    log_group: ClassVar[LogGroup] = "rulings"
     reason: str = ""
 
     def announce(self, turn: Turn, title: str, audience: Audience) -> None:
@@ -297,6 +298,7 @@ class SetHex(Edit):
 
 class RemoveDomain(Edit):
     do: Literal["remove_domain"] = "remove_domain"
+    log_group = "roster"
     domain: int
 
     def act(self, turn: Turn) -> None:

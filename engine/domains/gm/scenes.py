@@ -65,6 +65,7 @@ def read_amounts(rules: DomainRules, text: str) -> Amounts:
 
 class EnterAction(SheetCommand):
     do: Literal["enter_action"] = "enter_action"
+    log_group = "rulings"
     what: str
     lead: int = 0
     dc: int | None = None
@@ -105,6 +106,7 @@ class EnterAction(SheetCommand):
 
 class GiveLeave(SheetCommand):
     do: Literal["give_leave"] = "give_leave"
+    log_group = "rulings"
     key: str
     allowed: bool
     digest: int | None = None
@@ -132,6 +134,7 @@ class SetResult(DomainCommand):
     """Fix one check of an order in place of its roll, or with no grade leave it to the dice again."""
 
     do: Literal["set_result"] = "set_result"
+    log_group = "rulings"
     domain: int
     key: str
     check: str | None = None

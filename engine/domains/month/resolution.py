@@ -234,6 +234,7 @@ def _fight_and_finish(month: Month) -> None:
 class ResolveMonth(DomainCommand):
     do: Literal["resolve_month"] = "resolve_month"
     locks_orders = True
+    log_group = "months"
 
     def act(self, turn: Turn) -> None:
         turn.require_gm("resolve the month")
@@ -264,6 +265,7 @@ class CallTime(DomainCommand):
     """The month's deadline has passed."""
 
     do: Literal["call_time"] = "call_time"
+    log_group = "months"
 
     def act(self, turn: Turn) -> None:
         turn.require_gm("call time")
@@ -283,6 +285,7 @@ class CallTime(DomainCommand):
 
 class ReopenOrders(DomainCommand):
     do: Literal["reopen_orders"] = "reopen_orders"
+    log_group = "rulings"
     reason: str = ""
 
     def act(self, turn: Turn) -> None:

@@ -233,6 +233,7 @@ def _tell_both(turn: Turn, one: Domain, other: Domain, title: str, news: str = "
 
 class AnswerProposal(RulerCommand):
     do: Literal["answer_proposal"] = "answer_proposal"
+    log_group = "affairs"
     sender: int
     pact: Pact
     accept: bool
@@ -253,6 +254,7 @@ class AnswerProposal(RulerCommand):
 
 class EndPact(RulerCommand):
     do: Literal["end_pact"] = "end_pact"
+    log_group = "affairs"
     other: int
     pact: Literal["alliance", "trade"]
 

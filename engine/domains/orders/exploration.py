@@ -174,7 +174,7 @@ def _party(attempt: Attempt) -> list[Victim]:
     return attempt.party
 
 
-@procedure("each_suffers", anywhere=True)
+@procedure("each_suffers", anywhere=True, rolls_for_each=True)
 def each_suffers(attempt: Attempt, task: Task, table: str) -> list[Task]:
     return [Task(RollOn(table=table, label=each.name), target=n) for n, each in enumerate(_party(attempt))]
 

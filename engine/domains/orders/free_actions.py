@@ -201,6 +201,7 @@ AFFAIRS = {
 
 class Manage(RulerCommand):
     do: Literal["manage"] = "manage"
+    log_group = "affairs"
     affair: str
     first: str
     second: str = ""

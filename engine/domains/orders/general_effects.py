@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Literal
 
 from engine.core.dice.notation import pretty
-from engine.core.effects import Amount, Effect, Task
+from engine.core.effects import Amount, Task
 from engine.core.names import signed
 from engine.domains.month.attempt import Attempt
-from engine.domains.rules import DomainRules
+from engine.domains.rules import DomainEffect, DomainRules
 
 
-class Gain(Effect):
+class Gain(DomainEffect):
     """Add to a domain's gp, population, Trouble or a resource, or with a negative amount take from it."""
 
     do: Literal["gain"] = "gain"
@@ -48,7 +48,7 @@ class Gain(Effect):
         yield "amounts", self.what
 
 
-class News(Effect):
+class News(DomainEffect):
     """A line of the month's public news, in which {domain} and {rival} are their names."""
 
     do: Literal["news"] = "news"

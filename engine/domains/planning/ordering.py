@@ -144,6 +144,7 @@ def write_order(turn: Turn, plan: Plan, words: dict[str, str], standing: bool = 
 
 class GiveOrder(SheetCommand):
     do: Literal["give_order"] = "give_order"
+    log_group = "orders"
     kind: str
     lead: int
     picks: list[str] = []
@@ -192,6 +193,7 @@ def plan_from(sight: Sight, kind: str, lead: int, picks: list[str]) -> Plan:
 
 class AmendOrder(SheetCommand):
     do: Literal["amend_order"] = "amend_order"
+    log_group = "orders"
     key: str
     standing: bool | None = None
     helpers: list[int] | None = None
@@ -211,6 +213,7 @@ class AmendOrder(SheetCommand):
 
 class CancelOrder(SheetCommand):
     do: Literal["cancel_order"] = "cancel_order"
+    log_group = "orders"
     key: str
 
     def edit(self, turn: Turn, sight: Sight) -> tuple[Sheet, str]:
@@ -222,6 +225,7 @@ class CancelOrder(SheetCommand):
 
 class SetReady(SheetCommand):
     do: Literal["set_ready"] = "set_ready"
+    log_group = "orders"
     ready: bool = True
 
     def edit(self, turn: Turn, sight: Sight) -> tuple[Sheet, str]:

@@ -27,7 +27,7 @@ from engine.packs.schema import About, field_names
 from engine.settlement import content as settlement
 from engine.settlement.founding import sample
 from engine.settlement.pages import reference as settlement_pages
-from engine.settlement.steps.action_menus import MENUS
+from engine.settlement.steps.action_menus import menu_of
 from engine.settlement.systems.figures import SHEET_FIELDS
 
 CLOSED = (("refinements",), ("domains", "resources"), ("domains", "terrains"))
@@ -177,10 +177,8 @@ def _inconsistent(rules: CampaignRules) -> Iterator[tuple[Path, str]]:
             yield ("buildings", key, "needs"), f"{rules.buildings[key].name} needs itself, in the end"
     for key, action in rules.actions.items():
         usual = load_campaign_rules().actions.get(key)
-        if (
-            action.menu
-            and MENUS[action.menu].own_action_only
-            and (not usual or usual.menu != action.menu or not action.building)
+        if menu_of(action).own_action_only and (
+            not usual or usual.menu != action.menu or not action.building
         ):
             yield ("actions", key, "menu"), f"{action.menu} works only in the action that it was made for"
     for prefix, rulebook in (((), rules), (("domains",), rules.domains)):

@@ -65,7 +65,7 @@ def _bad_arguments(call: Call, examples: list[Call], rules: CampaignRules) -> st
             least = min(1, *(int(each) for each in usual))
             if not isinstance(given, int) or not least <= given <= 10_000:
                 return f"{call.name} takes a whole number from {least} to 10,000"
-        elif given not in (rules.domains.tables if call.name == "each_suffers" else usual):
+        elif given not in (rules.domains.tables if PROCEDURES[call.name].rolls_for_each else usual):
             return f"{call.name} takes {listing(map(str, usual), 'or')}"
     return ""
 
@@ -97,9 +97,8 @@ def _bad_vote(vote: Vote) -> str:
 
 def misplaced_effects(rules: CampaignRules) -> Found:
     for path, effect in placed(rules):
-        home = type(effect).__module__.split(".")[1]
-        if home not in ("core", _rulebook_of(path)):
-            yield path, f"“{effect.do}” is an effect of the {home} rules, and does not work here"
+        if effect.rulebook not in ("", _rulebook_of(path)):
+            yield path, f"“{effect.do}” is an effect of the {effect.rulebook} rules, and does not work here"
         elif isinstance(effect, Grant) and effect.stat not in (known := (*MODIFIED, *rules.pilot_stats)):
             yield path, f"nothing is modified by “{effect.stat}”.{nearest(effect.stat, known)}"
         elif isinstance(effect, Call):

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from engine.core.content import placed
 from engine.core.dice.notation import count_dice
 from engine.core.dice.odds import MAX_TOTALS, TooManyTotals, distribution
-from engine.core.effects import Call, Effect
+from engine.core.effects import PROCEDURES, Call, Effect
 from engine.core.errors import Refusal
 from engine.core.names import listing
 from engine.core.tables import RollOn, Table
@@ -25,7 +25,6 @@ MAX_DICE = 500
 CROWD = 10
 """How many pilots, or soldiers, an effect on each of them is counted for."""
 MOST_CHAINED = 20
-VOTING_CALLS = ("lose_building", "meet_merchant")
 GENERATIONS, NEGLIGIBLE = 40, 1e-6
 """A loop is endless if more rolls than this are still to be made, on average, after so many rounds."""
 
@@ -95,15 +94,15 @@ def _put_off(effect: Effect) -> list[Effect]:
 
 
 def _is_vote(effect: Effect) -> bool:
-    return isinstance(effect, Vote | Ask) or (isinstance(effect, Call) and effect.name in VOTING_CALLS)
+    return isinstance(effect, Vote | Ask) or (isinstance(effect, Call) and PROCEDURES[effect.name].opens_vote)
 
 
 def _rolled_on(effect: Effect) -> tuple[str, int] | None:
     if isinstance(effect, RollOn):
         return effect.table, 1
-    return (
-        (str(effect.args[0]), CROWD) if isinstance(effect, Call) and effect.name == "each_suffers" else None
-    )
+    if isinstance(effect, Call) and PROCEDURES[effect.name].rolls_for_each:
+        return str(effect.args[0]), CROWD
+    return None
 
 
 def _rolls(effects: list[Effect], pilots: int, times: int = 1) -> Iterator[tuple[str, int]]:

@@ -15,7 +15,7 @@ from engine.packs.problems import Path, nearest
 from engine.settlement.gm.lists import HAPPENED, LISTS
 from engine.settlement.measures import MEASURES, YES_OR_NO, is_of_pilot, measure_name
 from engine.settlement.rules import SettlementRules
-from engine.settlement.steps.action_menus import MENUS
+from engine.settlement.steps.action_menus import menu_of
 from engine.settlement.systems.asking import Ask
 from engine.settlement.systems.bonuses import MERCHANT
 from engine.settlement.systems.conditions import tested
@@ -95,7 +95,7 @@ def _bad_starts(rules: SettlementRules) -> Found:
 def _idle_prices(rules: SettlementRules) -> Found:
     for key, entry in rules.entries.items():
         for action in (rules.actions[each] for each in entry.prices if each != MERCHANT):
-            if not action.cost.get("credits") and not (action.menu and MENUS[action.menu].priced):
+            if not action.cost.get("credits") and not menu_of(action).priced:
                 yield ("entries", key, "prices"), f"{action.name} costs no Credits, so it has no price"
 
 

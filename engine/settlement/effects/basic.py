@@ -13,7 +13,7 @@ from engine.core.state import Prompt
 from engine.core.tables import PACK_GONE
 from engine.settlement.costs import option_for
 from engine.settlement.measures import is_measure, is_of_pilot, measure, measure_name
-from engine.settlement.rules import Choice, Position, SettlementRules, Turn
+from engine.settlement.rules import Choice, Position, SettlementEffect, SettlementRules, Turn
 from engine.settlement.state import Injury, Item, ItemKind, Modifier, Pilot, Severity
 from engine.settlement.stats import change, change_pilot
 from engine.settlement.systems.conditions import holds, tested, worded
@@ -61,7 +61,7 @@ def room_for_vote(turn: Turn, title: str) -> bool:
     return True
 
 
-class Change(Effect):
+class Change(SettlementEffect):
     """Change a stat of the settlement, or of the subject when it is a pilot's stat."""
 
     do: Literal["change"] = "change"
@@ -124,7 +124,7 @@ def for_pilots(turn: Turn, effects: list[Effect], pilots: list[Pilot], source: s
     return (task for pilot in pilots for task in tasks(effects, pilot.id, source=source))
 
 
-class EachPilot(Effect):
+class EachPilot(SettlementEffect):
     """The dead and the Corrupted are passed over."""
 
     do: Literal["each_pilot"] = "each_pilot"
@@ -137,7 +137,7 @@ class EachPilot(Effect):
         return f"{describe(self.effects, rules)} for each pilot"
 
 
-class RandomPilot(Effect):
+class RandomPilot(SettlementEffect):
     do: Literal["random_pilot"] = "random_pilot"
     effects: list[AnyEffect]
 
@@ -154,7 +154,7 @@ class RandomPilot(Effect):
         return f"{describe(self.effects, rules)} for one random pilot"
 
 
-class If(Effect):
+class If(SettlementEffect):
     """Tests figures, lists, the report's answers and counts. A building or an entry that is had is 1."""
 
     do: Literal["if"] = "if"
@@ -190,7 +190,7 @@ class If(Effect):
         return (("measures", key) for key in tested(self))
 
 
-class Grant(Effect):
+class Grant(SettlementEffect):
     """A modifier for the subject, or for everyone when `shared`. Its text may hold {amount} or {size}."""
 
     do: Literal["modifier"] = "modifier"
@@ -228,7 +228,7 @@ class Grant(Effect):
         return self.text.replace("{amount}", with_sign).replace("{size}", str(amount))
 
 
-class LoseIncome(Effect):
+class LoseIncome(SettlementEffect):
     do: Literal["lose_income"] = "lose_income"
     amount: int
 
@@ -243,7 +243,7 @@ class LoseIncome(Effect):
         return f"{number(-self.amount)} Credits of income for {rules.numbers.lost_income_phases} phases"
 
 
-class Give(Effect):
+class Give(SettlementEffect):
     """An item from the catalogue, into the pool, vault or stores."""
 
     do: Literal["give"] = "give"
@@ -260,7 +260,7 @@ class Give(Effect):
         yield "items", self.item
 
 
-class GiveUnique(Effect):
+class GiveUnique(SettlementEffect):
     """An item that the GM has made up."""
 
     do: Literal["give_unique"] = "give_unique"
@@ -284,7 +284,7 @@ def _store(turn: Turn, key: str, name: str, kind: ItemKind, text: str, cards: in
     turn.say(f"{name} ({text})" if text else name, f"Into the {PLACES[kind]}")
 
 
-class Injure(Effect):
+class Injure(SettlementEffect):
     do: Literal["injure"] = "injure"
     needs_pilot = True
     severity: Severity
@@ -306,7 +306,7 @@ class Injure(Effect):
         return f"a {self.severity.title()} Injury"
 
 
-class Heal(Effect):
+class Heal(SettlementEffect):
     """Remove the targeted injury, or else the oldest of this severity. With `to`, regrade it instead."""
 
     do: Literal["heal"] = "heal"
@@ -330,7 +330,7 @@ class Heal(Effect):
         return f"a {self.severity.title()} Injury {f'becomes {self.to.title()}' if self.to else 'heals'}"
 
 
-class Mutate(Effect):
+class Mutate(SettlementEffect):
     do: Literal["mutate"] = "mutate"
     needs_pilot = True
     name: str
@@ -343,7 +343,7 @@ class Mutate(Effect):
         return self.name
 
 
-class Story(Effect):
+class Story(SettlementEffect):
     """Something for the GM to decide. It stays listed until they settle it."""
 
     do: Literal["story"] = "story"
@@ -359,7 +359,7 @@ class Story(Effect):
         return f"{self.title} (for the GM to tell)"
 
 
-class Vote(Effect):
+class Vote(SettlementEffect):
     """The phase waits while the players choose. {name} in the title is the subject's name."""
 
     do: Literal["vote"] = "vote"

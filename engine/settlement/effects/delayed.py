@@ -5,12 +5,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from engine.core.effects import AnyEffect, Effect, Task, describe, later, procedure, tasks
+from engine.core.effects import AnyEffect, Task, describe, later, procedure, tasks
 from engine.core.names import counted, listing, signed
 from engine.core.report import Tone
 from engine.core.tables import PACK_GONE
 from engine.settlement.effects.basic import add_modifier
-from engine.settlement.rules import SettlementRules, Turn
+from engine.settlement.rules import SettlementEffect, SettlementRules, Turn
 from engine.settlement.state import Delayed, Modifier
 from engine.settlement.steps.offers import add_offer, gm_offers
 
@@ -19,7 +19,7 @@ ROOM_FOR_AN_OMEN = 5000
 """With fewer effects than this left to a command, those that are due wait, so that none is cut short."""
 
 
-class Later(Effect):
+class Later(SettlementEffect):
     """Comes back after the event of a later phase, with its own title."""
 
     do: Literal["later"] = "later"
@@ -58,7 +58,7 @@ def recall_omens(turn: Turn, task: Task) -> Iterator[Task]:
         yield later(recall_omens)
 
 
-class Income(Effect):
+class Income(SettlementEffect):
     """More Credits of income for some phases, or less."""
 
     do: Literal["income"] = "income"
@@ -77,7 +77,7 @@ class Income(Effect):
         return f"{signed(self.amount)} Credits of income for {counted(self.phases, 'phase')}"
 
 
-class OfferMission(Effect):
+class OfferMission(SettlementEffect):
     """A mission among this phase's offers, with its difficulty's usual reward and any `bonus`."""
 
     do: Literal["mission"] = "mission"

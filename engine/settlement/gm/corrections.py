@@ -1,10 +1,11 @@
 """The GM's corrections to pilots and stores."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from engine.core.effects import Effect, Task, tasks
 from engine.core.errors import Refusal
 from engine.core.names import clean, clean_reason
+from engine.core.report import LogGroup
 from engine.core.turn import Command
 from engine.settlement.effects.basic import Injure
 from engine.settlement.effects.loot_lists import EXAMPLE, read_effects
@@ -22,6 +23,7 @@ MAX_UPGRADES = 100
 class Correction(Command):
     """A change that only the GM can make, announced with its reason."""
 
+    log_group: ClassVar[LogGroup] = "rulings"
     reason: str = ""
 
     def announce(self, turn: Turn, title: str, pilot: Pilot | None = None, seat: int | None = None) -> None:

@@ -107,6 +107,7 @@ class CopySettlement(Command):
     """Sets the figures that are named, and adds to each list."""
 
     do: Literal["copy_settlement"] = "copy_settlement"
+    log_group = "rulings"
     figures: str = ""
     stores: str = ""
     fallen: str = ""
@@ -127,6 +128,7 @@ class CopySettlement(Command):
 
 class CopyMilestones(Command):
     do: Literal["copy_milestones"] = "copy_milestones"
+    log_group = "rulings"
     earned: list[str]
 
     def run(self, turn: Turn) -> None:
@@ -142,6 +144,7 @@ class CopyPilot(Command):
     """Sets the figures that are named, and adds to each list."""
 
     do: Literal["copy_pilot"] = "copy_pilot"
+    log_group = "rulings"
     pilot: int
     figures: str = ""
     injuries: str = ""

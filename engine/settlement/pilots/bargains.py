@@ -116,6 +116,7 @@ def refuse_bargains(turn: Turn, task: Task) -> None:
 
 class AllowBargains(Command):
     do: Literal["allow_bargains"] = "allow_bargains"
+    log_group = "care"
     pilot: int
     offer: bool
 
@@ -130,6 +131,7 @@ class AllowBargains(Command):
 
 class PayExchange(Command):
     do: Literal["pay_exchange"] = "pay_exchange"
+    log_group = "care"
     pilot: int
     amount: int | None = None
     """All that is owed, unless given."""

@@ -106,6 +106,7 @@ def toggle_loan(turn: Turn, task: Task, key: str) -> None:
 
 class HandleGear(Command):
     do: Literal["gear"] = "gear"
+    log_group = "gear"
     pilot: int
     option: str
 

@@ -68,6 +68,7 @@ def pilot_factions(position: Position) -> dict[str, Faction]:
 
 class AddPilot(Command):
     do: Literal["add_pilot"] = "add_pilot"
+    log_group = "roster"
     joins = True
     name: str
     seat: int

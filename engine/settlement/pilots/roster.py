@@ -13,6 +13,7 @@ from engine.settlement.rules import Turn
 
 class HandPilot(Correction):
     do: Literal["hand_pilot"] = "hand_pilot"
+    log_group = "roster"
     pilot: int
     seat: int
 
@@ -31,6 +32,7 @@ class HandPilot(Correction):
 
 class Retire(Correction):
     do: Literal["retire"] = "retire"
+    log_group = "roster"
     pilot: int
 
     def run(self, turn: Turn) -> None:
@@ -44,6 +46,7 @@ class Recast(Correction):
     """Change a pilot's name or faction."""
 
     do: Literal["recast"] = "recast"
+    log_group = "roster"
     pilot: int
     name: str | None = None
     faction: str | None = None
@@ -68,6 +71,7 @@ class Leave(Command):
 
     do: Literal["leave"] = "leave"
     undoable = False
+    log_group = "roster"
     leaves = True
     seat: int
 

@@ -33,9 +33,14 @@ class Menu(NamedTuple):
     """It lists every item or building, which a pack can make long."""
     own_action_only: bool = False
     """A pack may not give it to another action."""
+    takes_amount: bool = False
+    """Any number can be typed in place of one of its choices."""
+    pays_later: bool = False
+    """The action's cost is paid by its effects, and not on choosing."""
 
 
 MENUS: Registry[Menu] = Registry()
+NO_MENU = Menu(lambda position, pilot, action: iter([Option("", action.name)]))
 
 
 def menu(name: str, **facts: bool) -> Callable[[Lister], Lister]:
@@ -44,6 +49,10 @@ def menu(name: str, **facts: bool) -> Callable[[Lister], Lister]:
         return lister
 
     return register
+
+
+def menu_of(action: Action) -> Menu:
+    return MENUS[action.menu] if action.menu else NO_MENU
 
 
 @menu("skills")
@@ -143,7 +152,7 @@ def shards(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]
         yield priced(position, key, refinement.name, {key: 1} | refinement.cost, then, detail, "", warning)
 
 
-@menu("severed_threads", aimed=True, own_action_only=True)
+@menu("severed_threads", aimed=True, pays_later=True, own_action_only=True)
 def severed_threads(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for count in range(pilot.threads, 0, -1):
         days = count * position.rules.numbers.days_per_thread
@@ -213,7 +222,7 @@ def for_sale(position: Position, pilot: Pilot, action: Action) -> Iterator[Optio
     return trade.purchases(position, position.rules.numbers.market_markup)
 
 
-@menu("scrap_lots")
+@menu("scrap_lots", takes_amount=True)
 def scrap_lots(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     return trade.scrap_sales(position, position.rules.numbers.market_scrap_price)
 

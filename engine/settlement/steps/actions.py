@@ -15,7 +15,7 @@ from engine.settlement.measures import has_building
 from engine.settlement.pilots.pilots import own_pilot, require_sound
 from engine.settlement.rules import Position, Turn
 from engine.settlement.state import Pilot, Stage
-from engine.settlement.steps.action_menus import MENUS
+from engine.settlement.steps.action_menus import menu_of
 from engine.settlement.steps.progress import end_step
 from engine.settlement.steps.stages import require_stage
 from engine.settlement.steps.upkeep import check_debt, count_solvency
@@ -33,12 +33,10 @@ def actions_left(position: Position, seat: int | None) -> int:
 def targets(position: Position, pilot: Pilot, key: str, typed: str = "") -> Iterator[Option]:
     """What the action can be aimed at. One that needs no aim has a single option with an empty key."""
     action = position.rules.actions[key]
-    options: Iterable[Option] = (
-        MENUS[action.menu].options(position, pilot, action) if action.menu else [Option("", action.name)]
-    )
-    if action.takes_amount and re.fullmatch(r"[1-9][0-9]{0,9}", typed):
+    options: Iterable[Option] = menu_of(action).options(position, pilot, action)
+    if menu_of(action).takes_amount and re.fullmatch(r"[1-9][0-9]{0,9}", typed):
         options = [*options, scrap_sale(position, int(typed), position.rules.numbers.market_scrap_price)]
-    fee = action.fee
+    fee = {} if menu_of(action).pays_later else action.cost
     billed = (charged(position, option, fee) if fee else option for option in options)
     if pilot.entries or position.state.settlement.entries:
         return (repriced(position, key, pilot.id, option) for option in billed)
@@ -96,6 +94,7 @@ def spend_action(turn: Turn, pilot_id: int, expected: int | None) -> Pilot:
 
 class Act(Command):
     do: Literal["act"] = "act"
+    log_group = "actions"
     pilot: int
     action: str
     target: str = ""
@@ -136,6 +135,7 @@ class Pass(Command):
     """Give up the actions that are left."""
 
     do: Literal["pass"] = "pass"
+    log_group = "actions"
     pilot: int
     left: int | None = None
 

@@ -20,6 +20,7 @@ class Care(Command):
     """Rolls recoveries, then each Grit trigger in the printed order, then bargains; each in roster order."""
 
     do: Literal["care"] = "care"
+    log_group = "care"
 
     def run(self, turn: Turn) -> None:
         require_stage(turn, Stage.CARE)

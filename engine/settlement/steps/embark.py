@@ -89,6 +89,7 @@ class Reconsider(Command):
     """Take back a pilot's answer on deploying, so that it is asked again."""
 
     do: Literal["reconsider"] = "reconsider"
+    log_group = "answers"
     pilot: int
 
     def run(self, turn: Turn) -> None:
@@ -123,6 +124,7 @@ class Embark(Command):
     """The GM sends the crew out without waiting for every answer, or in spite of a warning."""
 
     do: Literal["embark"] = "embark"
+    log_group = "missions"
 
     def run(self, turn: Turn) -> None:
         turn.require_gm("send the crew out")

@@ -23,13 +23,14 @@ from engine.settlement.trade import odd_lots, purchases, scrap_sales
 
 class Event(Command):
     do: Literal["event"] = "event"
+    log_group = "events"
 
     def run(self, turn: Turn) -> None:
         require_stage(turn, Stage.EVENT)
         turn.run([Task(RollOn(table="event")), later(recall_omens), *end_step(Stage.ACTIONS)])
 
 
-@procedure("lose_building", anywhere=True)
+@procedure("lose_building", anywhere=True, opens_vote=True)
 def lose_building(turn: Turn, task: Task) -> list[Task]:
     buildings = turn.state.settlement.buildings
     if len(buildings) > 1:
@@ -53,7 +54,7 @@ def _ruins(position: Position, prompt: Prompt) -> Iterator[Option]:
         yield Option("none", "None is left to lose")
 
 
-@procedure("meet_merchant", anywhere=True)
+@procedure("meet_merchant", anywhere=True, opens_vote=True)
 def meet_merchant(turn: Turn, task: Task) -> None:
     price = turn.rules.numbers.merchant_scrap_price
     text = f"Sell Scrap at {price} Credits each, or buy one piece of equipment. It takes no action."
@@ -75,6 +76,7 @@ class SettleStory(Command):
     """The GM closes a story prompt, with words for the table, a note for themselves, or neither."""
 
     do: Literal["settle_story"] = "settle_story"
+    log_group = "events"
     prompt: int
     told: str = ""
     secret: str = ""

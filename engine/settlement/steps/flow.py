@@ -48,6 +48,7 @@ class MoveOn(Command):
     """End the wait for actions or bargains, so that an absent player holds nobody up."""
 
     do: Literal["move_on"] = "move_on"
+    log_group = "rulings"
 
     def run(self, turn: Turn) -> None:
         turn.require_gm("move the table on")
@@ -147,6 +148,7 @@ class Lapse(Command):
     """A deadline has passed: apply each harmless default, then go on as far as no one is needed."""
 
     do: Literal["lapse"] = "lapse"
+    log_group = "deadlines"
     sparing: list[int] = []
     """Seats that have chosen, and are only waiting for the GM to roll."""
 

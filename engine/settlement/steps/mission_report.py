@@ -96,6 +96,7 @@ def _read_report(given: object) -> MissionReport:
 
 class Return(Command):
     do: Literal["return"] = "return"
+    log_group = "returns"
     report: Annotated[MissionReport, PlainValidator(_read_report), PlainSerializer(to_builtins)]
 
     def run(self, turn: Turn) -> None:
@@ -221,6 +222,7 @@ def honour(turn: Turn, task: Task) -> None:
 
 class Salvage(Command):
     do: Literal["salvage"] = "salvage"
+    log_group = "returns"
 
     def run(self, turn: Turn) -> None:
         require_stage(turn, Stage.SALVAGE)

@@ -95,6 +95,8 @@ class GenerateOffers(Command):
     """Fill the offers up to the most allowed, and put them to the vote."""
 
     do: Literal["generate_offers"] = "generate_offers"
+    draws = True
+    log_group = "missions"
 
     def run(self, turn: Turn) -> None:
         _require_drafting(turn)
@@ -117,6 +119,7 @@ class WriteOffer(Command):
     """Add an offer. What the GM leaves out is filled in."""
 
     do: Literal["write_offer"] = "write_offer"
+    log_group = "missions"
     name: str
     type: str = "skirmish"
     difficulty: str = "medium"
@@ -146,6 +149,7 @@ class AmendOffer(Command):
     """Change the parts that are given. `none` empties a reward or a consequence."""
 
     do: Literal["amend_offer"] = "amend_offer"
+    log_group = "missions"
     offer: int
     terrain: str = ""
     reward: str = ""
@@ -177,6 +181,7 @@ def find_offer(position: Position, offer_id: int) -> Offer:
 
 class RemoveOffer(Command):
     do: Literal["remove_offer"] = "remove_offer"
+    log_group = "missions"
     offer: int
 
     def run(self, turn: Turn) -> None:
@@ -190,6 +195,7 @@ class RemoveOffer(Command):
 
 class OpenVote(Command):
     do: Literal["open_vote"] = "open_vote"
+    log_group = "missions"
 
     def run(self, turn: Turn) -> None:
         _require_drafting(turn)
@@ -210,6 +216,7 @@ class WithdrawOffers(Command):
     """Go back from the vote or the crew to the GM's draft."""
 
     do: Literal["withdraw_offers"] = "withdraw_offers"
+    log_group = "missions"
 
     def run(self, turn: Turn) -> None:
         turn.require_gm("withdraw the offers")

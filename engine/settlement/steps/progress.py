@@ -126,6 +126,7 @@ def _close_the_books(turn: Turn) -> None:
 
 class EndCampaign(Command):
     do: Literal["end_campaign"] = "end_campaign"
+    log_group = "rulings"
 
     def run(self, turn: Turn) -> None:
         turn.require_gm("end the campaign")

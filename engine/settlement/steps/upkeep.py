@@ -73,6 +73,7 @@ def budget(position: Position) -> Budget:
 
 class Upkeep(Command):
     do: Literal["upkeep"] = "upkeep"
+    log_group = "upkeep"
 
     def run(self, turn: Turn) -> None:
         require_stage(turn, Stage.UPKEEP)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from engine.core.effects import Effect, Task
+from engine.core.effects import Task
 from engine.core.names import listing
 from engine.core.questions import QUESTIONS, Option
 from engine.core.state import Prompt
 from engine.settlement.costs import option_for
 from engine.settlement.effects.basic import MAX_VOTES
-from engine.settlement.rules import Choice, Position, SettlementRules, Turn
+from engine.settlement.rules import Choice, Position, SettlementEffect, SettlementRules, Turn
 
 MAX_QUESTIONS = MAX_VOTES
 """In a phase, so that questions which lead to questions end."""
@@ -17,7 +17,7 @@ ASKED = "a question"
 """What they are tallied under."""
 
 
-class Ask(Effect):
+class Ask(SettlementEffect):
     """The phase waits while the pilot's player chooses. {name} in the title is the pilot's name."""
 
     do: Literal["ask"] = "ask"

@@ -5,10 +5,10 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from engine.core.effects import Effect, Task
+from engine.core.effects import Task
 from engine.core.names import signed
 from engine.core.tables import PACK_GONE
-from engine.settlement.rules import Position, SettlementRules, Turn
+from engine.settlement.rules import Position, SettlementEffect, SettlementRules, Turn
 from engine.settlement.state import Grave, Pilot, Settlement
 from engine.settlement.systems.bonuses import CHECK, MERCHANT
 from engine.settlement.systems.crossings import note_change
@@ -81,7 +81,7 @@ def _on_a_pilot(rules: SettlementRules, key: str) -> bool:
     return key in rules.lists and rules.lists[key].of == "pilot"
 
 
-class AddEntry(Effect):
+class AddEntry(SettlementEffect):
     """Put an entry on its list, unless it is there already or the list is full."""
 
     do: Literal["add"] = "add"
@@ -111,7 +111,7 @@ class AddEntry(Effect):
         return _on_a_pilot(rules, rules.entries[self.entry].list)
 
 
-class RemoveEntry(Effect):
+class RemoveEntry(SettlementEffect):
     """Take away this entry, or the oldest in this list."""
 
     do: Literal["remove"] = "remove"

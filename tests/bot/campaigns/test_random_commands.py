@@ -9,7 +9,7 @@ from bot.campaigns.formats import exporting, importing
 from bot.campaigns.service import Campaigns
 from bot.store.journal import Filter
 from bot.store.store import Store
-from bot.views.campaign.log import KINDS
+from bot.views.campaign.log import GROUP_OF
 from bot.views.common.prompts import prompt_panel
 from bot.views.common.results import announcement
 from engine.campaign.state import load_campaign_rules
@@ -172,7 +172,7 @@ async def test_no_crash_no_dead_end_exact_undo_and_a_journal_that_adds_up(servic
     await check_round_trip(table, 2)
 
     log = await service.store.journal.all(table.campaign.row.id, Filter(with_undone=False))
-    assert {entry.kind for entry in log} <= {kind for kinds in KINDS.values() for kind in kinds}
+    assert {entry.kind for entry in log} <= set(GROUP_OF)
     lines = [line for e in log for section in decode(e.report, Report).sections for line in section.lines]
     for stat in ("credits", "scrap"):
         steps = [

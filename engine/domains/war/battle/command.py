@@ -37,6 +37,7 @@ def doctrine_lines(doctrine: Doctrine) -> list[str]:
 
 class SetDoctrine(RulerCommand):
     do: Literal["set_doctrine"] = "set_doctrine"
+    log_group = "affairs"
     stance: Literal["suit", "fortify", "manoeuvre"] | None = None
     withdraw_below: int | None = None
     front: Literal["strongest", "weakest"] | None = None
@@ -73,6 +74,7 @@ class ChooseFront(BattleCommand):
     """Send a unit to the head of those that take the Concentrated Damage."""
 
     do: Literal["choose_front"] = "choose_front"
+    log_group = "months"
     troop: int
 
     def rule(self, turn: Turn, sight: Sight) -> None:
@@ -89,6 +91,8 @@ class ChooseStance(BattleCommand):
     """With no stance, leave the rest of the battle to the doctrine."""
 
     do: Literal["choose_stance"] = "choose_stance"
+    anonymous = True
+    log_group = "months"
     stance: Stance | None
 
     def rule(self, turn: Turn, sight: Sight) -> None:
