@@ -78,8 +78,10 @@ class AutoRuler:
             ruling = lead.id == sight.own.head
             reckless = ["build", "buy", "retrain", *(("explore_hex", "delve") if ruling else ())]
             # Every unit of a large army gets this chance each month, so one would always be besieging.
-            reckless += ["siege"] * bool(self.any(range(SIEGE_RARITY)))
-            reckless += ["raise"] * (sight.own.population < FEWEST_TO_LEVY)
+            if self.any(range(SIEGE_RARITY)) != 0:
+                reckless.append("siege")
+            if sight.own.population < FEWEST_TO_LEVY:
+                reckless.append("raise")
             kinds = [
                 k
                 for k in kinds

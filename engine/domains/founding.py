@@ -131,7 +131,8 @@ def draw_world(turn: Turn, name: str, seed: int | None, rivals: int, settlement:
     shared = settlement or next(
         (domain.name for domain in (old.domains.values() if old else ()) if domain.shared), ""
     )
-    kept += [(settlement, [])] * bool(settlement)
+    if settlement:
+        kept.append((settlement, []))
     if not 0 <= rivals <= MAX_DOMAINS - len(kept):
         raise Refusal(f"A world can hold at most {MAX_DOMAINS} domains, the players' included.")
     if kept or rivals:
@@ -253,8 +254,9 @@ class SetRuler(DomainCommand):
             raise Refusal(f"They {'already rule' if self.rules else 'do not rule'} {domain.name}.")
         if self.rules and len(domain.rulers) >= MAX_RULERS:
             raise Refusal(f"A domain can have at most {MAX_RULERS} rulers.")
-        domain.rulers = [seat for seat in domain.rulers if seat != self.seat] + [self.seat] * self.rules
+        domain.rulers = [seat for seat in domain.rulers if seat != self.seat]
         if self.rules:
+            domain.rulers.append(self.seat)
             _enrol(turn, self.seat)
         turn.section(f"{domain.name} is {'now' if self.rules else 'no longer'} ruled by", seat=self.seat)
         turn.report.show_board = True

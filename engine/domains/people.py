@@ -162,8 +162,14 @@ def condition(body: Body, full: int) -> str:
     """Empty for someone who is well."""
     if body.status != "free":
         return f"lost in {body.lost_in}" if body.status == "lost" else body.status
-    wounds = "unconscious" if not body.hits else "bloodied" if body.hits * 2 <= full else ""
-    return ", ".join(filter(None, (wounds, "injured" * bool(body.injury))))
+    states = []
+    if not body.hits:
+        states.append("unconscious")
+    elif body.hits * 2 <= full:
+        states.append("bloodied")
+    if body.injury:
+        states.append("injured")
+    return ", ".join(states)
 
 
 def harm(body: Body, full: int, fate: Fate, month: int, level: int = 1, where: str = "") -> None:

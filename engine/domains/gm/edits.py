@@ -118,7 +118,7 @@ def figures(rules: DomainRules, it: Editable) -> dict[str, Figure]:
         case Site():
             return {
                 "level": _field("Level", it, "level", 1, people.MAX_LEVEL),
-                "hits": _field("Hits", it, "hits", 0, 10_000 * bool(rules.sites[it.kind].hits)),
+                "hits": _field("Hits", it, "hits", 0, 10_000 if rules.sites[it.kind].hits else 0),
                 "damaged": Figure(
                     "Damaged", it.damaged, 0, 1, lambda value: setattr(it, "damaged", bool(value))
                 ),
@@ -282,7 +282,9 @@ class SetHex(Edit):
 
     def _apply(self, turn: Turn, land: Hex, values: dict[str, Any], audience: Audience) -> None:
         def shown(value: object) -> str:
-            return ("yes" if value else "no") if isinstance(value, bool) else str(value) or "none"
+            if isinstance(value, bool):
+                return "yes" if value else "no"
+            return str(value) or "none"
 
         holders = {key: land.features if key == "sight" else land for key in values}
         changes = {key: value for key, value in values.items() if getattr(holders[key], key) != value}

@@ -61,6 +61,8 @@ class Atlas:
         for owner in dict.fromkeys(site.owner for site in cell.sites):
             names = (commons.rules.sites[site.kind].name for site in cell.sites if site.owner == owner)
             lines.append(Note(", ".join(names), commons.domain_name(owner)))
-        lines += [Note(", ".join(unit.name for unit in cell.units), "Units")] * bool(cell.units)
-        lines += [Note(listing(cell.strangers, most=8), "Strangers")] * bool(cell.strangers)
+        if cell.units:
+            lines.append(Note(", ".join(unit.name for unit in cell.units), "Units"))
+        if cell.strangers:
+            lines.append(Note(listing(cell.strangers, most=8), "Strangers"))
         return Section(f"{cell.name}: {commons.describe_land(cell.name)}", "", lines, "neutral")

@@ -58,12 +58,13 @@ def hidden_part(
         luck.pick(f"kind {n}", rules.terrains[land.terrain].offers)
         for n in range(luck.pick("kinds", (1, 1, 2)))
     ]
-    kinds += [wilds.forest_offers] * land.forest
+    if land.forest:
+        kinds.append(wilds.forest_offers)
     features = Features(
         sight=luck.pick("sight", wilds.sights) if luck.chance("has sight", wilds.sight_percent) else "",
-        lair=level * (not land.cleared and luck.chance("lair", wilds.lair_percent)),
-        dungeon=max(level + luck.pick("depth", (-1, 0, 0, 1)), 1) * dungeon,
-        floors=luck.pick("floors", range(1, wilds.most_floors + 1)) * dungeon,
+        lair=level if not land.cleared and luck.chance("lair", wilds.lair_percent) else 0,
+        dungeon=max(level + luck.pick("depth", (-1, 0, 0, 1)), 1) if dungeon else 0,
+        floors=luck.pick("floors", range(1, wilds.most_floors + 1)) if dungeon else 0,
     )
     return {kind: luck.pick(f"yield {kind}", range(1, wilds.most_yield + 1)) for kind in kinds}, features
 
@@ -82,7 +83,7 @@ def make_hex(rules: DomainRules, seed: int, name: str) -> Hex:
         terrain=terrain,
         forest=patch.chance("forest", rules.terrains[terrain].forest_percent),
         rock=patch.pick("rock", rules.terrains[terrain].rocks),
-        level=max(steps + luck.pick("level", (-1, 0, 0, 1, 3 * (steps > 1))), 1),
+        level=max(steps + luck.pick("level", (-1, 0, 0, 1, 3 if steps > 1 else 0)), 1),
     )
     dungeon = name == _dungeon_of(seed, plot)
     land.resources, land.features = hidden_part(rules, seed, name, land, land.level, dungeon)

@@ -87,7 +87,10 @@ def _roll(attempt: Attempt) -> list[Attempt]:
     if (waylaid := attempt.domain.waylaid.get(attempt.order.key)) and not kind.partial:
         attempt.say(f"Raiders took {waylaid} of it, which had been paid for.")
         plan.picks = plan.picks | {"amount": str(plan.number("amount") - waylaid)}
-    cost = attempt.order.cost if kind.by == "gm" else {} if kind.partial else plan.cost
+    if kind.by == "gm":
+        cost = attempt.order.cost
+    else:
+        cost = {} if kind.partial else plan.cost
     if kind.parcels:
         cost = in_kind(plan.rules, kind.paid_in, attempt.parcel(plan.parcel_level, kind.parcels))
     if not attempt.pay(cost):
@@ -171,16 +174,13 @@ def awaiting_leave(position: Position) -> list[tuple[Domain, Order]]:
 
 
 def warning_of(position: Position) -> str:
-    late, asking = (
-        listing((domain.name for domain in unready(position)), most=8),
-        len(awaiting_leave(position)),
-    )
-    warnings = (
-        f"Not ready yet: {late}. The month would use their orders as they stand." * bool(late),
-        f"Waiting for your leave in /gm override, and void without it: {counted(asking, 'order')}."
-        * bool(asking),
-    )
-    return "\n".join(filter(None, warnings))
+    warnings = []
+    if late := listing((domain.name for domain in unready(position)), most=8):
+        warnings.append(f"Not ready yet: {late}. The month would use their orders as they stand.")
+    if asking := awaiting_leave(position):
+        orders = counted(len(asking), "order")
+        warnings.append(f"Waiting for your leave in /gm override, and void without it: {orders}.")
+    return "\n".join(warnings)
 
 
 def resolve_month(turn: Turn) -> None:

@@ -60,7 +60,7 @@ def _keep_units(month: Month, domain: Domain) -> None:
             month.tell(domain, f"{unit.name} went hungry, and each soldier loses a healing surge.")
             for soldier in present:
                 harm(soldier, hits_at(month.rules, unit.level), "surge", month.number)
-        pay = numbers.unit_pay * unit.level * bool(present)
+        pay = numbers.unit_pay * unit.level if present else 0
         unit.unpaid = 0 if domain.gp >= pay or not pay else unit.unpaid + 1
         month.change(domain, "gp", 0 if unit.unpaid else -pay, "soldiers' pay")
         if unit.unpaid:
@@ -91,10 +91,11 @@ def _bury_and_crown(month: Month, domain: Domain) -> None:
     if head is None or head.status != "free":
         heir = _heir(month, domain)
         domain.head, heir.wage = heir.id, 0
+        news = f"{heir.name} now rules {domain.name}."
         if head:
             head.title = f"Former {head.title}".replace("Former Former", "Former")
-        fate = f" {head.name} is {'dead' if head.status == 'dead' else 'gone'}." if head else ""
-        month.public.append(f"{heir.name} now rules {domain.name}.{fate}")
+            news += f" {head.name} is {'dead' if head.status == 'dead' else 'gone'}."
+        month.public.append(news)
 
 
 def _settle(month: Month, domain: Domain) -> None:

@@ -71,7 +71,7 @@ def ask_site_kind(plan: Plan) -> Iterator[Option]:
                 yield never(key, kind.name, f"a domain can have at most {MAX_SITES} sites")
             else:
                 short = bool(kind.workers) and kind.workers > hands - promised
-                yield Option(key, kind.name, detail=detail, blocked=crowded * short)
+                yield Option(key, kind.name, detail=detail, blocked=crowded if short else "")
 
 
 def _cut_off(domain: Domain, where: str) -> bool:
@@ -86,7 +86,7 @@ def ask_plot(plan: Plan) -> Iterator[Option]:
     # A holding is best put where others of its kind are not already taking the yield.
     for name in sorted(sight.reach, key=drawn.__getitem__):
         survey, land = plan.own.survey(name), sight.land(name)
-        barred = "the siege bars the way" * _cut_off(plan.own, name)
+        barred = "the siege bars the way" if _cut_off(plan.own, name) else ""
         yields = (survey.resources or {}).get(kind.makes, 0)
         if kind.route and land:
             if ROUTES.index(land.route) < ROUTES.index(kind.route):
@@ -157,7 +157,7 @@ def ask_damaged_site(plan: Plan) -> Iterator[Option]:
     for site in plan.own.sites:
         if site.damaged or site.hits < plan.rules.sites[site.kind].hits:
             taken = any(o.kind == plan.key and o.picks.get("target") == str(site.id) for o in plan.others)
-            yield Option(str(site.id), site.name, blocked="it is already being repaired" * taken)
+            yield Option(str(site.id), site.name, blocked="it is already being repaired" if taken else "")
 
 
 @COSTS.register("repair")

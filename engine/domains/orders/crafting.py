@@ -24,14 +24,10 @@ def trait_name(rules: DomainRules, trait: str) -> str:
 
 
 def describe_item(rules: DomainRules, item: Item) -> str:
-    parts = (
-        f"level {item.level}",
-        f"{signed(item.bonus)} {trait_name(rules, item.trait)}",
-        f"powers: {item.powers}" * bool(item.powers),
-        f"purpose: {item.purpose}" * bool(item.purpose),
-        f"cursed: {item.curse}" * bool(item.curse),
-    )
-    return f"{item.name} ({'; '.join(filter(None, parts))})"
+    parts = [f"level {item.level}", f"{signed(item.bonus)} {trait_name(rules, item.trait)}"]
+    extras = {"powers": item.powers, "purpose": item.purpose, "cursed": item.curse}
+    parts += [f"{label}: {text}" for label, text in extras.items() if text]
+    return f"{item.name} ({'; '.join(parts)})"
 
 
 def make_item(turn: Turn, domain: Domain, purpose: str, kind: str, level: int, curse: str = "") -> Item:
@@ -57,10 +53,8 @@ def ask_art(plan: Plan) -> Iterator[Option]:
     for key in plan.kind.skills:
         if key in plan.person.skills:
             skill = plan.rules.skills[key]
-            homeless = f"needs a {plan.rules.sites[skill.place].name}" * (
-                not places_for(plan.rules, plan.own, key)
-            )
-            yield never(key, skill.name, homeless)
+            housed = places_for(plan.rules, plan.own, key)
+            yield never(key, skill.name, "" if housed else f"needs a {plan.rules.sites[skill.place].name}")
 
 
 @asks("item_kind", "item", "Enchant what?")
@@ -95,7 +89,7 @@ def begin_crafting(attempt: Attempt, task: Task) -> None:
 @procedure("enchant")
 def enchant(attempt: Attempt, task: Task, quality: str) -> None:
     rules, plan, words = attempt.rules, attempt.plan, attempt.order.words
-    curse = "it hates its maker" * (quality == "cursed")
+    curse = "it hates its maker" if quality == "cursed" else ""
     item = make_item(
         attempt, attempt.domain, attempt.purpose, plan.picks["item"], plan.number("level"), curse
     )

@@ -36,10 +36,10 @@ def proposal_text(rules: DomainRules, proposal: Proposal) -> str:
 
 def obstacle_to(pact: Pact, relation: Relation) -> str:
     if pact == "peace":
-        return "you have no dispute with anyone" * (not relation.dispute)
+        return "" if relation.dispute else "you have no dispute with anyone"
     if relation.dispute:
         return f"the {relation.dispute} between you must be resolved first"
-    return "you are already allies" * (pact == "alliance" and relation.allied)
+    return "you are already allies" if pact == "alliance" and relation.allied else ""
 
 
 def aggrieve(month: Month, victim: Domain, offender: Domain) -> None:
@@ -65,14 +65,15 @@ def conclude(one: Domain, other: Domain, pact: Pact, terms: Terms | None, month:
         side.besieged_by = [key for key in side.besieged_by if key != foe.id]
     ours.peace_in = theirs.peace_in = month
     was_war, ours.dispute, theirs.dispute = ours.dispute == "war", "", ""
-    return f"{first} and {second} have made peace." * was_war
+    return f"{first} and {second} have made peace." if was_war else ""
 
 
 def _partners(plan: Plan, pact: Pact) -> Iterator[Option]:
     for rival in plan.sight.rivals(plan.picks.get("rival")):
         relation = plan.own.relation(rival.id)
-        snubbed = f"{rival.name} will not hear you until month {relation.snubbed_until + 1}"
-        reason = obstacle_to(pact, relation) or snubbed * (relation.snubbed_until >= plan.sight.month)
+        reason = obstacle_to(pact, relation)
+        if not reason and relation.snubbed_until >= plan.sight.month:
+            reason = f"{rival.name} will not hear you until month {relation.snubbed_until + 1}"
         option = never(rival.id, rival.name, reason, relation.dispute)
         if not reason and any(o.kind == plan.key and o.picks.get("rival") == option.key for o in plan.others):
             option.blocked = "another envoy is already going"
@@ -265,9 +266,11 @@ class EndPact(RulerCommand):
         other = turn.state.world.domains[self.other]
         turn.confirm(f"This ends {PACTS[self.pact]} with {other.name}, who will be told.")
         for each in between(own, other):
-            each.allied &= self.pact != "alliance"
-            each.trade = None if self.pact == "trade" else each.trade
-        news = f"{own.name} and {other.name} are no longer allies." * (self.pact == "alliance")
+            if self.pact == "alliance":
+                each.allied = False
+            elif self.pact == "trade":
+                each.trade = None
+        news = f"{own.name} and {other.name} are no longer allies." if self.pact == "alliance" else ""
         _tell_both(turn, own, other, f"{own.name} ends {PACTS[self.pact]} with {other.name}", news)
 
 

@@ -28,7 +28,11 @@ def ask_batch(plan: Plan) -> Iterator[Option]:
     believed = plan.own.survey(site.hex).resources
     limit = believed.get(kind.makes, 0) if believed is not None and rules.is_holding(site.kind) else most
     for amount in range(1, kind.batch + 1):
-        blocked = "it is damaged" * (amount > most) or f"{site.hex} yields {limit} {name}" * (amount > limit)
+        blocked = ""
+        if amount > most:
+            blocked = "it is damaged"
+        elif amount > limit:
+            blocked = f"{site.hex} yields {limit} {name}"
         yield Option(str(amount), f"{amount} {name}", blocked=blocked)
 
 
@@ -89,8 +93,8 @@ def work_the_sites(month: Month) -> None:
         attempt = batch.attempt
         output = batch.made * batch.site.pace // 50 / 2
         month.deliver(attempt.domain, batch.makes, output, "made")
-        driven = f", {number(output - batch.made)} of it by forced labour" * (output > batch.made)
-        short = f", because {batch.short_of}" * bool(batch.short_of)
+        driven = f", {number(output - batch.made)} of it by forced labour" if output > batch.made else ""
+        short = f", because {batch.short_of}" if batch.short_of else ""
         attempt.say(f"Made {number(output)} {month.rules.name_of(batch.makes)}{driven}{short}.")
 
 
@@ -113,7 +117,9 @@ def ask_stock(plan: Plan) -> Iterator[Option]:
     for key, resource in plan.rules.resources.items():
         have = spare(plan.with_pick("resource", key), key)
         detail = f"{number(have)} to spare · {selling_price(plan.rules, key, 1)} gp each{_one_way(plan, key)}"
-        yield Option(key, resource.name, detail=detail, blocked="there is nothing to spare" * (have < 1))
+        yield Option(
+            key, resource.name, detail=detail, blocked="there is nothing to spare" if have < 1 else ""
+        )
 
 
 @asks("lots_sold", "amount", "How many?")
@@ -123,7 +129,7 @@ def ask_lots_sold(plan: Plan) -> Iterator[Option]:
         int(o.picks.get("amount", 0)) for o in plan.others if o.lead == plan.lead and o.kind == plan.key
     )
     for lots in range(1, plan.rules.numbers.market_lots + 1):
-        full = f"this market takes {most} units a month" * (sold + lots > most)
+        full = f"this market takes {most} units a month" if sold + lots > most else ""
         yield Option(str(lots), f"{lots} {plan.rules.name_of(plan.picks['resource'])}", blocked=full)
 
 
@@ -150,9 +156,10 @@ def sell(attempt: Attempt, task: Task) -> None:
     sold[plan.lead] += lots
     month.change(attempt.domain, key, -lots, "sold")
     month.deliver(attempt.domain, "gp", selling_price(rules, key, lots), "sales")
-    why = " The market would take no more." if lots == room else " No more reached the market."
     sale = f"Sold {lots} {rules.name_of(key)} for {selling_price(rules, key, lots)} gp."
-    attempt.say(sale + why * (lots < plan.number("amount")))
+    if lots < plan.number("amount"):
+        sale += " The market would take no more." if lots == room else " No more reached the market."
+    attempt.say(sale)
 
 
 @asks("ware", "resource", "Buy what?", wording="")
@@ -167,9 +174,8 @@ def ask_ware(plan: Plan) -> Iterator[Option]:
 def ask_lots_bought(plan: Plan) -> Iterator[Option]:
     usual, name = plan.rules.numbers.market_stock, plan.rules.name_of(plan.picks["resource"])
     for lots in range(1, usual + 1):
-        yield never(
-            lots, f"{lots} {name}", "the damaged market has not so many" * (lots > capacity(plan.site, usual))
-        )
+        blocked = "the damaged market has not so many" if lots > capacity(plan.site, usual) else ""
+        yield never(lots, f"{lots} {name}", blocked)
 
 
 @COSTS.register("purchase")

@@ -21,12 +21,12 @@ MAX_FORGERIES = 20
 
 
 def features_text(features: Features) -> str:
-    parts = (
-        features.sight,
-        f"a level {features.lair} lair" * bool(features.lair),
-        f"a level {features.dungeon} dungeon of {counted(features.floors, 'floor')}" * bool(features.dungeon),
-    )
-    return "; ".join(filter(None, parts)) or "nothing hidden"
+    parts = [features.sight] if features.sight else []
+    if features.lair:
+        parts.append(f"a level {features.lair} lair")
+    if features.dungeon:
+        parts.append(f"a level {features.dungeon} dungeon of {counted(features.floors, 'floor')}")
+    return "; ".join(parts) or "nothing hidden"
 
 
 def resources_text(rules: DomainRules, resources: dict[str, int]) -> str:
@@ -36,14 +36,16 @@ def resources_text(rules: DomainRules, resources: dict[str, int]) -> str:
 
 
 def survey_text(rules: DomainRules, survey: Survey) -> str:
-    parts = (
-        f"level {survey.level}" if survey.level else "unexplored",
-        "cleared" * survey.cleared,
-        "" if survey.resources is None else resources_text(rules, survey.resources),
-        "" if survey.features is None else features_text(survey.features),
-        f"{counted(survey.mapped, 'floor')} mapped" * bool(survey.mapped),
-    )
-    return " · ".join(filter(None, parts))
+    parts = [f"level {survey.level}" if survey.level else "unexplored"]
+    if survey.cleared:
+        parts.append("cleared")
+    if survey.resources is not None:
+        parts.append(resources_text(rules, survey.resources))
+    if survey.features is not None:
+        parts.append(features_text(survey.features))
+    if survey.mapped:
+        parts.append(f"{counted(survey.mapped, 'floor')} mapped")
+    return " · ".join(parts)
 
 
 @asks("near_hex", "hex", "Which hex?")
@@ -54,17 +56,15 @@ def ask_near_hex(plan: Plan) -> Iterator[Option]:
         survey = plan.own.survey(name)
         return (survey.resources is not None) + (survey.features is not None)
 
-    wanted, bodies = (
-        plan.picks.get("hex"),
-        [*plan.own.people, *(s for u in plan.own.units for s in u.soldiers)],
-    )
+    wanted = plan.picks.get("hex")
+    bodies = [*plan.own.people, *(s for u in plan.own.units for s in u.soldiers)]
     # A search party will go farther than anyone else.
     lost_in = [body.lost_in for body in bodies if body.status == "lost" and sight.land(body.lost_in)]
     for name in dict.fromkeys([*lost_in, *sorted(sight.reach, key=known)]):
         if wanted not in (None, name):
             continue
         about = f"{sight.describe_land(name)} · {survey_text(plan.rules, plan.own.survey(name))}"
-        yield Option(name, name, detail="Someone is lost there · " * (name in lost_in) + about)
+        yield Option(name, name, detail=f"Someone is lost there · {about}" if name in lost_in else about)
 
 
 @asks("sought", "sought", "If they learn only one thing…", wording="for {}")

@@ -39,13 +39,13 @@ def _holdings(sight: Sight) -> dict[str, tuple[Item, Person | None]]:
 def _items(sight: Sight) -> Iterator[Option]:
     for key, (item, holder) in _holdings(sight).items():
         label = f"{item.name}, with {holder.name}" if holder else f"{item.name}, in the vault"
-        clings = "it is cursed, and will not be put down" * bool(item.curse and holder)
+        clings = "it is cursed, and will not be put down" if item.curse and holder else ""
         yield Option(key, label, detail=describe_item(sight.rules, item), blocked=clings)
 
 
 def _takers(sight: Sight, key: str) -> Iterator[Option]:
     item, holder = _holdings(sight).get(key, (None, None))
-    warning = "It is cursed, and whoever takes it can never put it down." * bool(item and item.curse)
+    warning = "It is cursed, and whoever takes it can never put it down." if item and item.curse else ""
     yield from (Option(str(p.id), p.name, warning=warning) for p in _at_home(sight) if p is not holder)
     if holder:
         yield Option(VAULT, "The vault")
@@ -168,11 +168,11 @@ def _recall(turn: Turn, sight: Sight, key: str, _: str) -> str:
 
 def _units_at_home(sight: Sight) -> Iterator[Option]:
     for unit in sight.own.units:
-        away = "it must come home first" * bool(unit.fit and (unit.hex != sight.own.seat or unit.journey))
+        away = unit.fit and (unit.hex != sight.own.seat or unit.journey)
         yield Option(
             str(unit.id),
             unit.name,
-            blocked=away,
+            blocked="it must come home first" if away else "",
             warning=f"{unit.name} goes back to work, and its gear is lost.",
         )
 

@@ -20,10 +20,8 @@ class Gain(DomainEffect):
     whose: Literal["own", "rival"] = "own"
 
     def apply(self, attempt: Attempt, task: Task) -> None:
-        domain, name = (
-            attempt.domain if self.whose == "own" else attempt.rival,
-            attempt.rules.name_of(self.what),
-        )
+        domain = attempt.domain if self.whose == "own" else attempt.rival
+        name = attempt.rules.name_of(self.what)
         if domain is None:
             return
         if isinstance(self.by, str):
@@ -35,14 +33,14 @@ class Gain(DomainEffect):
             attempt.month.deliver(domain, self.what, amount, why)
         else:
             attempt.month.change(domain, self.what, -min(-amount, max(domain.amount(self.what), 0)), why)
-        attempt.say(f"{signed(amount)} {name}" + f" for {domain.name}" * (self.whose == "rival"))
+        whose = f" for {domain.name}" if self.whose == "rival" else ""
+        attempt.say(f"{signed(amount)} {name}{whose}")
 
     def describe(self, rules: DomainRules) -> str:
         amount = pretty(str(self.by))
-        return (
-            f"{'+' * (not amount.startswith('−'))}{amount} {rules.name_of(self.what)}"
-            + " for the rival" * (self.whose == "rival")
-        )
+        sign = "" if amount.startswith("−") else "+"
+        whose = " for the rival" if self.whose == "rival" else ""
+        return f"{sign}{amount} {rules.name_of(self.what)}{whose}"
 
     def references(self) -> Iterator[tuple[str, str]]:
         yield "amounts", self.what

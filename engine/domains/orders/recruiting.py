@@ -36,7 +36,7 @@ def _locate_dc(plan: Plan, opposition: Opposition) -> int:
 
 @asks("wanted_skill", "skill", "With which skill?")
 def ask_wanted_skill(plan: Plan) -> Iterator[Option]:
-    full = f"a domain can have at most {MAX_PEOPLE} specialists" * (len(plan.own.people) >= MAX_PEOPLE)
+    full = f"a domain can have at most {MAX_PEOPLE} specialists" if len(plan.own.people) >= MAX_PEOPLE else ""
     for key, skill in plan.rules.skills.items():
         rarity = plan.rules.recruiting.rarities[skill.rarity]
         yield never(key, f"{skill.trade} ({skill.name})", full, f"{rarity.name}: DC {signed(rarity.dc)}")

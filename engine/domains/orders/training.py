@@ -30,7 +30,9 @@ def kind_of(talent: str) -> str:
 
 def talent_name(rules: DomainRules, talent: str) -> str:
     kind, _, key = talent.partition("/")
-    return key if kind == "power" else rules.skills[key].name if kind == "skill" else rules.feats[key].name
+    if kind == "power":
+        return key
+    return rules.skills[key].name if kind == "skill" else rules.feats[key].name
 
 
 def talent_key(talent: str) -> str:
@@ -99,7 +101,7 @@ def _for_a_slot(plan: Plan, kind: str) -> Iterator[Option]:
     full = len(talents(person, kind)) >= slots(plan.rules, person)
     candidates = [*(t for t in person.researched if kind_of(t) == kind), *_taught(plan, kind)]
     for option in offer(plan.rules, candidates, person):
-        yield never(option.key, option.label, f"they have no empty {kind} slot" * full)
+        yield never(option.key, option.label, f"they have no empty {kind} slot" if full else "")
 
 
 @asks("slot_skill", "talent", "Which skill?", "no new skill is researched, or known to a teacher")
@@ -131,11 +133,10 @@ def ask_old_talent(plan: Plan) -> Iterator[Option]:
 
 @asks("power_source", "art", "What kind of power?")
 def ask_power_source(plan: Plan) -> Iterator[Option]:
+    full = len(plan.person.researched) >= MAX_RESEARCHED
+    no_room = f"they can hold {MAX_RESEARCHED} pieces of research" if full else ""
     for option in ask_art(plan):
-        full = f"they can hold {MAX_RESEARCHED} pieces of research" * (
-            len(plan.person.researched) >= MAX_RESEARCHED
-        )
-        yield never(option.key, plan.rules.skills[option.key].power.capitalize(), option.blocked or full)
+        yield never(option.key, plan.rules.skills[option.key].power.capitalize(), option.blocked or no_room)
 
 
 @asks("power_level", "level", "Of what level?")
@@ -232,9 +233,11 @@ def gain_experience(attempt: Attempt, task: Task) -> None:
         return
     person.level, person.experience = person.level + 1, 0
     person.hits += numbers.hits_per_level
-    sharper = person.level % numbers.levels_per_skill_point == 0
-    person.skills = {key: rank + sharper for key, rank in person.skills.items()}
-    attempt.say(f"{person.name} reaches level {person.level}{', and each skill rises by 1' * sharper}.")
+    if person.level % numbers.levels_per_skill_point == 0:
+        person.skills = {key: rank + 1 for key, rank in person.skills.items()}
+        attempt.say(f"{person.name} reaches level {person.level}, and each skill rises by 1.")
+    else:
+        attempt.say(f"{person.name} reaches level {person.level}.")
     power = next((talent for talent in person.researched if kind_of(talent) == "power"), None)
     if power and len(person.powers) < slots(attempt.rules, person):
         attempt.say(take_up(attempt.rules, person, power))

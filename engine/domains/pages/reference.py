@@ -12,7 +12,7 @@ from engine.domains.orders.building import purpose_of
 from engine.domains.orders.economy import buying_price, selling_price
 from engine.domains.planning.difficulty import dc_of, guess, odds_of
 from engine.domains.planning.plan import Plan
-from engine.domains.rules import Check, DomainRules, OrderType
+from engine.domains.rules import Check, DomainRules, Modifier, OrderType
 
 DC_RULES = {
     "will": "the target's Will",
@@ -34,7 +34,7 @@ DC_RULES = {
 
 def _check_lines(rules: DomainRules, key: str) -> Iterator[Line]:
     check = rules.checks[key]
-    attack = f", attacking at its level + {rules.numbers.attack_bonus}" * (check.rolls == "attack")
+    attack = f", attacking at its level + {rules.numbers.attack_bonus}" if check.rolls == "attack" else ""
     yield Heading(check.name)
     yield Note(DC_RULES.get(check.dc, str(check.fixed_dc)) + attack, "DC")
     for grade in GRADES:
@@ -50,21 +50,23 @@ def _order_page(rules: DomainRules, kind: OrderType) -> Section:
     skills = listing((rules.skills[key].name for key in kind.skills), "or")
     facts = {
         "Needs" if kind.trained else "Uses": skills,
-        "Costs": f"{counted(kind.parcels, 'treasure parcel')} of the level" * bool(kind.parcels),
+        "Costs": f"{counted(kind.parcels, 'treasure parcel')} of the level" if kind.parcels else "",
         "Price": rules.amounts(kind.price),
-        "Helpers": f"up to {rules.numbers.most_helpers}" * kind.takes_helpers,
+        "Helpers": f"up to {rules.numbers.most_helpers}" if kind.takes_helpers else "",
     }
     checks = (line for key in rules.checks_of(kind) for line in _check_lines(rules, key))
     return page(f"{kind.name} (order)", kind.text, facts, *checks)
 
 
+def _modifier_text(modifier: Modifier) -> str:
+    text = f"{modifier.name} {signed(modifier.dc)}"
+    return f"{text} ({modifier.gp} gp)" if modifier.gp else text
+
+
 def _recruiting_page(rules: DomainRules) -> Section:
     tables = rules.recruiting
     groups = {"Skill": tables.rarities, "Rank": tables.ranks, "Each method": tables.methods}
-    facts = {
-        name: ", ".join(f"{m.name} {signed(m.dc)}" + f" ({m.gp} gp)" * bool(m.gp) for m in group.values())
-        for name, group in groups.items()
-    }
+    facts = {name: ", ".join(map(_modifier_text, group.values())) for name, group in groups.items()}
     for name, steps in tables.steps.items():
         facts[name.title()] = ", ".join(f"from {least:,}: {signed(dc)}" for least, dc in steps)
     return page("Recruiting modifiers (table)", f"Each is added to DC {rules.numbers.locate_dc}.", facts)
@@ -109,9 +111,10 @@ def pages(rules: DomainRules) -> Iterator[Section]:
         }
         yield page(f"{resource.name} (resource)", "", facts)
     for site in rules.sites.values():
+        takes = counted(site.months, "month") if site.months else ""
         facts = {
             "Costs": rules.amounts(site.cost),
-            "Takes": counted(site.months, "month") * bool(site.months) + ", with an engineer" * site.engineer,
+            "Takes": f"{takes}, with an engineer" if site.engineer else takes,
             "Labourers": str(site.workers or ""),
             "Level": "" if site.route else str(site.level),
             "Hits": str(site.hits or ""),
@@ -153,7 +156,7 @@ def order_odds(plan: Plan) -> list[Line]:
     lines: list[Line] = []
     keys = rules.checks_of(plan.kind) if plan.checks or plan.kind.reactions else []
     for check in (rules.checks[key] for key in keys if plan.kind.by != "gm" or "dc" in plan.picks):
-        assumed = f" {opposition.assumed}" * bool(opposition.assumed)
+        assumed = f" {opposition.assumed}" if opposition.assumed else ""
         lines += [Heading(f"{check.name}: DC {dc_of(plan, check, opposition)}{assumed}")]
         lines += _odds_lines(check, odds_of(plan, check, opposition))
     return lines
@@ -174,6 +177,6 @@ def single_check(
     }[grade]
     band = f"{number(low)} to {number(high)}" if low is not None and high is not None else ""
     band = band or (f"{number(high)} or less" if high is not None else f"{number(low or 0)} or more")
-    tone: Tone = "bad" if grade == "failure" else "neutral" if grade == "easy" else "good"
+    tones: dict[Grade, Tone] = {"failure": "bad", "easy": "neutral", "moderate": "good", "hard": "good"}
     title = f"{grade.title()}: {number(rolled.total)} against DC {number(dc)}"
-    return Section(title, "", [rolled, Note(f"That is the result for {band}.")], tone)
+    return Section(title, "", [rolled, Note(f"That is the result for {band}.")], tones[grade])

@@ -24,12 +24,15 @@ def _joined(*parts: str) -> str:
 
 def treasury(sight: Sight) -> str:
     own = sight.own
-    return _joined(
-        f"{number(own.gp)}\u00a0gp{' (the Credits)' * own.shared}",
+    credits = " (the Credits)" if own.shared else ""
+    parts = [
+        f"{number(own.gp)}\u00a0gp{credits}",
         f"Population\u00a0{own.population}",
         f"Trouble\u00a0{own.trouble}",
-        f"⚠️\u00a0Besieged by {listing(map(sight.domain_name, own.besieged_by))}" * bool(own.besieged_by),
-    )
+    ]
+    if own.besieged_by:
+        parts.append(f"⚠️\u00a0Besieged by {listing(map(sight.domain_name, own.besieged_by))}")
+    return _joined(*parts)
 
 
 def stores(sight: Sight) -> str:
@@ -71,7 +74,7 @@ def unit_text(sight: Sight, unit: Unit) -> str:
 def overview(sight: Sight) -> Section:
     own, rules = sight.own, sight.rules
     wages, food = upkeep(sight)
-    rations = f" and {number(food)} Food" * bool(food)
+    rations = f" and {number(food)} Food" if food else ""
     tax = 0 if own.shared else own.population * rules.numbers.head_tax
     empty = listing(resource.name for key, resource in rules.resources.items() if not own.amount(key))
     lines: list[Line] = [
@@ -83,8 +86,8 @@ def overview(sight: Sight) -> Section:
         *(
             Note(
                 _joined(
-                    "⚠️ Damaged" * s.damaged,
-                    f"{s.hits} hits" * bool(s.hits),
+                    "⚠️ Damaged" if s.damaged else "",
+                    f"{s.hits} hits" if s.hits else "",
                     purpose_of(rules, rules.sites[s.kind]),
                 ),
                 s.name,
@@ -114,18 +117,18 @@ def _about(sight: Sight, person: Person) -> Iterator[Line]:
             f"Will\u00a0{people.will(rules, person)}",
             f"AC\u00a0{people.armour_class(rules, person)}",
             people.damage_dice(rules, person),
-            f"{person.wage}\u00a0gp a month" * bool(person.wage),
+            f"{person.wage}\u00a0gp a month" if person.wage else "",
         )
     )
     details = {
-        "Condition": _joined(people.condition(person, full), "unpaid last month" * bool(person.unpaid)),
+        "Condition": _joined(people.condition(person, full), "unpaid last month" if person.unpaid else ""),
         "Away": f"planted in {sight.domain_name(person.planted_in)}" if person.planted_in else "",
         "At work": project.order.text if project else "",
         "Talents": ", ".join([*(rules.feats[key].name for key in person.feats), *person.powers]),
         "Researched": ", ".join(talent_name(rules, talent) for talent in person.researched),
         "Training": _joined(
             *(f"{stat} {signed(len(tiers))}" for stat, tiers in person.stats.items()),
-            f"{person.experience} of {person.level} months to the next level" * bool(person.experience),
+            f"{person.experience} of {person.level} months to the next level" if person.experience else "",
         ),
         "Bears": ", ".join(describe_item(rules, item) for item in person.items),
     }
@@ -139,8 +142,8 @@ def household(sight: Sight) -> Section:
             _joined(
                 f"level {each.level}",
                 f"served {sight.domain_name(each.master)}" if each.master else "",
-                "can never be turned" * each.immune,
-                "will not act against you" * each.pacified,
+                "can never be turned" if each.immune else "",
+                "will not act against you" if each.pacified else "",
             ),
             each.name,
         )
@@ -171,19 +174,20 @@ def rivals(sight: Sight, only: int | None = None) -> Section:
     lines: list[Line] = []
     for rival in sight.rivals(None if only is None else str(only)):
         relation = own.relation(rival.id)
-        standing = _joined(
-            f"{distance(own.seat, rival.seat)} hexes away",
-            "allied" * relation.allied,
-            relation.dispute,
-            terms_text(sight.rules, relation.trade) if relation.trade else "",
-            f"will not hear you until month {relation.snubbed_until + 1}"
-            * (relation.snubbed_until >= sight.month),
-        )
+        standing = [f"{distance(own.seat, rival.seat)} hexes away"]
+        if relation.allied:
+            standing.append("allied")
+        if relation.dispute:
+            standing.append(relation.dispute)
+        if relation.trade:
+            standing.append(terms_text(sight.rules, relation.trade))
+        if relation.snubbed_until >= sight.month:
+            standing.append(f"will not hear you until month {relation.snubbed_until + 1}")
         dossiers = [dossier for dossier in own.dossiers.values() if dossier.owner == rival.id]
         details = {
-            "Standing": standing,
+            "Standing": _joined(*standing),
             "Informants": ", ".join(
-                each.name + f" ({each.fee} gp a month)" * bool(each.fee)
+                f"{each.name} ({each.fee} gp a month)" if each.fee else each.name
                 for each in own.informants
                 if each.home == rival.id
             ),
@@ -222,8 +226,10 @@ def secrets(position: Position, key: int) -> Section:
         land = world.hexes[name]
         beliefs = {"level": known.level, "resources": known.resources, "features": known.features}
         wrong = [what for what, belief in beliefs.items() if belief not in (None, getattr(land, what))]
-        wrong += ["being cleared"] * (known.cleared and not land.cleared)
-        lines += [Note(f"they are wrong about its {listing(wrong)}", name)] * bool(wrong)
+        if known.cleared and not land.cleared:
+            wrong.append("being cleared")
+        if wrong:
+            lines.append(Note(f"they are wrong about its {listing(wrong)}", name))
     return Section(
         f"Behind the screen: {own.name}",
         "" if lines else "Nothing is kept from them.",

@@ -62,23 +62,24 @@ def guess(plan: Plan) -> Opposition:
     target = plan.number("target") or rival.head
     sites = sight.landmarks(rival.id)
     site_kind, where = next(((s.kind, s.hex) for s in sites if s.id == target), ("", rival.seat))
-    usual = (
-        rules.sites[site_kind].level
-        if site_kind
-        else rules.start.people[0].level
-        if target == rival.head
-        else 1
-    )
+    if site_kind:
+        usual = rules.sites[site_kind].level
+    else:
+        usual = rules.start.people[0].level if target == rival.head else 1
     known = own.dossiers[target].level if target in own.dossiers else None
     until, wary = own.dossiers[target].wary if target in own.dossiers and "target" in picks else (0, 0)
     shelters = [rules.sites[s.kind].level for s in sites if s.hex == where and s.kind in SHELTERS]
     by_level = rules.checks[plan.kind.checks[0]].dc in ("will", "level") if plan.kind.checks else False
-    doubts = [f"level {usual}"] * (by_level and not known) + ["unguarded"] * plan.kind.intrudes
+    doubts = []
+    if by_level and not known:
+        doubts.append(f"level {usual}")
+    if plan.kind.intrudes:
+        doubts.append("unguarded")
     return Opposition(
         known or usual,
         place=max(shelters, default=usual if site_kind else 1),
-        wary=wary * (until >= sight.month) * plan.kind.intrudes,
-        assumed=f"if {' and '.join(doubts)}" * bool(doubts),
+        wary=wary if plan.kind.intrudes and until >= sight.month else 0,
+        assumed=f"if {' and '.join(doubts)}" if doubts else "",
     )
 
 

@@ -25,7 +25,7 @@ def orders_total(sight: Sight) -> str:
     keys = sorted((key for key in net if net[key]), key=lambda key: key != "gp")
     total = ", ".join(f"{signed(net[key])}\u00a0{sight.rules.name_of(key)}" for key in keys)
     rolled = any(sight.rules.orders[order.kind].parcels for order in sight.sheet.orders)
-    return total + ", at best" * bool(total and rolled)
+    return f"{total}, at best" if total and rolled else total
 
 
 def upkeep(sight: Sight) -> tuple[int, float]:
@@ -65,5 +65,5 @@ def forecast_sheet(sight: Sight) -> Section:
             lines.append(Heading(f"{name}: {number(now)} → {number(max(now + sum(reasons.values()), 0))}"))
             lines.append(Note(", ".join(f"{signed(n)} {why}" for why, n in reasons.items())))
     title = f"{sight.own.name} at the end of month {sight.month}"
-    apart = " The settlement's own income and upkeep are in /forecast." * sight.own.shared
+    apart = " The settlement's own income and upkeep are in /forecast." if sight.own.shared else ""
     return Section(title, ASSUMED + apart, lines, "neutral")

@@ -89,7 +89,7 @@ def spare(plan: Plan, key: str) -> float:
 def shortage(plan: Plan) -> str:
     for key, amount in reserve(plan).items():
         if amount > 0 and amount > (left := spare(plan, key)):
-            others = " after your other orders" * (left < plan.own.amount(key))
+            others = " after your other orders" if left < plan.own.amount(key) else ""
             return f"needs {plan.rules.amounts({key: amount})}, and you have {number(max(left, 0))}{others}"
     return ""
 
@@ -139,7 +139,7 @@ def options(plan: Plan) -> list[Option]:
         picked = plan.with_pick(ask.role, option.key)
         option.blocked = option.blocked or obstacle(picked)
         if not option.blocked and next_ask(picked) is None:
-            leave = "needs the GM's leave" * bool(option.warning)
+            leave = "needs the GM's leave" if option.warning else ""
             option.detail = " · ".join(filter(None, (leave, quote(picked), option.detail)))
     return found
 

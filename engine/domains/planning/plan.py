@@ -72,7 +72,7 @@ class Plan:
     @property
     def unexplored_penalty(self) -> int:
         unexplored = self.kind.aim == "clearing" and not self.own.survey(self.picks["hex"]).level
-        return self.rules.war.unexplored_penalty * unexplored
+        return self.rules.war.unexplored_penalty if unexplored else 0
 
     @property
     def team(self) -> list[Person]:

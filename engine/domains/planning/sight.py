@@ -86,7 +86,8 @@ class Commons:
         land = self.land(name)
         assert land is not None
         route = "" if land.route == "wild" else f", {land.route}"
-        return f"{self.rules.terrains[land.terrain].name}{', forest' * land.forest}{route}"
+        forest = ", forest" if land.forest else ""
+        return f"{self.rules.terrains[land.terrain].name}{forest}{route}"
 
 
 class Sight(Commons):
@@ -122,9 +123,12 @@ class Sight(Commons):
                 yield unit.hex, f"{unit.name} of {owner.name}"
 
     def rivals(self, only: str | None = None) -> Iterator[Neighbour]:
-        """Nearest first. `only` spares a check of one pick from listing them all."""
+        """Nearest first. With `only`, just the rival of that id, so that checking one pick is quick."""
         domains = self._world.domains
-        keys = [int(only)] if only is not None and only.isdecimal() else [] if only else list(domains)
+        if only:
+            keys = [int(only)] if only.isdecimal() else []
+        else:
+            keys = list(domains)
         others = [domains[key] for key in keys if key != self.own.id and key in domains]
         others.sort(key=lambda domain: distance(domain.seat, self.own.seat))
         return filter(None, (self.neighbour(domain.id) for domain in others))

@@ -21,9 +21,13 @@ def _road_days(plan: Plan, seat: str) -> int:
 
 @asks("consignee", "rival", "To whom?", "there is no other domain", wording="to {}")
 def ask_consignee(plan: Plan) -> Iterator[Option]:
-    away = f"it must start from the Town, at {plan.own.seat}" * (plan.unit.hex != plan.own.seat)
+    blocked = ""
+    if plan.unit.hex != plan.own.seat:
+        blocked = f"it must start from the Town, at {plan.own.seat}"
+    elif shut_in(plan):
+        blocked = SHUT_IN
     for rival in plan.sight.rivals(plan.picks.get("rival")):
-        yield never(rival.id, rival.name, away or SHUT_IN * shut_in(plan), f"at {rival.seat}")
+        yield never(rival.id, rival.name, blocked, f"at {rival.seat}")
 
 
 @asks("cargo", "cargo", "Carrying what?", wording="")
@@ -34,7 +38,7 @@ def ask_cargo(plan: Plan) -> Iterator[Option]:
             key,
             resource.name,
             detail=f"{number(have)} to spare",
-            blocked="there is nothing to spare" * (have < 1),
+            blocked="there is nothing to spare" if have < 1 else "",
         )
 
 

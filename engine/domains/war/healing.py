@@ -40,7 +40,8 @@ def _wards(plan: Plan, injured: bool) -> dict[str, tuple[str, list[Victim]]]:
 def _offer(plan: Plan, injured: bool) -> Iterator[Option]:
     wards = _wards(plan, injured)
     for key, (name, patients) in wards.items():
-        yield Option(key, name, detail=f"{len(patients)} in need", blocked="nobody needs it" * (not patients))
+        blocked = "" if patients else "nobody needs it"
+        yield Option(key, name, detail=f"{len(patients)} in need", blocked=blocked)
     for unit in (unit for unit in plan.own.units if str(unit.id) not in wards):
         yield never(unit.id, unit.name, "the unit is more than a month's march from the Town")
 

@@ -16,7 +16,7 @@ RECRUITS = "recruits"
 
 @asks("levy", "levy", "Of what kind?")
 def ask_levy(plan: Plan) -> Iterator[Option]:
-    full = f"a domain can have at most {MAX_UNITS} units" * (len(plan.own.units) >= MAX_UNITS)
+    full = f"a domain can have at most {MAX_UNITS} units" if len(plan.own.units) >= MAX_UNITS else ""
     for key, levy in plan.rules.war.levies.items():
         yield never(key, levy.name, full, "Armed and drilled" if levy.gear else "Farm tools, and no drill")
 
@@ -42,7 +42,7 @@ def _empty_places(plan: Plan) -> int:
 @asks("gear", "gear", "With what?", "it has everything")
 def ask_gear(plan: Plan) -> Iterator[Option]:
     unit = plan.unit
-    away = f"it must be at the Town, at {plan.own.seat}" * (unit.hex != plan.own.seat)
+    away = f"it must be at the Town, at {plan.own.seat}" if unit.hex != plan.own.seat else ""
     if places := _empty_places(plan):
         yield never(RECRUITS, counted(places, "new soldier"), away, "In place of the dead and the lost")
     for key, gear in plan.rules.war.gear.items():

@@ -29,7 +29,8 @@ def ask_destination(plan: Plan) -> Iterator[Option]:
     if shut_in(plan):
         return
     if wanted is not None:
-        yield from [Option(wanted, wanted)] * (sight.land(wanted) is not None and wanted != unit.hex)
+        if sight.land(wanted) is not None and wanted != unit.hex:
+            yield Option(wanted, wanted)
         return
     towns = {rival.seat: rival.name for rival in sight.rivals()}
     named = (
@@ -50,7 +51,7 @@ def set_out(attempt: Attempt, task: Task) -> None:
     unit, place = attempt.plan.unit, attempt.plan.picks["place"]
     route = fastest(attempt.plan.sight, unit.hex, place)
     unit.journey = Journey(route=route) if route else None
-    by = f", by {listing(route[:-1], most=8)}" * bool(route[1:])
+    by = f", by {listing(route[:-1], most=8)}" if len(route) > 1 else ""
     attempt.say(f"It sets out for {place}{by}." if route else f"It is already at {place}.")
 
 
@@ -69,7 +70,7 @@ def travel_on(month: Month, domain: Domain, unit: Unit) -> bool:
             if at_war(domain, barrier) and not journey.lots:
                 unit.hex, unit.moved_in = name, month.number
                 month.for_this_stage(_intrusions).add((barrier.id, name))
-            halt = f" It waits at {unit.hex}." * (unit.hex != name)
+            halt = f" It waits at {unit.hex}." if unit.hex != name else ""
             month.tell(domain, f"A patrol of {barrier.name} stopped {unit.name} at {name}.{halt}")
             month.tell(barrier, f"Your patrol at {name} stopped {unit.name} of {domain.name}.")
             journey.days, unit.journey = 0, journey if journey.lots else None

@@ -88,9 +88,10 @@ def patrol(attempt: Attempt, task: Task) -> None:
         month.afterwards.append(report)
 
     def report() -> None:
-        thin = attempt.domain.id not in full_patrols(month).get(place, ())
-        short = f" It is too thin to close the hex, which needs {_needed(plan, place)} such units." * thin
-        attempt.say(f"It patrols {listing(beat)}.{short}")
+        text = f"It patrols {listing(beat)}."
+        if attempt.domain.id not in full_patrols(month).get(place, ()):
+            text += f" It is too thin to close the hex, which needs {_needed(plan, place)} such units."
+        attempt.say(text)
 
     month.afterwards.append(go_there)
 

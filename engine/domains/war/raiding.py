@@ -34,7 +34,7 @@ def ask_raidable_site(plan: Plan) -> Iterator[Option]:
     walled = fortified(plan.sight)
     for site in plan.sight.landmarks(plan.number("rival")):
         if plan.picks.get("target") in (None, str(site.id)):
-            yield never(site.id, site.name, FORTIFIED * (site.hex in walled) or too_far(plan, site.hex))
+            yield never(site.id, site.name, FORTIFIED if site.hex in walled else too_far(plan, site.hex))
 
 
 @asks("ambush", "place", "Where do they lie in wait?", wording="at {}")
@@ -48,7 +48,7 @@ def ask_ambush(plan: Plan) -> Iterator[Option]:
 
     near = {name: days for name, days in in_range(plan, wanted).items() if wanted in (None, name)}
     for name in sorted(near.keys() - walled, key=lambda name: (nearness(name), near[name], name)):
-        traffic = "their market's traffic passes · " * (nearness(name) <= 1)
+        traffic = "their market's traffic passes · " if nearness(name) <= 1 else ""
         yield Option(name, name, detail=f"{traffic}{sight.describe_land(name)} · {days_text(near[name])}")
 
 
@@ -61,7 +61,7 @@ def scene_of(plan: Plan) -> str:
 def _raid_dc(plan: Plan, opposition: Opposition) -> int:
     land, war = plan.sight.land(scene_of(plan)), plan.rules.war
     assert land is not None
-    return war.raid_dc + plan.rules.terrains[land.terrain].raid + war.raid_forest * land.forest
+    return war.raid_dc + plan.rules.terrains[land.terrain].raid + (war.raid_forest if land.forest else 0)
 
 
 @DCS.register("armour")
@@ -199,7 +199,7 @@ def aim_raiding(attempt: Attempt) -> str:
         levels = [person.level for key in watch.people if (person := them.person(key))]
     level = sum(levels) // len(levels) if levels else None
     attempt.opposition, attempt.scene = Opposition(level or 1, guard=level), where
-    plan.unit.raided_in = month.number * (where != plan.unit.hex)
+    plan.unit.raided_in = month.number if where != plan.unit.hex else 0
     month.for_this_stage(_raids)[attempt.purpose] = Raid(attempt, goods)
     return ""
 

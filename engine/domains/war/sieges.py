@@ -72,7 +72,7 @@ def ask_fortification(plan: Plan) -> Iterator[Option]:
         if site.kind == "fortification":
             camped = any(unit.fit and unit.hex == site.hex for unit in plan.own.units)
             far = not camped and not near_town(plan.sight, site.hex)
-            yield never(site.id, site.name, SAP_TOO_FAR * far, f"on {_rock(plan, site.hex).name}")
+            yield never(site.id, site.name, SAP_TOO_FAR if far else "", f"on {_rock(plan, site.hex).name}")
 
 
 @DCS.register("rock")
@@ -164,7 +164,8 @@ def settle_sieges(month: Month) -> None:
         domain.besieged_by = sorted(armies) if holds else []
         if domain.besieged_by:
             names = listing(month.world.domains[key].name for key in domain.besieged_by)
-            month.public.append(f"{domain.name} is {'still ' * bool(before)}besieged by {names}.")
+            still = "still " if before else ""
+            month.public.append(f"{domain.name} is {still}besieged by {names}.")
             domain.wrongs += [Wrong(kind="siege", by=key) for key in domain.besieged_by]
             month.tell(domain, f"Your Town is besieged by {names}. A battle won there, or peace, ends it.")
             sight = Sight(month.turn, domain.id)

@@ -16,12 +16,15 @@ _COLUMNS = {"road": 0, "trail": 1, "wild": 2}
 
 def days_across(rules: DomainRules, land: Land) -> int:
     column = _COLUMNS[land.route]
-    return rules.terrains[land.terrain].days[column] + rules.war.forest_days[column] * land.forest
+    days = rules.terrains[land.terrain].days[column]
+    return days + rules.war.forest_days[column] if land.forest else days
 
 
 def units_to_patrol(rules: DomainRules, land: Land, speed: int) -> Fraction:
     column, rows = _COLUMNS[land.route], rules.war.patrols
-    multiplier = rules.terrains[land.terrain].patrol[column] + rules.war.forest_patrol[column] * land.forest
+    multiplier = rules.terrains[land.terrain].patrol[column]
+    if land.forest:
+        multiplier += rules.war.forest_patrol[column]
     row = rows[max((least for least in rows if least <= speed), default=min(rows))]
     return row[multiplier - 1] if multiplier <= len(row) else row[-1] * multiplier / len(row)
 

@@ -80,10 +80,13 @@ def _about_site(rules: DomainRules, owner: Domain, site: Site, watch: int | None
     kind = rules.sites[site.kind]
     here = listing((each.name for each in _present(owner, site)), most=15)
     stores = rules.amounts({"gp": owner.gp, **owner.stocks}) or "nothing"
-    state = f" {site.hits} hits." * bool(kind.hits) + " It is damaged." * site.damaged
-    labourers = f"{kind.workers} labourers, of " * bool(kind.workers)
+    state = f" {site.hits} hits." if kind.hits else ""
+    if site.damaged:
+        state += " It is damaged."
+    labourers = f"{kind.workers} labourers, of " if kind.workers else ""
+    present = f". Here: {here}" if here else ""
     return {
-        "p": f"{labourers}{owner.population} in the domain" + f". Here: {here}" * bool(here),
+        "p": f"{labourers}{owner.population} in the domain{present}",
         "s": "nobody stands guard" if watch is None else f"guarded, at {signed(watch)}",
         "a": f"its stores hold {stores}" if site.kind == "town" else purpose_of(rules, kind) + state,
     }

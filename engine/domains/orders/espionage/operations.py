@@ -125,7 +125,10 @@ def strike(attempt: Attempt, task: Task, blow: str) -> None:
     attempt.month.tell(attempt.them, f"{victim.name} took {damage} damage from {by}.")
 
     def tell_the_end() -> None:
-        end = "dead" if victim.status == "dead" else "wounded" if blow == "normal" else "maimed"
+        if victim.status == "dead":
+            end = "dead"
+        else:
+            end = "wounded" if blow == "normal" else "maimed"
         attempt.say(f"{victim.name} is {end}.")
         if end != "wounded" and f"{victim.name} is {end}." not in attempt.month.news[attempt.them.id]:
             attempt.month.tell(attempt.them, f"{victim.name} is {end}.")
@@ -149,13 +152,14 @@ def capture(guard: Attempt, task: Task) -> None:
 @procedure("suborn")
 def suborn(attempt: Attempt, task: Task, terms: str) -> None:
     domain, victim = attempt.domain, attempt.victim
-    fee = attempt.rules.numbers.retainer * (terms == "paid")
+    fee = attempt.rules.numbers.retainer if terms == "paid" else 0
     fee = min([fee, *(each.fee for each in domain.informants if each.id == victim.id)])
     domain.informants = [each for each in domain.informants if each.id != victim.id]
     domain.informants.append(
         Informant(id=victim.id, name=victim.name, home=attempt.them.id, fee=fee, since=attempt.month.number)
     )
-    attempt.say(f"{victim.name} will report to you" + f", for {fee} gp a month" * bool(fee) + ".")
+    price = f", for {fee} gp a month" if fee else ""
+    attempt.say(f"{victim.name} will report to you{price}.")
 
 
 @procedure("down_tools")

@@ -14,7 +14,7 @@ NO_RIVAL = "there is no other domain"
 @asks("rival", "rival", "In which domain?", NO_RIVAL)
 def ask_rival(plan: Plan) -> Iterator[Option]:
     for rival in plan.sight.rivals(plan.picks.get("rival")):
-        allied = ", your ally" * plan.own.relation(rival.id).allied
+        allied = ", your ally" if plan.own.relation(rival.id).allied else ""
         yield Option(
             str(rival.id), rival.name, detail=f"{distance(rival.seat, plan.own.seat)} hexes away{allied}"
         )
@@ -67,7 +67,7 @@ def ask_staffed_site(plan: Plan) -> Iterator[Option]:
 def ask_breakable_site(plan: Plan) -> Iterator[Option]:
     for site in plan.sight.landmarks(plan.number("rival"))[1:]:
         warning = f"The GM must accept the method before the {site.name} can be sabotaged"
-        yield Option(str(site.id), site.name, warning=warning * (site.kind == "fortification"))
+        yield Option(str(site.id), site.name, warning=warning if site.kind == "fortification" else "")
 
 
 @asks("rival_asset", "target", "On whom or what?")
@@ -83,7 +83,8 @@ def ask_rival_asset(plan: Plan) -> Iterator[Option]:
 @asks("ward", "target", "Guard whom or what?")
 def ask_ward(plan: Plan) -> Iterator[Option]:
     stores = "Guards the stores against Theft, and the domain against Infiltrate"
-    yield from (Option(str(s.id), s.name, detail=stores * (s is plan.own.town)) for s in plan.own.sites)
+    for site in plan.own.sites:
+        yield Option(str(site.id), site.name, detail=stores if site is plan.own.town else "")
     yield from (
         Option(str(p.id), p.name) for p in plan.own.people if p.id != plan.lead and p.status == "free"
     )
@@ -94,8 +95,9 @@ def ask_own_producer(plan: Plan) -> Iterator[Option]:
     for site in plan.own.sites:
         if plan.rules.sites[site.kind].makes:
             driven = any(o.kind == plan.key and o.picks.get("target") == str(site.id) for o in plan.others)
-            idle = "It has no order to collect yet" * (plan.sight.sheet.order(str(site.id)) is None)
-            yield Option(str(site.id), site.name, detail=idle, blocked="it is already being driven" * driven)
+            idle = "It has no order to collect yet" if plan.sight.sheet.order(str(site.id)) is None else ""
+            blocked = "it is already being driven" if driven else ""
+            yield Option(str(site.id), site.name, detail=idle, blocked=blocked)
 
 
 @asks("loot", "loot", "What first?", wording="{} first")
@@ -112,7 +114,8 @@ def ask_prisoner(plan: Plan) -> Iterator[Option]:
 
 @asks("pliable_prisoner", "prisoner", "Which prisoner?", "you hold no prisoner")
 def ask_pliable_prisoner(plan: Plan) -> Iterator[Option]:
-    return (never(p.id, p.name, f"{p.name} can never be turned" * p.immune) for p in plan.own.prisoners)
+    for each in plan.own.prisoners:
+        yield never(each.id, each.name, f"{each.name} can never be turned" if each.immune else "")
 
 
 @asks(

@@ -77,7 +77,7 @@ def take_damage(side: Side, damage: int) -> None:
 def strength(side: Side) -> str:
     standing = sum(len(troop.standing) for troop in side.troops)
     filled = -(-10 * side.hits // max(side.first_hits, 1))
-    walls = f", walls {side.walls}" * bool(side.walls)
+    walls = f", walls {side.walls}" if side.walls else ""
     bar = "▰" * filled + "▱" * (10 - filled)
     return f"{bar} {side.hits}/{side.first_hits}\u00a0hits, {standing}\u00a0fighting{walls}"
 
@@ -95,7 +95,8 @@ class Round:
         self.fortified: set[str] = set()
 
     def _grade(self, side: Side, what: str, bonuses: list[Bonus], dc: int, against: str = "DC") -> Grade:
-        bonuses = [bonus for bonus in (*bonuses, ("rallied", self.war.bonus * side.rallied)) if bonus[1]]
+        rallied = ("rallied", self.war.bonus if side.rallied else 0)
+        bonuses = [bonus for bonus in (*bonuses, rallied) if bonus[1]]
         rolled = self.turn.roll(
             CHECK_DIE, f"{self.purpose} {side.key} {what}", f"{side.name}, {what}", bonuses
         )
@@ -113,9 +114,14 @@ class Round:
 
     def _armour(self, side: Side) -> int:
         war = self.war
-        edges = war.bonus * (len(side.defence_edges) + (side.key in self.fortified))
-        cover = war.cover * (side.cover or side.walls > 0)
-        return _average(side, "ac") + edges + cover + war.darkness * self.battle.darkness
+        armour = _average(side, "ac") + war.bonus * len(side.defence_edges)
+        if side.key in self.fortified:
+            armour += war.bonus
+        if side.cover or side.walls > 0:
+            armour += war.cover
+        if self.battle.darkness:
+            armour += war.darkness
+        return armour
 
     def _swing(self, side: Side, free: bool = False) -> Blow:
         """Steps 4 to 7."""
@@ -124,14 +130,14 @@ class Round:
             ("level", self.levels[side.key]),
             ("attack", self.turn.rules.numbers.attack_bonus),
             *((edge, war.bonus) for edge in side.attack_edges),
-            ("command", war.bonus * side.led),
-            ("shaken foe", war.bonus * other.shaken),
+            ("command", war.bonus if side.led else 0),
+            ("shaken foe", war.bonus if other.shaken else 0),
             *([("free attack", war.bonus)] if free else self.attack[side.key]),
         ]
         grade = self._grade(side, "free attack" if free else "attack", bonuses, self._armour(other), "AC")
         percent = war.damage_percent[grade]
         total = sum(fighter.damage for troop in side.troops for fighter in troop.standing)
-        engines = sum(troop.siege for troop in side.troops if troop.hits) * bool(other.walls)
+        engines = sum(troop.siege for troop in side.troops if troop.hits) if other.walls else 0
         self._last.outcome += f": {total} × {percent / 100:g} = {total * percent // 100} damage"
         return Blow(other, total * percent // 100, engines * percent // 100)
 
@@ -146,7 +152,8 @@ class Round:
                 for troop, hits in zip(side.troops, before, strict=True)
                 if hits != troop.hits
             )
-            walls = f"; the walls −{to_walls}{'' if side.walls else ' (breached)'}" * bool(to_walls)
+            breached = "" if side.walls else " (breached)"
+            walls = f"; the walls −{to_walls}{breached}" if to_walls else ""
             split = f"{damage - damage // 2} Concentrated, {damage // 2} Distributed"
             self.lines.append(
                 Note(f"{split}: {listing(losses, most=6) or 'no loss'}{walls}", f"{side.name} takes")
@@ -161,10 +168,8 @@ class Round:
         for side in battle.sides:
             ours, theirs = stances[side.key], stances[battle.facing(side).key]
             unopposed = ours != "manoeuvre" and theirs != "manoeuvre"
-            won = unopposed or self._check(side, "contact", ("patrol", bonus * side.patrolling)) in (
-                "moderate",
-                "hard",
-            )
+            patrol = ("patrol", bonus if side.patrolling else 0)
+            won = unopposed or self._check(side, "contact", patrol) in ("moderate", "hard")
             if not won:
                 continue
             if ours == "withdraw":
@@ -217,7 +222,7 @@ class Round:
             side.stance = None
             if spent or decided:
                 side.ending = side.ending or ("withdrew" if spent else "held")
-        where = f" at {battle.where}" * bool(battle.where)
+        where = f" at {battle.where}" if battle.where else ""
         return Section(
             f"Battle{where}, round {battle.round}", "", [*self.lines, *standing(battle)], "neutral"
         )

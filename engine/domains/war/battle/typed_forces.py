@@ -51,7 +51,10 @@ _TRAIT = re.compile(
 
 def _set_trait(side: Side, found: re.Match[str]) -> None:
     name, figure = (found["name"] or found["flag"]).lower(), int((found["figure"] or "0")[:6])
-    most = 10_000 if name.startswith(("wall", "fortification")) else 100 if name[0] in "sw" else 10
+    if name.startswith(("wall", "fortification")):
+        most = 10_000
+    else:
+        most = 100 if name[0] in "sw" else 10
     if figure > most:
         raise Refusal(f"“{found[0][:40]}” is past the limit of {most:,}.")
     if name == "skill":
@@ -90,7 +93,9 @@ def _troops(rules: DomainRules, text: str, room: int) -> list[Troop]:
     size = rules.numbers.unit_size
     trailing = re.fullmatch(r"(.+?)\s*[x×]\s*(\d+)", rest)
     counted_ = _COUNT.fullmatch(f"{trailing[2]} {trailing[1]}" if trailing else rest)
-    soldiers = int(counted_[1][:9]) * (size if counted_[2] else 1) if counted_ else size
+    soldiers = size
+    if counted_:
+        soldiers = int(counted_[1][:9]) * (size if counted_[2] else 1)
     name = (counted_[3] if counted_ else rest).strip(" -:.,") or "Soldiers"
     if re.search(r"\d", name):
         raise Refusal(f"I cannot tell what the number in “{text[:40]}” is for. Write a force like: {EXAMPLE}")
