@@ -1,7 +1,7 @@
 """What follows from a person's level, skills and gear, and what harm does to them."""
 
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from engine.core.dice.notation import MAX_NUMBER
 from engine.core.names import fold, signed
@@ -13,6 +13,20 @@ MAX_PEOPLE = 100
 ID_SPAN = 1_000_000
 TRAITS = {"hits": "full hits", "damage": "damage", "will": "Will", "ac": "AC"}
 Fate = Literal["dead", "lost", "unconscious", "injured", "bloodied", "surge"]
+
+
+class Victim(NamedTuple):
+    """A person or a soldier, as someone who can be harmed or healed."""
+
+    name: str
+    body: Body
+    full_hits: int
+    level: int = 1
+
+
+def soldiers_of(rules: DomainRules, unit: Unit, named: bool = False) -> list[Victim]:
+    full, name = hits_at(rules, unit.level), f"{unit.name}, soldier" if named else "Soldier"
+    return [Victim(f"{name} {n}", body, full, unit.level) for n, body in enumerate(unit.soldiers, 1)]
 
 
 class Names:

@@ -11,6 +11,7 @@ from engine.core.errors import Refusal
 from engine.core.names import REASON_LIMIT, clean, match
 from engine.domains.month.attempt import Attempt
 from engine.domains.month.grades import Grade
+from engine.domains.month.payment import receive
 from engine.domains.planning import menus
 from engine.domains.planning.order_sheets import Order, Sheet
 from engine.domains.planning.ordering import SheetCommand, find_order, who
@@ -127,7 +128,7 @@ class GiveLeave(SheetCommand):
 
 @procedure("reward", own_order_only=True)
 def reward(attempt: Attempt, task: Task) -> None:
-    attempt.gain(attempt.order.cost)
+    receive(attempt, attempt.order.cost)
 
 
 class SetResult(DomainCommand):

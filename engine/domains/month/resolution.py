@@ -9,7 +9,9 @@ from engine.core.errors import Refusal
 from engine.core.names import clean_reason, counted, listing
 from engine.domains.month import reports, wages
 from engine.domains.month.attempt import Attempt
+from engine.domains.month.checks import roll_checks
 from engine.domains.month.ledger import Month
+from engine.domains.month.payment import pay, receive, roll_parcel
 from engine.domains.month.targeting import agents, spares, take_aim
 from engine.domains.orders.building import build_on
 from engine.domains.orders.crafting import craft_on, places_for
@@ -92,22 +94,21 @@ def _roll(attempt: Attempt) -> list[Attempt]:
     else:
         cost = {} if kind.partial else plan.cost
     if kind.parcels:
-        cost = in_kind(plan.rules, kind.paid_in, attempt.parcel(plan.parcel_level, kind.parcels))
-    if not attempt.pay(cost):
+        cost = in_kind(plan.rules, kind.paid_in, roll_parcel(attempt, plan.parcel_level, kind.parcels))
+    if not pay(attempt, cost):
         return []
     unchecked = kind.by == "gm" and "dc" not in plan.picks and not attempt.order.results
     if kind.by != "gm" or unchecked:
-        attempt.gain(cost)
+        receive(attempt, cost)
     if unchecked or not (kind.checks or kind.effects):
         attempt.say(f"Done. {menus.exchange_line(plan.sight, cost)}".strip())
         return []
     if attempt.rival and (kind.intrudes or kind.stage == "war"):
-        attempt.thrown = any(spares(attempt.month, attempt.domain, p.id, attempt.rival) for p in plan.team)
+        attempt.betrayed = any(spares(attempt.month, attempt.domain, p.id, attempt.rival) for p in plan.team)
     guards, stopped = intrude(attempt) if kind.intrudes else ([], False)
     if not stopped:
         attempt.queue(kind.effects)
-        for key in plan.checks:
-            (attempt.check_each if attempt.each else attempt.check)(key)
+        roll_checks(attempt)
     return [*guards, attempt]
 
 

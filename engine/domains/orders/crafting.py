@@ -8,6 +8,7 @@ from engine.core.effects import Task, procedure
 from engine.core.names import counted, signed
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
+from engine.domains.month.checks import roll_check
 from engine.domains.month.ledger import Month
 from engine.domains.people import TRAITS, new_id
 from engine.domains.planning.difficulty import Opposition
@@ -121,7 +122,7 @@ def _work_on(month: Month, domain: Domain, project: Project) -> None:
         attempt = Attempt(month, domain, order)
         attempt.plan.helpers = [p.id for p in attempt.plan.team if p.able and p is not maker]
         attempt.opposition = Opposition(attempt.plan.number("level"))
-        attempt.check(attempt.plan.kind.reactions[0])
+        roll_check(attempt, attempt.plan.kind.reactions[0])
         attempt.take_effect()
 
 

@@ -9,10 +9,11 @@ from engine.core.names import counted, listing
 from engine.core.questions import Option
 from engine.core.tables import RollOn
 from engine.domains.map.terrain import hidden_part
-from engine.domains.month.attempt import Attempt, Victim, soldiers_of
+from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
+from engine.domains.month.payment import roll_parcel
 from engine.domains.orders.crafting import describe_item, make_item
-from engine.domains.people import Fate, full_hits, harm
+from engine.domains.people import Fate, Victim, full_hits, harm, soldiers_of
 from engine.domains.planning.plan import Plan, asks
 from engine.domains.rules import DomainRules
 from engine.domains.state import Body, Edge, Features, Person, Survey
@@ -218,7 +219,9 @@ def plunder(attempt: Attempt, task: Task, results: int) -> None:
                     f"Floor {known.mapped} is mapped." if _survivors(attempt) else "A map is lost with them."
                 )
             else:
-                attempt.month.deliver(attempt.domain, "gp", attempt.parcel(features.dungeon), "treasure")
+                attempt.month.deliver(
+                    attempt.domain, "gp", roll_parcel(attempt, features.dungeon), "treasure"
+                )
                 looted = True
         if _survivors(attempt):
             _find_the_lost(attempt)

@@ -7,6 +7,7 @@ from engine.core.effects import Task, procedure
 from engine.core.names import listing, signed
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
+from engine.domains.month.payment import roll_parcel
 from engine.domains.people import MAX_PEOPLE, make_person, skill_list
 from engine.domains.planning.difficulty import DCS, Opposition
 from engine.domains.planning.plan import COSTS, Plan, asks, never
@@ -99,7 +100,7 @@ def sham(attempt: Attempt, task: Task, kind: str) -> None:
 def hire(attempt: Attempt, task: Task, twentieths: int) -> None:
     month, plan, rules, domain = attempt.month, attempt.plan, attempt.rules, attempt.domain
     skill, level = plan.picks["skill"], plan.number("level")
-    wage = max(attempt.parcel(level) * twentieths // WAGE_PARTS, 1)
+    wage = max(roll_parcel(attempt, level) * twentieths // WAGE_PARTS, 1)
     skills = {skill: rules.recruiting.ranks[plan.picks["rank"]].skill}
     person = make_person(attempt, domain, attempt.purpose, rules.skills[skill].trade, level, skills, wage)
     person.hired_in = month.number

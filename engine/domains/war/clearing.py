@@ -6,6 +6,7 @@ from engine.core.effects import Task, procedure
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
+from engine.domains.month.payment import roll_parcel
 from engine.domains.month.targeting import AIMS
 from engine.domains.orders.exploration import survey_text
 from engine.domains.planning.difficulty import SHELTERS, Opposition
@@ -51,7 +52,7 @@ def pacify_hex(attempt: Attempt, task: Task, cleared: str) -> None:
 
 @procedure("find_hoard")
 def find_hoard(attempt: Attempt, task: Task) -> None:
-    attempt.month.deliver(attempt.domain, "gp", attempt.parcel(attempt.opposition.level), "treasure")
+    attempt.month.deliver(attempt.domain, "gp", roll_parcel(attempt, attempt.opposition.level), "treasure")
 
 
 def overrun(month: Month) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from engine.core.effects import Task, procedure
 from engine.core.names import counted
 from engine.core.questions import Option
-from engine.domains.month.attempt import Attempt, Victim, soldiers_of
+from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
 from engine.domains.month.targeting import AIMS
-from engine.domains.people import full_hits
+from engine.domains.people import Victim, full_hits, soldiers_of
 from engine.domains.planning.difficulty import DCS, Opposition
 from engine.domains.planning.plan import COSTS, Plan, asks, never
 from engine.domains.state import Amounts
@@ -82,7 +82,7 @@ def aim_patients(attempt: Attempt) -> str:
     ]
     attempt.party = waiting[: attempt.rules.war.patients]
     treated.update((id(each.body), role) for each in attempt.party)
-    attempt.each = [
+    attempt.party_opposition = [
         Opposition(v.body.injury, extra=v.body.worsened) if role == "injured" else Opposition(v.level)
         for v in attempt.party
     ]

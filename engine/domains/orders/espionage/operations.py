@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from engine.core.effects import Task, procedure
 from engine.core.report import Changed
 from engine.domains.month.attempt import Attempt
+from engine.domains.month.checks import roll_check
 from engine.domains.month.ledger import Month
 from engine.domains.month.targeting import opposition_of, watch_over
 from engine.domains.orders.diplomacy import aggrieve
@@ -34,7 +35,7 @@ def intrude(attempt: Attempt) -> tuple[list[Attempt], bool]:
     )
     guard.confide(f"{spy.name} of {attempt.domain.name} comes, for {attempt.order.text}.")
     attempt.opposition.guard = month.true_skill(them, guard.plan.person, month.rules.defences.watching)
-    stopped = guard.check(guard.plan.kind.reactions[0]).stops
+    stopped = roll_check(guard, guard.plan.kind.reactions[0]).stops
     if stopped:
         attempt.say(f"A bodyguard finds {spy.name}, and the attempt comes to nothing.")
         guard.open_with(
