@@ -12,7 +12,7 @@ from bot.views.common.help import help_card, help_rows
 from bot.views.common.screen import Screen, choice, route, select
 from engine.campaign.state import CampaignRules
 from engine.core.names import fold, match, number, search
-from engine.core.pages import odds_sheet
+from engine.core.pages import Page, odds_sheet
 from engine.core.report import Heading, Note, Section
 from engine.core.tables import BONUSES
 from engine.core.turn import Position as AnyPosition
@@ -33,15 +33,15 @@ def _position(campaign: Position | None, rules: CampaignRules) -> Position:
     return campaign or Position(sample(rules), rules)
 
 
-def _pages(campaign: Snapshot | None, rules: CampaignRules) -> list[Section]:
+def _pages(campaign: Snapshot | None, rules: CampaignRules) -> list[Page]:
     """Of the rulebooks that the campaign plays, or with no campaign of both."""
-    every: list[Section] = []
+    every: list[Page] = []
     if campaign is None or campaign.state.home:
         every += settlement.pages(_position(campaign, rules))
     if campaign is None or campaign.state.domains:
         every += domains.pages(rules.domains)
     # A menu cannot hold one title twice, so things that share a name share a page.
-    titled: dict[str, Section] = {}
+    titled: dict[str, Page] = {}
     for page in every:
         first = titled.setdefault(page.title, page)
         if first != page:
@@ -61,21 +61,17 @@ def _title(page: Section) -> str:
     return page.title
 
 
-def _name(page: Section) -> str:
-    return page.title.rpartition(" (")[0]
-
-
 def _look_up(context: Context, topic: str | None) -> Screen:
     every = _pages(context.found, context.rules)
     wanted = fold(topic or "")
-    exact = [page for page in every if wanted in (fold(page.title), fold(_name(page)))][:1]
-    general = [page for page in every if page.title.endswith(("(glossary)", "(ruling)"))]
+    exact = [page for page in every if wanted in (fold(page.title), fold(page.name))][:1]
+    general = [page for page in every if page.kind in ("glossary", "ruling")]
     found = search(topic, every, _title) if topic else general
     # Failing a title, any page that mentions it; failing that, the nearest name.
     found = found or [
         page for page in every if wanted in fold(" ".join(map(str, (page.flavour, *page.lines))))
     ]
-    found = found or [match(topic or "", every, _name, "rule")]
+    found = found or [match(topic or "", every, lambda page: page.name, "rule")]
     if exact or len(found) == 1:
         shown = (exact or found)[0]
         others = [choice(p.title, p.title[:100]) for p in found[:25] if p is not shown]

@@ -76,12 +76,19 @@ def group(heading: str, lines: Iterable[Line]) -> list[Line]:
     return [Heading(heading), *lines] if lines else []
 
 
-def page(title: str, flavour: str, facts: dict[str, str], *more: Line) -> Section:
-    return Section(title, flavour, [*notes(facts), *more], "neutral")
+class Page(Section, kw_only=True):
+    """A page of the rules. Its title ends with its kind, so that titles are distinct."""
+
+    name: str
+    kind: str
 
 
-def tables_and_rulings(rules: Any) -> Iterator[Section]:
+def page(name: str, kind: str, flavour: str, facts: dict[str, str], *more: Line) -> Page:
+    return Page(f"{name} ({kind})", flavour, [*notes(facts), *more], "neutral", name=name, kind=kind)
+
+
+def tables_and_rulings(rules: Any) -> Iterator[Page]:
     for table in rules.tables.values():
-        yield page(f"{table.name} (table)", "", {}, *table_lines(rules, table))
+        yield page(table.name, "table", "", {}, *table_lines(rules, table))
     for ruling in rules.rulings:
-        yield page(f"{ruling.title} (ruling)", "", {}, *map(Note, ruling.lines(rules.numbers)))
+        yield page(ruling.title, "ruling", "", {}, *map(Note, ruling.lines(rules.numbers)))

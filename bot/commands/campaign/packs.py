@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import NamedTuple
 
 import discord
 from discord import app_commands
@@ -119,25 +120,31 @@ async def remove(context: Context, name: Name) -> None:
     await remove_picked(context, find_option(name, _own(context.campaign), "pack in this campaign").key)
 
 
-def _exports(campaign: Snapshot | None, rules: CampaignRules) -> dict[str, tuple[str, Callable[[], bytes]]]:
-    """By name, each file's ending and the way to make it."""
+class Offered(NamedTuple):
+    name: str
+    kind: str
+    ending: str
+    write: Callable[[], bytes]
+
+
+def _exports(campaign: Snapshot | None, rules: CampaignRules) -> dict[str, Offered]:
+    """By label."""
     texts = in_force(campaign.state) if campaign else ()
-    found: dict[str, tuple[str, Callable[[], bytes]]] = {
-        f"{name} (pack)": ("toml", partial(files.write_supplied, text)) for name, text in supplied().items()
-    }
+    found = [
+        Offered(name, "pack", "toml", partial(files.write_supplied, text))
+        for name, text in supplied().items()
+    ]
     for pack in _own(campaign):
         if campaign and campaign.state.shelf[pack.key] != supplied().get(pack.label):
-            found[f"{pack.label} (pack)"] = "toml", campaign.state.shelf[pack.key].encode
+            found.append(Offered(pack.label, "pack", "toml", campaign.state.shelf[pack.key].encode))
     for path, table in table_names(rules).items():
         if _plays(campaign, path):
-            found[f"{table.name} (table)"] = "csv", partial(write_table, rules, path)
+            found.append(Offered(table.name, "table", "csv", partial(write_table, rules, path)))
     for path in files.sections(built_in()):
         if _plays(campaign, path):
-            found[f"{' '.join(path).replace('_', ' ').capitalize()} (rules)"] = (
-                "toml",
-                partial(files.write_section, texts, path),
-            )
-    return found
+            name = " ".join(path).replace("_", " ").capitalize()
+            found.append(Offered(name, "rules", "toml", partial(files.write_section, texts, path)))
+    return {f"{each.name} ({each.kind})": each for each in found}
 
 
 def _export_names(asking: Asking) -> Iterable[str]:
@@ -153,17 +160,15 @@ def _export_names(asking: Asking) -> Iterable[str]:
 async def export(context: Context, what: Name) -> None:
     exports = _exports(context.found, context.rules)
     bare = [
-        name
-        for name in exports
-        if fold(name.rpartition(" (")[0]) in (fold(what), fold(what).removesuffix("s"))
+        name for name in exports if fold(exports[name].name) in (fold(what), fold(what).removesuffix("s"))
     ]
     name = bare[0] if bare else match(what, exports, str, "pack, table or part of the rules")
-    ending, write = exports[name]
+    chosen = exports[name]
     embed = card(
         name, "Change it, then give it to /pack add. Keep only what you change, unless it is a table."
     )
-    file_name = f"{plain_name(name.rpartition(' (')[0])}.{ending}"
-    await context.show(Screen([embed], files={file_name: await context.off_loop(write)}))
+    file_name = f"{plain_name(chosen.name)}.{chosen.ending}"
+    await context.show(Screen([embed], files={file_name: await context.off_loop(chosen.write)}))
 
 
 @on_click("switches", "gm", lasting=True)

@@ -23,7 +23,8 @@ def target_key(campaign: Snapshot, typed: str | None) -> str:
         raise Refusal("Say what to change with the of option: a domain, specialist, site, unit, item or hex.")
     options = list(target_options(campaign.state.world))
     namesakes = [option for option in options if fold(option.label) == fold(typed)]
-    if len(namesakes) > 1 and namesakes[0].detail != "domain" and not typed.startswith(PICKED):
+    is_domain = any(fold(each.name) == fold(typed) for each in campaign.state.world.domains.values())
+    if len(namesakes) > 1 and not is_domain and not typed.startswith(PICKED):
         whose = listing((option.detail for option in namesakes), "or", most=4)
         raise Refusal(f"“{namesakes[0].label}” could be the {whose}. Pick one from the suggestions.")
     return find_option(typed, options, "domain, specialist, site, unit, item or hex").key

@@ -13,6 +13,7 @@ from bot.views.common.screen import (
     button,
     choice,
     fingerprint,
+    gm_button,
     paged,
     route,
     select,
@@ -33,7 +34,7 @@ def claim_buttons(campaign: Snapshot) -> Row:
     if campaign.unclaimed:
         row.append(button("Claim a seat", route(campaign, "claim"), PRIMARY))
     if campaign.desk.claims:
-        row.append(button("GM: answer claims", route(campaign, "claims"), PRIMARY))
+        row.append(gm_button("GM: answer claims", route(campaign, "claims"), PRIMARY))
     return row
 
 

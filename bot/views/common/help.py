@@ -5,7 +5,7 @@ import discord
 from bot.campaigns.seats.seating import CLAIM_FIRST
 from bot.campaigns.snapshot import Snapshot
 from bot.views.common.embeds import card
-from bot.views.common.screen import Control, Row, button, route
+from bot.views.common.screen import GmButton, Row, button, route
 from bot.views.settlement.board import board_rows
 from engine.core.report import Actor, Heading, Line, Note
 from engine.settlement.pages.reference import GLOSSARY
@@ -74,8 +74,6 @@ _DOMAINS = {
     "/rules, /odds, /check": "look things up, and grade a roll",
     "/log, /chronicle": "look back",
 }
-_GM_BUTTONS = ("Report the mission", "Set up", "Generate offers", "Write offers")
-"""The board's buttons for the GM whose labels do not say so."""
 _JOINED = {"/order, /domain, /map, /battle": "the settlement as a domain"}
 _RULER = {
     "/battle": "your battle, or your standing doctrine",
@@ -119,18 +117,13 @@ def _domain_help(campaign: Snapshot, actor: Actor) -> discord.Embed:
     return card("How to use Keeper", *lines, *_commands("For everyone", _DOMAINS))
 
 
-def _for_the_gm(control: Control) -> bool:
-    label: str = control.get("label", "")
-    return label.startswith("GM: ") or label in _GM_BUTTONS
-
-
 def help_rows(campaign: Snapshot, actor: Actor) -> list[Row]:
     """Those of the board's buttons that are the asker's to press, and the glossary."""
     rows = [] if campaign.state.blocker or actor.seat is None else board_rows(campaign)
     if not actor.gm:
-        rows = [[control for control in row if not _for_the_gm(control)] for row in rows]
+        rows = [[control for control in row if not isinstance(control, GmButton)] for row in rows]
     if campaign.state.home:
-        rows.append([button("What the words mean", route(campaign, "rule", GLOSSARY))])
+        rows.append([button(GLOSSARY, route(campaign, "rule", f"{GLOSSARY} (glossary)"))])
     return rows
 
 

@@ -110,6 +110,14 @@ def button(label: str, custom_id: str, style: ButtonStyle = PLAIN, disabled: boo
     }
 
 
+class GmButton(Control):
+    """One that /help shows to no player. Who may press it is up to its handler."""
+
+
+def gm_button(label: str, custom_id: str, style: ButtonStyle = PLAIN) -> Control:
+    return GmButton(button(label, custom_id, style))
+
+
 def choice(label: str, value: object, detail: str = "", chosen: bool = False) -> MenuEntry:
     entry = {"label": clip(label, 100), "value": str(value), "default": chosen}
     return entry | {"description": clip(detail, 100)} if detail else entry

@@ -5,7 +5,7 @@ import discord
 from bot.campaigns.snapshot import Snapshot
 from bot.views.campaign.seats import claim_buttons, claims_line
 from bot.views.common.embeds import BOARD_COLOUR
-from bot.views.common.screen import PLAIN, PRIMARY, Row, Screen, button, route
+from bot.views.common.screen import PLAIN, PRIMARY, Row, Screen, button, gm_button, route
 from bot.views.common.status import deadline_line
 from bot.views.common.text import clip, escape
 from engine.core.names import listing
@@ -81,15 +81,15 @@ def month_rows(campaign: Snapshot) -> list[Row]:
     if state.mid_battle:
         fighting = [
             button("My battle", route(campaign, "orders"), PRIMARY),
-            button("GM: fight on", route(campaign, "resolve")),
+            gm_button("GM: fight on", route(campaign, "resolve")),
         ]
         return [fighting, [*looking, *claiming]]
     played = any(domain.rulers for domain in state.world.domains.values())
     all_in = played and not unready(campaign.domain_position)
     acting = [
         button("Found a domain", route(campaign, "found"), PLAIN if played else PRIMARY),
-        button("GM: resolve", route(campaign, "resolve"), PRIMARY if all_in else PLAIN),
-        *([button("Set up", route(campaign, "setup"))] * (state.world.month == 1)),
+        gm_button("GM: resolve", route(campaign, "resolve"), PRIMARY if all_in else PLAIN),
+        *([gm_button("Set up", route(campaign, "setup"))] * (state.world.month == 1)),
     ]
     orders = button("Orders", route(campaign, "orders"), PRIMARY if played and not all_in else PLAIN)
     return [[orders, *looking], [*acting, *claiming]]

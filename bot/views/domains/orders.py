@@ -37,7 +37,7 @@ from engine.domains.planning.order_sheets import Order
 from engine.domains.planning.ordering import who
 from engine.domains.planning.plan import Plan
 from engine.domains.planning.sight import Sight
-from engine.domains.state import Asset
+from engine.domains.state import Asset, Person
 from engine.settlement.state import Stage
 
 SHEET_TEXT = 2500
@@ -78,8 +78,9 @@ def _sheet_lines(sight: Sight) -> Iterator[Line]:
     for project in own.projects:
         yield Note(f"{project.order.text} · {project.months_left} to go", who(sight, project.order))
     busy = {key for order in (*orders, *(project.order for project in own.projects)) for key in order.people}
-    idle = (option.label for option in menus.leads(sight) if int(option.key) not in busy)
-    if names := listing((label.partition(", ")[2] or label for label in idle), most=10):
+    leads = {int(option.key) for option in menus.leads(sight)} - busy
+    idle = (each.title if isinstance(each, Person) else each.name for each in own.assets if each.id in leads)
+    if names := listing(idle, most=10):
         yield Note(names, "No order")
     if own.shared:
         yield Note("Each new order takes one of your Step 4 actions. Changing one of this month's is free.")

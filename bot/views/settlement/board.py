@@ -1,15 +1,17 @@
 """The phase board: where the table stands, whom it waits for, and a button for what comes next."""
 
 from collections import Counter
+from collections.abc import Callable
 
 import discord
+from discord import ButtonStyle
 
 from bot.campaigns.snapshot import Snapshot
 from bot.campaigns.waiting import waits
 from bot.views.campaign.seats import claim_buttons, claims_line
 from bot.views.common.embeds import BOARD_COLOUR
 from bot.views.common.options import option_lines, option_rows
-from bot.views.common.screen import PRIMARY, ROW_SIZE, Row, Screen, button, route
+from bot.views.common.screen import PLAIN, PRIMARY, ROW_SIZE, Control, Row, Screen, button, gm_button, route
 from bot.views.common.status import deadline_line
 from bot.views.common.text import clip, escape
 from bot.views.domains.month import domain_buttons, held_month, month_board, month_rows
@@ -25,32 +27,38 @@ from engine.settlement.steps.upkeep import budget
 
 BOARD_TEXT = 2400
 
-_NEXT: dict[Stage, tuple[str, list[tuple[str, str]]]] = {
-    Stage.RETURN: ("When the mission is over, the GM reports it.", [("Report the mission", "report")]),
-    Stage.SALVAGE: ("See what was hauled back.", [("Roll salvage", "salvage")]),
-    Stage.UPKEEP: ("", [("Pay upkeep", "upkeep")]),
-    Stage.EVENT: ("See what the month brings.", [("Roll the event", "event")]),
+_NEXT: dict[Stage, tuple[str, list[tuple[Callable[[str, str, ButtonStyle], Control], str, str]]]] = {
+    Stage.RETURN: (
+        "When the mission is over, the GM reports it.",
+        [(gm_button, "Report the mission", "report")],
+    ),
+    Stage.SALVAGE: ("See what was hauled back.", [(button, "Roll salvage", "salvage")]),
+    Stage.UPKEEP: ("", [(button, "Pay upkeep", "upkeep")]),
+    Stage.EVENT: ("See what the month brings.", [(button, "Roll the event", "event")]),
     Stage.ACTIONS: (
         "Players take their actions by DM, or here with **Open**.",
-        [("Open", "open"), ("GM: move on", "move_on")],
+        [(button, "Open", "open"), (gm_button, "GM: move on", "move_on")],
     ),
     Stage.MONTH: (
         "Orders can still be given helpers or left standing. Then the GM resolves the month.",
-        [("GM: resolve", "resolve")],
+        [(gm_button, "GM: resolve", "resolve")],
     ),
     Stage.CARE: (
         "Wounds mend and Grit is tested.",
-        [("Tend the pilots", "care")],
+        [(button, "Tend the pilots", "care")],
     ),
     Stage.BARGAINS: (
         "A Flesh Bargain is on offer, by DM or with **Open**.",
-        [("Open", "open"), ("GM: move on", "move_on")],
+        [(button, "Open", "open"), (gm_button, "GM: move on", "move_on")],
     ),
     Stage.OFFERS: (
         "The GM prepares the missions on offer.",
-        [("Generate offers", "generate"), ("Write offers", "mission")],
+        [(gm_button, "Generate offers", "generate"), (gm_button, "Write offers", "mission")],
     ),
-    Stage.DEPLOY: ("", [("Open", "open"), ("GM: embark now", "embark"), ("The crew", "mission")]),
+    Stage.DEPLOY: (
+        "",
+        [(button, "Open", "open"), (gm_button, "GM: embark now", "embark"), (button, "The crew", "mission")],
+    ),
 }
 
 
@@ -127,7 +135,7 @@ def _vote(campaign: Snapshot, prompt: Prompt, page: int) -> tuple[list[str], lis
     else:
         rule = f"The vote closes at {counted(len(players) // 2 + 1, 'vote')} for one option."
     lines = [f"🗳️ **Vote: {escape(prompt.title)}**", escape(f"{prompt.text} {rule}".strip())]
-    closing = [button("GM: close the vote", route(campaign, "closing", prompt.id))]
+    closing = [gm_button("GM: close the vote", route(campaign, "closing", prompt.id))]
     return [*lines, *option_lines(options, voters)], [*option_rows(campaign, prompt, options, page), closing]
 
 
@@ -140,13 +148,14 @@ def _side_buttons(campaign: Snapshot) -> Row:
         row.append(button(label, route(campaign, "join")))
     row += claim_buttons(campaign)
     if not state.begun:
-        row.append(button("Set up", route(campaign, "setup")))
+        row.append(gm_button("Set up", route(campaign, "setup")))
     held = campaign.desk.rolls_for_gm
-    row += [button("GM: enter dice", route(campaign, "held", each.id), PRIMARY) for each in held[:1]]
+    row += [gm_button("GM: enter dice", route(campaign, "held", each.id), PRIMARY) for each in held[:1]]
     for prompt in state.prompts:
-        if prompt.asks in ("gm", "anyone") and not prompt.blocking:
-            label = f"GM: {prompt.title}" if prompt.asks == "gm" else prompt.title
-            row.append(button(label, route(campaign, "prompt", prompt.id)))
+        if prompt.asks == "gm" and not prompt.blocking:
+            row.append(gm_button(f"GM: {prompt.title}", route(campaign, "prompt", prompt.id)))
+        elif prompt.asks == "anyone" and not prompt.blocking:
+            row.append(button(prompt.title, route(campaign, "prompt", prompt.id)))
     return row[:ROW_SIZE]
 
 
@@ -161,13 +170,15 @@ def board_rows(campaign: Snapshot) -> list[Row]:
     if blocker and blocker.asks == "seat":
         steps = [button("Open", route(campaign, "open"), PRIMARY)]
     elif blocker:
-        steps = [button(f"GM: {blocker.title}", route(campaign, "prompt", blocker.id), PRIMARY)]
+        steps = [gm_button(f"GM: {blocker.title}", route(campaign, "prompt", blocker.id), PRIMARY)]
     else:
         verbs = _NEXT[state.stage][1]
         if state.stage is Stage.DEPLOY and not state.prompts_of("deploy"):
             verbs = verbs[1:]
-        steps = [button(label, route(campaign, verb)) for label, verb in verbs]
-        steps[0] = button(verbs[0][0], route(campaign, verbs[0][1]), PRIMARY)
+        steps = [
+            make(label, route(campaign, verb), PLAIN if n else PRIMARY)
+            for n, (make, label, verb) in enumerate(verbs)
+        ]
     if state.mid_battle and not state.blocker:
         steps = month_rows(campaign)[0]
     return [

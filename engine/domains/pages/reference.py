@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from engine.core.dice.rolling import Bonus, Dice
 from engine.core.names import counted, listing, number, signed
-from engine.core.pages import chance_label, page, table_lines, tables_and_rulings
+from engine.core.pages import Page, chance_label, page, table_lines, tables_and_rulings
 from engine.core.report import Heading, Line, Note, Section, Tone
 from engine.domains.month.grades import CHECK_DIE, GRADES, Grade, grade_odds, grade_of
 from engine.domains.orders.building import purpose_of
@@ -46,7 +46,7 @@ def _check_lines(rules: DomainRules, key: str) -> Iterator[Line]:
         yield from table_lines(rules, table)
 
 
-def _order_page(rules: DomainRules, kind: OrderType) -> Section:
+def _order_page(rules: DomainRules, kind: OrderType) -> Page:
     skills = listing((rules.skills[key].name for key in kind.skills), "or")
     facts = {
         "Needs" if kind.trained else "Uses": skills,
@@ -55,7 +55,7 @@ def _order_page(rules: DomainRules, kind: OrderType) -> Section:
         "Helpers": f"up to {rules.numbers.most_helpers}" if kind.takes_helpers else "",
     }
     checks = (line for key in rules.checks_of(kind) for line in _check_lines(rules, key))
-    return page(f"{kind.name} (order)", kind.text, facts, *checks)
+    return page(kind.name, "order", kind.text, facts, *checks)
 
 
 def _modifier_text(modifier: Modifier) -> str:
@@ -63,16 +63,16 @@ def _modifier_text(modifier: Modifier) -> str:
     return f"{text} ({modifier.gp} gp)" if modifier.gp else text
 
 
-def _recruiting_page(rules: DomainRules) -> Section:
+def _recruiting_page(rules: DomainRules) -> Page:
     tables = rules.recruiting
     groups = {"Skill": tables.rarities, "Rank": tables.ranks, "Each method": tables.methods}
     facts = {name: ", ".join(map(_modifier_text, group.values())) for name, group in groups.items()}
     for name, steps in tables.steps.items():
         facts[name.title()] = ", ".join(f"from {least:,}: {signed(dc)}" for least, dc in steps)
-    return page("Recruiting modifiers (table)", f"Each is added to DC {rules.numbers.locate_dc}.", facts)
+    return page("Recruiting modifiers", "table", f"Each is added to DC {rules.numbers.locate_dc}.", facts)
 
 
-def _war_pages(rules: DomainRules) -> Iterator[Section]:
+def _war_pages(rules: DomainRules) -> Iterator[Page]:
     war = rules.war
 
     def ways(figures: tuple[int, int, int], sign: str = "") -> str:
@@ -86,18 +86,19 @@ def _war_pages(rules: DomainRules) -> Iterator[Section]:
         f"{ways(war.forest_days)} days · patrol {ways(war.forest_patrol)} · raid DC {signed(war.raid_forest)}"
     )
     land["Sap DC"] = ", ".join(f"{rock.name} {signed(rock.dc)}" for rock in war.rocks.values())
-    yield page("Terrain (table)", "Three figures are for a road, a trail and the wild.", land)
+    yield page("Terrain", "table", "Three figures are for a road, a trail and the wild.", land)
     patrols = {f"Speed {speed}": " · ".join(map(str, row)) for speed, row in war.patrols.items()}
-    yield page("Units to patrol a hex (table)", "At ×1, ×2, ×3 and ×4.", patrols)
+    yield page("Units to patrol a hex", "table", "At ×1, ×2, ×3 and ×4.", patrols)
     kinds = {levy.name: rules.amounts(levy.cost) for levy in war.levies.values()}
     yield page(
-        "Units and gear (table)",
+        "Units and gear",
+        "table",
         "",
         kinds | {g.name: f"{rules.amounts(g.cost)}. {g.text}" for g in war.gear.values()},
     )
 
 
-def pages(rules: DomainRules) -> Iterator[Section]:
+def pages(rules: DomainRules) -> Iterator[Page]:
     """Every page of the rules. Each title ends with its kind, so that titles are distinct."""
     yield from (_order_page(rules, kind) for kind in rules.orders.values())
     for key, resource in rules.resources.items():
@@ -109,7 +110,7 @@ def pages(rules: DomainRules) -> Iterator[Section]:
             "At market": f"sells for {selling} gp, costs {buying} gp",
             "Weighs": resource.weight,
         }
-        yield page(f"{resource.name} (resource)", "", facts)
+        yield page(resource.name, "resource", "", facts)
     for site in rules.sites.values():
         takes = counted(site.months, "month") if site.months else ""
         facts = {
@@ -119,19 +120,19 @@ def pages(rules: DomainRules) -> Iterator[Section]:
             "Level": "" if site.route else str(site.level),
             "Hits": str(site.hits or ""),
         }
-        yield page(f"{site.name} (site)", purpose_of(rules, site), facts)
+        yield page(site.name, "site", purpose_of(rules, site), facts)
     for key, skill in rules.skills.items():
         used = listing(kind.name for kind in rules.orders.values() if key in kind.skills)
         rarity = rules.recruiting.rarities[skill.rarity].name
-        yield page(f"{skill.name} (skill)", "", {"Stat": skill.stat, "To hire": rarity, "Used for": used})
+        yield page(skill.name, "skill", "", {"Stat": skill.stat, "To hire": rarity, "Used for": used})
     feats = {feat.name: f"{signed(feat.bonus)} {feat.trait}" for feat in rules.feats.values()}
-    yield page("Feats (table)", "", feats)
+    yield page("Feats", "table", "", feats)
     yield _recruiting_page(rules)
     crafting = {
         f"Level {level}": f"{row.months} months, {row.components:,} gp; powers: {row.powers or 'none'}"
         for level, row in enumerate(rules.crafting, 1)
     }
-    yield page("Crafting times and costs (table)", "", crafting)
+    yield page("Crafting times and costs", "table", "", crafting)
     yield from _war_pages(rules)
     yield from tables_and_rulings(rules)
 

@@ -27,11 +27,10 @@ SAP_TOO_FAR = "it is more than a month's march from your Town, and you have no u
 def ask_battlefield(plan: Plan) -> Iterator[Option]:
     sight, wanted = plan.sight, plan.picks.get("place")
     named = {site.hex: f"Your {site.name}" for site in reversed(plan.own.sites)}
-    named |= {site.hex: f"Their {site.name}" for site in reversed(sight.landmarks(plan.number("rival")))}
+    theirs = {site.hex: f"Their {site.name}" for site in reversed(sight.landmarks(plan.number("rival")))}
+    named |= theirs
     near = {name: days for name, days in in_range(plan, wanted).items() if wanted in (None, name)}
-    for name in sorted(
-        near, key=lambda name: (not named.get(name, "").startswith("Their"), name not in named)
-    ):
+    for name in sorted(near, key=lambda name: (name not in theirs, name not in named)):
         yield Option(
             name, name, detail=f"{named.get(name) or sight.describe_land(name)} · {days_text(near[name])}"
         )

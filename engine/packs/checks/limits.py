@@ -63,7 +63,7 @@ MOST_IN_AN_ORDER = 200
 """Of effects, and of dice, in all of its checks together. Every specialist can be given one."""
 MOST_WITH_MENUS = 50
 MOST_WITH_PRICE_LISTS = 10
-PRICE_LISTS = [name for name, menu in MENUS.items() if menu.price_list]
+PRICE_LISTS = [name for name, menu in MENUS.items() if menu.long]
 MOST_KIB_PUT_OFF = 32
 MOST_KIB_FOR_EACH_VOTER = 8
 

@@ -4,57 +4,38 @@ from collections.abc import Iterator
 
 from engine.core.content import effects_in
 from engine.core.effects import Effect, describe
-from engine.core.names import counted, signed
-from engine.core.pages import page, table_lines, tables_and_rulings
-from engine.core.report import Note, Section
+from engine.core.names import counted
+from engine.core.pages import Page, page, table_lines, tables_and_rulings
+from engine.core.report import Note
 from engine.core.tables import RollOn, Row
 from engine.settlement.buildings import summary
 from engine.settlement.costs import cost_text
 from engine.settlement.measures import measure_name
-from engine.settlement.rules import Action, Position, SettlementRules
+from engine.settlement.rules import Position, SettlementRules
+from engine.settlement.steps.action_menus import menu_of
 from engine.settlement.systems.pages import system_pages
 
-GLOSSARY = "What the words mean (glossary)"
+GLOSSARY = "What the words mean"
 
 
 def _page(
-    rules: SettlementRules, title: str, flavour: str, facts: dict[str, str], *effects: list[Effect]
-) -> Section:
+    rules: SettlementRules, name: str, kind: str, flavour: str, facts: dict[str, str], *effects: list[Effect]
+) -> Page:
     rolled = dict.fromkeys(e.table for e in effects_in(list(effects)) if isinstance(e, RollOn))
     return page(
-        title, flavour, facts, *(line for key in rolled for line in table_lines(rules, rules.tables[key]))
+        name,
+        kind,
+        flavour,
+        facts,
+        *(line for key in rolled for line in table_lines(rules, rules.tables[key])),
     )
-
-
-def _prices(rules: SettlementRules, action: Action) -> dict[str, str]:
-    """The price list of an action whose cost depends on what it is aimed at."""
-    numbers = rules.numbers
-    gear = (item for item in rules.items.values() if item.cost)
-    match action.menu:
-        case "craftable":
-            return {item.name: cost_text(rules, item.cost) for item in gear}
-        case "for_sale":
-            return {
-                item.name: f"{item.cost.get('credits', 0) + numbers.market_markup} Credits" for item in gear
-            }
-        case "scrap_lots":
-            return {"Price": f"{numbers.market_scrap_price} Credits for each Scrap"}
-        case "construction":
-            return {building.name: cost_text(rules, building.cost) for building in rules.buildings.values()}
-        case "shards":
-            return {
-                r.name: f"+{r.energy} Energy, {signed(r.taint)} Taint, {counted(r.days, 'day')}"
-                + (f", {cost_text(rules, r.cost)}" if r.cost else "")
-                for r in rules.refinements.values()
-            }
-    return {}
 
 
 def _ranges(rows: list[Row]) -> str:
     return ", ".join(row.range.replace("-", "–") for row in rows)
 
 
-def _event_pages(rules: SettlementRules) -> Iterator[Section]:
+def _event_pages(rules: SettlementRules) -> Iterator[Page]:
     """One for each name, since a pack can split a band or use a name twice."""
     events: dict[str, list[Row]] = {}
     for row in rules.tables["event"].rows:
@@ -66,17 +47,16 @@ def _event_pages(rules: SettlementRules) -> Iterator[Section]:
         facts = {"Rolled on": _ranges(rows)}
         for effect, alike in outcomes.items():
             facts["Effect" if len(outcomes) == 1 else f"Effect on {_ranges(alike)}"] = effect
-        yield _page(rules, f"{name} (event)", rows[0].flavour, facts, *(row.effects for row in rows))
+        yield _page(rules, name, "event", rows[0].flavour, facts, *(row.effects for row in rows))
 
 
-def _glossary(rules: SettlementRules) -> Iterator[Section]:
+def _glossary(rules: SettlementRules) -> Iterator[Page]:
     meanings = {term.title: " ".join(term.lines(rules.numbers)) for term in rules.terms.values()}
-    yield page(GLOSSARY, "", meanings)
-    yield from (page(f"{word} (term)", "", {}, Note(meaning)) for word, meaning in meanings.items())
+    yield page(GLOSSARY, "glossary", "", meanings)
+    yield from (page(word, "term", "", {}, Note(meaning)) for word, meaning in meanings.items())
 
 
-def pages(position: Position) -> Iterator[Section]:
-    """Every page of the rules. Each title ends with its kind, so that titles are distinct."""
+def pages(position: Position) -> Iterator[Page]:
     rules = position.rules
     yield from _glossary(rules)
     for action in rules.actions.values():
@@ -85,10 +65,8 @@ def pages(position: Position) -> Iterator[Section]:
             "Costs": cost_text(rules, action.cost),
             "Limit": "once a phase for the whole settlement" if action.once_a_phase else "",
         }
-        facts |= _prices(rules, action)
-        yield _page(
-            rules, f"{action.name} (action)", action.text, facts, action.effects, action.target_effects
-        )
+        facts |= menu_of(action).prices(rules)
+        yield _page(rules, action.name, "action", action.text, facts, action.effects, action.target_effects)
     for key, building in rules.buildings.items():
         needs = (
             building.needs and rules.buildings[building.needs].name,
@@ -103,7 +81,7 @@ def pages(position: Position) -> Iterator[Section]:
                 a.name for a in rules.actions.values() if a.building and rules.counts_as(key, a.building)
             ),
         }
-        yield _page(rules, f"{building.name} (building)", summary(rules, building), facts)
+        yield _page(rules, building.name, "building", summary(rules, building), facts)
     yield from _event_pages(rules)
     for bargain in rules.bargains.values():
         facts = {
@@ -111,10 +89,10 @@ def pages(position: Position) -> Iterator[Section]:
             "In a mission": bargain.in_mission,
         }
         running = bargain.before_mission, bargain.after_mission
-        yield _page(rules, f"{bargain.name} (bargain)", bargain.price, facts, *running)
+        yield _page(rules, bargain.name, "bargain", bargain.price, facts, *running)
     for choice in rules.desperate_measures:
         facts = {"When": "the settlement is bankrupt", "Effect": describe(choice.effects, rules)}
-        yield _page(rules, f"{choice.label} (Desperate Measure)", "", facts)
+        yield _page(rules, choice.label, "Desperate Measure", "", facts)
     for item in rules.items.values():
         facts = {
             "Cards": str(item.cards or ""),
@@ -122,9 +100,9 @@ def pages(position: Position) -> Iterator[Section]:
             "Sells for": f"{item.worth} Credits" if item.worth else "",
             "On loan": "always" if item.on_loan else "",
         }
-        yield _page(rules, f"{item.name} ({item.kind})", item.text, facts)
+        yield _page(rules, item.name, item.kind, item.text, facts)
     for milestone in rules.milestones.values():
         needed = ", ".join(f"{measure_name(rules, key)} {least}" for key, least in milestone.at_least.items())
-        yield _page(rules, f"{milestone.name} (milestone)", milestone.unlocks, {"Needs": needed})
+        yield _page(rules, milestone.name, "milestone", milestone.unlocks, {"Needs": needed})
     yield from system_pages(rules)
     yield from tables_and_rulings(rules)

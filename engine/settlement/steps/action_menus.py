@@ -14,22 +14,25 @@ from engine.settlement.effects.basic import Change, Give, Heal
 from engine.settlement.pilots.bargains import bargain_options
 from engine.settlement.pilots.gear import describe_item, distinct, find_item
 from engine.settlement.pilots.pilots import find_pilot
-from engine.settlement.rules import Action, Position, Turn
+from engine.settlement.rules import Action, Position, SettlementRules, Turn
 from engine.settlement.state import Pilot
 from engine.settlement.stats import change, change_pilot, taint_immune
+from engine.settlement.steps import price_lists
 from engine.settlement.systems.figures import figure
 from engine.settlement.systems.prices import adjusted
 
 Lister = Callable[[Position, Pilot, Action], Iterator[Option]]
+Prices = Callable[[SettlementRules], dict[str, str]]
 
 
 class Menu(NamedTuple):
     options: Lister
+    prices: Prices = lambda rules: {}
     priced: bool = False
     """Its choices have prices of their own."""
     aimed: bool = False
     """It applies an action's `target_effects`."""
-    price_list: bool = False
+    long: bool = False
     """It lists every item or building, which a pack can make long."""
     own_action_only: bool = False
     """A pack may not give it to another action."""
@@ -43,9 +46,9 @@ MENUS: Registry[Menu] = Registry()
 NO_MENU = Menu(lambda position, pilot, action: iter([Option("", action.name)]))
 
 
-def menu(name: str, **facts: bool) -> Callable[[Lister], Lister]:
+def menu(name: str, prices: Prices = NO_MENU.prices, **facts: bool) -> Callable[[Lister], Lister]:
     def register(lister: Lister) -> Lister:
-        MENUS[name] = Menu(lister, **facts)
+        MENUS[name] = Menu(lister, prices, **facts)
         return lister
 
     return register
@@ -65,12 +68,12 @@ def skills(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]
             yield Option(key, stat.name, then, f"+{level} → +{level + 1}", blocked, final=bool(blocked))
 
 
-@menu("construction", priced=True, price_list=True)
+@menu("construction", price_lists.construction, priced=True, long=True)
 def construction(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     return buildings.construction(position)
 
 
-@menu("craftable", priced=True, price_list=True)
+@menu("craftable", price_lists.craftable, priced=True, long=True)
 def craftable(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for key, item, detail in trade.craftable(position):
         yield priced(position, key, item.name, item.cost, [Task(Give(item=key))], detail)
@@ -129,7 +132,7 @@ def _downtime_warning(position: Position, pilot: Pilot, days: int) -> str:
     return f"{pilot.name}'s downtime would reach {total} days. Past {month}, they miss the next mission."
 
 
-@menu("shards", priced=True)
+@menu("shards", price_lists.shards, priced=True)
 def shards(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     corruption = position.rules.pilot_stats["taint"].max
     for key, refinement in position.rules.refinements.items():
@@ -217,12 +220,12 @@ def learn_tactic(turn: Turn, task: Task, key: str) -> None:
     turn.say(faction.tactic, f"Tactic against {faction.name}")
 
 
-@menu("for_sale", priced=True, price_list=True)
+@menu("for_sale", price_lists.for_sale, priced=True, long=True)
 def for_sale(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     return trade.purchases(position, position.rules.numbers.market_markup)
 
 
-@menu("scrap_lots", takes_amount=True)
+@menu("scrap_lots", price_lists.scrap_lots, takes_amount=True)
 def scrap_lots(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     return trade.scrap_sales(position, position.rules.numbers.market_scrap_price)
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from engine.core.content import effects_in
 from engine.core.effects import describe
 from engine.core.names import counted, number
-from engine.core.pages import page, table_lines
-from engine.core.report import Note, Section
+from engine.core.pages import Page, page, table_lines
+from engine.core.report import Note
 from engine.core.tables import RollOn
 from engine.settlement.rules import SettlementRules
 from engine.settlement.systems.conditions import worded
@@ -40,7 +40,7 @@ def _trigger_facts(rules: SettlementRules, trigger: Trigger) -> dict[str, str]:
     }
 
 
-def _figure_pages(rules: SettlementRules) -> Iterator[Section]:
+def _figure_pages(rules: SettlementRules) -> Iterator[Page]:
     for owner, stats in (("settlement", rules.stats), ("pilot", rules.pilot_stats)):
         for stat in added(stats).values():
             facts = {
@@ -48,27 +48,27 @@ def _figure_pages(rules: SettlementRules) -> Iterator[Section]:
                 "Starts at": number(stat.start),
                 "Range": f"{number(stat.min)} to {number(stat.max)}",
             }
-            yield page(f"{stat.name} (figure)", stat.text, facts)
+            yield page(stat.name, "figure", stat.text, facts)
 
 
-def _list_pages(rules: SettlementRules) -> Iterator[Section]:
+def _list_pages(rules: SettlementRules) -> Iterator[Page]:
     listed: dict[str, list[Note]] = {}
     for entry in rules.entries.values():
         summary = entry_summary(rules, entry)
         listed.setdefault(entry.list, []).append(Note(summary, entry.name) if summary else Note(entry.name))
-        yield page(f"{entry.name} (entry)", "", {"Under": rules.lists[entry.list].name, "Effect": summary})
+        yield page(entry.name, "entry", "", {"Under": rules.lists[entry.list].name, "Effect": summary})
     for key, lasting in rules.lists.items():
         facts = {"For": _WHOSE[lasting.of], "Limit": str(lasting.limit or "")}
-        yield page(f"{lasting.name} (list)", lasting.text, facts, *listed.get(key, ()))
+        yield page(lasting.name, "list", lasting.text, facts, *listed.get(key, ()))
 
 
-def system_pages(rules: SettlementRules) -> Iterator[Section]:
+def system_pages(rules: SettlementRules) -> Iterator[Page]:
     yield from _figure_pages(rules)
     yield from _list_pages(rules)
     for trigger in rules.triggers.values():
         rolled = dict.fromkeys(e.table for e in effects_in(trigger.effects) if isinstance(e, RollOn))
         tables = (line for key in rolled for line in table_lines(rules, rules.tables[key]))
-        yield page(f"{trigger.name} (trigger)", trigger.text, _trigger_facts(rules, trigger), *tables)
+        yield page(trigger.name, "trigger", trigger.text, _trigger_facts(rules, trigger), *tables)
     for question in rules.report_questions.values():
         answer = "yes or no" if question.yes_or_no else f"a number from 0 to {question.max}"
-        yield page(f"{question.name} (report question)", "", {"For": _WHOSE[question.of], "Answer": answer})
+        yield page(question.name, "report question", "", {"For": _WHOSE[question.of], "Answer": answer})
