@@ -5,6 +5,7 @@ from collections.abc import Collection
 from engine.campaign.rulebook import rulebook_of
 from engine.campaign.state import Position, State
 from engine.core import turn
+from engine.core.content import undefined
 from engine.core.dice.rolling import Dice
 from engine.core.names import tidy
 from engine.core.report import Actor
@@ -39,20 +40,16 @@ def still_needed(position: Position) -> bool:
     """Whether the state owns or names anything that these rules do not define."""
     state, rules = position.state, position.rules
     if home := state.home:
-        known = catalogues(rules)
         items = [*(item.key for item in home.items), *(key for pilot in home.pilots for key in pilot.loans)]
         named = [
             *settlement.references(position),
             *(("items", key) for key in items),
             *(each for effect in settlement.promised(state) for each in effect.references()),
         ]
-        if any(key and key not in known[kind] for kind, key in named):
+        if any(key for _, key in undefined(named, catalogues(rules))):
             return True
-    known = domain_catalogues(rules.domains)
-    domain_position = turn.Position(state, rules.domains)
-    return bool(state.domains) and any(
-        key not in known[kind] for kind, key in domains.references(domain_position)
-    )
+    in_world = domains.references(turn.Position(state, rules.domains)) if state.domains else ()
+    return any(undefined(in_world, domain_catalogues(rules.domains)))
 
 
 def try_a_month(position: Position) -> None:

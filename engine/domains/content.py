@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 
-from engine.core.content import TABLES, check_references, effects_in, read_tables
+from engine.core.content import TABLES, effects_in, load_rules
 from engine.core.effects import PROCEDURES
 from engine.domains.month.grades import GRADES
 from engine.domains.month.targeting import AIMS
@@ -16,9 +16,7 @@ from engine.domains.rules import DomainRules
 
 @cache
 def load_domain_rules(folder: Path = TABLES / "domains") -> DomainRules:
-    rules = DomainRules.model_validate(read_tables(folder))
-    check_references(references(rules), catalogues(rules))
-    return rules
+    return load_rules(DomainRules, folder, references, catalogues)
 
 
 def catalogues(rules: DomainRules) -> dict[str, Collection[str]]:

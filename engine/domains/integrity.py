@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
+from engine.core.content import unknown_names
 from engine.core.names import NAME_LIMIT
 from engine.domains.content import catalogues
 from engine.domains.founding import MAX_DOMAINS
@@ -60,10 +61,7 @@ def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]
         yield f"a domain has more than {MAX_ORDERS} orders"
     if not all(_PLAIN.fullmatch(key) for order in orders for key in (order.key, *order.picks.values())):
         yield "an order names something in a way that Keeper never does"
-    known = catalogues(position.rules)
-    for kind, name in references(position):
-        if name not in known[kind]:
-            yield f"it names “{name[:40]}”, which is not among this Keeper's {kind}"
+    yield from unknown_names(references(position), catalogues(position.rules))
 
 
 def _of_domain(world: World, domain: Domain) -> Iterator[str]:

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from engine.core.content import TABLES, check_references, effects_in, read_tables
+from engine.core.content import TABLES, effects_in, load_rules
 from engine.core.effects import PROCEDURES
 from engine.core.tables import BONUSES
 from engine.settlement.measures import MEASURES, YES_OR_NO, measurable
@@ -20,9 +20,7 @@ FOLDER = TABLES / "settlement"
 
 @cache
 def load_settlement_rules(folder: Path = FOLDER) -> SettlementRules:
-    rules = SettlementRules.model_validate(read_tables(folder))
-    check_references(references(rules), catalogues(rules))
-    return rules
+    return load_rules(SettlementRules, folder, references, catalogues)
 
 
 def catalogues(rules: SettlementRules) -> dict[str, Collection[str]]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from engine.core.content import effects_in
+from engine.core.content import effects_in, unknown_names
 from engine.core.effects import Effect
 from engine.core.names import NAME_LIMIT
 from engine.settlement.content import catalogues
@@ -38,10 +38,7 @@ def problems(position: Position, seats: Collection[int] | None) -> Iterator[str]
             value = figure(rules, sheet, key)
             if not stat.min <= value <= stat.max and not (key in _COUNTED and 0 <= value < MAX_PHASE):
                 yield f"{sheet.name}'s {stat.name} is {value}, outside {stat.min} to {stat.max}"
-    known = catalogues(rules)
-    for kind, key in references(position):
-        if key not in known[kind]:
-            yield f"it names “{key[:40]}”, which is not among this Keeper's {kind.replace('_', ' ')}"
+    yield from unknown_names(references(position), catalogues(rules))
     yield from misfits(position)
     people = [pilot.id for pilot in settlement.pilots] + [grave.id for grave in settlement.graves]
     ids = Counter(people + [item.id for item in settlement.items] + [prompt.id for prompt in state.prompts])

@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 
 from engine.campaign.autoplay import simulate
 from engine.campaign.state import CampaignRules, RulebookChoice, load_campaign_rules
+from engine.core.content import undefined
 from engine.core.effects import Effect
 from engine.core.errors import Refusal
 from engine.core.pages import PLACEHOLDER
@@ -86,22 +87,22 @@ def _undefined(rules: CampaignRules) -> Iterator[tuple[bool, str, str, Collectio
         (domains.references(rules.domains), domains.catalogues(rules.domains), True),
     )
     for references, known, in_domains in rulebooks:
-        for kind, key in dict.fromkeys(references):
-            if key and kind != "procedures" and key not in known[kind]:
+        for kind, key in dict.fromkeys(undefined(references, known)):
+            if key and kind != "procedures":
                 yield in_domains, kind, key, known[kind]
 
 
 def _unknown_names(texts: Texts, rules: CampaignRules) -> Iterator[tuple[Path, str]]:
-    undefined = list(islice(_undefined(rules), MOST_PROBLEMS))
-    if not undefined:
+    missing = list(islice(_undefined(rules), MOST_PROBLEMS))
+    if not missing:
         return
-    merged, keys = stacked(texts), {key for _, _, key, _ in undefined}
+    merged, keys = stacked(texts), {key for _, _, key, _ in missing}
     places: dict[tuple[bool, object], Path] = {}
     for path, value in walk(merged):
         for name in (value, *path[-1:]):
             if isinstance(name, str) and name in keys and _is_new(merged, path):
                 places.setdefault((path[0] == "domains", name), path)
-    for in_domains, kind, key, known in undefined:
+    for in_domains, kind, key, known in missing:
         cause = f"“{key}” is not among the {kind.replace('_', ' ')}.{nearest(key, known)}"
         yield places.get((in_domains, key), ()), cause
 
