@@ -79,4 +79,6 @@ def references(position: Position) -> Iterator[tuple[str, str]]:
 
 def promised(state: SettlementState) -> Iterator[Effect]:
     """Every effect that is waiting to happen."""
-    return effects_in([state.offers, state.mission, state.this_phase, state.prompts, state.settlement.omens])
+    return effects_in(
+        [state.offers, state.mission, state.this_phase, state.prompts, state.settlement.delayed_effects]
+    )

@@ -188,7 +188,7 @@ class Settlement(Saved):
     graves: list[Grave] = []
     items: list[Item] = []
     modifiers: list[Modifier] = []
-    omens: list[Delayed] = []
+    delayed_effects: list[Delayed] = field(name="omens", default_factory=list)
     tactics: list[str] = []
     milestones: list[str] = []
     besieged: list[str] = []

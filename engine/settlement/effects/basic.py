@@ -6,11 +6,12 @@ from typing import Literal
 from engine.core.dice.notation import pretty
 from engine.core.dice.odds import spread
 from engine.core.effects import Amount, AnyEffect, Effect, Task, describe, tasks
-from engine.core.names import listing, number, signed
+from engine.core.names import counted, listing, number, signed
 from engine.core.questions import QUESTIONS, Option, no_options
 from engine.core.side_by_side import side_by_side
 from engine.core.state import Prompt
 from engine.core.tables import PACK_GONE
+from engine.core.tagged import Few
 from engine.settlement.costs import option_for
 from engine.settlement.measures import is_measure, is_of_pilot, measure, measure_name
 from engine.settlement.rules import Choice, Position, SettlementEffect, SettlementRules, Turn
@@ -228,16 +229,35 @@ class Grant(SettlementEffect):
         return self.text.replace("{amount}", with_sign).replace("{size}", str(amount))
 
 
+def _change_income(turn: Turn, name: str, amount: int, phases: int, shown: str) -> None:
+    last = turn.state.phase + phases
+    text = f"{shown} Credits of income through phase {last}"
+    if add_modifier(turn, Modifier(name=name, text=text, stat="income", amount=amount, until=last)):
+        turn.say(text, name)
+
+
+class Income(SettlementEffect):
+    """More Credits of income for some phases, or less."""
+
+    do: Literal["income"] = "income"
+    name: str
+    amount: int
+    phases: Few = 3
+
+    def apply(self, turn: Turn, task: Task) -> None:
+        _change_income(turn, self.name, self.amount, self.phases, signed(self.amount))
+
+    def describe(self, rules: SettlementRules) -> str:
+        return f"{signed(self.amount)} Credits of income for {counted(self.phases, 'phase')}"
+
+
 class LoseIncome(SettlementEffect):
     do: Literal["lose_income"] = "lose_income"
     amount: int
 
     def apply(self, turn: Turn, task: Task) -> None:
-        last = turn.state.phase + turn.rules.numbers.lost_income_phases
-        text = f"{number(-self.amount)} Credits of income through phase {last}"
-        lost = Modifier(name="Lost trade", text=text, stat="income", amount=-self.amount, until=last)
-        if add_modifier(turn, lost):
-            turn.say(text, lost.name)
+        phases = turn.rules.numbers.lost_income_phases
+        _change_income(turn, "Lost trade", -self.amount, phases, number(-self.amount))
 
     def describe(self, rules: SettlementRules) -> str:
         return f"{number(-self.amount)} Credits of income for {rules.numbers.lost_income_phases} phases"

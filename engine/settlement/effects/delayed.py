@@ -1,4 +1,4 @@
-"""Effects that reach past the moment: what returns in a later phase, a run of income, a mission to come."""
+"""Effects that reach past the moment: what returns in a later phase, and a mission to come."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -6,16 +6,15 @@ from typing import Literal
 from pydantic import Field
 
 from engine.core.effects import AnyEffect, Task, describe, later, procedure, tasks
-from engine.core.names import counted, listing, signed
+from engine.core.names import counted, listing
 from engine.core.report import Tone
 from engine.core.tables import PACK_GONE
-from engine.settlement.effects.basic import add_modifier
 from engine.settlement.rules import SettlementEffect, SettlementRules, Turn
-from engine.settlement.state import Delayed, Modifier
+from engine.settlement.state import Delayed
 from engine.settlement.steps.offers import add_offer, gm_offers
 
-MAX_OMENS = 50
-ROOM_FOR_AN_OMEN = 5000
+MAX_DELAYED = 50
+ROOM_TO_RUN_ONE = 5000
 """With fewer effects than this left to a command, those that are due wait, so that none is cut short."""
 
 
@@ -30,11 +29,11 @@ class Later(SettlementEffect):
     effects: list[AnyEffect]
 
     def apply(self, turn: Turn, task: Task) -> None:
-        omens, due = turn.state.settlement.omens, turn.state.phase + self.phases
-        if len(omens) >= MAX_OMENS:
-            turn.drop(self.name, f"{MAX_OMENS} things are already still to come")
+        waiting, due = turn.state.settlement.delayed_effects, turn.state.phase + self.phases
+        if len(waiting) >= MAX_DELAYED:
+            turn.drop(self.name, f"{MAX_DELAYED} things are already still to come")
             return
-        omens.append(Delayed(due=due, effect=self, subject=task.subject))
+        waiting.append(Delayed(due=due, effect=self, subject=task.subject))
         turn.say(f"comes in phase {due}.", self.name)
 
     def describe(self, rules: SettlementRules) -> str:
@@ -43,38 +42,19 @@ class Later(SettlementEffect):
 
 
 @procedure("recall_omens")
-def recall_omens(turn: Turn, task: Task) -> Iterator[Task]:
+def run_delayed(turn: Turn, task: Task) -> Iterator[Task]:
     """One at a time, since a vote on the first can hold up the next."""
-    omens = turn.state.settlement.omens
-    due = [omen for omen in omens if omen.due <= turn.state.phase]
-    if due and turn.tasks_left < ROOM_FOR_AN_OMEN:
+    waiting = turn.state.settlement.delayed_effects
+    due = [each for each in waiting if each.due <= turn.state.phase]
+    if due and turn.tasks_left < ROOM_TO_RUN_ONE:
         turn.section("Still to come", tone="neutral")
-        names = listing(dict.fromkeys(o.effect.name for o in due if isinstance(o.effect, Later)), most=8)
+        names = listing(dict.fromkeys(d.effect.name for d in due if isinstance(d.effect, Later)), most=8)
         turn.say(f"So much has happened that {len(due)} more must wait for the next phase: {names}.")
     elif due and isinstance(effect := due[0].effect, Later):
-        omens.remove(due[0])
+        waiting.remove(due[0])
         turn.section(f"It comes back: {effect.name}", effect.flavour, effect.tone)
         yield from tasks(effect.effects, due[0].subject, source=f"later {effect.name}")
-        yield later(recall_omens)
-
-
-class Income(SettlementEffect):
-    """More Credits of income for some phases, or less."""
-
-    do: Literal["income"] = "income"
-    name: str
-    amount: int
-    phases: int = Field(default=3, ge=1, le=100)
-
-    def apply(self, turn: Turn, task: Task) -> None:
-        last = turn.state.phase + self.phases
-        text = f"{signed(self.amount)} Credits of income through phase {last}"
-        income = Modifier(name=self.name, text=text, stat="income", amount=self.amount, until=last)
-        if add_modifier(turn, income):
-            turn.say(text, self.name)
-
-    def describe(self, rules: SettlementRules) -> str:
-        return f"{signed(self.amount)} Credits of income for {counted(self.phases, 'phase')}"
+        yield later(run_delayed)
 
 
 class OfferMission(SettlementEffect):

@@ -159,7 +159,11 @@ def settlement_sheet(position: Position) -> Section:
     ]
     in_force += list_lines(rules, settlement)
     lines += group("In force", in_force)
-    coming = [Note(f"phase {o.due}", o.effect.name) for o in settlement.omens if isinstance(o.effect, Later)]
+    coming = [
+        Note(f"phase {d.due}", d.effect.name)
+        for d in settlement.delayed_effects
+        if isinstance(d.effect, Later)
+    ]
     lines += group("Still to come", coming)
     lines += group("Open stories", [Note(prompt.title) for prompt in state.prompts_of("story")])
     lines += group("Milestones", _milestone_lines(position))

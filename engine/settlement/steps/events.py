@@ -11,7 +11,7 @@ from engine.core.tables import RollOn
 from engine.core.turn import Command
 from engine.settlement.buildings import demolish, summary
 from engine.settlement.effects.basic import room_for_vote
-from engine.settlement.effects.delayed import recall_omens
+from engine.settlement.effects.delayed import run_delayed
 from engine.settlement.rules import Position, Turn
 from engine.settlement.state import Stage
 from engine.settlement.steps.progress import end_step
@@ -27,7 +27,7 @@ class Event(Command):
 
     def run(self, turn: Turn) -> None:
         require_stage(turn, Stage.EVENT)
-        turn.run([Task(RollOn(table="event")), later(recall_omens), *end_step(Stage.ACTIONS)])
+        turn.run([Task(RollOn(table="event")), later(run_delayed), *end_step(Stage.ACTIONS)])
 
 
 @procedure("lose_building", anywhere=True, opens_vote=True)

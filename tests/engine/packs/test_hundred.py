@@ -107,12 +107,14 @@ def fork(table, rules=None):
 def standing(table):
     """What an event can change, less what passing from Step 3 to Step 4 changes anyway."""
     asked = [prompt.id for prompt in table.state.prompts if prompt.kind != "actions"]
-    return replace(table.town, milestones=[], omens=[]), table.state.offers, asked
+    return replace(table.town, milestones=[], delayed_effects=[]), table.state.offers, asked
 
 
 def changed(before, after):
-    new_omens = [omen for omen in after.town.omens if omen not in before.town.omens]
-    return bool(new_omens) or standing(before) != standing(after)
+    newly_delayed = [
+        delayed for delayed in after.town.delayed_effects if delayed not in before.town.delayed_effects
+    ]
+    return bool(newly_delayed) or standing(before) != standing(after)
 
 
 def settle_others(table):
@@ -122,9 +124,9 @@ def settle_others(table):
         table.decide(table.options(prompt)[0], seeded=True)
 
 
-def wait_for_omen(table):
+def wait_for_delayed(table):
     """Stay at home until Step 3 of the phase in which the next thing returns."""
-    due = min(omen.due for omen in table.town.omens)
+    due = min(delayed.due for delayed in table.town.delayed_effects)
     while True:
         table.do(MoveOn())
         table.state.offers.clear()
@@ -156,10 +158,10 @@ def play_on(table, seen):
                 play_on(after, seen)
         return
     assert table.state.stage == "actions"
-    if table.town.omens:
-        name = table.town.omens[0].effect.name
+    if table.town.delayed_effects:
+        name = table.town.delayed_effects[0].effect.name
         table.rules = WAITING
-        wait_for_omen(table)
+        wait_for_delayed(table)
         before = fork(table)
         table.do(Event(), QUIET_DAYS, seeded=True)
         assert f"It comes back: {name}" in table.said
@@ -193,7 +195,7 @@ def test_every_event_choice_condition_and_return_is_played(row, monkeypatch):
     assert seen == {
         *((vote.title, choice.key) for vote in of_kind(row, "vote") for choice in vote.choices),
         *((test.model_dump_json(), side) for test in of_kind(row, "if") for side in (True, False)),
-        *(omen.name for omen in of_kind(row, "later")),
+        *(delayed.name for delayed in of_kind(row, "later")),
     }
 
 

@@ -19,7 +19,7 @@ def _settlement(campaign):
         "graves": [[grave.name, grave.honoured] for grave in sheet.graves],
         "items": [[str(item), state.name_of(item.holder)] for item in sheet.items],
         "modifiers": [[modifier.name, modifier.amount] for modifier in sheet.modifiers],
-        "omens": [[omen.effect.name, omen.due] for omen in sheet.omens],
+        "omens": [[delayed.effect.name, delayed.due] for delayed in sheet.delayed_effects],
         "offers": [offer.name for offer in state.offers],
         "mission": state.mission and state.mission.name,
     }

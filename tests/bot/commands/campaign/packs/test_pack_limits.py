@@ -150,7 +150,7 @@ async def test_a_campaign_that_was_stuck_on_its_echoes_plays_on(server, remove):
         await skip_to_event(server)
         await server.gm.slash("event", dice="30")
         sheet = await server.sheet()
-        assert sheet.scrap == scrap + 25 * 25 * 40 and not sheet.omens
+        assert sheet.scrap == scrap + 25 * 25 * 40 and not sheet.delayed_effects
 
 
 async def test_a_long_run_of_effects_leaves_the_loop(server, monkeypatch):
