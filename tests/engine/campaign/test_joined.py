@@ -217,6 +217,39 @@ def test_a_raid_becomes_an_offer_that_recovers_what_was_taken():
     assert offer.name not in text_of(j.report.seen_by(ADA))
 
 
+def second_rival(j):
+    j.do(FoundDomain(name="Corve"))
+    return next(domain for domain in j.state.world.domains.values() if domain.name == "Corve")
+
+
+def raid(j, raider, grade):
+    unit, picks = raider.units[0], [str(j.own.id), str(j.own.town.id)]
+    j.do(GiveOrder(domain=raider.id, kind="raid", lead=unit.id, picks=picks))
+    j.do(SetResult(domain=raider.id, key=str(unit.id), grade=grade))
+
+
+def test_a_siege_is_a_worse_attack_than_any_raid():
+    j = Joined()
+    j.do(Grant(thing=f"d{j.own.id}", amounts="5 metal"))
+    raid(j, second_rival(j), "hard")
+    j.besiege()
+    assert (j.own.amount("metal"), [offer.name for offer in j.state.offers]) == (
+        2,
+        [f"Break the Siege by {j.rival.name}"],
+    )
+
+
+@pytest.mark.parametrize(("first", "second"), [("moderate", "hard"), ("hard", "moderate")])
+def test_of_two_raids_the_one_that_took_more_becomes_the_offer(first, second):
+    j = Joined()
+    j.do(Grant(thing=f"d{j.own.id}", amounts="5 metal"))
+    raid(j, j.rival, first)
+    raid(j, second_rival(j), second)
+    j.resolve()
+    (offer,) = j.state.offers
+    assert (offer.reward[-1].by, "Corve" in offer.name) == (3 * 105, second == "hard")
+
+
 def test_a_faction_envoy_opens_diplomacy():
     j = Joined(stage=Stage.EVENT)
     j.do(Event(), 90)

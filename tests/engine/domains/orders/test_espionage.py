@@ -73,11 +73,14 @@ def test_two_assassins_kill_each_other(r):
     assert (r.a.own.person(r.a.spy.id), r.b.own.person(r.b.spy.id)) == (None, None)
 
 
-def test_the_worst_assassin_gets_in_and_the_best_strikes(r):
-    r.a.scout.skills["stealth"] = 2
+@pytest.mark.parametrize(("lead", "helper"), [(5, 2), (2, 5)])
+@pytest.mark.parametrize("by", [-1, 0])
+def test_the_worst_assassin_gets_in_and_the_best_strikes(r, lead, helper, by):
+    r.a.spy.skills["stealth"], r.a.scout.skills["stealth"] = lead, helper
     send_assassin(r, r.a.spy, r.b.ruler, helpers=[r.a.scout])
-    r.resolve(1, face(TOWN, 0, 2), 1, face(10))
-    assert r.b.ruler.hits == 14
+    strike = [1, face(10)] if by == 0 else []
+    r.resolve(1, face(TOWN, by, 2), *strike)
+    assert r.b.ruler.hits == (14 if by == 0 else 25)
 
 
 @pytest.mark.parametrize("allowed", [None, False, True])
@@ -254,6 +257,14 @@ def robs(r, *faces, helpers=()):
 @pytest.mark.parametrize("by", [-1, 0])
 def test_trouble_helps_spies_by_at_most_5(r, trouble, dc, by):
     r.b.own.trouble = trouble
+    assert robs(r, face(dc, by)) == (by == 0)
+
+
+@pytest.mark.parametrize(("walls", "dc"), [(4, TOWN), (10, 16)])
+@pytest.mark.parametrize("by", [-1, 0])
+def test_the_better_of_a_town_and_its_walls_sets_the_dc(r, walls, dc, by):
+    fortification = r.site(r.b, "Fortification")
+    fortification.hex, fortification.level = r.b.own.seat, walls
     assert robs(r, face(dc, by)) == (by == 0)
 
 

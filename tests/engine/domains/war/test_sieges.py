@@ -3,7 +3,7 @@
 import pytest
 
 from engine.core.errors import Refusal
-from engine.domains.orders.diplomacy import conclude
+from engine.domains.orders.diplomacy import AnswerProposal, conclude
 from engine.domains.planning.ordering import CancelOrder
 from engine.domains.state import Terms
 from tests.engine.domains.war.field import FOOD, armour_met, fate
@@ -155,6 +155,16 @@ def test_peace_lifts_a_siege_for_good(r):
     for _ in range(2):
         r.resolve()
         assert (r.b.own.besieged_by, r.a.own.relation(r.b.id).dispute) == ([], "")
+
+
+def test_a_siege_ordered_just_after_making_peace_starts_a_new_war(r):
+    r.war(r.a, r.b)
+    r.order(r.b.ruler, "peace", r.a)
+    r.resolve()
+    r.do(AnswerProposal(domain=r.a.id, sender=r.b.id, pact="peace", accept=True), by=r.a.actor)
+    besiege(r)
+    r.resolve()
+    assert (r.b.own.besieged_by, r.a.own.relation(r.b.id).dispute) == ([r.a.id], "war")
 
 
 @pytest.mark.parametrize(("gear", "left"), [(ENGINES, 60 - 3 * 15), (ENGINES[:2], 60)])

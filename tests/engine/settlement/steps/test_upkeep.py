@@ -50,7 +50,7 @@ def test_food_is_all_eaten_and_never_makes_upkeep_a_profit(food, bill):
     assert (net(table), table.town.food) == ((-bill, 0), 0)
 
 
-@pytest.mark.parametrize(("territory", "income"), [(15, 45), (-10, 20)])
+@pytest.mark.parametrize(("territory", "income"), [(15, 45), (-10, 20), (-30, 0), (-45, 0)])
 def test_territory_changes_only_the_trading_post(territory, income):
     table = Table("upkeep", buildings=["trading_post", "market"], territory=territory)
     assert net(table) == (income + 20 - 50, 0)
@@ -84,3 +84,12 @@ def test_lost_income_returns_after_three_phases():
         table.idle_phase()
         balances.append(table.town.credits)
     assert balances == [950, 900, 850, 830]
+
+
+@pytest.mark.parametrize(("buildings", "income"), [([], 0), (["market"], 0), (["market_2"], 20)])
+def test_lost_trade_never_takes_income_below_nothing(buildings, income):
+    table = Table(buildings=buildings)
+    table.fly(ignored="lose 30 income")
+    table.come_home()
+    table.skip_to("upkeep")
+    assert net(table) == (income - 50, 0)
