@@ -9,8 +9,8 @@ from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
-from bot.views.common.letters import letter
 from bot.views.common.results import announcement
+from bot.views.domains.letters import letter
 from bot.views.domains.orders import orders_panel
 from engine.domains.founding import FoundDomain, FoundWorld
 from engine.domains.map.hexes import around

@@ -4,10 +4,11 @@ import secrets
 
 from discord import app_commands
 
+from bot.commands.settlement.lookups import any_pilot, check_bonuses
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context
 from bot.interactions.guard import answered, start_button
-from bot.interactions.lookups import Faces, Name, Text, any_pilot, check_bonuses
+from bot.interactions.lookups import Faces, Name, Text
 from bot.views.common.embeds import card, section_embeds
 from bot.views.common.forms import faces_form
 from bot.views.common.prompts import dice_card

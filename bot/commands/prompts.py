@@ -8,16 +8,10 @@ from bot.interactions.confirming import confirm
 from bot.interactions.context import Context
 from bot.views.common.embeds import card
 from bot.views.common.forms import faces_form, form, text_field
-from bot.views.common.prompts import (
-    closing_panel,
-    has_panel,
-    held_panel,
-    open_panel,
-    prompt_panel,
-    seat_panel,
-)
+from bot.views.common.prompts import closing_panel, has_panel, held_panel, open_panel, seat_panel
 from bot.views.common.screen import Screen, route
-from bot.views.settlement.board import board
+from bot.views.rulebooks import board
+from bot.views.settlement.prompts import prompt_panel
 from engine.core.dice.rolling import read_faces
 from engine.core.errors import Refusal
 from engine.core.names import NOTE_LIMIT

@@ -1,15 +1,19 @@
 """/rules, /odds and /help. Each works with or without a campaign."""
 
+from collections.abc import Mapping
+
 from discord import app_commands
 
 from bot.campaigns.snapshot import Snapshot
+from bot.commands.settlement.lookups import any_pilot, check_bonuses, pilot_or_own
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
 from bot.interactions.guard import answered, start_button
-from bot.interactions.lookups import Name, Named, any_pilot, check_bonuses, key_of, pilot_or_own, suggests
+from bot.interactions.lookups import Name, Named, key_of, suggests
 from bot.views.common.embeds import card, first_page, pack, section_embeds
-from bot.views.common.help import help_card, help_rows
+from bot.views.common.help import general_help
 from bot.views.common.screen import Screen, choice, route, select
+from bot.views.rulebooks import views_of
 from engine.campaign.state import CampaignRules
 from engine.core.names import fold, match, number, search
 from engine.core.pages import Page, odds_sheet
@@ -21,7 +25,6 @@ from engine.domains.planning.difficulty import USUAL_SKILL
 from engine.packs.checks.placement import is_rolled_for_nobody
 from engine.settlement.effects.basic import describe_with_odds
 from engine.settlement.founding import sample
-from engine.settlement.pages import reference as settlement
 from engine.settlement.rules import Position
 from engine.settlement.state import SETTLEMENT
 from engine.settlement.systems.bonuses import terms
@@ -34,27 +37,17 @@ def _position(campaign: Position | None, rules: CampaignRules) -> Position:
 
 
 def _pages(campaign: Snapshot | None, rules: CampaignRules) -> list[Page]:
-    """Of the rulebooks that the campaign plays, or with no campaign of both."""
-    every: list[Page] = []
-    if campaign is None or campaign.state.home:
-        every += settlement.pages(_position(campaign, rules))
-    if campaign is None or campaign.state.domains:
-        every += domains.pages(rules.domains)
     # A menu cannot hold one title twice, so things that share a name share a page.
     titled: dict[str, Page] = {}
-    for page in every:
+    for page in views_of(campaign).pages(_position(campaign, rules), rules):
         first = titled.setdefault(page.title, page)
         if first != page:
             first.lines += [Heading(page.title), *([Note(page.flavour)] if page.flavour else []), *page.lines]
     return list(titled.values())
 
 
-def _tables(campaign: Snapshot | None, rules: CampaignRules) -> dict[str, Named]:
-    found: dict[str, Named] = {**rules.tables} if campaign is None or campaign.state.home else {}
-    if campaign is None or campaign.state.domains:
-        found |= {f"table {key}": table for key, table in rules.domains.tables.items()}
-        found |= {f"check {key}": check for key, check in rules.domains.checks.items()}
-    return found
+def _tables(campaign: Snapshot | None, rules: CampaignRules) -> Mapping[str, Named]:
+    return views_of(campaign).tables(rules)
 
 
 def _title(page: Section) -> str:
@@ -165,9 +158,7 @@ async def odds(
 @app_commands.command(name="help", description="What to do now, and the commands for your role")
 @answered
 async def help_(context: Context) -> None:
-    campaign = context.found
-    if campaign is None:
-        rows = [] if context.reply.in_dm else [start_button()]
+    if campaign := context.found:
+        await context.show(views_of(campaign).help(campaign, context.actor))
     else:
-        rows = help_rows(campaign, context.actor)
-    await context.show(Screen([help_card(campaign, context.actor)], rows))
+        await context.show(Screen([general_help()], [] if context.reply.in_dm else [start_button()]))

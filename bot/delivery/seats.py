@@ -10,10 +10,12 @@ from bot.delivery.posting import CLOSED, Poster, send_dm
 from bot.store.rows import Entry, Owed
 from bot.store.store import Store
 from bot.views.common.embeds import card
-from bot.views.common.letters import letter, secrets_for
-from bot.views.common.prompts import commanded, has_panel, prompts_for, seat_panel, signed_by
+from bot.views.common.prompts import has_panel, prompts_for, seat_panel, signed_by
 from bot.views.common.results import announcement
 from bot.views.common.screen import PRIMARY, Screen, button, route
+from bot.views.domains.letters import letter, secrets_for
+from bot.views.domains.orders import commanded
+from bot.views.rulebooks import views_of
 from bot.workers.drawing import drawn
 
 
@@ -62,7 +64,7 @@ class SeatDelivery:
     async def _letters(self, rows: list[Owed]) -> dict[Owed, Entry]:
         """The rows whose reports told the seat something in secret."""
         campaign = self._campaign
-        if campaign.state.domains is None:
+        if not views_of(campaign).letters:
             return {}
         viewer, by_revision = campaign.desk.actor_at(rows[0].seat), {row.revision: row for row in rows}
         entries = await self._journal.at(campaign.row.id, list(by_revision))

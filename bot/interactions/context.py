@@ -20,19 +20,12 @@ from bot.store.journal import Filter
 from bot.store.rows import Entry
 from bot.views.common.embeds import card, first_page, pack
 from bot.views.common.help import how_to_join
-from bot.views.common.letters import letter, secrets_for
-from bot.views.common.prompts import (
-    commanded,
-    has_panel,
-    held_panel,
-    refusal_panel,
-    seat_panel,
-    signed_by,
-    with_notice,
-)
+from bot.views.common.prompts import has_panel, held_panel, refusal_panel, seat_panel, signed_by, with_notice
 from bot.views.common.results import announcement, with_name
 from bot.views.common.screen import Screen
-from bot.views.settlement.board import board
+from bot.views.domains.letters import letter, secrets_for
+from bot.views.domains.orders import commanded
+from bot.views.rulebooks import board
 from bot.workers.allowance import Pace
 from bot.workers.jobs import worker
 from bot.workers.workshop import Workshop

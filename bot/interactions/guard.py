@@ -15,7 +15,7 @@ from bot.interactions.context import Context, NoCampaign
 from bot.views.common.embeds import card, pack, refusal_card
 from bot.views.common.prompts import has_panel, seat_panel
 from bot.views.common.screen import PRIMARY, Screen, button, route
-from bot.views.settlement.board import board
+from bot.views.rulebooks import board
 from engine.core.errors import OutOfTurn, Refusal
 
 P = ParamSpec("P")

@@ -91,6 +91,11 @@ class State(SettlementState):
         return Stage.MONTH if self.domains and self.domains.month <= self.phase else Stage.CARE
 
     @property
+    def setting_up(self) -> bool:
+        """A world is in play as soon as it is made."""
+        return self.home is not None and not self.begun
+
+    @property
     def in_month(self) -> bool:
         """Whether the month is what comes next."""
         return self.home is None or (self.stage is Stage.MONTH and not self.blocker)

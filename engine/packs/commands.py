@@ -235,8 +235,13 @@ SWITCHES = {
 }
 
 
+def plays(state: State, path: tuple[str, ...]) -> bool:
+    """Whether the campaign plays the rulebook that this part of the rules is in."""
+    return bool(state.domains if path[0] == "domains" else state.home)
+
+
 def switches_of(state: State) -> Iterator[tuple[str, Switch]]:
-    return ((k, s) for k, s in SWITCHES.items() if (state.domains if s.path[0] == "domains" else state.home))
+    return ((key, switch) for key, switch in SWITCHES.items() if plays(state, switch.path))
 
 
 class SetSwitch(Command):

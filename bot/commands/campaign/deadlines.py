@@ -8,6 +8,7 @@ from bot.campaigns.draft import Draft
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
 from bot.interactions.lookups import Name, suggests
+from bot.views.rulebooks import views_of
 from engine.core.errors import Refusal
 
 
@@ -28,12 +29,10 @@ async def set_(context: Context, length: Name) -> None:
         _begin(draft, running=False)
         desk = draft.desk
         desk.time_allowed, desk.deadline, desk.paused_at = read_duration(length), None, None
-        each = "choice" if draft.state.home else "month"
+        views = views_of(draft.before)
         draft.announce(
-            f"Deadlines: {duration_text(desk.time_allowed)} for each {each}",
-            "After one reminder, a silent player Rests, abstains, declines or stays home."
-            if draft.state.home
-            else "After one reminder, the month is resolved with the orders as they stand.",
+            f"Deadlines: {duration_text(desk.time_allowed)} for each {views.deadline_for}",
+            f"After one reminder, {views.at_deadline}.",
         )
 
     await context.change(edit)

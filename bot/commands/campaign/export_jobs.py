@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import discord
@@ -20,18 +21,13 @@ from bot.store.journal import Filter
 from bot.store.packed_log import PackedLog
 from bot.store.rows import CampaignRow, Log
 from bot.views.common.embeds import section_embeds
-from bot.views.common.prompts import prompt_panel
-from bot.views.domains.orders import orders_panel
-from bot.views.settlement.board import board
+from bot.views.rulebooks import board, views_of
 from bot.workers.apart import call_apart
 from engine.campaign.integrity import tidy_names, try_a_month
 from engine.campaign.state import State
 from engine.core.errors import Refusal
-from engine.core.report import Actor
+from engine.core.report import Actor, Section
 from engine.core.saved import decode, encode
-from engine.domains.pages.sheets import rivals, secrets
-from engine.domains.planning.sight import Sight
-from engine.settlement.pages.sheets import pilot_sheet
 
 T = TypeVar("T")
 SMALL = 512 * 1024
@@ -62,18 +58,9 @@ class Written(NamedTuple):
 def _draw_everything(imported: Imported) -> None:
     trial = Snapshot(CampaignRow(0, 0, 0, 0, b"", "", b""), imported.state, imported.desk)
     board(trial)
-    for prompt in trial.state.prompts:
-        prompt_panel(trial, prompt)
-    home, world = trial.state.home, trial.state.domains
-    sheets = [
-        *trial.rulebook.sheets(Actor(gm=True)),
-        *(pilot_sheet(trial, p) for p in (home.pilots if home else ())),
-    ]
-    for key in world.domains if world else ():
-        orders_panel(trial, key)
-        sheets += [rivals(Sight(trial.domain_position, key)), secrets(trial.domain_position, key)]
-    for sheet in sheets:
-        section_embeds(sheet)
+    for drawn in chain(trial.rulebook.sheets(Actor(gm=True)), views_of(trial).trial(trial)):
+        if isinstance(drawn, Section):
+            section_embeds(drawn)
     try_a_month(trial)
 
 

@@ -8,6 +8,7 @@ from discord import app_commands
 
 from bot.campaigns.formats.exporting import fit
 from bot.campaigns.snapshot import audiences_of, shared_report
+from bot.commands.settlement.lookups import living_and_dead
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
@@ -33,23 +34,14 @@ from bot.views.common.screen import Screen, paged, route
 from bot.views.common.sheets import sheet_page
 from engine.core.errors import Refusal
 from engine.core.names import match
-from engine.settlement.rules import Position
 
 View = Literal["entries", "treasury", "dice"]
 ANY = -1
 NOT_LOGGED = "That entry is not in the log."
 
 
-def _everyone(campaign: Position | None) -> dict[int, str]:
-    """The living first, so that a name which has been used twice means its present bearer."""
-    settlement = campaign.state.home if campaign else None
-    if settlement is None:
-        return {}
-    return {pilot.id: pilot.name for pilot in settlement.pilots} | {g.id: g.name for g in settlement.graves}
-
-
 def _names(asking: Asking) -> list[str]:
-    return list(dict.fromkeys(_everyone(asking.campaign).values()))
+    return list(dict.fromkeys(living_and_dead(asking.campaign).values()))
 
 
 @app_commands.command(
@@ -69,7 +61,7 @@ async def log(
     pilot: Name | None = None,
     kind: Name | None = None,
 ) -> None:
-    everyone = _everyone(context.campaign)
+    everyone = living_and_dead(context.campaign)
     subject = ANY
     if pilot:
         subject = await context.work_out(lambda: match(pilot, everyone, everyone.__getitem__, "pilot"))

@@ -25,7 +25,16 @@ from engine.core.names import fold, match
 from engine.core.questions import Option
 from engine.packs import files
 from engine.packs.checks.checking import check
-from engine.packs.commands import SWITCHES, AddPack, RemovePack, SetSwitch, add_supplied, beneath, in_force
+from engine.packs.commands import (
+    SWITCHES,
+    AddPack,
+    RemovePack,
+    SetSwitch,
+    add_supplied,
+    beneath,
+    in_force,
+    plays,
+)
 from engine.packs.document import check_size
 from engine.packs.library import digest_of, supplied
 from engine.packs.merging import built_in
@@ -33,7 +42,7 @@ from engine.packs.spreadsheet import table_names, write_table
 
 
 def _plays(campaign: Snapshot | None, path: tuple[str, ...]) -> bool:
-    return campaign is None or bool(campaign.state.domains if path[0] == "domains" else campaign.state.home)
+    return campaign is None or plays(campaign.state, path)
 
 
 def _tables(asking: Asking) -> list[str]:

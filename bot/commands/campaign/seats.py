@@ -10,6 +10,7 @@ from bot.campaigns.draft import Draft
 from bot.campaigns.seats import claims, seating
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.gm.sheets import WHY, Reason
+from bot.commands.settlement.lookups import any_pilot, pilot_named
 from bot.delivery.members import is_member
 from bot.interactions.clicks import on_click
 from bot.interactions.confirming import confirm
@@ -18,12 +19,10 @@ from bot.interactions.guard import answered
 from bot.interactions.lookups import (
     PICKED,
     Name,
-    any_pilot,
     any_seat,
     campaign_options,
     find_option,
     mentioned,
-    pilot_named,
     require_person,
     seat_named,
     seat_options,

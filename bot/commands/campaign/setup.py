@@ -10,11 +10,12 @@ from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
 from bot.interactions.lookups import Count, Figure, Name, key_of, playable_factions, read_number
-from bot.views.campaign.setup import DICE_MODES, SHEET_FIGURES, faction_choices, listed_buildings, setup_panel
+from bot.views.campaign.setup import DICE_MODES
 from bot.views.common.embeds import card
 from bot.views.common.forms import form, menu_field, text_field
 from bot.views.common.screen import Screen, choice, route
-from bot.views.settlement.board import board
+from bot.views.rulebooks import board, setup_panel
+from bot.views.settlement.setup import SHEET_FIGURES, faction_choices, listed_buildings
 from engine.campaign.joining import FoundBoth, Founding
 from engine.campaign.state import RulebookChoice
 from engine.core.errors import Refusal
@@ -179,7 +180,7 @@ async def set_sheet(context: Context) -> None:
 async def set_dice(context: Context, mode: str) -> None:
     def edit(draft: Draft) -> None:
         label, draft.desk.ask_for_dice, draft.desk.players_type_dice = DICE_MODES[mode]
-        if draft.state.begun or draft.state.home is None:
+        if not draft.state.setting_up:
             draft.announce("Dice", f"{label}.")
 
     await context.change(edit, setup_panel)

@@ -14,9 +14,9 @@ from bot.interactions.lookups import Faces
 from bot.store.journal import Filter
 from bot.store.rows import Entry
 from bot.views.common.forms import form, text_field
-from bot.views.common.letters import letter, secrets_for
 from bot.views.common.screen import Screen, route
-from bot.views.settlement.board import board
+from bot.views.domains.letters import letter, secrets_for
+from bot.views.rulebooks import board
 from engine.core.errors import Refusal
 from engine.domains.founding import FoundDomain
 from engine.domains.month.resolution import ResolveMonth

@@ -11,9 +11,9 @@ from bot.interactions.context import Context, Panel
 from bot.interactions.guard import answered
 from bot.interactions.lookups import IN_ONE_WORLD, Name
 from bot.views.common.forms import form, text_field
-from bot.views.common.prompts import commanded, signed_by
+from bot.views.common.prompts import signed_by
 from bot.views.common.screen import Screen, route
-from bot.views.domains.orders import ask_panel, kinds_panel, order_panel, orders_panel
+from bot.views.domains.orders import ask_panel, commanded, kinds_panel, order_panel, orders_panel
 from bot.views.domains.sheets import which_domain
 from engine.campaign.joining import require_may_order
 from engine.core.errors import Refusal

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from discord import app_commands
 
 from bot.campaigns.draft import find_held
-from bot.campaigns.snapshot import Snapshot
 from bot.commands.gm.sheets import WHY, Reason
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context
@@ -13,32 +12,18 @@ from bot.interactions.guard import answered
 from bot.interactions.lookups import Asking, Name, any_seat, find_option, seat_named, suggests
 from bot.views.common.embeds import card
 from bot.views.common.forms import form, text_field
-from bot.views.common.prompts import prompt_panel, prompts_for, seat_panel
+from bot.views.common.prompts import prompts_for, seat_panel
 from bot.views.common.screen import MENU_SIZE, Screen, choice, route, select
+from bot.views.domains.month import ORDERS_STEP
 from bot.views.domains.sheets import leave_panel
+from bot.views.rulebooks import views_of
+from bot.views.settlement.prompts import prompt_panel
 from engine.core.errors import Refusal
 from engine.core.names import REASON_LIMIT
 from engine.core.questions import Answer, Option, options_of
 from engine.domains.month.resolution import ReopenOrders, awaiting_leave
 from engine.settlement.state import Stage
-from engine.settlement.steps.flow import REOPENABLE, Reopen, Skip
-from engine.settlement.steps.stages import STEP_NAMES, step_of
-
-_LONGER = {Stage.SALVAGE: "Salvage", Stage.UPKEEP: "Income and upkeep"}
-_STEPS = [
-    Option(
-        stage,
-        f"Step {step_of(stage)}: {_LONGER.get(stage, STEP_NAMES[step_of(stage) - 1])}",
-    )
-    for stage in REOPENABLE
-]
-
-_ORDERS = Option("orders", "The month's orders")
-
-
-def _steps(campaign: Snapshot | None) -> list[Option]:
-    state = campaign.state if campaign else None
-    return [*(_STEPS if state and state.home else ()), *([_ORDERS] if state and state.domains else ())]
+from engine.settlement.steps.flow import Reopen, Skip
 
 
 @app_commands.command(
@@ -54,16 +39,18 @@ async def skip(context: Context, reason: Reason | None = None) -> None:
     description="GM: go back to an earlier step of this phase, or unlock the month's orders"
 )
 @app_commands.describe(step="Which step", reason=WHY)
-@app_commands.autocomplete(step=suggests(lambda asking: _steps(asking.campaign)))
+@app_commands.autocomplete(
+    step=suggests(lambda asking: views_of(asking.campaign).steps if asking.campaign else ())
+)
 @answered
 async def reopen(context: Context, step: Name | None = None, reason: Reason | None = None) -> None:
-    steps = _steps(context.campaign)
-    if step is None and context.campaign.state.home:
+    steps = views_of(context.campaign).steps
+    if step is None and len(steps) > 1:
         raise Refusal("Say which step to go back to, with the step option.")
-    key = find_option(step, steps, "step").key if step else _ORDERS.key
+    key = find_option(step, steps, "step").key if step else steps[0].key
     await context.play(
         ReopenOrders(reason=reason or "")
-        if key == _ORDERS.key
+        if key == ORDERS_STEP.key
         else Reopen(stage=Stage(key), reason=reason or "")
     )
 
@@ -76,7 +63,7 @@ async def override(context: Context) -> None:
     context.require_gm("override a rule")
     campaign = context.campaign
     refused = [held for held in campaign.desk.held.values() if held.needs == "override"]
-    if campaign.state.domains and awaiting_leave(campaign.domain_position):
+    if awaiting_leave(campaign.domain_position):
         await context.show(leave_panel(campaign))
         return
     if not refused:

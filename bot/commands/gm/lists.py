@@ -8,20 +8,11 @@ from discord import app_commands
 
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.gm.sheets import WHY, Reason
-from bot.commands.gm.targets import OF, any_target, in_world, target_key
+from bot.commands.gm.targets import OF, any_target, in_world, target_key, world_lists
+from bot.commands.settlement.lookups import any_pilot, pilot_for, pilot_named
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
-from bot.interactions.lookups import (
-    Asking,
-    Name,
-    Suggester,
-    any_pilot,
-    find_option,
-    key_of,
-    pilot_for,
-    pilot_named,
-    suggests,
-)
+from bot.interactions.lookups import Asking, Name, Suggester, find_option, key_of, suggests
 from engine.core.questions import Option
 from engine.core.turn import Command
 from engine.domains.gm.editable import find_target
@@ -99,11 +90,7 @@ _LIST_HELP = {
 
 
 def _lists(asking: Asking) -> list[str]:
-    world = (
-        [each.name for each in WORLD_LISTS.values()]
-        if asking.campaign and asking.campaign.state.domains
-        else []
-    )
+    world = world_lists(asking.campaign)
     if in_world(asking.campaign, asking.options.of):
         return world
     at_home = lists_in(asking.campaign) if asking.campaign else LISTS

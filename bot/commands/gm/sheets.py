@@ -8,6 +8,7 @@ from bot.campaigns.snapshot import Snapshot
 from bot.commands.domains.lookups import any_domain, domain_in
 from bot.commands.gm import targets
 from bot.commands.gm.targets import OF, any_target
+from bot.commands.settlement.lookups import any_pilot, pilot_named
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
 from bot.interactions.lookups import (
@@ -18,11 +19,9 @@ from bot.interactions.lookups import (
     Figure,
     Name,
     Text,
-    any_pilot,
     find_option,
     key_of,
     names_in,
-    pilot_named,
     playable_factions,
     suggests,
 )

@@ -4,21 +4,11 @@ from collections.abc import Iterable
 
 from discord import app_commands
 
+from bot.commands.settlement.lookups import own_pilots, pilot_for, pilot_named
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
-from bot.interactions.lookups import (
-    FACES_HELP,
-    Asking,
-    Faces,
-    Name,
-    find_option,
-    own_pilots,
-    pilot_for,
-    pilot_named,
-    read_number,
-    suggests,
-)
+from bot.interactions.lookups import FACES_HELP, Asking, Faces, Name, find_option, read_number, suggests
 from bot.views.common.forms import form, text_field
 from bot.views.common.prompts import open_panel
 from bot.views.common.screen import route

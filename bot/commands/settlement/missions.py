@@ -9,9 +9,9 @@ from bot.interactions.context import Context
 from bot.interactions.guard import answered
 from bot.interactions.lookups import Count, Name, Text, key_of, names_in, read_number, suggests
 from bot.views.common.forms import form, menu_field, text_field
-from bot.views.common.prompts import prompt_panel
 from bot.views.common.screen import Screen, choice, route
 from bot.views.settlement.missions import mission_panel
+from bot.views.settlement.prompts import prompt_panel
 from engine.core.effects import describe
 from engine.core.errors import Refusal
 from engine.core.names import NOTE_LIMIT

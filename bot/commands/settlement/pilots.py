@@ -7,23 +7,15 @@ from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
 from bot.campaigns.seats.seating import require_may_join
 from bot.commands.settlement import sheets
+from bot.commands.settlement.lookups import any_pilot, own_pilots, pilot_named
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context, display_name
 from bot.interactions.guard import answered
-from bot.interactions.lookups import (
-    Count,
-    Name,
-    any_pilot,
-    key_of,
-    own_pilots,
-    pilot_named,
-    playable_factions,
-    require_person,
-)
-from bot.views.campaign.setup import faction_choices
+from bot.interactions.lookups import Count, Name, key_of, playable_factions, require_person
 from bot.views.common.embeds import card
 from bot.views.common.forms import form, menu_field, text_field
 from bot.views.common.screen import Screen, route
+from bot.views.settlement.setup import faction_choices
 from engine.settlement.pilots.bargains import AllowBargains, PayExchange
 from engine.settlement.pilots.pilots import AddPilot, pilot_factions
 

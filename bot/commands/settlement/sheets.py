@@ -13,7 +13,7 @@ from bot.views.common.embeds import card, pack
 from bot.views.common.prompts import has_panel, seat_panel, signed_by
 from bot.views.common.screen import Screen, button, route
 from bot.views.common.sheets import sheet_page
-from bot.views.settlement.board import board
+from bot.views.rulebooks import board
 from engine.core.names import listing
 from engine.core.report import Section
 from engine.settlement.pages.sheets import memorial_sheet, pilot_sheet, settlement_sheet

@@ -3,11 +3,11 @@
 from bot.campaigns.snapshot import Snapshot
 from bot.views.common.embeds import card
 from bot.views.common.screen import Screen, button, choice, route, select
+from bot.views.rulebooks import views_of
 from engine.core.names import number
 from engine.core.report import Actor, Line, Note
 from engine.packs.commands import switches_of
 from engine.packs.document import parse
-from engine.packs.library import supplied
 
 
 def packs_panel(campaign: Snapshot, viewer: Actor) -> Screen:
@@ -30,7 +30,7 @@ def packs_panel(campaign: Snapshot, viewer: Actor) -> Screen:
     if not viewer.gm:
         return Screen([embed])
     offers = [
-        choice(name, name) for name in supplied() if state.home and all(pack.name != name for pack in active)
+        choice(name, name) for name in views_of(campaign).packs() if all(pack.name != name for pack in active)
     ]
     removals = [choice(pack.name, pack.digest) for pack in active]
     rows = [
@@ -46,7 +46,7 @@ def switches_panel(campaign: Snapshot) -> Screen:
         key: (switch.name, number(switch.value(campaign.rules)))
         for key, switch in switches_of(campaign.state)
     }
-    starting = "Starting values change the sheet only until play begins." * bool(campaign.state.home)
+    starting = views_of(campaign).switches_note
     embed = card("Common house rules", *(Note(value, name) for name, value in values.values()), starting)
     choices = [choice(name, key, f"Now {value}") for key, (name, value) in values.items()]
     return Screen([embed], [select("Change…", route(campaign, "switch"), choices)])

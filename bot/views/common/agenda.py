@@ -14,7 +14,7 @@ from engine.domains.month.resolution import awaiting_leave
 
 def waiting_on(campaign: Snapshot, seat: int | None) -> list[str]:
     # Not one of the waits, since those can ping, and a ping would tell the table of a plot.
-    asked = seat in campaign.desk.gms and campaign.state.domains and awaiting_leave(campaign.domain_position)
+    asked = seat in campaign.desk.gms and awaiting_leave(campaign.domain_position)
     things = [wait.title for wait in waits(campaign) if seat in wait.everyone]
     return [*things, "Your leave for an order, in /gm override"] if asked else things
 

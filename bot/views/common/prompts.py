@@ -5,11 +5,9 @@ import discord
 from bot.campaigns.desk import Held
 from bot.campaigns.snapshot import Snapshot
 from bot.views.common.embeds import card, pack, refusal_card
-from bot.views.common.options import option_lines, option_rows
 from bot.views.common.screen import (
     DANGER,
     PRIMARY,
-    Row,
     Screen,
     button,
     choice,
@@ -18,17 +16,13 @@ from bot.views.common.screen import (
     route,
     select,
 )
-from bot.views.common.status import deadline_line, period
-from bot.views.domains.orders import orders_panel
-from bot.views.settlement.actions import action_panel, spare_gear
+from bot.views.common.status import period
+from bot.views.domains.orders import commanded, orders_due, orders_panel
 from bot.views.settlement.board import waiting_for
-from engine.campaign.crossings import is_envoy
+from bot.views.settlement.prompts import prompt_panel
 from engine.core.questions import leaders, options_of
-from engine.core.report import Actor, Line, Note
+from engine.core.report import Actor, Note
 from engine.core.state import Prompt
-from engine.domains.state import Domain
-from engine.settlement.pages.sheets import dossier
-from engine.settlement.steps.offers import offer_lines
 
 
 def signed_by(campaign: Snapshot, screen: Screen) -> Screen:
@@ -47,62 +41,10 @@ def with_notice(present: Screen) -> Screen:
     return present
 
 
-def prompt_panel(campaign: Snapshot, prompt: Prompt, page: int = 0) -> Screen:
-    screen = _question(campaign, prompt, page)
-    if prompt.default is not None and (deadline := deadline_line(campaign)):
-        screen.embeds[0].description = f"{screen.embeds[0].description}\n{deadline}"
-    return screen
-
-
-def _question(campaign: Snapshot, prompt: Prompt, page: int) -> Screen:
-    state = campaign.state
-    if prompt.kind == "actions":
-        return action_panel(campaign, next(p for p in state.settlement.active if p.seat == prompt.seat))
-    lines: list[Line | str] = [prompt.text]
-    extras: Row = []
-    pilot = state.settlement.pilot(prompt.subject)
-    if prompt.kind == "deploy" and pilot and state.mission:
-        lines += [*offer_lines(campaign, state.mission, stakes=False), "\u200b", *dossier(campaign, pilot)]
-        lines += [spare_gear(campaign), "Settle your gear first: the crew embarks after the last answer."]
-        extras.append(button("Gear and loot", route(campaign, "gear", pilot.id)))
-    elif prompt.kind == "new_pilot":
-        extras.append(button("Create a pilot", route(campaign, "join"), PRIMARY))
-    elif prompt.kind == "recruit":
-        extras.append(button("Take them on", route(campaign, "join", prompt.id), PRIMARY))
-    elif prompt.kind == "story":
-        lines.append("It holds nothing up. /gm can apply whatever comes of it.")
-        extras.append(button("Settle", route(campaign, "story", prompt.id), PRIMARY))
-        if state.shared and is_envoy(prompt):
-            extras.append(button("Open diplomacy", route(campaign, "envoys", prompt.id)))
-    options = options_of(campaign, prompt)
-    embed = card(prompt.title, *lines)
-    embed.description = "\n".join(filter(None, (embed.description, *option_lines(options, {}))))
-    return Screen([embed], [*option_rows(campaign, prompt, options, page), extras])
-
-
 def prompts_for(campaign: Snapshot, seat: int | None) -> list[Prompt]:
     """A seat's own questions, those that hold up the phase first."""
     own = [prompt for prompt in campaign.state.prompts if seat is not None and prompt.seat == seat]
     return sorted(own, key=lambda prompt: (not prompt.blocking, prompt.default is None))
-
-
-def orders_due(campaign: Snapshot, seat: int | None) -> list[Domain]:
-    """The seat's domains, those in battle first and those that are ready last.
-
-    The settlement's orders are among its actions, so it is here only for a battle.
-    """
-    fighting = commanded(campaign, seat)
-    ruled = [] if campaign.state.ending else [d for d in campaign.state.ruled_by(seat) if not d.shared]
-    return [*fighting, *sorted(ruled, key=lambda domain: campaign.state.sheet(domain.id).ready)]
-
-
-def commanded(campaign: Snapshot, seat: int | None) -> list[Domain]:
-    """The domains whose battles this seat is choosing for."""
-    world = campaign.state.domains
-    if world is None or seat is None or campaign.state.ending:
-        return []
-    domains = [world.domains[side.commander] for b in world.battles for side in b.sides if side.commander]
-    return [domain for domain in domains if seat in (domain.rulers or campaign.desk.gms)]
 
 
 def has_panel(campaign: Snapshot, seat: int | None) -> bool:

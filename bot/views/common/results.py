@@ -19,7 +19,8 @@ from bot.views.common.embeds import (
 )
 from bot.views.common.screen import MESSAGE_PINGS, Screen
 from bot.views.common.text import clip, width
-from bot.views.settlement.board import BOARD_TEXT, board, board_rows, waiting_for
+from bot.views.rulebooks import board, views_of
+from bot.views.settlement.board import BOARD_TEXT, waiting_for
 from engine.core.report import ONLOOKER, Actor, Report, Section
 
 NAMES_ROOM = 256
@@ -68,7 +69,8 @@ def _room_for(embed: discord.Embed) -> int:
 
 def _needs_board(campaign: Snapshot, reports: list[tuple[Report, int | None]]) -> bool:
     state = campaign.state
-    return bool(state.blocker) or not (state.home and state.begun) or any(r.show_board for r, _ in reports)
+    footer_will_do = views_of(campaign).footer_board and state.begun and not state.blocker
+    return not footer_will_do or any(r.show_board for r, _ in reports)
 
 
 def _short_ending(campaign: Snapshot, last: Screen) -> None:
@@ -77,7 +79,7 @@ def _short_ending(campaign: Snapshot, last: Screen) -> None:
     room = MESSAGE_LIMIT - min(most_width(last.embeds), MESSAGE_TEXT)
     waiting = clip(waiting_for(campaign), room - len(" · "))
     embed.set_footer(text=" · ".join(filter(None, (embed.footer.text, waiting))) or None)
-    last.rows = board_rows(campaign)
+    last.rows = views_of(campaign).board_rows(campaign)
     unaddressed = any(prompt.seat is None for prompt in campaign.state.prompts)
     if not (campaign.desk.rolls_for_gm or campaign.unclaimed or unaddressed):
         last.rows = [row[:1] for row in last.rows[:1]]

@@ -4,15 +4,18 @@ import discord
 
 from bot.campaigns.snapshot import Snapshot
 from bot.views.campaign.seats import claim_buttons, claims_line
-from bot.views.common.embeds import BOARD_COLOUR
+from bot.views.campaign.setup import DICE_MODES, SAVED, table_rows, who_joins
+from bot.views.common.embeds import BOARD_COLOUR, card
 from bot.views.common.screen import PLAIN, PRIMARY, Row, Screen, button, gm_button, route
 from bot.views.common.status import deadline_line
 from bot.views.common.text import clip, escape
 from engine.core.names import listing
+from engine.core.questions import Option
 from engine.domains.month.resolution import unready
 from engine.domains.state import Domain
 
 LISTED = 12
+ORDERS_STEP = Option("orders", "The month's orders")
 
 
 def _with_rulers(campaign: Snapshot, domain: Domain) -> str:
@@ -111,3 +114,11 @@ def month_board(campaign: Snapshot) -> Screen:
         title=title, description=f"{text}\n{claims_line(campaign)}".strip(), colour=BOARD_COLOUR
     )
     return Screen([embed.set_author(name=state.name)], month_rows(campaign))
+
+
+def setup_panel(campaign: Snapshot) -> Screen:
+    editing = "/gm world draws a new map. /gm domain, /gm hex, /gm set and /gm add change any of it."
+    embed = card(f"Setting up {campaign.state.name}", who_joins(campaign), editing, flavour=SAVED)
+    # A domain's dice are secret, so only the GM ever types them.
+    modes = {key: mode for key, mode in DICE_MODES.items() if not mode[2]}
+    return Screen([embed], table_rows(campaign, modes))

@@ -29,7 +29,7 @@ from engine.core.report import Heading, Line, Note, Section
 from engine.domains.month.resolution import called_off
 from engine.domains.orders.diplomacy import proposal_text
 from engine.domains.pages.reference import order_odds
-from engine.domains.pages.sheets import stores, treasury
+from engine.domains.pages.sheets import rivals, secrets, stores, treasury
 from engine.domains.planning import menus
 from engine.domains.planning.difficulty import odds_line
 from engine.domains.planning.forecast import orders_total, shortfalls
@@ -37,7 +37,7 @@ from engine.domains.planning.order_sheets import Order
 from engine.domains.planning.ordering import who
 from engine.domains.planning.plan import Plan
 from engine.domains.planning.sight import Sight
-from engine.domains.state import Asset, Person
+from engine.domains.state import Asset, Domain, Person
 from engine.settlement.state import Stage
 
 SHEET_TEXT = 2500
@@ -282,3 +282,28 @@ def order_panel(campaign: Snapshot, sight: Sight, order: Order, page: int = 0) -
         button("Cancel order", route(campaign, "o_cancel", *address, order.digest), DANGER),
     ]
     return Screen([embed], [*helping, buttons, _back(campaign, sight)])
+
+
+def orders_due(campaign: Snapshot, seat: int | None) -> list[Domain]:
+    """The seat's domains, those in battle first and those that are ready last.
+
+    The settlement's orders are among its actions, so it is here only for a battle.
+    """
+    fighting = commanded(campaign, seat)
+    ruled = [] if campaign.state.ending else [d for d in campaign.state.ruled_by(seat) if not d.shared]
+    return [*fighting, *sorted(ruled, key=lambda domain: campaign.state.sheet(domain.id).ready)]
+
+
+def commanded(campaign: Snapshot, seat: int | None) -> list[Domain]:
+    """The domains whose battles this seat is choosing for."""
+    world = campaign.state.domains
+    if world is None or seat is None or campaign.state.ending:
+        return []
+    domains = [world.domains[side.commander] for b in world.battles for side in b.sides if side.commander]
+    return [domain for domain in domains if seat in (domain.rulers or campaign.desk.gms)]
+
+
+def every_panel(campaign: Snapshot) -> Iterator[Screen | Section]:
+    position = campaign.domain_position
+    for key in campaign.state.world.domains:
+        yield from (orders_panel(campaign, key), rivals(Sight(position, key)), secrets(position, key))

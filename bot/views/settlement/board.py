@@ -14,13 +14,14 @@ from bot.views.common.options import option_lines, option_rows
 from bot.views.common.screen import PLAIN, PRIMARY, ROW_SIZE, Control, Row, Screen, button, gm_button, route
 from bot.views.common.status import deadline_line
 from bot.views.common.text import clip, escape
-from bot.views.domains.month import domain_buttons, held_month, month_board, month_rows
+from bot.views.domains.month import domain_buttons, held_month, month_rows
 from engine.core.names import counted, listing, number
-from engine.core.questions import leaders, options_of
+from engine.core.questions import Option, leaders, options_of
 from engine.core.state import Prompt
 from engine.settlement.state import Stage
 from engine.settlement.steps.actions import actions_left
 from engine.settlement.steps.embark import crew, crew_needed, crew_problem
+from engine.settlement.steps.flow import REOPENABLE
 from engine.settlement.steps.recap import TRACKED
 from engine.settlement.steps.stages import STEP_NAMES, step_of
 from engine.settlement.steps.upkeep import budget
@@ -60,6 +61,15 @@ _NEXT: dict[Stage, tuple[str, list[tuple[Callable[[str, str, ButtonStyle], Contr
         [(button, "Open", "open"), (gm_button, "GM: embark now", "embark"), (button, "The crew", "mission")],
     ),
 }
+_LONGER = {Stage.SALVAGE: "Salvage", Stage.UPKEEP: "Income and upkeep"}
+STEPS = [
+    Option(
+        stage,
+        f"Step {step_of(stage)}: {_LONGER.get(stage, STEP_NAMES[step_of(stage) - 1])}",
+    )
+    for stage in REOPENABLE
+]
+"""Those that the GM can reopen."""
 
 
 def treasury(campaign: Snapshot) -> str:
@@ -159,11 +169,9 @@ def _side_buttons(campaign: Snapshot) -> Row:
     return row[:ROW_SIZE]
 
 
-def board_rows(campaign: Snapshot) -> list[Row]:
+def phase_rows(campaign: Snapshot) -> list[Row]:
     """The buttons, for when no vote is open."""
     state = campaign.state
-    if state.home is None:
-        return month_rows(campaign)
     if state.stage is Stage.ENDED:
         return []
     blocker = state.blocker
@@ -188,10 +196,8 @@ def board_rows(campaign: Snapshot) -> list[Row]:
     ]
 
 
-def board(campaign: Snapshot, page: int = 0) -> Screen:
+def phase_board(campaign: Snapshot, page: int = 0) -> Screen:
     state, blocker = campaign.state, campaign.state.blocker
-    if state.home is None:
-        return month_board(campaign)
     step = step_of(state.stage)
     title = f"{f'Phase {state.phase}' if state.phase else 'Prologue'} · Step {step}: {STEP_NAMES[step - 1]}"
     lines = [_track(state.stage), ""]
@@ -208,12 +214,12 @@ def board(campaign: Snapshot, page: int = 0) -> Screen:
         titles = [prompt.title for prompt in state.prompts_of(blocker.kind)]
         who = "Players" if len(titles) > 1 else "A player"
         lines.append(f"{who} must choose, by DM or with **Open**: {escape(listing(titles, most=4))}")
-        rows = board_rows(campaign)
+        rows = phase_rows(campaign)
     else:
         lines.append(
             f"The GM must rule on this: {escape(blocker.title)}." if blocker else _guidance(campaign)
         )
-        rows = board_rows(campaign)
+        rows = phase_rows(campaign)
     if state.begun and (waiting := waiting_for(campaign)):
         lines.append(f"⏳ {escape(waiting)}")
     lines += filter(None, (claims_line(campaign), deadline_line(campaign)))

@@ -4,7 +4,7 @@ from bot.campaigns.snapshot import Snapshot
 from bot.views.common.embeds import card
 from bot.views.common.prompts import prompts_for, seat_panel
 from bot.views.common.screen import PRIMARY, Screen, button, choice, paged, route, select
-from bot.views.settlement.board import board
+from bot.views.rulebooks import board
 from engine.core.names import listing
 from engine.core.report import Actor, Note
 from engine.settlement.state import Pilot, Stage

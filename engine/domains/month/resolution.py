@@ -170,7 +170,8 @@ def unready(position: Position) -> list[Domain]:
 
 
 def awaiting_leave(position: Position) -> list[tuple[Domain, Order]]:
-    domains = position.state.world.domains.values()
+    world = position.state.domains
+    domains = world.domains.values() if world else ()
     return [(d, order) for d in domains for order in position.state.sheet(d.id).orders if order.awaiting]
 
 

@@ -10,8 +10,8 @@ from bot.campaigns.service import Campaigns
 from bot.store.journal import Filter
 from bot.store.store import Store
 from bot.views.campaign.log import GROUP_OF
-from bot.views.common.prompts import prompt_panel
 from bot.views.common.results import announcement
+from bot.views.settlement.prompts import prompt_panel
 from engine.campaign.state import load_campaign_rules
 from engine.core.errors import Refusal
 from engine.core.questions import Answer, CloseVote, options_of

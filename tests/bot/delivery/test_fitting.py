@@ -10,9 +10,9 @@ from msgspec.json import encode
 from bot.campaigns.draft import Caller
 from bot.store.rows import Entry
 from bot.views.campaign.log import entries_page
-from bot.views.common.letters import letter
 from bot.views.common.results import announcement
 from bot.views.common.screen import Screen
+from bot.views.domains.letters import letter
 from engine.core.report import Actor, Changed, Heading, Note, Report, Rolled, Section
 from tests.bot.commands.campaign.packs.test_packs import add
 from tests.bot.commands.domains import marches
