@@ -16,6 +16,7 @@ from bot.views.common.forms import form, text_field
 from bot.views.common.screen import route
 from bot.views.settlement.mission_report import (
     OUTCOMES,
+    START_OVER,
     current_draft,
     draft_panel,
     draft_shown,
@@ -84,7 +85,10 @@ async def set_outcome(context: Context, page: int, outcome: str) -> None:
     def revise(report: MissionReport) -> None:
         _, report.success, report.boss = OUTCOMES[outcome]
 
-    await _revise(context, revise, _page(page))
+    if outcome == START_OVER:
+        await discard_draft(context)
+    else:
+        await _revise(context, revise, _page(page))
 
 
 @on_click("flew", "gm")

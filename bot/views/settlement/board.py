@@ -211,7 +211,7 @@ def phase_board(campaign: Snapshot, page: int = 0) -> Screen:
         lines += question
         rows.append(_side_buttons(campaign))
     elif blocker and blocker.asks == "seat":
-        titles = [prompt.title for prompt in state.prompts_of(blocker.kind)]
+        titles = [f"“{prompt.title}”" for prompt in state.prompts_of(blocker.kind)]
         who = "Players" if len(titles) > 1 else "A player"
         lines.append(f"{who} must choose, by DM or with **Open**: {escape(listing(titles, most=4))}")
         rows = phase_rows(campaign)

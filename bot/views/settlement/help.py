@@ -62,6 +62,8 @@ def _card(campaign: Snapshot, actor: Actor) -> discord.Embed:
     now = _NOW[state.stage][not actor.gm]
     if actor.seat is None:
         now = how_to_join(campaign)
+    elif own := next((each for each in state.prompts if each.blocking and each.seat == actor.seat), None):
+        now = f"You are asked: “{own.title}”. Answer by DM, or with Open on /phase."
     elif state.blocker and state.blocker.asks == "seat":
         now = f"A player is choosing: “{state.blocker.title}”. They answer by DM, or with Open on /phase."
     elif state.blocker and state.stage is not Stage.VOTE:

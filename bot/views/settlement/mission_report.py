@@ -36,6 +36,7 @@ OUTCOMES = {
     "failure": ("Failure", False, False),
     "failure_boss": ("Failure, but a boss defeated", False, True),
 }
+START_OVER = "start_over"
 
 
 def current_draft(campaign: Snapshot) -> MissionReport:
@@ -99,11 +100,6 @@ def draft_panel(campaign: Snapshot, page: int = 0) -> Screen:
     lines.append(Note(listing(unharmed, most=12), "Back safe") if unharmed else "")
     lines += [Note(story, state.name_of(pilot_id)) for pilot_id, story in stories.items() if story]
     lines += question_lines(campaign, draft.answers)
-    embed = card(
-        f"Report: {state.mission.name if state.mission else 'the last mission'}",
-        *lines,
-        flavour="A saved draft. Change what you need, then Confirm.",
-    )
     pilots, arrows = paged(state.settlement.pilots, page, lambda to: route(campaign, "draft", to))
     flew = [pilot for pilot in pilots if pilot.id in draft.pilots]
     shown = draft_shown(campaign)
@@ -116,9 +112,13 @@ def draft_panel(campaign: Snapshot, page: int = 0) -> Screen:
     may_roll = any(trigger.when in ("return", "crossing") for trigger in rules.triggers.values())
     if may_roll or any(entry.died for entry in draft.pilots.values()):
         buttons.append(button("Confirm with real dice", route(campaign, "send_report", "real", shown)))
+    outcomes = [choice(label, key, chosen=key == outcome) for key, (label, *_) in OUTCOMES.items()]
     if campaign.desk.draft and len(buttons) + len(arrows[-1:]) < ROW_SIZE:
         buttons.append(button("Start over", route(campaign, "discard")))
-    outcomes = [choice(label, key, chosen=key == outcome) for key, (label, *_) in OUTCOMES.items()]
+    elif campaign.desk.draft:
+        # The message has no room for another button.
+        outcomes.append(choice("Start over", START_OVER, "Discard this draft"))
+        lines.append("Start over is in the first menu.")
     crew = [choice(f"{pilot.name} flew", pilot.id, chosen=pilot in flew) for pilot in pilots]
     dead = [choice(f"{pilot.name} died", pilot.id, chosen=draft.pilots[pilot.id].died) for pilot in flew]
     details = [choice(pilot.name, pilot.id) for pilot in flew]
@@ -129,6 +129,11 @@ def draft_panel(campaign: Snapshot, page: int = 0) -> Screen:
         select("Injuries, cards, Taint, gear…", route(campaign, "entry", page), details),
         [*buttons, *arrows[-1:]],
     ]
+    embed = card(
+        f"Report: {state.mission.name if state.mission else 'the last mission'}",
+        *lines,
+        flavour="A saved draft. Change what you need, then Confirm.",
+    )
     return Screen([embed], rows)
 
 

@@ -36,6 +36,18 @@ CLOSED = (("refinements",), ("domains", "resources"), ("domains", "terrains"))
 MAY_BE_EMPTY = ("buildings", "units", "aliases", "gear", "asks", "checks", "skills", "args", "besieged")
 TRIAL_PHASES, TRIAL_COMMANDS = 3, 300
 MOST_PROBLEMS = 100
+FIELDS_NAMING = {
+    "stats": ("stat",),
+    "costs": ("cost", "income"),
+    "measures": ("at_least", "below", "per"),
+    "pilot_figures": ("briefing",),
+    "entries": ("entry",),
+    "lists": ("list",),
+    "tables": ("table",),
+    "rolls": ("rolls",),
+    "prices": ("prices",),
+}
+"""Where to look for a key that is wrong for this catalogue, since elsewhere the same word can be right."""
 _ADDABLE: WeakValueDictionary[Texts, CampaignRules] = WeakValueDictionary()
 """The stacks whose last pack has passed `check`, for as long as their rules stay compiled."""
 
@@ -97,14 +109,17 @@ def _unknown_names(texts: Texts, rules: CampaignRules) -> Iterator[tuple[Path, s
     if not missing:
         return
     merged, keys = stacked(texts), {key for _, _, key, _ in missing}
-    places: dict[tuple[bool, object], Path] = {}
+    places: dict[tuple[bool, str], dict[str | int, Path]] = {}
     for path, value in walk(merged):
-        for name in (value, *path[-1:]):
+        # It can be a field's value, or a key inside a field.
+        for name, field in zip((value, *path[-1:]), reversed(("", *path)), strict=False):
             if isinstance(name, str) and name in keys and _is_new(merged, path):
-                places.setdefault((path[0] == "domains", name), path)
+                places.setdefault((path[0] == "domains", name), {}).setdefault(field, path)
     for in_domains, kind, key, known in missing:
+        found = places.get((in_domains, key), {})
+        likely = [path for field, path in found.items() if field in FIELDS_NAMING.get(kind, ())]
         cause = f"“{key}” is not among the {kind.replace('_', ' ')}.{nearest(key, known)}"
-        yield places.get((in_domains, key), ()), cause
+        yield next(chain(likely, found.values()), ()), cause
 
 
 def leftovers_are_whole(rules: CampaignRules) -> bool:

@@ -73,6 +73,11 @@ def _shared_names(rules: SettlementRules) -> Found:
         seen[entry.list, fold(entry.name)] += 1
         if seen[entry.list, fold(entry.name)] > 1 or fold(entry.name) == "none":
             yield ("entries", key, "name"), f"“{entry.name}” already has a meaning in its list"
+    asked = Counter[tuple[str, str]]()
+    for key, question in rules.report_questions.items():
+        asked[question.of, fold(question.name)] += 1
+        if asked[question.of, fold(question.name)] > 1:
+            yield ("report_questions", key, "name"), f"the report already asks “{question.name}”"
     for part in ("stats", "pilot_stats", "lists", "entries"):
         for key, each in declared[part].items():
             if found := SEPARATORS.search(each.name):
@@ -99,6 +104,19 @@ def _idle_prices(rules: SettlementRules) -> Found:
                 yield ("entries", key, "prices"), f"{action.name} costs no Credits, so it has no price"
 
 
+def _span(rules: SettlementRules, key: str) -> tuple[int, int] | None:
+    """The least and the most that a condition can find, where those are known."""
+    if stat := rules.stats.get(key) or rules.pilot_stats.get(key):
+        return stat.min, stat.max
+    if key in YES_OR_NO or key in rules.entries or key in rules.buildings:
+        return 0, 1
+    if key in rules.report_questions:
+        return 0, rules.report_questions[key].max
+    if key in rules.lists and (limit := rules.lists[key].limit):
+        return 0, limit
+    return None
+
+
 def _bad_trigger(rules: SettlementRules, trigger: Trigger) -> Iterator[tuple[str, str]]:
     """Each fault, with the field that it is in."""
     if trigger.every and trigger.when not in COUNTED_MOMENTS:
@@ -110,11 +128,13 @@ def _bad_trigger(rules: SettlementRules, trigger: Trigger) -> Iterator[tuple[str
             yield "below", f"{measure_name(rules, key)} can never be both that high and that low"
     for field in ("at_least", "below"):
         for key, figure in getattr(trigger, field).items():
-            stat = rules.stats.get(key) or rules.pilot_stats.get(key)
+            name, span = measure_name(rules, key), _span(rules, key)
             if trigger.of == "settlement" and is_of_pilot(rules, key):
-                yield field, f'{measure_name(rules, key)} is a pilot\'s, so the trigger needs of = "pilot"'
-            elif stat and (figure > stat.max if field == "at_least" else figure <= stat.min):
-                yield field, f"{stat.name} runs from {stat.min} to {stat.max}, so this can never hold"
+                yield field, f'{name} is a pilot\'s, so the trigger needs of = "pilot"'
+            elif span and (figure > span[1] if field == "at_least" else figure <= span[0]):
+                yield field, f"{name} runs from {span[0]} to {span[1]}, so this can never hold"
+            elif span and field == "at_least" and figure <= span[0]:
+                yield field, f"{name} is never under {span[0]}, so this tests nothing. Did you mean “below”?"
 
 
 def _bad_question(ask: Ask) -> str:

@@ -18,6 +18,7 @@ from engine.settlement.rules import Choice, Position, SettlementEffect, Settleme
 from engine.settlement.state import Injury, Item, ItemKind, Modifier, Pilot, Severity
 from engine.settlement.stats import change, change_pilot
 from engine.settlement.systems.conditions import holds, tested, worded
+from engine.settlement.systems.triggers import hold_crossings
 
 PLACES: dict[ItemKind, str] = {"equipment": "equipment pool", "relic": "vault", "supply": "stores"}
 MAX_ITEMS = 10_000
@@ -391,7 +392,7 @@ class Vote(SettlementEffect):
     def apply(self, turn: Turn, task: Task) -> None:
         if not room_for_vote(turn, self.title):
             return
-        turn.ask(
+        prompt = turn.ask(
             "choice",
             self.title.replace("{name}", turn.state.name_of(task.subject)),
             text=self.text,
@@ -401,6 +402,7 @@ class Vote(SettlementEffect):
             default=self.default,
             origin=self,
         )
+        hold_crossings(turn, prompt)
 
     def describe(self, rules: SettlementRules) -> str:
         return f"a vote ({listing((choice.label for choice in self.choices), 'or', most=4)})"

@@ -10,6 +10,7 @@ from engine.core.state import Prompt
 from engine.settlement.costs import option_for
 from engine.settlement.effects.basic import MAX_VOTES
 from engine.settlement.rules import Choice, Position, SettlementEffect, SettlementRules, Turn
+from engine.settlement.systems.triggers import hold_crossings
 
 MAX_QUESTIONS = MAX_VOTES
 """In a phase, so that questions which lead to questions end."""
@@ -18,7 +19,7 @@ ASKED = "a question"
 
 
 class Ask(SettlementEffect):
-    """The phase waits while the pilot's player chooses. {name} in the title is the pilot's name."""
+    """The phase waits while the pilot's player chooses. {name} in the title or text is the pilot's name."""
 
     do: Literal["ask"] = "ask"
     needs_pilot = True
@@ -40,7 +41,7 @@ class Ask(SettlementEffect):
         prompt = turn.ask(
             "player_choice",
             title,
-            text=self.text,
+            text=self.text.replace("{name}", pilot.name),
             asks="seat",
             seat=pilot.seat,
             subject=pilot.id,
@@ -50,6 +51,7 @@ class Ask(SettlementEffect):
         )
         # Real dice were asked for, even if none has been rolled yet.
         prompt.real_dice = turn.dice.ask and not turn.dice.roll_rest
+        hold_crossings(turn, prompt)
 
     def describe(self, rules: SettlementRules) -> str:
         return f"the player's choice ({listing((choice.label for choice in self.choices), 'or', most=4)})"

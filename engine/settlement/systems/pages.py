@@ -8,7 +8,10 @@ from engine.core.names import counted, number
 from engine.core.pages import Page, page, table_lines
 from engine.core.report import Note
 from engine.core.tables import RollOn
+from engine.settlement.costs import price_tag
+from engine.settlement.effects.basic import Vote
 from engine.settlement.rules import SettlementRules
+from engine.settlement.systems.asking import Ask
 from engine.settlement.systems.conditions import worded
 from engine.settlement.systems.declarations import Moment, Trigger
 from engine.settlement.systems.figures import added
@@ -40,6 +43,14 @@ def _trigger_facts(rules: SettlementRules, trigger: Trigger) -> dict[str, str]:
     }
 
 
+def _choice_lines(rules: SettlementRules, trigger: Trigger) -> Iterator[Note]:
+    for effect in effects_in(trigger.effects):
+        if isinstance(effect, Ask | Vote):
+            for choice in effect.choices:
+                parts = (price_tag(rules, choice.cost), describe(choice.effects, rules))
+                yield Note(" · ".join(filter(None, parts)) or "nothing happens", choice.label)
+
+
 def _figure_pages(rules: SettlementRules) -> Iterator[Page]:
     for owner, stats in (("settlement", rules.stats), ("pilot", rules.pilot_stats)):
         for stat in added(stats).values():
@@ -67,8 +78,9 @@ def system_pages(rules: SettlementRules) -> Iterator[Page]:
     yield from _list_pages(rules)
     for trigger in rules.triggers.values():
         rolled = dict.fromkeys(e.table for e in effects_in(trigger.effects) if isinstance(e, RollOn))
+        choices = _choice_lines(rules, trigger)
         tables = (line for key in rolled for line in table_lines(rules, rules.tables[key]))
-        yield page(trigger.name, "trigger", trigger.text, _trigger_facts(rules, trigger), *tables)
+        yield page(trigger.name, "trigger", trigger.text, _trigger_facts(rules, trigger), *choices, *tables)
     for question in rules.report_questions.values():
         answer = "yes or no" if question.yes_or_no else f"a number from 0 to {question.max}"
         yield page(question.name, "report question", "", {"For": _WHOSE[question.of], "Answer": answer})

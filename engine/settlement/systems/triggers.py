@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from engine.core.effects import Task, later, procedure, tasks
 from engine.core.report import Section
 from engine.core.side_by_side import side_by_side
+from engine.core.state import Prompt
 from engine.settlement.rules import Position, Turn
 from engine.settlement.state import SETTLEMENT, Pilot, Settlement, Stage
 from engine.settlement.systems.conditions import holds
@@ -110,12 +111,18 @@ def try_crossings(turn: Turn, task: Task) -> list[Task]:
     return _crossings(turn)
 
 
+def hold_crossings(turn: Turn, prompt: Prompt) -> None:
+    """Before play begins crossings are forgotten after each command, so a question keeps a newcomer's."""
+    if turn.rules.triggers and not turn.state.begun:
+        prompt.then = _crossings(turn)
+
+
 def run_crossings(turn: Turn) -> bool:
     """After each command. Returns whether anything happened."""
     state = turn.state
     if not turn.rules.triggers or state.stage is Stage.ENDED:
         return False
-    if not state.begun and not state.blocker:
+    if not state.begun:
         # Setting a sheet up is not living through it.
         state.settlement.watched.clear()
         state.settlement.crossed.clear()

@@ -283,6 +283,24 @@ def test_copying_a_sheet_is_not_living_through_it():
     assert table.state.blocker.title == "What has Ada learnt?"
 
 
+def test_before_play_a_newcomer_crosses_and_the_gms_changes_do_not_though_a_question_is_open():
+    asking = ASK.replace("default", 'text = "Well, {name}?", default')
+    crossings = trigger("crossing", "at_least = { xp = 1 }", FAME, "a")
+    crossings += trigger("crossing", "at_least = { xp = 50 }", GAIN, "b")
+    table = table_under(XP + trigger("joining", effects=f"{GAIN}, {asking}") + crossings, pilots=1)
+    assert table.state.blocker.text == "Well, Ada?"
+    table.set("Ada", xp=50)
+    table.answer("player_choice", "no")
+    assert (xp(table), table.town.figures) == ([50], {"fame": 1})
+
+
+@pytest.mark.parametrize("name", ["Level 2", "★", "Elves – standing", "2nd Wind", "HP (max)", "Attack Range"])
+def test_a_figure_is_read_from_paper_whatever_it_is_called(name):
+    table = table_under(f'[pilot_stats]\nxp = {{ name = "{name}" }}')
+    table.do(CopyPilot(pilot=table.ada.id, figures=f"{name} 7\nAttack 1"))
+    assert (table.ada.figures, table.ada.attack) == ({"xp": 7}, 1)
+
+
 def test_a_paper_list_is_replaced_and_held_to_its_limit():
     table = table_under(MARKS)
     mark(table, "limp")
@@ -458,6 +476,24 @@ REFUSED = [
     (trigger("care", SETTLEMENT + "\nbelow = { kills = 1 }"), "triggers.t.below", "is a pilot's"),
     (trigger("care", "at_least = { xp = 1001 }"), "triggers.t.at_least", "can never hold"),
     (trigger("care", "at_least = { xp = 5 }\nbelow = { xp = 5 }"), "triggers.t.below", "never be both"),
+    (trigger("care", "at_least = { limp = 2 }"), "triggers.t.at_least", "0 to 1, so this can never"),
+    (trigger("care", "at_least = { kills = 21 }"), "triggers.t.at_least", "0 to 20, so this can never"),
+    (trigger("care", "at_least = { marks = 4 }"), "triggers.t.at_least", "0 to 3, so this can never"),
+    (trigger("care", "below = { mission_won = 0 }"), "triggers.t.below", "can never hold"),
+    (trigger("care", "at_least = { mission_won = false }"), "triggers.t.at_least", "Did you mean “below”"),
+    (trigger("care", effects=GAIN.replace("xp", "kills")), "triggers.t, effect 1, stat", "not among"),
+    (
+        trigger("care", effects='{ do = "remove", entry = "marks" }'),
+        "triggers.t, effect 1, entry",
+        "not among",
+    ),
+    (
+        trigger("care", effects=ASK.replace('"Yes"', '"Y", cost = { xp = 1 }')),
+        "triggers.t",
+        "among the costs",
+    ),
+    (entry("rolls = { morale = 1 }"), "entries.e.rolls.morale", "not among the rolls"),
+    ('[report_questions]\nslain = { name = "kills" }', "report_questions.slain.name", "already asks"),
     (trigger("crossing"), "triggers.t.when", "to cross"),
     (trigger("joining", "every = 2"), "triggers.t.every", "only when"),
     (trigger("care", effects='{ do = "remove" }'), "triggers.t, effect 1", "“entry” or a “list”"),

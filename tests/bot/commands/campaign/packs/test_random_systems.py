@@ -35,7 +35,9 @@ class RandomPack:
         return self.luck.choice([*FIGURES[of], LISTS[of], *self.entries[of], *ASKED[of]])
 
     def condition(self, of):
-        return {self.luck.choice(["at_least", "below"]): {self.measure(of): self.luck.randint(1, 3)}}
+        key = self.measure(of)
+        most = 3 if key in (*FIGURES["pilot"], *FIGURES["settlement"], "kills") else 1
+        return {self.luck.choice(["at_least", "below"]): {key: self.luck.randint(1, most)}}
 
     def choices(self, of, depth):
         paid = {"key": "b", "label": "B", "cost": {"fame": 1}, "effects": self.effects(of, depth)}

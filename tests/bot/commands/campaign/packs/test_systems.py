@@ -50,6 +50,7 @@ async def test_the_preview_and_the_rules_name_what_it_adds(server):
         ("Marks", "Quick Study: −50% on the price of Train"),
         ("Cold Blood", "+1 Willpower, +2 to /check"),
         ("The war leaves its mark", "every 3 missions"),
+        ("Old hands", "To forget: Costs 20 Credits · loses the oldest under Marks"),
         ("Kills", "a number from 0 to 20"),
     ):
         assert words in said(await server.ada.slash("rules", topic=topic))
@@ -119,6 +120,18 @@ async def test_the_report_asks_and_a_player_answers_by_dm(server):
     assert (await server.pilot("Elara")).morale == 4 and await server.stage() == "salvage"
 
 
+async def test_a_crowded_report_can_still_be_started_over(server):
+    gm = server.gm
+    await under_marks(server)
+    for n in range(25):
+        await gm.slash("pilot add", name=f"Pilot {n}", player=server.ada.member)
+    draft = await gm.slash("return")
+    await gm.pick("Outcome", "Failure", on=draft)
+    assert "Start over is in the first menu" in said(draft)
+    await gm.pick("Outcome", "Start over", on=draft)
+    assert "Outcome: Success" in said(draft) and "Start over" not in said(draft)
+
+
 async def test_a_deadline_chooses_the_default(server):
     await under_marks(server)
     await server.reach("offers")
@@ -135,6 +148,7 @@ async def test_players_answer_in_any_order_under_one_deadline(server):
     await gm.slash("deadline set", length="4h")
     await gm.click("Confirm", await gm.slash("return"))
     assert "Players must choose" in text(server.latest)
+    assert "You are asked: “What has Thane learnt?”" in said(await server.ben.slash("help"))
     await server.env.advance_time(2 * HOUR)
     await server.cleo.click("To forget", server.cleo.dm)
     await server.ada.click("To keep their nerve", server.ada.dm)
