@@ -64,7 +64,7 @@ class Undoable:
     def dice_note(self) -> str:
         if any(roll.typed for roll in self.report.rolls):
             return "Its real dice are not kept, so type them again."
-        return "Doing it again gives the same dice, unless you order a reroll." * bool(self.report.rolls)
+        return "Doing it again gives the same dice, unless you order a reroll." if self.report.rolls else ""
 
     def check(self, actor: Actor, rulebook: Rulebook) -> None:
         if not actor.gm:

@@ -63,8 +63,9 @@ def chart(results: Results, rulebook_choice: RulebookChoice) -> dict[str, Any]:
         ]
 
     def bands(key: str) -> list[dict[str, Any]]:
+        # A band needs two runs, so a lone one counts twice.
         return [
-            banded(name, [getattr(run, key) for run in runs * (1 + (len(runs) == 1))])
+            banded(name, [getattr(run, key) for run in (runs * 2 if len(runs) == 1 else runs)])
             for name, runs in results.items()
         ]
 

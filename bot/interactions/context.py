@@ -67,7 +67,7 @@ def display_name(user: discord.abc.User) -> str:
 
 
 def _done(outcome: Outcome) -> Screen:
-    return Screen([card("Done", "The result is in the channel." * bool(outcome.announcement))])
+    return Screen([card("Done", "The result is in the channel." if outcome.announcement else "")])
 
 
 async def _drawn(outcome: Outcome, draw: Callable[[], T]) -> T:

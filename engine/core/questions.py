@@ -55,7 +55,8 @@ def choose(turn: Turn[Playable, Any], options: Iterable[Option], key: str, final
         raise Refusal("That option is no longer on offer. Choose again.")
     if option.blocked and (final or option.final or option.personal):
         raise Refusal(f"{option.label}: {option.blocked}.")
-    turn.forbid(option.blocked and f"{option.label}: {option.blocked}.")
+    if option.blocked:
+        turn.forbid(f"{option.label}: {option.blocked}.")
     if option.personal and turn.report.on_behalf_of is not None:
         raise Refusal("Only the pilot's own player can agree to that. Not even the GM can do it for them.")
     if option.warning:

@@ -10,13 +10,14 @@ from engine.settlement.rules import Building, Position, SettlementRules, Turn
 
 
 def summary(rules: SettlementRules, building: Building) -> str:
-    parts = [
-        building.text,
-        building.income and f"{cost_text(rules, building.income)} a phase",
-        building.salvage and f"+{building.salvage} Salvage",
-        building.upkeep and f"{building.upkeep} upkeep",
-    ]
-    return ", ".join(str(part) for part in parts if part)
+    parts = [building.text] if building.text else []
+    if building.income:
+        parts.append(f"{cost_text(rules, building.income)} a phase")
+    if building.salvage:
+        parts.append(f"+{building.salvage} Salvage")
+    if building.upkeep:
+        parts.append(f"{building.upkeep} upkeep")
+    return ", ".join(parts)
 
 
 def _obstacle(position: Position, building: Building) -> str:

@@ -127,5 +127,6 @@ async def chronicle(context: Context) -> None:
         return fit(write_chronicle(campaign, viewer, entries), "md", context.interaction.filesize_limit)
 
     data, ending = await context.through_log(Filter(audiences_of(viewer), with_undone=False), write)
-    embed = card(f"The chronicle of {campaign.state.name}", "It includes your GM's notes." * viewer.gm)
+    note = "It includes your GM's notes." if viewer.gm else ""
+    embed = card(f"The chronicle of {campaign.state.name}", note)
     await context.show(Screen([embed], files={file_name(campaign, "chronicle", ending): data}))

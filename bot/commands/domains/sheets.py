@@ -16,7 +16,7 @@ from bot.views.common.screen import Screen, route
 from bot.views.common.sheets import sheet_page
 from bot.views.domains.map import PICTURE, map_screen, window
 from bot.views.domains.map_picture import draw_map
-from bot.views.domains.sheets import SECRETS, affair_panel, domain_panel, fortunes_chart, which_domain
+from bot.views.domains.sheets import SECRETS, affair_panel, domain_panel, history_chart, which_domain
 from bot.views.settlement.forecast import CHART
 from engine.core.errors import Refusal
 from engine.core.report import Report
@@ -103,13 +103,13 @@ async def _ask_which(context: Context, verb: str) -> None:
 
 
 @on_click("prospects", lasting=True)
-async def show_prospects(context: Context, domain: int | None = None) -> None:
+async def show_domain_forecast(context: Context, domain: int | None = None) -> None:
     domain = domain or _only_domain(context)
     await (show_tab(context, domain, "forecast") if domain else _ask_which(context, "prospects"))
 
 
 @on_click("fortunes", lasting=True)
-async def show_fortunes(context: Context, domain: int | None = None) -> None:
+async def show_domain_history(context: Context, domain: int | None = None) -> None:
     """As a new message, like the map."""
     if not (domain := domain or _only_domain(context)):
         await _ask_which(context, "fortunes")
@@ -122,7 +122,7 @@ async def show_fortunes(context: Context, domain: int | None = None) -> None:
     )
     if not months:
         raise Refusal("The chart begins once the domain's first month has been resolved.")
-    picture = await context.chart(fortunes_chart(months))
+    picture = await context.chart(history_chart(months))
     embed = card(f"The fortunes of {sight.own.name}").set_image(url=f"attachment://{CHART}")
     await context.reply.private(Screen([embed], files={CHART: picture}))
 

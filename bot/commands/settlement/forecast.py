@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from discord import app_commands
 
-from bot.commands.domains.sheets import show_fortunes, show_prospects
+from bot.commands.domains.sheets import show_domain_forecast, show_domain_history
 from bot.interactions.context import Context
 from bot.interactions.guard import answered
 from bot.interactions.lookups import Name, key_of, names_in
@@ -29,7 +29,7 @@ from engine.settlement.steps.stages import require_running
 async def forecast(context: Context, build: Name | None = None) -> None:
     campaign, rules = context.campaign, context.rules
     if campaign.state.domains and not campaign.state.shared:
-        await show_prospects(context)
+        await show_domain_forecast(context)
         return
     require_running(campaign)
     state = as_the_table_knows_it(campaign.state)
@@ -48,8 +48,8 @@ async def forecast(context: Context, build: Name | None = None) -> None:
     except Refusal as refusal:
         await context.reply.update(Screen([accounts, card("No chart this time", str(refusal))]))
     else:
-        outlook = forecast_card(futures, rules, joined=bool(campaign.state.domains))
-        await context.reply.update(Screen([accounts, outlook], files={CHART: picture}))
+        futures_card = forecast_card(futures, rules, joined=bool(campaign.state.domains))
+        await context.reply.update(Screen([accounts, futures_card], files={CHART: picture}))
 
 
 def _closings(entries: Iterable[Entry]) -> list[dict[str, int]]:
@@ -61,7 +61,7 @@ def _closings(entries: Iterable[Entry]) -> list[dict[str, int]]:
 async def history(context: Context) -> None:
     campaign = context.campaign
     if campaign.state.domains and not campaign.state.shared:
-        await show_fortunes(context)
+        await show_domain_history(context)
         return
     name = campaign.state.settlement.name
     which = Filter(holding='"closing":{', with_undone=False)

@@ -19,14 +19,12 @@ def packs_panel(campaign: Snapshot, viewer: Actor) -> Screen:
         Note(text or "in force", pack.name) for pack, text in zip(active, about, strict=True)
     ]
     kept = dict.fromkeys(pack.name for pack in state.packs if pack.removed)
-    lines += [f"Kept only for what is still owned or under way: {', '.join(kept)}."] * bool(kept)
+    if kept:
+        lines.append(f"Kept only for what is still owned or under way: {', '.join(kept)}.")
+    if viewer.gm:
+        lines.append("/pack add takes a TOML or CSV file, and /pack export gives one to start from.")
     how = "Later packs are laid over earlier ones." if active else "This campaign plays the rules as printed."
-    embed = card(
-        "House rules",
-        *lines,
-        "/pack add takes a TOML or CSV file, and /pack export gives one to start from." * viewer.gm,
-        flavour=how,
-    )
+    embed = card("House rules", *lines, flavour=how)
     if not viewer.gm:
         return Screen([embed])
     offers = [

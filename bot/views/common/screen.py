@@ -88,9 +88,7 @@ class Screen:
         """The arguments of a send or an edit."""
         users = [discord.Object(user) for user in self.pings[:MESSAGE_PINGS]]
         files = [discord.File(io.BytesIO(data), name) for name, data in self.files.items()]
-        return {
-            # An edit with no files keeps those already there, such as an export.
-            **({"attachments" if edit else "files": files} if files else {}),
+        arguments: dict[str, Any] = {
             "content": " ".join(f"<@{user.id}>" for user in users) or None,
             "embeds": fitted(self.embeds),
             "view": _Controls(self.rows),
@@ -98,6 +96,10 @@ class Screen:
                 everyone=False, roles=False, users=users, replied_user=False
             ),
         }
+        # An edit with no files keeps those already there, such as an export.
+        if files:
+            arguments["attachments" if edit else "files"] = files
+        return arguments
 
 
 def button(label: str, custom_id: str, style: ButtonStyle = PLAIN, disabled: bool = False) -> Control:

@@ -30,7 +30,7 @@ def battle_panel(campaign: Snapshot, sight: Sight, page: int = 0) -> Screen:
         Note(strength(side), f"{side.name} (you)"),
         Note(strength(foe), foe.name),
         *(Note(text, key.title()) for key, text in stances.items()),
-        "There is no withdrawing from your own Town." * side.cornered,
+        "There is no withdrawing from your own Town." if side.cornered else "",
         Note(listing((troop.name for troop in line), "then", most=4), "Concentrated Damage falls on")
         if line[1:]
         else "",

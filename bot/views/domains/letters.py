@@ -39,4 +39,5 @@ def letter(campaign: Snapshot, report: Report, at: float, viewer: Actor, page: i
     shown, arrows = paged(
         pack(embeds or [nothing]), page, lambda to: route(campaign, "letter", at, to), size=1
     )
-    return Screen(shown[0], [arrows, [button("Give orders", route(campaign, "orders"), PRIMARY)] * ordering])
+    buttons = [button("Give orders", route(campaign, "orders"), PRIMARY)] if ordering else []
+    return Screen(shown[0], [arrows, buttons])

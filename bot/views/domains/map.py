@@ -68,6 +68,7 @@ def map_screen(
         for cell in notable[:25]
     ]
     arrows = [button(label, go_to("pan", to)) for label, to in shown.moves.items()]
-    arrows += [button("Whole map", go_to("whole", shown.middle))] * bool(shown.moves)
+    if shown.moves:
+        arrows.append(button("Whole map", go_to("whole", shown.middle)))
     embeds = [embed, *([first_page(atlas.describe(chosen))] if chosen else [])]
     return Screen(pack(embeds)[0], [select("Look at a hex…", go_to("look"), choices), arrows])

@@ -127,9 +127,10 @@ def _findings(sheet: _Sheet, cell: Cell, numbers: dict[int, int]) -> None:
         sheet.write(name, f"Lv{survey.level}" if survey.level else "?", 0, 0.67, 0.24)
     towns = [site for site in cell.sites if site.kind == "town"]
     badges = [(str(numbers[t.owner]), _BANNERS[(numbers[t.owner] - 1) % len(_BANNERS)]) for t in towns]
-    badges += [("D", _INK)] * bool(features and features.dungeon) + [("!", "#8e1111")] * bool(
-        features and features.lair
-    )
+    if features and features.dungeon:
+        badges.append(("D", _INK))
+    if features and features.lair:
+        badges.append(("!", "#8e1111"))
     for index, (letter, colour) in enumerate(badges):
         right, size = 0.52 * (index - (len(badges) - 1) / 2), 0.29 if sheet.detailed else 0.45
         down = -0.12 if sheet.detailed else 0.15

@@ -44,14 +44,14 @@ def held_month(campaign: Snapshot) -> str:
         return "⚔️ The month waits on a battle. Commanders choose by DM, or with **My battle**."
     if state.mid_battle:
         return "⚔️ The next round of battle waits for the GM's dice."
-    return (
-        "🔒 The orders are locked. The GM resolves the month, or unlocks them with /gm reopen." * state.locked
-    )
+    if state.locked:
+        return "🔒 The orders are locked. The GM resolves the month, or unlocks them with /gm reopen."
+    return ""
 
 
 def _report_button(campaign: Snapshot) -> Row:
     written = campaign.state.world.reported or campaign.state.mid_battle
-    return [button("My report", route(campaign, "last_report"))] * written
+    return [button("My report", route(campaign, "last_report"))] if written else []
 
 
 def domain_buttons(campaign: Snapshot) -> Row:
@@ -92,8 +92,9 @@ def month_rows(campaign: Snapshot) -> list[Row]:
     acting = [
         button("Found a domain", route(campaign, "found"), PLAIN if played else PRIMARY),
         gm_button("GM: resolve", route(campaign, "resolve"), PRIMARY if all_in else PLAIN),
-        *([gm_button("Set up", route(campaign, "setup"))] * (state.world.month == 1)),
     ]
+    if state.world.month == 1:
+        acting.append(gm_button("Set up", route(campaign, "setup")))
     orders = button("Orders", route(campaign, "orders"), PRIMARY if played and not all_in else PLAIN)
     return [[orders, *looking], [*acting, *claiming]]
 

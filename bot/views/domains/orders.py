@@ -51,21 +51,28 @@ def _helpers(sight: Sight, order: Order) -> str:
     return listing(person.name for key in order.helpers if (person := sight.own.person(key)))
 
 
-def _marks(sight: Sight, order: Order) -> str:
+def _problem(sight: Sight, order: Order) -> str:
     plan = Plan.of(sight, order)
-    problem = (
-        menus.impossible(plan)
-        or "called off by the peace" * called_off(plan, order)
-        or "only if the siege ends" * sight.shut_by_siege(order.lead)
-    )
-    marks = (
-        f"with {_helpers(sight, order)}" * bool(order.helpers),
-        "🔁\u00a0standing" * order.standing,
-        "⏳ needs the GM's leave" * bool(order.awaiting),
-        "settled with the GM" * bool(order.results),
-        f"⚠️\u00a0{problem}" * bool(problem),
-    )
-    return "".join(f" · {mark}" for mark in marks if mark)
+    if reason := menus.impossible(plan):
+        return reason
+    if called_off(plan, order):
+        return "called off by the peace"
+    return "only if the siege ends" if sight.shut_by_siege(order.lead) else ""
+
+
+def _remarks(sight: Sight, order: Order) -> str:
+    remarks = []
+    if order.helpers:
+        remarks.append(f"with {_helpers(sight, order)}")
+    if order.standing:
+        remarks.append("🔁\u00a0standing")
+    if order.awaiting:
+        remarks.append("⏳ needs the GM's leave")
+    if order.results:
+        remarks.append("settled with the GM")
+    if problem := _problem(sight, order):
+        remarks.append(f"⚠️\u00a0{problem}")
+    return "".join(f" · {remark}" for remark in remarks)
 
 
 def _sheet_lines(sight: Sight) -> Iterator[Line]:
@@ -74,7 +81,7 @@ def _sheet_lines(sight: Sight) -> Iterator[Line]:
     place = {asset.id: n for n, asset in enumerate(own.assets)}
     yield Heading("Ordered" if orders else "Nothing is ordered yet")
     for order in sorted(orders, key=lambda order: place.get(order.lead, len(place))):
-        yield Note(order.text + _marks(sight, order), who(sight, order))
+        yield Note(order.text + _remarks(sight, order), who(sight, order))
     for project in own.projects:
         yield Note(f"{project.order.text} · {project.months_left} to go", who(sight, project.order))
     busy = {key for order in (*orders, *(project.order for project in own.projects)) for key in order.people}
@@ -92,7 +99,7 @@ def _sheet_lines(sight: Sight) -> Iterator[Line]:
 def _proposal_row(campaign: Snapshot, sight: Sight) -> tuple[list[discord.Embed], Row]:
     """The first that waits. Answering it brings up the next."""
     for each in sight.own.proposals:
-        more = f" (and {len(sight.own.proposals) - 1} more)" * (len(sight.own.proposals) > 1)
+        more = f" (and {len(sight.own.proposals) - 1} more)" if len(sight.own.proposals) > 1 else ""
         text = f"{sight.domain_name(each.sender)} proposes {proposal_text(sight.rules, each)}."
         answer = (campaign, "o_answer", sight.own.id, each.sender, each.pact)
         return [card(f"A proposal waits{more}", text)], [
@@ -108,7 +115,7 @@ def _order_buttons(campaign: Snapshot, sight: Sight, order: Order) -> Row:
         "Do it once" if order.standing else "Repeat monthly",
         route(campaign, "o_stand", *address, int(not order.standing)),
     )
-    return [standing] * kind.repeats
+    return [standing] if kind.repeats else []
 
 
 def _lead_options(sight: Sight) -> list[Option]:
@@ -129,7 +136,10 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
     if sight.battles and not campaign.state.ending:
         return battle_panel(campaign, sight)
     sheet, (proposal, answers) = sight.sheet, _proposal_row(campaign, sight)
-    state = "🔒 locked" if sheet.locked else "✅ ready" if sheet.ready else "orders"
+    if sheet.locked:
+        state = "🔒 locked"
+    else:
+        state = "✅ ready" if sheet.ready else "orders"
     texts = section_embeds(
         Section(f"{sight.own.name}, month {sight.month}: {state}", "", list(_sheet_lines(sight))), SHEET_TEXT
     )
@@ -153,14 +163,12 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
             card(
                 f"Ordered: {order.text}",
                 quote[:1].upper() + quote[1:] or kind.text,
-                order.awaiting and f"{order.awaiting}. The GM has been asked.",
+                f"{order.awaiting}. The GM has been asked." if order.awaiting else "",
             )
         )
-        detail = (
-            ("Officers" if kind.by == "unit" else "Helpers") + " and odds"
-            if kind.takes_helpers
-            else "Details"
-        )
+        detail = "Details"
+        if kind.takes_helpers:
+            detail = "Officers and odds" if kind.by == "unit" else "Helpers and odds"
         shortcuts = [
             *_order_buttons(campaign, sight, order),
             button(detail, route(campaign, "o_lead", domain, order.key)),
@@ -173,13 +181,12 @@ def orders_panel(campaign: Snapshot, domain: int, page: int = 0, latest: str = "
         PLAIN if sheet.ready else PRIMARY,
     )
     steward = button("Ask the steward", route(campaign, "o_steward", domain))
-    own = [button("Back to my actions", route(campaign, "mine"), PRIMARY)] * (
-        campaign.state.stage is Stage.ACTIONS
-    )
-    return Screen(
-        pack(embeds)[-1],
-        [shortcuts, answers, *choosing, [*(own if sight.own.shared else [ready, steward]), *looking]],
-    )
+    buttons = []
+    if not sight.own.shared:
+        buttons = [ready, steward]
+    elif campaign.state.stage is Stage.ACTIONS:
+        buttons = [button("Back to my actions", route(campaign, "mine"), PRIMARY)]
+    return Screen(pack(embeds)[-1], [shortcuts, answers, *choosing, [*buttons, *looking]])
 
 
 def _not_now(reasons: list[Note]) -> list[Line]:
@@ -198,8 +205,10 @@ def kinds_panel(campaign: Snapshot, sight: Sight, lead: Asset, page: int = 0) ->
         for key, names in groups.items()
     ]
     embed = card(f"An order for {lead.name}", about, *(_not_now(notes) if page < 0 else notes))
-    why_not = button("Why not the others?", route(campaign, "o_kinds", domain, lead.id, -1))
-    explain, page = page >= 0 and any(option.blocked for option in kinds), max(page, 0)
+    buttons = []
+    if page >= 0 and any(option.blocked for option in kinds):
+        buttons.append(button("Why not the others?", route(campaign, "o_kinds", domain, lead.id, -1)))
+    page = max(page, 0)
     possible = [option for option in kinds if not option.blocked]
     choosing = option_menu(
         "Do what?",
@@ -214,7 +223,7 @@ def kinds_panel(campaign: Snapshot, sight: Sight, lead: Asset, page: int = 0) ->
         [
             *choosing,
             select("Change a line…", route(campaign, "o_lead", domain), lines[:25]),
-            [*[why_not] * explain, *_back(campaign, sight)],
+            [*buttons, *_back(campaign, sight)],
         ],
     )
 
@@ -259,7 +268,7 @@ def order_panel(campaign: Snapshot, sight: Sight, order: Order, page: int = 0) -
     embed = card(
         f"{who(sight, order)} · {order.text}",
         plan.kind.text,
-        _marks(sight, order).removeprefix(" · "),
+        _remarks(sight, order).removeprefix(" · "),
         *(Note(text, plan.kind.words[key]) for key, text in order.words.items()),
         Note(cost, "Cost") if cost else "",
         *(order_odds(plan) if sound else ()),
@@ -273,14 +282,10 @@ def order_panel(campaign: Snapshot, sight: Sight, order: Order, page: int = 0) -
         hint = f"{role}, up to {sight.rules.numbers.most_helpers}…"
         others = [choice(option.label, option.key, option.detail) for option in shown]
         helping = [select(hint, route(campaign, "o_help", *address), [*chosen, *others], many=True), arrows]
-    buttons = [
-        *_order_buttons(campaign, sight, order),
-        *(
-            [button("Change", route(campaign, "o_kinds", sight.own.id, order.lead))]
-            * bool(sight.own.asset(order.lead))
-        ),
-        button("Cancel order", route(campaign, "o_cancel", *address, order.digest), DANGER),
-    ]
+    buttons = list(_order_buttons(campaign, sight, order))
+    if sight.own.asset(order.lead):
+        buttons.append(button("Change", route(campaign, "o_kinds", sight.own.id, order.lead)))
+    buttons.append(button("Cancel order", route(campaign, "o_cancel", *address, order.digest), DANGER))
     return Screen([embed], [*helping, buttons, _back(campaign, sight)])
 
 

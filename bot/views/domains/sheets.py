@@ -51,23 +51,17 @@ def domain_panel(
         [*affairs, *pacts], matters_page, lambda to: route(campaign, "tab", domain, tab, page, to)
     )
     managing = select("Manage, without an order…", route(campaign, "affair", domain), list(matters))
-    acting = (
-        []
-        if campaign.state.ending
-        else [
-            managing,
-            arrows,
-            [
-                button("Orders", route(campaign, "o", domain)),
-                button("Doctrine", route(campaign, "doctrine", domain)),
-                *[button("History", route(campaign, "fortunes", domain))] * (sight.month > 1),
-            ],
-        ]
-    )
+    buttons = [
+        button("Orders", route(campaign, "o", domain)),
+        button("Doctrine", route(campaign, "doctrine", domain)),
+    ]
+    if sight.month > 1:
+        buttons.append(button("History", route(campaign, "fortunes", domain)))
+    acting = [] if campaign.state.ending else [managing, arrows, buttons]
     return Screen(screen.embeds, [*screen.rows, tabs, *acting])
 
 
-def fortunes_chart(months: dict[int, dict[str, float]]) -> dict[str, Any]:
+def history_chart(months: dict[int, dict[str, float]]) -> dict[str, Any]:
     panels = [
         {"title": name, "series": [{"name": name, "line": [figures[key] for figures in months.values()]}]}
         for key, name in FIGURES.items()
@@ -95,7 +89,10 @@ def which_domain(campaign: Snapshot, domains: list[Domain], verb: str, page: int
 
     def about(domain: Domain) -> str:
         sheet = campaign.state.sheet(domain.id)
-        standing = "ready" if sheet.ready else "not ready" if domain.rulers else "the steward fills in"
+        if sheet.ready:
+            standing = "ready"
+        else:
+            standing = "not ready" if domain.rulers else "the steward fills in"
         return f"{counted(len(sheet.orders), 'order')} · {standing}"
 
     options = [Option(str(domain.id), domain.name, detail=about(domain)) for domain in domains]
@@ -111,8 +108,9 @@ def leave_panel(campaign: Snapshot) -> Screen:
     if not waiting:
         return Screen([card("No order waits for your leave")])
     domain, order = waiting[0]
+    count = f" (1 of {len(waiting)})" if len(waiting) > 1 else ""
     embed = card(
-        f"{domain.name} asks your leave" + f" (1 of {len(waiting)})" * (len(waiting) > 1),
+        f"{domain.name} asks your leave{count}",
         f"{who(Sight(campaign.domain_position, domain.id), order)}: {order.text}",
         f"{order.awaiting}.",
         flavour=order.words.get("method", ""),

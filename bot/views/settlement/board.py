@@ -80,7 +80,7 @@ def treasury(campaign: Snapshot) -> str:
 def waiting_for(campaign: Snapshot) -> str:
     holding = [wait for wait in waits(campaign) if wait.holds_phase]
     if all(wait.anyone for wait in holding):
-        return "Anyone at the table can go on" * bool(holding)
+        return "Anyone at the table can go on" if holding else ""
     seats = dict.fromkeys(seat for wait in holding for seat in wait.seats)
     names = [campaign.seat_name(seat) for seat in seats]
     if campaign.state.stage is Stage.ACTIONS and campaign.state.prompts_of("actions"):
@@ -92,10 +92,12 @@ def waiting_for(campaign: Snapshot) -> str:
 
 def _track(stage: Stage) -> str:
     now = step_of(stage)
-    steps = [
-        f"▶️\u00a0**{name}**" if step == now else f"{'✅' if step < now else '▫️'}\u00a0{name}"
-        for step, name in enumerate(STEP_NAMES, 1)
-    ]
+    steps = []
+    for step, name in enumerate(STEP_NAMES, 1):
+        if step == now:
+            steps.append(f"▶️\u00a0**{name}**")
+        else:
+            steps.append(f"{'✅' if step < now else '▫️'}\u00a0{name}")
     return f"{'  '.join(steps[:3])}\n{'  '.join(steps[3:])}"
 
 

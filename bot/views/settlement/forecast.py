@@ -83,7 +83,7 @@ def _ending(name: str, values: list[int]) -> Note:
 
 
 def forecast_card(futures: dict[str, list[Future]], rules: SettlementRules, joined: bool) -> discord.Embed:
-    lines: list[Line | str] = [SETTLEMENT_ALONE] * joined
+    lines: list[Line | str] = [SETTLEMENT_ALONE] if joined else []
     for name, each in futures.items():
         risks = {"Debt": "debt", "Bankruptcy": "bankrupt", "Collapse": "collapsed"}
         chances = (

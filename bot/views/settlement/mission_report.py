@@ -64,7 +64,7 @@ def roster_page(campaign: Snapshot, page: int) -> list[Pilot]:
 
 
 def _story(campaign: Snapshot, pilot_id: int, entry: PilotReport) -> str:
-    parts = ["killed"] * entry.died
+    parts = ["killed"] if entry.died else []
     parts += [
         f"{count} {severity.title()} {'Injury' if count == 1 else 'Injuries'}"
         for severity, count in entry.injuries.items()

@@ -55,7 +55,9 @@ def _drafting(campaign: Snapshot) -> Screen:
 
 
 def _standing(pilot: Pilot) -> str:
-    return "Undecided" if pilot.deploy is None else "Flying" if pilot.flying else "Staying home"
+    if pilot.deploy is None:
+        return "Undecided"
+    return "Flying" if pilot.flying else "Staying home"
 
 
 def _crew(campaign: Snapshot, actor: Actor, page: int) -> Screen:

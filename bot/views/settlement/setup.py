@@ -32,7 +32,9 @@ def setup_panel(campaign: Snapshot) -> Screen:
         Note(listing((pilot.name for pilot in settlement.pilots), most=12) or "none yet", "Pilots"),
         who_joins(campaign),
         "House rules has the pack of a hundred events, and switches such as actions per player.",
-        "/gm changes every other figure, and pilots' stats, injuries and gear." * campaign.state.begun,
+        "/gm changes every other figure, and pilots' stats, injuries and gear."
+        if campaign.state.begun
+        else "",
         flavour=SAVED,
     )
     factions = faction_choices(rules, settlement.faction)

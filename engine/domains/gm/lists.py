@@ -187,9 +187,8 @@ def _afflict(turn: Turn, target: EditTarget, key: str) -> None:
     if person.status == "captive" and key == "lost":
         raise Refusal(f"{person.name} is a prisoner. Remove them from their captor's Prisoners first.")
     full, month = people.full_hits(turn.rules, person), turn.state.world.month
-    people.harm(
-        person, full, cast(people.Fate, key), month - 1, person.level, target.domain.seat * (key == "lost")
-    )
+    lost_in = target.domain.seat if key == "lost" else ""
+    people.harm(person, full, cast(people.Fate, key), month - 1, person.level, lost_in)
 
 
 def _cure(turn: Turn, target: EditTarget, key: str) -> None:

@@ -125,7 +125,8 @@ def write_order(turn: Turn, plan: Plan, words: dict[str, str], standing: bool = 
     }
     for _, option in menus.picked(plan):
         turn.forbid(_sentence(option.blocked))
-    turn.forbid(_sentence(menus.shortage(plan) and f"{plan.kind.name} {menus.shortage(plan)}"))
+    if shortage := menus.shortage(plan):
+        turn.forbid(_sentence(f"{plan.kind.name} {shortage}"))
     return Order(
         key=plan.order_key,
         kind=plan.key,

@@ -67,8 +67,11 @@ def add_modifier(turn: Turn, pilot: Pilot | None, text: str) -> None:
     rules, settlement = turn.rules, turn.state.settlement
     for effect in effects_in([rules.tables, rules.actions, rules.items, rules.triggers]):
         if isinstance(effect, Grant) and fold(effect.name) == fold(text):
-            whose = [None] if effect.shared else [pilot] if pilot else settlement.active
-            turn.run([Task(effect, each.id if each else None) for each in whose])
+            if effect.shared:
+                turn.run([Task(effect, None)])
+            else:
+                pilots = [pilot] if pilot else settlement.active
+                turn.run([Task(effect, each.id) for each in pilots])
             return
     settlement.modifiers.append(Modifier(name="GM's ruling", text=text, pilot=pilot.id if pilot else None))
 
@@ -191,8 +194,8 @@ def _lasting(rules: SettlementRules, key: str) -> SheetList:
         return pilot if of_pilot else position.state.settlement
 
     def add(turn: Turn, pilot: Pilot, entry: str) -> None:
-        full = why_full(rules, sheet(turn, pilot), key)
-        turn.forbid(full and f"{full}.")
+        if full := why_full(rules, sheet(turn, pilot), key):
+            turn.forbid(f"{full}.")
         add_entry(turn, sheet(turn, pilot), entry)
 
     return SheetList(

@@ -68,15 +68,17 @@ def pages(position: Position) -> Iterator[Page]:
         facts |= menu_of(action).prices(rules)
         yield _page(rules, action.name, "action", action.text, facts, action.effects, action.target_effects)
     for key, building in rules.buildings.items():
-        needs = (
-            building.needs and rules.buildings[building.needs].name,
-            building.milestone and f"the {rules.milestones[building.milestone].name} milestone",
-            building.faction and f"a {rules.factions[building.faction].name} settlement",
-        )
+        needs = []
+        if building.needs:
+            needs.append(rules.buildings[building.needs].name)
+        if building.milestone:
+            needs.append(f"the {rules.milestones[building.milestone].name} milestone")
+        if building.faction:
+            needs.append(f"a {rules.factions[building.faction].name} settlement")
         facts = {
             "Costs": cost_text(rules, building.cost),
             "Opens": f"{counted(building.time, 'phase')} later" if building.time else "at once",
-            "Needs": ", ".join(filter(None, needs)),
+            "Needs": ", ".join(needs),
             "Actions": ", ".join(
                 a.name for a in rules.actions.values() if a.building and rules.counts_as(key, a.building)
             ),

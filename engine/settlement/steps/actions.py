@@ -111,7 +111,8 @@ class Act(Command):
         first, shut = next(options, None), closed(turn, self.action)
         if first is None:
             raise Refusal(f"{action.name}: {shut or action.empty}.")
-        turn.forbid(shut and f"{action.name}: {shut}.")
+        if shut:
+            turn.forbid(f"{action.name}: {shut}.")
         option = choose(turn, chain([first], options), self.target)
         turn.section(f"{pilot.name}: {action.name}" + (f", {option.label}" if action.menu else ""))
         if self.bond.strip():

@@ -42,8 +42,8 @@ async def test_undoing_a_month_gives_one_line_for_each_figure_that_moved(server)
 
 @pytest.mark.simcord(settle_timeout=120)
 async def test_the_history_charts_each_month_that_stands(server, monkeypatch):
-    ada, charts, chart_of = server.ada, [], sheets.fortunes_chart
-    monkeypatch.setattr(sheets, "fortunes_chart", lambda months: charts.append(months) or chart_of(months))
+    ada, charts, chart_of = server.ada, [], sheets.history_chart
+    monkeypatch.setattr(sheets, "history_chart", lambda months: charts.append(months) or chart_of(months))
     await tend(server)
     assert "History" not in labels(shown(await ada.slash("domain")))
     for _ in range(3):
