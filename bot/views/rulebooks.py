@@ -13,9 +13,10 @@ from bot.views.settlement import help as settlement_help
 from bot.views.settlement import prompts, setup
 from engine.campaign.rulebook import JoinedRulebook
 from engine.campaign.state import CampaignRules
+from engine.core.names import number
 from engine.core.pages import Page
 from engine.core.questions import Option
-from engine.core.report import Actor, Section
+from engine.core.report import Actor, LogGroup, Section
 from engine.core.rulebook import Rulebook
 from engine.core.tables import Table
 from engine.domains.pages import reference as domain_pages
@@ -25,6 +26,15 @@ from engine.packs.library import supplied
 from engine.settlement.pages import reference as settlement_pages
 from engine.settlement.rulebook import SettlementRulebook
 from engine.settlement.rules import Position
+
+
+@dataclass(frozen=True)
+class Treasury:
+    title: str
+    stat: str
+    """The one that its ledger follows."""
+    carried_from: tuple[str, int] | None = None
+    """The stat and subject of the shared domain's own accounts."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,9 @@ class Views:
     """For /odds."""
     trial: Callable[[Snapshot], Iterable[Section | Screen]]
     """What an import draws, besides the board and the closing sheets, to see that it can."""
+    treasury: Callable[[Snapshot], Treasury]
+    log_groups: list[LogGroup]
+    """Besides those of every campaign."""
     steps: list[Option]
     """What the GM can reopen."""
     packs: Callable[[], Iterable[str]]
@@ -50,6 +63,14 @@ class Views:
     """Whether a footer can stand in for the board between choices."""
     letters: bool
     """Whether results have secret parts, so that the campaign is also played in DMs."""
+
+
+def _credits(campaign: Snapshot) -> Treasury:
+    title, shared = (
+        f"The treasury: {number(campaign.state.settlement.credits)} Credits",
+        campaign.state.shared,
+    )
+    return Treasury(title, "credits", ("gp", shared.id) if shared else None)
 
 
 def _domain_tables(rules: CampaignRules) -> dict[str, Table | Check]:
@@ -67,6 +88,8 @@ SETTLEMENT = Views(
     pages=lambda position, rules: settlement_pages.pages(position),
     tables=lambda rules: rules.tables,
     trial=prompts.every_panel,
+    treasury=_credits,
+    log_groups=["returns", "upkeep", "events", "actions", "gear", "care", "answers", "missions"],
     steps=phase.STEPS,
     packs=supplied,
     switches_note="Starting values change the sheet only until play begins.",
@@ -83,6 +106,8 @@ DOMAINS = Views(
     pages=lambda position, rules: domain_pages.pages(rules.domains),
     tables=_domain_tables,
     trial=orders.every_panel,
+    treasury=lambda campaign: Treasury("The treasury, in gp", "gp"),
+    log_groups=["months", "orders", "affairs"],
     steps=[month.ORDERS_STEP],
     packs=list,
     switches_note="",
@@ -96,6 +121,7 @@ JOINED = replace(
     pages=lambda position, rules: [*SETTLEMENT.pages(position, rules), *DOMAINS.pages(position, rules)],
     tables=lambda rules: {**SETTLEMENT.tables(rules), **DOMAINS.tables(rules)},
     trial=lambda campaign: chain(SETTLEMENT.trial(campaign), DOMAINS.trial(campaign)),
+    log_groups=[*SETTLEMENT.log_groups, *DOMAINS.log_groups],
     steps=[*SETTLEMENT.steps, *DOMAINS.steps],
     letters=True,
 )

@@ -8,12 +8,11 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, cast
 from pydantic import BeforeValidator, SerializeAsAny
 
 from engine.core.dice.rolling import Bonus, Dice
-from engine.core.effects import Call, Effect, Task
+from engine.core.effects import Call, Effect, Task, take_part
 from engine.core.errors import NeedConfirmation, Overridable, Refusal
 from engine.core.names import REASON_LIMIT, clean_reason
 from engine.core.registry import Registry
 from engine.core.report import Actor, Audience, Line, LogGroup, Note, Report, Rolled, Section, Tone
-from engine.core.side_by_side import take_part
 from engine.core.state import Game, Playable, Prompt
 from engine.core.tagged import Tagged
 

@@ -25,13 +25,13 @@ from bot.views.campaign.log import (
     groups_in,
     kinds_in,
     ledger_page,
-    money_of,
     visible,
 )
 from bot.views.common.embeds import card, pack, section_embeds
 from bot.views.common.results import with_name
 from bot.views.common.screen import Screen, paged, route
 from bot.views.common.sheets import sheet_page
+from bot.views.rulebooks import views_of
 from engine.core.errors import Refusal
 from engine.core.names import match
 
@@ -73,15 +73,14 @@ async def log(
 @on_click("log", "anyone", lasting=True)
 async def show_log(context: Context, view: View, phase: int, subject: int, group: int, page: int) -> None:
     campaign, viewer, journal = context.campaign, context.actor, context.client.campaigns.store.journal
+    money = views_of(campaign).treasury(campaign).stat
     which = Filter(
         audiences_of(viewer),
         phase=None if phase == ANY else phase,
         subject=None if subject == ANY else subject,
         subject_name=campaign.state.name_of(subject),
         kinds=None if group == ANY else kinds_in(list(GROUPS)[group]),
-        holding={"entries": "", "treasury": f'"stat":"{money_of(campaign)}"', "dice": '"kind":"rolled"'}[
-            view
-        ],
+        holding={"entries": "", "treasury": f'"stat":"{money}"', "dice": '"kind":"rolled"'}[view],
         with_undone=view == "entries",
     )
 

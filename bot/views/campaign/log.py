@@ -12,6 +12,7 @@ from bot.views.common.results import title_of, who_acted
 from bot.views.common.screen import Row, Screen, button, choice, route, select
 from bot.views.common.status import period
 from bot.views.common.text import clip, escape, width
+from bot.views.rulebooks import JOINED, Treasury, views_of
 from engine.core.names import number, signed
 from engine.core.report import Actor, Changed, Heading, Line, LogGroup, Note, Report, Rolled, Section
 from engine.core.saved import decode
@@ -21,7 +22,7 @@ PAGE_ENTRIES = 6
 ENTRY_TEXT = 560
 TALLY_ROWS = 10
 
-_SETTLEMENT_GROUPS: dict[LogGroup, str] = {
+GROUPS: dict[LogGroup, str] = {
     "returns": "Returns and salvage",
     "upkeep": "Upkeep",
     "events": "Events and stories",
@@ -30,15 +31,9 @@ _SETTLEMENT_GROUPS: dict[LogGroup, str] = {
     "care": "Pilot care",
     "answers": "Votes and answers",
     "missions": "Missions",
-}
-_DOMAIN_GROUPS: dict[LogGroup, str] = {
     "months": "Months",
     "orders": "Orders",
     "affairs": "Affairs of state",
-}
-GROUPS: dict[LogGroup, str] = {
-    **_SETTLEMENT_GROUPS,
-    **_DOMAIN_GROUPS,
     "roster": "Roster and seats",
     "rulings": "GM rulings",
     "deadlines": "Deadlines",
@@ -59,21 +54,12 @@ GROUP_OF: dict[str, LogGroup] = {
 
 def groups_in(campaign: Snapshot | None) -> dict[LogGroup, str]:
     """Without those of a rulebook that the campaign does not play."""
-    state = campaign.state if campaign else None
-    unplayed = [
-        *({} if state and state.home else _SETTLEMENT_GROUPS),
-        *({} if state and state.domains else _DOMAIN_GROUPS),
-    ]
+    unplayed = set(JOINED.log_groups).difference(views_of(campaign).log_groups if campaign else ())
     return {group: name for group, name in GROUPS.items() if group not in unplayed}
 
 
 def kinds_in(group: LogGroup) -> tuple[str, ...]:
     return tuple(kind for kind in GROUP_OF if GROUP_OF[kind] == group)
-
-
-def money_of(campaign: Snapshot) -> str:
-    """The stat that the treasury's ledger follows."""
-    return "credits" if campaign.state.home else "gp"
 
 
 def visible(report: Report, viewer: Actor) -> list[Section]:
@@ -138,15 +124,12 @@ def entries_page(
     return Screen(embeds or [card("The log", "Nothing matches.")], rows)
 
 
-def _money_moves(campaign: Snapshot, sections: list[Section]) -> Iterator[tuple[str, Changed]]:
+def _money_moves(treasury: Treasury, sections: list[Section]) -> Iterator[tuple[str, Changed]]:
     """Each change to the treasury with its title. What a domain carries over is shown by its own accounts."""
     changes = [(s.title, line) for s in sections for line in s.lines if isinstance(line, Changed)]
-    shared = campaign.state.shared
-    own = [
-        (title, line) for title, line in changes if shared and (line.stat, line.subject) == ("gp", shared.id)
-    ]
+    own = [each for each in changes if (each[1].stat, each[1].subject) == treasury.carried_from]
     for title, line in changes:
-        if line.stat != money_of(campaign):
+        if line.stat != treasury.stat:
             continue
         if own and (own[0][1].before, own[-1][1].after) == (line.before, line.after):
             yield from own
@@ -164,17 +147,17 @@ def _purpose(title: str, why: str) -> str:
 def ledger_page(
     campaign: Snapshot, viewer: Actor, entries: list[Entry], page: int, turn_to: Callable[[int], str]
 ) -> Screen:
+    treasury = views_of(campaign).treasury(campaign)
     phases: dict[int, list[str]] = defaultdict(list)
     for entry in entries[: PAGE_ENTRIES * 2]:
-        moves = list(_money_moves(campaign, visible(decode(entry.report, Report), viewer)))
+        moves = list(_money_moves(treasury, visible(decode(entry.report, Report), viewer)))
         for title, line in reversed(moves):
             step, purpose = signed(line.after - line.before), clip(escape(_purpose(title, line.why)), 90)
             phases[entry.phase].append(f"`{step:>6}` → **{number(line.after)}** {purpose}")
     lines = [
         text for phase, own in phases.items() for text in (*rendered(Heading(period(campaign, phase))), *own)
     ]
-    home = campaign.state.home
-    embed = card(f"The treasury: {number(home.credits)} Credits" if home else "The treasury, in gp")
+    embed = card(treasury.title)
     embed.set_footer(text=f"Page {page + 1}, newest first")
     embed.description = clip("\n".join(lines).strip() or "Nothing matches.", 4000)
     return Screen([embed], [_pager(page, len(entries) > PAGE_ENTRIES * 2, turn_to)])

@@ -5,10 +5,9 @@ from typing import Literal
 
 from engine.core.dice.notation import pretty
 from engine.core.dice.odds import spread
-from engine.core.effects import Amount, AnyEffect, Effect, Task, describe, tasks
+from engine.core.effects import Amount, AnyEffect, Effect, Task, describe, side_by_side, tasks
 from engine.core.names import counted, listing, number, signed
 from engine.core.questions import QUESTIONS, Option, no_options
-from engine.core.side_by_side import side_by_side
 from engine.core.state import Prompt
 from engine.core.tables import PACK_GONE
 from engine.core.tagged import Few
@@ -122,7 +121,7 @@ def describe_with_odds(effects: Iterable[Effect], rules: SettlementRules) -> str
 
 def for_pilots(turn: Turn, effects: list[Effect], pilots: list[Pilot], source: str) -> Iterator[Task]:
     if turn.rules.asks_players:
-        return side_by_side(turn.state, effects, [pilot.id for pilot in pilots], source)
+        return side_by_side(turn.state.new_id, effects, [pilot.id for pilot in pilots], source)
     return (task for pilot in pilots for task in tasks(effects, pilot.id, source=source))
 
 

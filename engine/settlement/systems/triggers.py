@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from engine.core.effects import Task, later, procedure, tasks
+from engine.core.effects import Task, later, procedure, side_by_side, tasks
 from engine.core.report import Section
-from engine.core.side_by_side import side_by_side
 from engine.core.state import Prompt
 from engine.settlement.rules import Position, Turn
 from engine.settlement.state import SETTLEMENT, Pilot, Settlement, Stage
@@ -77,7 +76,7 @@ def try_trigger(turn: Turn, task: Task, key: str, *sheets: int) -> list[Task]:
         note_fired(settlement, key, trigger, sheet)
     following: Iterable[Task]
     if trigger.of == "pilot":
-        following = side_by_side(turn.state, trigger.effects, due, f"trigger {key}")
+        following = side_by_side(turn.state.new_id, trigger.effects, due, f"trigger {key}")
     else:
         following = tasks(trigger.effects, source=f"trigger {key}")
     return [*following, later(drop_bare_heading, trigger.name)]
