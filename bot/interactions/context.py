@@ -27,7 +27,7 @@ from bot.views.domains.letters import letter, secrets_for
 from bot.views.domains.orders import commanded
 from bot.views.rulebooks import board
 from bot.workers.allowance import Pace
-from bot.workers.jobs import worker
+from bot.workers.jobs import DRAW_CHART, worker
 from bot.workers.workshop import Workshop
 from engine.campaign.state import CampaignRules
 from engine.core.dice.rolling import read_faces
@@ -152,8 +152,9 @@ class Context:
             return await self.off_loop(work, entries)
 
     async def chart(self, panels: object) -> bytes:
-        async with self.client.workshop.long.place(self.server), worker("chart") as draw:
-            return await draw(panels)
+        async with self.client.workshop.long.place(self.server), worker(DRAW_CHART) as draw:
+            picture: bytes = await draw(panels)
+            return picture
 
     def require_gm(self, to: str) -> None:
         self.campaign.desk.actor(self.interaction.user.id).require_gm(to)

@@ -1,37 +1,27 @@
-"""One job: its name as the argument, its request on standard input, and its result on standard output."""
+"""One call of the function that the argument names, with what goes in and comes out pickled."""
 
-import json
 import os
+import pickle
 import sys
-from dataclasses import asdict
+from pkgutil import resolve_name
+from traceback import format_exc
+
+from engine.core.errors import Refusal
 
 
 def main() -> None:
     if hasattr(os, "nice"):
         # Behind the bot, but not so far that a busy host starves it.
         os.nice(5)
-    if sys.argv[1] == "call":
-        from bot.workers.apart import answer
-
-        answer(sys.stdin.buffer, sys.stdout.buffer)
-        return
-    if sys.argv[1] == "chart":
-        # Imported before reading, so that it loads while the futures are still being played.
-        from bot.workers.charts import draw
-
-        sys.stdout.buffer.write(draw(json.load(sys.stdin.buffer)))
-        return
-    from engine.campaign.state import PackRef
-    from engine.core.saved import decode
-    from engine.packs.library import rules_under
-    from engine.settlement.forecast import live_out
-    from engine.settlement.state import SettlementState
-
-    job = json.load(sys.stdin.buffer)
-    rules = rules_under([PackRef(**pack) for pack in job["packs"]], job["shelf"])
-    state = decode(job["state"], SettlementState)
-    futures = [live_out(state, rules, f"future {n}".encode()) for n in range(*job["numbers"])]
-    json.dump([asdict(future) for future in futures], sys.stdout)
+    try:
+        # Imported before reading, so that it loads while its arguments are still being worked out.
+        function = resolve_name(sys.argv[1])
+        result = function(*pickle.load(sys.stdin.buffer))
+    except Refusal as refusal:
+        result = Refusal(str(refusal))
+    except Exception:
+        result = RuntimeError(f"The worker for {sys.argv[1]} failed:\n{format_exc()}")
+    pickle.dump(result, sys.stdout.buffer)
 
 
 if __name__ == "__main__":

@@ -1,59 +1,73 @@
-"""Starting workers, a bounded number at a time."""
+"""Calling a function in a process of its own, since one long call into C holds up every thread."""
 
 import asyncio
-import json
+import pickle
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from subprocess import DEVNULL, PIPE, Popen
+from typing import Any, TypeVar
 
-from msgspec import to_builtins
-
-from engine.campaign.state import State
-from engine.core.saved import encode
-from engine.settlement.forecast import FUTURES, Future
+from engine.campaign.state import PackRef, State
+from engine.core.saved import decode, encode
+from engine.packs.library import rules_under
+from engine.settlement.forecast import FUTURES, Future, live_out
 from engine.settlement.state import SettlementState
 
+T = TypeVar("T")
 HOME = Path(__file__).parents[2]
-
-Ask = Callable[[object], Awaitable[bytes]]
+DRAW_CHART = "bot.workers.charts:draw"
+"""By name, so that the bot never loads matplotlib."""
 
 
 @asynccontextmanager
-async def worker(job: str) -> AsyncIterator[Ask]:
-    """A process that starts loading at once, and answers one request."""
-    pipe = asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", "bot.workers", job, cwd=HOME, stdin=pipe, stdout=pipe, stderr=pipe
-    )
-
-    async def ask(request: object) -> bytes:
-        answer, complaint = await process.communicate(json.dumps(request).encode())
-        if process.returncode:
-            raise RuntimeError(f"The {job} worker failed:\n{complaint.decode(errors='replace')}")
-        return answer
-
-    try:
-        yield ask
-    finally:
-        if process.returncode is None:
+async def worker(function: str) -> AsyncIterator[Callable[..., Awaitable[Any]]]:
+    """A process that starts loading the function at once, and answers one call of it."""
+    command = [sys.executable, "-m", "bot.workers", function]
+    process = Popen(command, cwd=HOME, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)  # noqa: ASYNC220
+    # A thread of its own, since the wait would keep one of the few shared ones from other work.
+    with ThreadPoolExecutor(1) as thread:
+        in_thread = partial(asyncio.get_running_loop().run_in_executor, thread)
+        try:
+            yield partial(in_thread, _exchange, process)
+        finally:
             process.kill()
-            await process.wait()
+            await in_thread(process.communicate)
 
 
-async def _futures(job: dict[str, Any], first: int, last: int) -> list[Future]:
-    async with worker("futures") as ask:
-        return [Future(**each) for each in json.loads(await ask(job | {"numbers": [first, last]}))]
+def _exchange(process: Popen[bytes], *args: object) -> object:
+    """Straight through the pipes, since `communicate` would copy it all while holding up the event loop."""
+    assert process.stdin and process.stdout
+    # A worker that fails before it has read everything still says why.
+    with suppress(BrokenPipeError):
+        pickle.dump(args, process.stdin)
+        process.stdin.flush()
+    result = pickle.load(process.stdout)
+    process.wait()
+    if isinstance(result, Exception):
+        raise result
+    return result
+
+
+async def call_apart(work: Callable[[], T]) -> T:
+    """What goes in and comes out is pickled, so anything large must be bytes. A refusal is raised here."""
+    async with worker("operator:call") as call:
+        result: T = await call(work)
+        return result
+
+
+def _live_out(saved: bytes, packs: list[PackRef], shelf: dict[str, str], numbers: range) -> list[Future]:
+    state, rules = decode(saved, SettlementState), rules_under(packs, shelf)
+    return [live_out(state, rules, f"future {n}".encode()) for n in numbers]
 
 
 async def futures(state: SettlementState, ruled_as: State) -> list[Future]:
     """Every state gets the same numbered seeds, so that a comparison shows the plan and not the luck."""
-    job = {
-        "state": encode(state).decode(),
-        "packs": to_builtins(ruled_as.packs),
-        "shelf": {pack.digest: ruled_as.shelf[pack.digest] for pack in ruled_as.packs},
-    }
-    half = FUTURES // 2
-    early, late = await asyncio.gather(_futures(job, 0, half), _futures(job, half, FUTURES))
+    shelf = {pack.digest: ruled_as.shelf[pack.digest] for pack in ruled_as.packs}
+    work = partial(_live_out, encode(state), ruled_as.packs, shelf)
+    halves = range(FUTURES // 2), range(FUTURES // 2, FUTURES)
+    early, late = await asyncio.gather(*(call_apart(partial(work, half)) for half in halves))
     return early + late

@@ -22,7 +22,7 @@ from bot.store.packed_log import PackedLog
 from bot.store.rows import CampaignRow, Log
 from bot.views.common.embeds import section_embeds
 from bot.views.rulebooks import board, views_of
-from bot.workers.apart import call_apart
+from bot.workers.jobs import call_apart
 from engine.campaign.integrity import tidy_names, try_a_month
 from engine.campaign.state import State
 from engine.core.errors import Refusal

@@ -42,7 +42,7 @@ async def forecast(context: Context, build: Name | None = None) -> None:
         Screen([accounts, card(f"Playing out {FUTURES:,} futures…", "It takes a few seconds.")])
     )
     try:
-        async with context.client.workshop.long.place(context.server), jobs.worker("chart") as draw:
+        async with context.client.workshop.long.place(context.server), jobs.worker(jobs.DRAW_CHART) as draw:
             futures = {name: await jobs.futures(plan.state, campaign.state) for name, plan in plans.items()}
             picture = await draw(forecast_chart(futures))
     except Refusal as refusal:
