@@ -38,7 +38,7 @@ class AutoRuler:
         return candidates[self._luck.draw(str(next(self._draws)), len(candidates)) - 1]
 
     def finish(self, plan: Plan) -> GiveOrder | None:
-        """The plan with its menus answered, if that can be done without the GM's leave."""
+        """Answer the plan's menus, if that can be done without the GM's permission."""
         while ask := menus.next_ask(plan):
             open_ = [option for option in menus.options(plan) if not option.blocked and not option.warning]
             if not open_:

@@ -3,7 +3,7 @@
 from engine.domains.state import Domain, Person, Prisoner, World
 
 
-def strike_off(world: World, domain: Domain, person: Person) -> None:
+def remove_person(world: World, domain: Domain, person: Person) -> None:
     """The gear of someone who is at home stays with the domain, except what is cursed."""
     domain.people.remove(person)
     if person.status in ("free", "dead") and not person.lost_in:

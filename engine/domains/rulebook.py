@@ -9,7 +9,7 @@ from engine.core.turn import Command
 from engine.domains import integrity
 from engine.domains.month.resolution import CallTime, unready
 from engine.domains.pages.sheets import SHEETS, gazetteer
-from engine.domains.planning.sight import Commons, Sight
+from engine.domains.planning.sight import PublicSight, Sight
 from engine.domains.rules import Position
 
 
@@ -67,7 +67,7 @@ class DomainRulebook(Rulebook):
 
     def sheets(self, viewer: Actor) -> Iterator[Section]:
         world = self.position.state.world
-        yield gazetteer(Commons(self.position))
+        yield gazetteer(PublicSight(self.position))
         # The GM has every domain's own sheets, so has no need of what each knows of the rest.
         tabs = [draw for key, (_, draw) in SHEETS.items() if not (viewer.gm and key == "rivals")]
         for domain in world.domains.values() if viewer.gm else world.ruled_by(viewer.seat):

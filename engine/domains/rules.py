@@ -117,7 +117,7 @@ class SiteType(Frozen):
     workers: Count = 0
     hits: Count = 0
     route: Route | None = None
-    """Set for what improves a hex, and is no site once it is done."""
+    """Set for work that gives a hex a route, and leaves no site behind."""
     months: Count = 0
     engineer: bool = False
     cost: Stock = {}

@@ -303,7 +303,7 @@ class Domain(Saved):
         return next((each for each in self.projects if person in each.order.people), None)
 
     def relation(self, other: int) -> Relation:
-        """For reading only: it is saved only if `relations` has it."""
+        """For reading only: a missing relation comes as a default, and changes to that are lost."""
         return self.relations.get(other) or Relation()
 
     def survey(self, name: str) -> Survey:

@@ -27,7 +27,7 @@ from engine.domains.orders.diplomacy import EndPact
 from engine.domains.orders.free_actions import AFFAIRS, Manage
 from engine.domains.pages.history import monthly_figures
 from engine.domains.pages.sheets import gazetteer, rivals
-from engine.domains.planning.sight import Commons, Sight
+from engine.domains.planning.sight import PublicSight, Sight
 
 Mode = Literal["pan", "look", "whole"]
 ASKERS_OWN = 0
@@ -56,7 +56,7 @@ async def show_stranger(context: Context, domain: int, page: int = 0) -> None:
     known = (
         rivals(Sight(campaign.domain_position, own[0].id), domain)
         if own
-        else gazetteer(Commons(campaign.domain_position), domain)
+        else gazetteer(PublicSight(campaign.domain_position), domain)
     )
     await context.show(sheet_page(known, page, lambda to: route(campaign, "stranger", domain, to)))
 
@@ -66,7 +66,9 @@ async def show_gazetteer(context: Context, page: int = 0) -> None:
     campaign = context.campaign
     await context.show(
         sheet_page(
-            gazetteer(Commons(campaign.domain_position)), page, lambda to: route(campaign, "gazetteer", to)
+            gazetteer(PublicSight(campaign.domain_position)),
+            page,
+            lambda to: route(campaign, "gazetteer", to),
         )
     )
 
@@ -159,7 +161,7 @@ async def _map(context: Context, domain: int, mode: Mode, centre: str | None) ->
         title = "The true map" if actor.gm else "The map as everyone knows it"
     cell = atlas.cell(centre) if centre else None
     if centre and cell is None:
-        raise Refusal(f"{centre} is off the map, which runs from A1 to {atlas.commons.far_corner}.")
+        raise Refusal(f"{centre} is off the map, which runs from A1 to {atlas.public.far_corner}.")
     shown = window(atlas, centre or (atlas.own.seat if atlas.own else "A1"), mode == "whole")
     chosen = cell if mode == "look" else None
     screen = map_screen(atlas, title, shown, chosen, lambda *args: route(campaign, "pan", domain, *args))

@@ -25,7 +25,7 @@ class Window(NamedTuple):
 
 
 def window(atlas: Atlas, centre: str, whole: bool) -> Window:
-    places = [place(name) for name in atlas.commons.hexes]
+    places = [place(name) for name in atlas.public.hexes]
     extent = [max(axis) + 1 for axis in zip(*places, strict=True)]
     size = [each if whole else min(WINDOW, each) for each in extent]
     left, top = (
@@ -40,7 +40,7 @@ def window(atlas: Atlas, centre: str, whole: bool) -> Window:
         "▼ South": top + size[1] < extent[1] and hex_name(column, min(row + STRIDE, extent[1] - 1)),
         "East ▶": left + size[0] < extent[0] and hex_name(min(column + STRIDE, extent[0] - 1), row),
     }
-    numbers = {key: number for number, key in enumerate(atlas.commons.domain_ids, 1)}
+    numbers = {key: number for number, key in enumerate(atlas.public.domain_ids, 1)}
     cells = [cell for name in names if (cell := atlas.cell(name))]
     return Window(cells, centre, {label: to for label, to in moves.items() if to}, numbers)
 
@@ -49,10 +49,10 @@ def map_screen(
     atlas: Atlas, title: str, shown: Window, chosen: Cell | None, go_to: Callable[..., str]
 ) -> Screen:
     """`go_to` makes the route for a centre and a mode: `pan`, `look` or `whole`."""
-    commons = atlas.commons
+    public = atlas.public
     owners = dict.fromkeys(site.owner for cell in shown.cells for site in cell.sites)
-    legend = " · ".join(f"{shown.numbers[key]}\u00a0{commons.domain_name(key)}" for key in sorted(owners))
-    letters = ", ".join(f"{letter} {commons.rules.name_of(key)}" for key, letter in LETTERS.items())
+    legend = " · ".join(f"{shown.numbers[key]}\u00a0{public.domain_name(key)}" for key in sorted(owners))
+    letters = ", ".join(f"{letter} {public.rules.name_of(key)}" for key, letter in LETTERS.items())
     embed = card(title, Note(legend, "Domains") if legend else "")
     embed.set_image(url=f"attachment://{PICTURE}").set_footer(text=f"{KEY}. Yields a month: {letters}.")
     notable = sorted(
@@ -61,9 +61,9 @@ def map_screen(
     )
     choices = [
         choice(
-            f"{cell.name}: {commons.describe_land(cell.name)}",
+            f"{cell.name}: {public.describe_land(cell.name)}",
             cell.name,
-            survey_text(commons.rules, cell.survey),
+            survey_text(public.rules, cell.survey),
         )
         for cell in notable[:25]
     ]

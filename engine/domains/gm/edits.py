@@ -15,7 +15,7 @@ from engine.domains.gm.scenes import MOST_AMOUNT, read_amounts
 from engine.domains.month.reports import changed
 from engine.domains.orders.exploration import survey_text
 from engine.domains.planning.ordering import audience_of
-from engine.domains.planning.sight import Commons
+from engine.domains.planning.sight import PublicSight
 from engine.domains.roster import set_free
 from engine.domains.rules import DomainCommand, DomainRules, Turn
 from engine.domains.state import FIGURES, Body, Domain, Hex, Item, Person, Route, Site, Survey, Unit
@@ -276,7 +276,7 @@ class SetHex(Edit):
             unit = target.it
             unit.hex, unit.journey = self.hex, unit.journey if unit.journey and unit.journey.lots else None
             if unit.journey:
-                turn_back(Commons(turn), target.domain, unit)
+                turn_back(PublicSight(turn), target.domain, unit)
         if not turn.report.sections:
             raise Refusal(NO_CHANGE)
 

@@ -17,7 +17,7 @@ from engine.domains.orders.building import MAX_SITES, raise_site
 from engine.domains.orders.crafting import make_item
 from engine.domains.orders.diplomacy import at_war, between, conclude, terms_text
 from engine.domains.orders.espionage.intel import note_names
-from engine.domains.roster import imprison, set_free, strike_off
+from engine.domains.roster import imprison, remove_person, set_free
 from engine.domains.rules import DomainRules, Position, Turn
 from engine.domains.state import Domain, DomainState, Informant, Person, Secrets, Survey, Unit
 
@@ -86,7 +86,7 @@ def _add_person(turn: Turn, target: EditTarget, typed: str) -> None:
 
 
 def _remove_person(turn: Turn, target: EditTarget, key: str) -> None:
-    strike_off(turn.state.world, target.domain, next(p for p in target.domain.people if str(p.id) == key))
+    remove_person(turn.state.world, target.domain, next(p for p in target.domain.people if str(p.id) == key))
 
 
 def _add_site(turn: Turn, target: EditTarget, typed: str) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from engine.core.names import listing
 from engine.core.report import Line, Note, Section
 from engine.domains.orders.exploration import survey_text
-from engine.domains.planning.sight import Commons, Land, Landmark, Sight
+from engine.domains.planning.sight import Land, Landmark, PublicSight, Sight
 from engine.domains.rules import Position
 from engine.domains.state import Survey, Unit
 from engine.domains.war.travel import days_across
@@ -25,7 +25,7 @@ class Atlas:
     """For a domain, for the GM, or with neither for an onlooker."""
 
     def __init__(self, position: Position, domain: int | None = None, truth: bool = False) -> None:
-        self.commons = commons = Commons(position)
+        self.public = public = PublicSight(position)
         sight = None if domain is None else Sight(position, domain)
         self.own = sight.own if sight else None
         self._strangers: dict[str, list[str]] = {}
@@ -34,7 +34,7 @@ class Atlas:
         self._truth = position.state.world if truth else None
         self._sites: dict[str, list[Landmark]] = {}
         self._units: dict[str, list[Unit]] = {}
-        for site in (site for key in commons.domain_ids for site in commons.landmarks(key)):
+        for site in (site for key in public.domain_ids for site in public.landmarks(key)):
             self._sites.setdefault(site.hex, []).append(site)
         owners = self._truth.domains.values() if self._truth else filter(None, [self.own])
         for unit in (unit for owner in owners for unit in owner.units):
@@ -49,20 +49,20 @@ class Atlas:
         )
 
     def cell(self, name: str) -> Cell | None:
-        land = self.commons.land(name)
+        land = self.public.land(name)
         sites, units = self._sites.get(name, []), self._units.get(name, [])
         return land and Cell(name, land, self._survey(name), sites, units, self._strangers.get(name, []))
 
     def describe(self, cell: Cell) -> Section:
-        commons = self.commons
-        lines: list[Line] = [Note(survey_text(commons.rules, cell.survey), "Known")]
-        days = days_across(commons.rules, cell.land)
-        lines.append(Note(f"{days} days to cross · {commons.rules.war.rocks[cell.land.rock].name} below"))
+        public = self.public
+        lines: list[Line] = [Note(survey_text(public.rules, cell.survey), "Known")]
+        days = days_across(public.rules, cell.land)
+        lines.append(Note(f"{days} days to cross · {public.rules.war.rocks[cell.land.rock].name} below"))
         for owner in dict.fromkeys(site.owner for site in cell.sites):
-            names = (commons.rules.sites[site.kind].name for site in cell.sites if site.owner == owner)
-            lines.append(Note(", ".join(names), commons.domain_name(owner)))
+            names = (public.rules.sites[site.kind].name for site in cell.sites if site.owner == owner)
+            lines.append(Note(", ".join(names), public.domain_name(owner)))
         if cell.units:
             lines.append(Note(", ".join(unit.name for unit in cell.units), "Units"))
         if cell.strangers:
             lines.append(Note(listing(cell.strangers, most=8), "Strangers"))
-        return Section(f"{cell.name}: {commons.describe_land(cell.name)}", "", lines, "neutral")
+        return Section(f"{cell.name}: {public.describe_land(cell.name)}", "", lines, "neutral")

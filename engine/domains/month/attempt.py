@@ -74,11 +74,11 @@ class Attempt(turn.Turn[DomainState, DomainRules]):
         (self.entry.secret if self._in_secret else self.entry.told).extend(lines)
 
     def say(self, text: str, label: str = "") -> None:
-        """Always for the ruler, even among dice that are hidden."""
+        """Tell the ruler, even if the check's dice are hidden."""
         self.entry.told.append(Note(text, label))
 
     def open_with(self, text: str) -> None:
-        """For what the ruler should read before dice that have already been rolled."""
+        """Put this first in the ruler's entry, above the dice that have already been rolled."""
         self.entry.told.insert(0, Note(text))
 
     def confide(self, text: str, label: str = "") -> None:

@@ -34,8 +34,8 @@ class Month:
         self._kept: dict[object, Any] = {}
         self._sorted = len(self.public)
 
-    def put_by(self) -> None:
-        """Save what there is to tell, until the battles have been fought."""
+    def save_record(self) -> None:
+        """Save the report so far, while the month waits on a battle."""
         so_far = Record(self.entries, self.news, self.confided, self.public, self.accounts)
         self.world.record = copied(so_far)
 
@@ -47,7 +47,7 @@ class Month:
         return self.world.secrets.get(domain.id) or self.world.secrets.setdefault(domain.id, Secrets())
 
     def for_this_stage(self, make: Callable[["Month"], T]) -> T:
-        """What `make` gave when it was first asked in this stage, such as an index or a list of claims."""
+        """Call `make` once in each stage, and share its result, such as an index or a list of claims."""
         if make not in self._kept:
             self._kept[make] = make(self)
         kept: T = self._kept[make]
@@ -81,7 +81,7 @@ class Month:
         self.sort_news()
 
     def sort_news(self) -> None:
-        """A stage's news follows the last stage's, but its own order would hint at who did what."""
+        """Sort this stage's news, since the order in which it happened would hint at who did what."""
         self.public[self._sorted :] = sorted(self.public[self._sorted :])
         self._sorted = len(self.public)
 
@@ -102,5 +102,5 @@ class Month:
         return claimed - min(self.shortfall(domain, person), max(claimed, 0))
 
     def by_lot(self, things: list[T], name: Callable[[T], str]) -> list[T]:
-        """In an order that favours nobody, for when what is contested does not split evenly."""
+        """Shuffle by the dice, so that nobody is favoured when something does not split evenly."""
         return sorted(things, key=lambda each: self.turn.pick(f"lot {name(each)}", range(1_000_000)))

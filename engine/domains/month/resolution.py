@@ -27,7 +27,7 @@ from engine.domains.planning.steward import stewards_orders
 from engine.domains.rules import DomainCommand, Position, Stage, Turn
 from engine.domains.state import Domain, World
 from engine.domains.war.battle.aftermath import fight_on
-from engine.domains.war.battle.engagements import meet_at_last
+from engine.domains.war.battle.engagements import meet_after_effects
 from engine.domains.war.clearing import overrun
 from engine.domains.war.convoys import move_convoys
 from engine.domains.war.raiding import share_the_plunder
@@ -37,7 +37,7 @@ STAGES: tuple[Stage, ...] = get_args(Stage)
 CLOSERS: dict[Stage, list[Callable[[Month], None]]] = {
     "diplomacy": [curses_take_hold],
     "espionage": [share_the_loot],
-    "war": [meet_at_last, share_the_plunder],
+    "war": [meet_after_effects, share_the_plunder],
     "venture": [craft_on, overrun],
     "production": [build_on, work_the_sites],
     "trade": [keep_agreements, move_convoys],
@@ -51,8 +51,8 @@ def called_off(plan: Plan, order: Order) -> bool:
     return plan.kind.stage == "war" and plan.own.relation(plan.number("rival")).peace_in > order.given_in
 
 
-def _call_the_roll(attempt: Attempt) -> str:
-    """Why the order cannot be carried out, now that earlier stages have had their say."""
+def _why_not_now(attempt: Attempt) -> str:
+    """Why the order cannot be carried out, after what earlier stages have changed."""
     plan, domain = attempt.plan, attempt.domain
     plan.helpers = [p.id for p in plan.team if p.id != plan.lead and not menus.unfit(plan.sight, p)]
     site = domain.site(plan.lead)
@@ -83,7 +83,7 @@ def _call_the_roll(attempt: Attempt) -> str:
 def _roll(attempt: Attempt) -> list[Attempt]:
     """Pay and roll. Returns the attempts whose effects are now waiting."""
     plan, kind = attempt.plan, attempt.plan.kind
-    if reason := _call_the_roll(attempt):
+    if reason := _why_not_now(attempt):
         attempt.say(f"Not carried out: {reason}.")
         return []
     if (waylaid := attempt.domain.waylaid.get(attempt.order.key)) and not kind.partial:
@@ -186,7 +186,7 @@ def warning_of(position: Position) -> str:
 
 
 def resolve_month(turn: Turn) -> None:
-    """As far as the battles, and on to the end unless one of them waits on a commander."""
+    """Resolve the month, but pause at the battles if one of them waits on a commander."""
     turn.take_time()
     month = Month(turn)
     for domain in month.domains:
@@ -209,7 +209,7 @@ def resume_month(turn: Turn) -> None:
 
 
 def leave_to_doctrine(world: World) -> None:
-    """For the rest of each battle, but a stance that has been chosen still counts for its round."""
+    """Doctrine fights the rest of each battle. A stance already chosen still counts for its round."""
     for side in (side for battle in world.battles for side in battle.sides):
         side.commander = None
 
@@ -220,7 +220,7 @@ def _fight_and_finish(month: Month) -> None:
     fight_on(month)
     if world.battles:
         state.lock_orders()
-        month.put_by()
+        month.save_record()
         return
     settle_sieges(month)
     for stage in STAGES[BEFORE_BATTLES:]:

@@ -52,7 +52,7 @@ def spares(month: Month, home: Domain, person: int, other: Domain) -> bool:
     return other.id in month.secrets(home).spares.get(person, ())
 
 
-def watch_over(month: Month, domain: Domain, asset: Asset, against: Domain) -> Order | None:
+def bodyguards_of(month: Month, domain: Domain, asset: Asset, against: Domain) -> Order | None:
     """All the bodyguards of an asset as one team, without those whom the intruder has bought or turned."""
     orders = [
         order

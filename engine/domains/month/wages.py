@@ -4,13 +4,13 @@ from engine.domains.month.ledger import Month
 from engine.domains.orders.espionage import intel
 from engine.domains.orders.espionage.operations import pilfer
 from engine.domains.people import MAX_PEOPLE, full_hits, harm, hits_at, make_person
-from engine.domains.roster import strike_off
+from engine.domains.roster import remove_person
 from engine.domains.state import Body, Domain, Person
 
 MAX_POPULATION = 1_000_000
 
 
-def _mischief(month: Month, domain: Domain) -> None:
+def _run_false_hires(month: Month, domain: Domain) -> None:
     """What false hires get up to, from the month after they arrive."""
     for key, kind in sorted(month.secrets(domain).shams.items()):
         person, sham = domain.person(key), month.rules.shams[kind]
@@ -24,7 +24,7 @@ def _mischief(month: Month, domain: Domain) -> None:
             taken = min(sham.absconds * person.wage, max(domain.gp, 0))
             month.change(domain, "gp", -taken, "embezzled")
             month.tell(domain, f"{person.name} has vanished, along with {taken} gp.")
-            strike_off(month.world, domain, person)
+            remove_person(month.world, domain, person)
 
 
 def _pay(month: Month, domain: Domain) -> None:
@@ -41,7 +41,7 @@ def _pay(month: Month, domain: Domain) -> None:
             domain, f"{person.name} went unpaid, and {'has left' if leaves else 'will leave if it goes on'}."
         )
         if leaves:
-            strike_off(month.world, domain, person)
+            remove_person(month.world, domain, person)
     for informant in [each for each in domain.informants if each.fee and each.since < month.number]:
         if domain.gp >= informant.fee:
             month.change(domain, "gp", -informant.fee, "bribes")
@@ -87,7 +87,7 @@ def _heir(month: Month, domain: Domain) -> Person:
 def _bury_and_crown(month: Month, domain: Domain) -> None:
     head = domain.person(domain.head)
     for person in [person for person in domain.people if person.status == "dead"]:
-        strike_off(month.world, domain, person)
+        remove_person(month.world, domain, person)
     if head is None or head.status != "free":
         heir = _heir(month, domain)
         domain.head, heir.wage = heir.id, 0
@@ -136,7 +136,7 @@ def close_month(month: Month) -> None:
     for domain in month.domains:
         if not domain.shared:
             month.change(domain, "gp", domain.population * month.rules.numbers.head_tax, "head tax")
-        _mischief(month, domain)
+        _run_false_hires(month, domain)
         _pay(month, domain)
         _keep_units(month, domain)
     for domain in month.domains:

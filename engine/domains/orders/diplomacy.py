@@ -21,7 +21,7 @@ PACTS: dict[Pact, str] = {"alliance": "an alliance", "trade": "a trade agreement
 
 
 def between(one: Domain, other: Domain) -> tuple[Relation, Relation]:
-    """Each side's own record of the other, for changing."""
+    """Each side's relation to the other, stored in its domain so that changes are saved."""
     return one.relations.setdefault(other.id, Relation()), other.relations.setdefault(one.id, Relation())
 
 
@@ -42,7 +42,7 @@ def obstacle_to(pact: Pact, relation: Relation) -> str:
     return "you are already allies" if pact == "alliance" and relation.allied else ""
 
 
-def aggrieve(month: Month, victim: Domain, offender: Domain) -> None:
+def add_grievance(month: Month, victim: Domain, offender: Domain) -> None:
     """A spy who is found out leaves a grievance, which bars new pacts until it is resolved."""
     if not victim.relation(offender.id).dispute:
         for relation in between(victim, offender):
@@ -151,7 +151,7 @@ def _pact(attempt: Attempt) -> Pact:
 
 @procedure("propose", own_order_only=True)
 def propose(attempt: Attempt, task: Task) -> None:
-    """Between players. Two that cross and agree need no answer."""
+    """Send a proposal to a player. If they have proposed the same, it is agreed at once."""
     month, domain, them, terms = attempt.month, attempt.domain, attempt.them, terms_of(attempt.plan)
     if not them.rulers:
         return

@@ -106,8 +106,8 @@ def buying_price(rules: DomainRules, key: str, lots: int) -> int:
     return ceil(rules.value(key) * lots * rules.numbers.buy_percent / 100)
 
 
-def _one_way(plan: Plan, key: str) -> str:
-    """A resource's line of the market's order is replaced by a new one, whichever way that goes."""
+def _replaces_note(plan: Plan, key: str) -> str:
+    """A market has one order for each resource, so a sale replaces a purchase, and the reverse."""
     order = plan.sight.sheet.order(f"{plan.lead}.{key}")
     return f" · replaces {order.text}" if order else ""
 
@@ -116,10 +116,10 @@ def _one_way(plan: Plan, key: str) -> str:
 def ask_stock(plan: Plan) -> Iterator[Option]:
     for key, resource in plan.rules.resources.items():
         have = spare(plan.with_pick("resource", key), key)
-        detail = f"{number(have)} to spare · {selling_price(plan.rules, key, 1)} gp each{_one_way(plan, key)}"
-        yield Option(
-            key, resource.name, detail=detail, blocked="there is nothing to spare" if have < 1 else ""
-        )
+        price = selling_price(plan.rules, key, 1)
+        detail = f"{number(have)} to spare · {price} gp each{_replaces_note(plan, key)}"
+        blocked = "there is nothing to spare" if have < 1 else ""
+        yield Option(key, resource.name, detail=detail, blocked=blocked)
 
 
 @asks("lots_sold", "amount", "How many?")
@@ -166,7 +166,7 @@ def sell(attempt: Attempt, task: Task) -> None:
 def ask_ware(plan: Plan) -> Iterator[Option]:
     for key, resource in plan.rules.resources.items():
         yield never(
-            key, resource.name, "", f"{buying_price(plan.rules, key, 1)} gp each{_one_way(plan, key)}"
+            key, resource.name, "", f"{buying_price(plan.rules, key, 1)} gp each{_replaces_note(plan, key)}"
         )
 
 

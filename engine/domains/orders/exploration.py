@@ -121,7 +121,7 @@ def _find_the_lost(attempt: Attempt) -> None:
 
 
 def _forgery(attempt: Attempt, where: str, sought: str) -> Survey:
-    """What another world would have hidden under the same land, and never the truth by chance."""
+    """False findings: what another seed would hide in this hex, drawn again if that is the truth."""
     land, seed = attempt.month.world.hexes[where], attempt.choose("forgery", range(10**9))
     level = max(land.level + attempt.choose("level", (-1, 0, 1)), 1)
     for tries in range(MAX_FORGERIES):
@@ -182,7 +182,7 @@ def each_suffers(attempt: Attempt, task: Task, table: str) -> list[Task]:
 
 @procedure("suffer", anywhere=True)
 def suffer(attempt: Attempt, task: Task, fate: Fate) -> None:
-    """With nobody singled out, it falls on the first of the party."""
+    """Harm the task's target, or with no target the first of the party."""
     for victim in (attempt.party or _party(attempt))[task.target or 0 :][:1]:
         harm(
             victim.body,

@@ -1,4 +1,4 @@
-"""What a ruler can do at once, between months, at no order."""
+"""What a ruler can do at once, between months, without using an order."""
 
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
@@ -11,7 +11,7 @@ from engine.domains.orders.training import kind_of, take_up, talent_name, talent
 from engine.domains.people import full_hits
 from engine.domains.planning.ordering import RulerCommand, audience_of, require_open
 from engine.domains.planning.sight import Sight
-from engine.domains.roster import set_free, strike_off
+from engine.domains.roster import remove_person, set_free
 from engine.domains.rules import Turn
 from engine.domains.state import Item, Person, Prisoner
 from engine.domains.war.marching import turn_back
@@ -105,7 +105,7 @@ def _release(turn: Turn, sight: Sight, key: str, _: str) -> str:
     prisoner = next(each for each in sight.own.prisoners if str(each.id) == key)
     home = set_free(turn.state.world, sight.own, prisoner)
     if _quits(sight, prisoner) and (person := home.person(prisoner.id)):
-        strike_off(turn.state.world, home, person)
+        remove_person(turn.state.world, home, person)
         return f"{prisoner.name} is released, and leaves for good"
     if home is not sight.own:
         turn.section(f"{sight.own.name} sets {prisoner.name} free", audience=audience_of(home))
@@ -131,7 +131,7 @@ def _dismiss(turn: Turn, sight: Sight, key: str, _: str) -> str:
         own.informants.remove(informant)
         return f"{informant.name} is let go"
     person = next(each for each in own.people if str(each.id) == key)
-    strike_off(turn.state.world, own, person)
+    remove_person(turn.state.world, own, person)
     return f"{person.name} is dismissed"
 
 

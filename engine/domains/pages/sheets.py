@@ -12,7 +12,7 @@ from engine.domains.orders.crafting import describe_item
 from engine.domains.orders.diplomacy import terms_text
 from engine.domains.orders.training import talent_name
 from engine.domains.planning.forecast import forecast_sheet, upkeep
-from engine.domains.planning.sight import Commons, Sight
+from engine.domains.planning.sight import PublicSight, Sight
 from engine.domains.rules import Position
 from engine.domains.state import Edge, Person, Unit
 from engine.domains.war.muster import troop_of
@@ -153,18 +153,18 @@ def household(sight: Sight) -> Section:
     return Section(f"The people of {own.name}", "", [*lines, *group("Prisoners", cells)], "neutral")
 
 
-def _common_knowledge(commons: Commons, key: int) -> Iterator[Line]:
-    rival = commons.neighbour(key)
+def _common_knowledge(public: PublicSight, key: int) -> Iterator[Line]:
+    rival = public.neighbour(key)
     assert rival is not None
     yield Heading(f"{rival.name}, at {rival.seat}")
     yield Note(rival.head_name or "nobody", "Ruler")
-    yield Note(", ".join(site.name for site in commons.landmarks(key)), "Sites")
+    yield Note(", ".join(site.name for site in public.landmarks(key)), "Sites")
 
 
-def gazetteer(commons: Commons, only: int | None = None) -> Section:
+def gazetteer(public: PublicSight, only: int | None = None) -> Section:
     """What anyone may read, onlookers too."""
     lines = [
-        line for key in commons.domain_ids if only in (None, key) for line in _common_knowledge(commons, key)
+        line for key in public.domain_ids if only in (None, key) for line in _common_knowledge(public, key)
     ]
     return Section("The domains", "" if lines else "None has been founded yet.", lines, "neutral")
 

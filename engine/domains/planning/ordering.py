@@ -70,7 +70,7 @@ class SheetCommand(RulerCommand):
 
 
 def _tell_the_ruler(turn: Turn, domain: Domain) -> None:
-    """When it is the GM who has taken one of their orders away."""
+    """Tell the ruler when the GM has taken one of their orders away."""
     turn.report.sections[-1].quiet = not domain.rulers or turn.actor.seat in domain.rulers
 
 

@@ -96,7 +96,7 @@ class Plan:
         return choose(team, key=lambda person: best_skill(self.rules, person, self.skills)[1])
 
     def edges(self, edges: Iterable[Edge], roller: Person | None) -> list[Bonus]:
-        """Those of these that bear on this order."""
+        """The bonuses from those `edges` that apply to this order."""
         if self.kind.family != "Espionage":
             return []
         rival = self.number("rival") if self.kind.intrudes else None

@@ -41,7 +41,7 @@ class Land(NamedTuple):
     rock: str
 
 
-class Commons:
+class PublicSight:
     """What everyone knows, onlookers too."""
 
     def __init__(self, position: Position) -> None:
@@ -90,7 +90,7 @@ class Commons:
         return f"{self.rules.terrains[land.terrain].name}{forest}{route}"
 
 
-class Sight(Commons):
+class Sight(PublicSight):
     def __init__(self, position: Position, domain: int) -> None:
         super().__init__(position)
         if domain not in self._world.domains:
@@ -102,7 +102,7 @@ class Sight(Commons):
 
     @property
     def battles(self) -> list[tuple[Battle, Side]]:
-        """Those that it commands a side in. Only the other side's stance is not for its eyes."""
+        """The battles in which it commands a side. It may see all of each but the other side's stance."""
         return [(b, side) for b in self._world.battles for side in b.sides if side.commander == self.own.id]
 
     def shut_by_siege(self, key: int) -> bool:

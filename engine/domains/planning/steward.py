@@ -23,7 +23,7 @@ def _largest(plan: Plan, most: float) -> Plan | None:
 
 
 def _wanted(sight: Sight) -> Iterator[tuple[Plan, float]]:
-    """The dearest products first, since they have first call on the inputs. It reads each order it causes."""
+    """The dearest products first, since they get the inputs first. It sees orders given as it runs."""
     rules, own = sight.rules, sight.own
     busy = {order.lead for order in sight.sheet.orders}
     makes = {site.id: rules.sites[site.kind].makes for site in own.sites if rules.sites[site.kind].makes}

@@ -9,7 +9,7 @@ from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
 from engine.domains.planning.menus import spare
 from engine.domains.planning.plan import COSTS, Plan, asks, never
-from engine.domains.planning.sight import Commons
+from engine.domains.planning.sight import PublicSight
 from engine.domains.state import Amounts, Domain, Journey, Unit
 from engine.domains.war.marching import travel_on, turn_back
 from engine.domains.war.travel import SHUT_IN, days_into, fastest, shut_in
@@ -80,7 +80,7 @@ def _unload(month: Month, domain: Domain, unit: Unit, journey: Journey) -> None:
         month.deliver(taker, journey.cargo, journey.lots, f"convoy from {domain.name}")
         journey.lots = 0
         month.tell(domain, f"{unit.name} has delivered {goods} to {taker.name}.")
-    turn_back(Commons(month.turn), domain, unit)
+    turn_back(PublicSight(month.turn), domain, unit)
 
 
 def move_convoys(month: Month) -> None:

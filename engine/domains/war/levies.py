@@ -35,7 +35,7 @@ def raise_unit(attempt: Attempt, task: Task) -> None:
 
 
 def _empty_places(plan: Plan) -> int:
-    """The lost are given up on."""
+    """Soldiers who are lost leave empty places, as the dead do."""
     return plan.rules.numbers.unit_size - sum(soldier.status == "free" for soldier in plan.unit.soldiers)
 
 

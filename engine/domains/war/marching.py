@@ -9,7 +9,7 @@ from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
 from engine.domains.orders.diplomacy import at_war
 from engine.domains.planning.plan import Plan, asks
-from engine.domains.planning.sight import Commons
+from engine.domains.planning.sight import PublicSight
 from engine.domains.state import Domain, Journey, Unit
 from engine.domains.war.patrols import barred_by, full_patrols
 from engine.domains.war.travel import (
@@ -64,7 +64,7 @@ def travel_on(month: Month, domain: Domain, unit: Unit) -> bool:
     journey = unit.journey
     assert journey is not None
     days = journey.days + month.rules.war.days_per_month
-    steps, journey.days = stretch(Commons(month.turn), journey.route, days, journey.lots or 1)
+    steps, journey.days = stretch(PublicSight(month.turn), journey.route, days, journey.lots or 1)
     for name in steps:
         if barrier := barred_by(month, full_patrols(month), domain, name, convoy=bool(journey.lots)):
             if at_war(domain, barrier) and not journey.lots:
@@ -78,7 +78,7 @@ def travel_on(month: Month, domain: Domain, unit: Unit) -> bool:
         unit.hex, unit.moved_in = journey.route.pop(0), month.number
     if journey.route:
         left = (
-            sum(days_into(Commons(month.turn), name) for name in journey.route) * (journey.lots or 1)
+            sum(days_into(PublicSight(month.turn), name) for name in journey.route) * (journey.lots or 1)
             - journey.days
         )
         month.tell(domain, f"{unit.name} is at {unit.hex}, with {counted(left, 'day')} to go.")
@@ -103,9 +103,9 @@ def march_all(month: Month) -> None:
                 unit.hex = met[0]
 
 
-def turn_back(commons: Commons, domain: Domain, unit: Unit) -> None:
+def turn_back(public: PublicSight, domain: Domain, unit: Unit) -> None:
     """Head for home, with whatever is still being carried."""
-    journey, route = unit.journey or Journey(route=[]), fastest(commons, unit.hex, domain.seat)
+    journey, route = unit.journey or Journey(route=[]), fastest(public, unit.hex, domain.seat)
     unit.journey = Journey(route=route, cargo=journey.cargo, lots=journey.lots, to=domain.id)
     if not route and not journey.lots:
         unit.journey = None

@@ -14,7 +14,7 @@ from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
 from engine.domains.orders.diplomacy import at_war
 from engine.domains.planning.plan import Plan, asks
-from engine.domains.planning.sight import Commons
+from engine.domains.planning.sight import PublicSight
 from engine.domains.state import Domain
 from engine.domains.war.muster import unit_speed
 from engine.domains.war.travel import (
@@ -97,11 +97,11 @@ def patrol(attempt: Attempt, task: Task) -> None:
 
 
 def _full_patrols(month: Month) -> dict[str, list[int]]:
-    commons = Commons(month.turn)
+    public = PublicSight(month.turn)
     shares: dict[tuple[str, int], Fraction] = defaultdict(Fraction)
     for domain in month.domains:
         for unit in (unit for unit in domain.units if unit.fit):
-            for name, land in ((name, commons.land(name)) for name in unit.patrolling):
+            for name, land in ((name, public.land(name)) for name in unit.patrolling):
                 assert land is not None
                 shares[name, domain.id] += 1 / units_to_patrol(
                     month.rules, land, unit_speed(month.rules, unit)

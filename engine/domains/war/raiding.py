@@ -8,12 +8,12 @@ from engine.core.questions import Option
 from engine.domains.map.hexes import distance
 from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
-from engine.domains.month.targeting import AIMS, watch_over
-from engine.domains.orders.diplomacy import aggrieve
+from engine.domains.month.targeting import AIMS, bodyguards_of
+from engine.domains.orders.diplomacy import add_grievance
 from engine.domains.orders.economy import buying_price
 from engine.domains.planning.difficulty import DCS, Opposition
 from engine.domains.planning.plan import Plan, asks, never
-from engine.domains.planning.sight import Commons, Sight
+from engine.domains.planning.sight import PublicSight, Sight
 from engine.domains.state import Domain, Journey, Unit, Wrong
 from engine.domains.war.marching import turn_back
 from engine.domains.war.muster import unit_ac
@@ -24,7 +24,7 @@ FORTIFIED = "it is fortified, and the walls must come down first"
 
 
 def fortified(sight: Sight) -> set[str]:
-    """By anyone but the raiders themselves."""
+    """The hexes that anyone but the raiders has fortified."""
     others = (key for key in sight.domain_ids if key != sight.own.id)
     return {site.hex for key in others for site in sight.landmarks(key) if site.kind == "fortification"}
 
@@ -101,22 +101,22 @@ def _in_transit(
     return Consignment(key, left, take)
 
 
-def _on_the_road(commons: Commons, owner: Domain, unit: Unit, journey: Journey) -> Consignment:
+def _on_the_road(public: PublicSight, owner: Domain, unit: Unit, journey: Journey) -> Consignment:
     def take(amount: float) -> None:
         journey.lots -= int(amount)
         if not journey.lots:
-            turn_back(commons, owner, unit)
+            turn_back(public, owner, unit)
 
     return Consignment(journey.cargo, lambda: journey.lots, take, unit)
 
 
 def _traffic(month: Month, owner: Domain, where: str) -> Iterator[Consignment]:
-    commons, days = Commons(month.turn), month.rules.war.days_per_month
+    public, days = PublicSight(month.turn), month.rules.war.days_per_month
     for unit in owner.units:
         journey = unit.journey or Journey(route=[])
-        ahead = stretch(commons, journey.route, journey.days + days, journey.lots)[0]
+        ahead = stretch(public, journey.route, journey.days + days, journey.lots)[0]
         if journey.lots and where in (unit.hex, *ahead):
-            yield _on_the_road(commons, owner, unit, journey)
+            yield _on_the_road(public, owner, unit, journey)
     for order in (each for each in month.turn.state.sheet(owner.id).orders if "amount" in each.picks):
         market, other = owner.site(order.lead), month.world.domains.get(int(order.picks.get("rival", 0)))
         if "resource" in order.picks and market and market.pace and distance(market.hex, where) <= 1:
@@ -131,18 +131,14 @@ def _traffic(month: Month, owner: Domain, where: str) -> Iterator[Consignment]:
             lots = int(order.picks["amount"])
             if where in (
                 owner.seat,
-                *stretch(commons, fastest(commons, owner.seat, other.seat), days, lots)[0],
+                *stretch(public, fastest(public, owner.seat, other.seat), days, lots)[0],
             ):
                 setting_out = _in_transit(month, owner, order.key, order.picks["cargo"], lots)
                 setting_out.escort = escort
                 yield setting_out
     for other_id, relation in owner.relations.items():
         terms, partner = relation.trade, month.world.domains[other_id]
-        if (
-            terms
-            and terms.give != "gp"
-            and where in (owner.seat, *fastest(commons, owner.seat, partner.seat))
-        ):
+        if terms and terms.give != "gp" and where in (owner.seat, *fastest(public, owner.seat, partner.seat)):
             yield _in_transit(month, owner, f"trade {other_id}", terms.give, terms.give_amount)
 
 
@@ -195,7 +191,7 @@ def aim_raiding(attempt: Attempt) -> str:
         or any(g.escort is unit for g in goods)
     ]
     levels = [unit.level for unit in guards]
-    if site and not levels and (watch := watch_over(month, them, site, attempt.domain)):
+    if site and not levels and (watch := bodyguards_of(month, them, site, attempt.domain)):
         levels = [person.level for key in watch.people if (person := them.person(key))]
     level = sum(levels) // len(levels) if levels else None
     attempt.opposition, attempt.scene = Opposition(level or 1, guard=level), where
@@ -232,6 +228,6 @@ def share_the_plunder(month: Month) -> None:
             attempt.them,
             f"{raiders} raided {attempt.scene}, and took {haul or 'nothing'}.",
         )
-        aggrieve(month, attempt.them, attempt.domain)
+        add_grievance(month, attempt.them, attempt.domain)
         worth = int(sum(month.rules.value(key) * amount for key, amount in raid.haul.items()))
         attempt.them.wrongs.append(Wrong(kind="raid", by=attempt.domain.id, worth=worth))

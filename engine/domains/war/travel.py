@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from engine.core.names import counted
 from engine.domains.map.hexes import around
 from engine.domains.planning.plan import Plan
-from engine.domains.planning.sight import Commons, Land, Sight
+from engine.domains.planning.sight import Land, PublicSight, Sight
 from engine.domains.rules import DomainRules
 
 SHUT_IN = "it is shut in by the siege"
@@ -29,13 +29,13 @@ def units_to_patrol(rules: DomainRules, land: Land, speed: int) -> Fraction:
     return row[multiplier - 1] if multiplier <= len(row) else row[-1] * multiplier / len(row)
 
 
-def days_into(commons: Commons, name: str) -> int:
-    land = commons.land(name)
+def days_into(public: PublicSight, name: str) -> int:
+    land = public.land(name)
     assert land is not None
-    return days_across(commons.rules, land)
+    return days_across(public.rules, land)
 
 
-def outward(commons: Commons, start: str, most_days: int | None = None) -> Iterator[tuple[str, int, str]]:
+def outward(public: PublicSight, start: str, most_days: int | None = None) -> Iterator[tuple[str, int, str]]:
     """Each hex with its days from the start and the hex before it, nearest first."""
     frontier, seen = [(0, start, start)], {start}
     while frontier:
@@ -45,9 +45,9 @@ def outward(commons: Commons, start: str, most_days: int | None = None) -> Itera
         yield name, days, before
         # A hex costs the same from every side, so the first way found into it is the fastest.
         for step in around(name)[1:]:
-            if step not in seen and (land := commons.land(step)):
+            if step not in seen and (land := public.land(step)):
                 seen.add(step)
-                heappush(frontier, (days + days_across(commons.rules, land), step, name))
+                heappush(frontier, (days + days_across(public.rules, land), step, name))
 
 
 def near_town(sight: Sight, name: str) -> bool:
@@ -55,10 +55,10 @@ def near_town(sight: Sight, name: str) -> bool:
     return any(each == name for each, _, _ in outward(sight, sight.own.seat, sight.rules.war.days_per_month))
 
 
-def fastest(commons: Commons, start: str, end: str) -> list[str]:
+def fastest(public: PublicSight, start: str, end: str) -> list[str]:
     """The hexes to enter, in order."""
     came_from = {}
-    for name, _, before in outward(commons, start):
+    for name, _, before in outward(public, start):
         came_from[name] = before
         if name == end:
             break
@@ -68,10 +68,10 @@ def fastest(commons: Commons, start: str, end: str) -> list[str]:
     return route[-2::-1]
 
 
-def stretch(commons: Commons, route: list[str], days: int, lots: int = 1) -> tuple[list[str], int]:
+def stretch(public: PublicSight, route: list[str], days: int, lots: int = 1) -> tuple[list[str], int]:
     """The hexes of a route that can be entered in this many days, and the days left over."""
     for count, name in enumerate(route):
-        needed = days_into(commons, name) * lots
+        needed = days_into(public, name) * lots
         if needed > days:
             return route[:count], days
         days -= needed

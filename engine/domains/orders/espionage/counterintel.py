@@ -5,7 +5,7 @@ from engine.domains.month.attempt import Attempt
 from engine.domains.month.targeting import Agent, agents
 from engine.domains.orders.espionage.operations import unmask
 from engine.domains.people import MAX_PEOPLE, unused
-from engine.domains.roster import imprison, set_free, strike_off
+from engine.domains.roster import imprison, remove_person, set_free
 from engine.domains.state import Edge, Prisoner
 
 
@@ -105,7 +105,7 @@ def convert(attempt: Attempt, task: Task) -> None:
     if home is domain:
         set_free(month.world, domain, prisoner)
     else:
-        strike_off(month.world, home, person)
+        remove_person(month.world, home, person)
         person.status = "free"
         month.tell(home, f"{person.name} has gone over to {domain.name}.")
         person.name = unused(person.name, (each.name for each in domain.people))

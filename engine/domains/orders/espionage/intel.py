@@ -12,7 +12,7 @@ from engine.core.questions import Option
 from engine.core.saved import copied
 from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
-from engine.domains.month.targeting import watch_over
+from engine.domains.month.targeting import bodyguards_of
 from engine.domains.orders.building import purpose_of
 from engine.domains.people import armour_class, best_skill, damage_dice, skill_list, will
 from engine.domains.planning.plan import Plan, asks
@@ -149,7 +149,7 @@ def intel(attempt: Attempt, task: Task, count: int) -> None:
         no_intel.run(attempt, task)
         return
     orders = [*month.turn.state.sheet(owner.id).orders, *(project.order for project in owner.projects)]
-    watch = watch_over(month, owner, asset, attempt.domain)
+    watch = bodyguards_of(month, owner, asset, attempt.domain)
     guard = owner.person(watch.lead) if watch else None
     skill = best_skill(month.rules, guard, month.rules.defences.watching)[1] if guard else None
     doing = [order.text for order in orders if asset.id in order.people]
@@ -161,7 +161,7 @@ def intel(attempt: Attempt, task: Task, count: int) -> None:
 
 @procedure("false_intel")
 def false_intel(attempt: Attempt, task: Task) -> None:
-    """The same kind of report, made from a doctored copy."""
+    """A false report, which is the true kind of report on an altered copy of the target."""
     rules, asset = attempt.rules, attempt.target
     if asset is None:
         no_intel.run(attempt, task)
@@ -191,7 +191,9 @@ def false_intel(attempt: Attempt, task: Task) -> None:
     ]
     doing = [attempt.choose("doing", others)] if others and isinstance(asset, Person) else []
     watch = (
-        None if watch_over(attempt.month, them, asset, attempt.domain) else attempt.choose("watch", (2, 5, 7))
+        None
+        if bodyguards_of(attempt.month, them, asset, attempt.domain)
+        else attempt.choose("watch", (2, 5, 7))
     )
     _file(attempt, attempt.choose("count", (1, 3)), owner, decoy, doing, watch)
 

@@ -8,8 +8,8 @@ from engine.core.report import Changed
 from engine.domains.month.attempt import Attempt
 from engine.domains.month.checks import roll_check
 from engine.domains.month.ledger import Month
-from engine.domains.month.targeting import opposition_of, watch_over
-from engine.domains.orders.diplomacy import aggrieve
+from engine.domains.month.targeting import bodyguards_of, opposition_of
+from engine.domains.orders.diplomacy import add_grievance
 from engine.domains.people import damage_bonus, damage_dice, full_hits
 from engine.domains.roster import imprison
 from engine.domains.rules import DomainRules
@@ -23,7 +23,7 @@ def intrude(attempt: Attempt) -> tuple[list[Attempt], bool]:
     attempt.shifts += [(e.why, e.amount) for e in them.edges if e.to == "intruders" and e.asset == target.id]
     if them.trouble:
         attempt.shifts.append(("their Trouble", min(them.trouble, month.rules.numbers.most_trouble_bonus)))
-    order = watch_over(month, them, target, attempt.domain)
+    order = bodyguards_of(month, them, target, attempt.domain)
     if order is None:
         return [], False
     guard = Attempt(month, them, order)
@@ -52,7 +52,7 @@ def stand_watch(attempt: Attempt, task: Task) -> None:
 def unmask(month: Month, spy: Person, master: Domain, victim: Domain) -> None:
     victim.dossiers.setdefault(spy.id, Dossier(name=spy.name, owner=master.id, what="person"))
     spy.planted_in = None
-    aggrieve(month, victim, master)
+    add_grievance(month, victim, master)
 
 
 @procedure("spot_spy")
@@ -183,7 +183,7 @@ def resent(attempt: Attempt, task: Task, bonus: int) -> None:
 
 @procedure("drive")
 def drive(attempt: Attempt, task: Task, percent: int) -> None:
-    """A stoppage wins, whichever comes first."""
+    """Set the site's pace, unless its work has been stopped this month."""
     attempt.site.pace = percent if attempt.site.pace else 0
 
 

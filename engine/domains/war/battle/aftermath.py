@@ -114,7 +114,7 @@ def _end_lair(month: Month, battle: Battle) -> None:
 
 
 def fight_on(month: Month) -> None:
-    """Every round that nobody has yet to choose for."""
+    """Fight rounds until each battle has ended or waits on a commander's choice."""
     for battle in list(month.world.battles):
         while not battle.over and not battle.undecided:
             walls = [side.walls for side in battle.sides]

@@ -175,7 +175,7 @@ def _lair_battle(month: Month, where: str, forces: list[Force]) -> Battle:
     return _join(month, where, hunters, monsters)
 
 
-def _send_the_clearers(month: Month) -> dict[int, str]:
+def _march_to_clear(month: Month) -> dict[int, str]:
     """Clearing is rolled later in the month, but its units march, and meet any lair, now."""
     sent = {}
     for domain in month.domains:
@@ -201,13 +201,13 @@ def _forces_by_hex(month: Month) -> dict[str, list[Force]]:
     return found
 
 
-def meet_at_last(month: Month) -> None:
-    """After the sappers' damage has landed."""
+def meet_after_effects(month: Month) -> None:
+    """Forces meet only after the stage's other effects, so that sappers' damage has landed."""
     month.afterwards.append(lambda: _meet(month))
 
 
 def _meet(month: Month) -> None:
-    clearing = _send_the_clearers(month)
+    clearing = _march_to_clear(month)
     march_all(month)
     for where, forces in sorted(_forces_by_hex(month).items()):
         battle = _field_battle(month, where, forces) if forces[1:] else None
