@@ -1,5 +1,16 @@
 """The ways a command stops short. In each case the caller throws its copy of the state away."""
 
+DATA_FAULTS = (
+    ArithmeticError,
+    AssertionError,
+    LookupError,
+    RuntimeError,
+    StopIteration,
+    TypeError,
+    ValueError,
+)
+"""What a trial raises when a pack or an import is well formed, but makes no sense."""
+
 
 class Refusal(Exception):
     """The command cannot be carried out. The message says why, and what to do instead."""

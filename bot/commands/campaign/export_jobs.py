@@ -25,7 +25,7 @@ from bot.views.rulebooks import board, views_of
 from bot.workers.jobs import call_apart
 from engine.campaign.integrity import tidy_names, try_a_month
 from engine.campaign.state import State
-from engine.core.errors import Refusal
+from engine.core.errors import DATA_FAULTS, Refusal
 from engine.core.report import Actor, Section
 from engine.core.saved import decode, encode
 
@@ -69,7 +69,7 @@ def read_and_try(*files: bytes) -> Imported:
     imported = importing.read(*files)
     try:
         _draw_everything(imported)
-    except (Refusal, LookupError, AssertionError, StopIteration, TypeError, ValueError, ArithmeticError):
+    except (Refusal, *DATA_FAULTS):
         raise Damaged("one of its open questions, orders or sheets does not fit the rest") from None
     return imported
 

@@ -14,7 +14,7 @@ from engine.campaign.autoplay import simulate
 from engine.campaign.state import CampaignRules, RulebookChoice, load_campaign_rules
 from engine.core.content import undefined
 from engine.core.effects import Effect
-from engine.core.errors import Refusal
+from engine.core.errors import DATA_FAULTS, Refusal
 from engine.core.pages import PLACEHOLDER
 from engine.core.turn import Position
 from engine.domains import content as domains
@@ -247,15 +247,7 @@ def _try_it(rules: CampaignRules) -> None:
             # A simulated player who is refused has met a house rule, which is no fault of the pack.
             with suppress(Refusal):
                 _exhaust(islice(simulate(rules, 1, TRIAL_PHASES, rulebook_choice), TRIAL_COMMANDS))
-    except (
-        LookupError,
-        ArithmeticError,
-        AssertionError,
-        StopIteration,
-        RuntimeError,
-        TypeError,
-        ValueError,
-    ) as error:
+    except DATA_FAULTS as error:
         raise refuse(
             f"A trial campaign could not be played under it ({type(error).__name__}: {error})."
         ) from None
