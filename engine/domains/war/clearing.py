@@ -20,11 +20,7 @@ from engine.domains.war.travel import in_range
 def ask_wild_hex(plan: Plan) -> Iterator[Option]:
     sight, wanted = plan.sight, plan.picks.get("hex")
     near = in_range(plan, wanted)
-    wild = [
-        name
-        for name in sight.reach
-        if name in near and wanted in (None, name) and not plan.own.survey(name).cleared
-    ]
+    wild = [name for name in sight.reach if name in near and not plan.own.survey(name).cleared]
     for name in sorted(wild, key=lambda name: not plan.own.survey(name).level):
         yield Option(name, name, detail=survey_text(plan.rules, plan.own.survey(name)))
 

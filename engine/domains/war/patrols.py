@@ -42,7 +42,7 @@ def _beat_text(needed: Fraction) -> str:
 def ask_beat(plan: Plan) -> Iterator[Option]:
     wanted = plan.picks.get("place")
     near = in_range(plan, wanted)
-    for name in (name for name in plan.sight.reach if name in near and wanted in (None, name)):
+    for name in (name for name in plan.sight.reach if name in near):
         yield Option(
             name,
             name,

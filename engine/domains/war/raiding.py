@@ -46,7 +46,7 @@ def ask_ambush(plan: Plan) -> Iterator[Option]:
     def nearness(name: str) -> int:
         return min((distance(name, market) for market in markets), default=2)
 
-    near = {name: days for name, days in in_range(plan, wanted).items() if wanted in (None, name)}
+    near = in_range(plan, wanted)
     for name in sorted(near.keys() - walled, key=lambda name: (nearness(name), near[name], name)):
         traffic = "their market's traffic passes · " if nearness(name) <= 1 else ""
         yield Option(name, name, detail=f"{traffic}{sight.describe_land(name)} · {days_text(near[name])}")

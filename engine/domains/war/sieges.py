@@ -29,7 +29,7 @@ def ask_battlefield(plan: Plan) -> Iterator[Option]:
     named = {site.hex: f"Your {site.name}" for site in reversed(plan.own.sites)}
     theirs = {site.hex: f"Their {site.name}" for site in reversed(sight.landmarks(plan.number("rival")))}
     named |= theirs
-    near = {name: days for name, days in in_range(plan, wanted).items() if wanted in (None, name)}
+    near = in_range(plan, wanted)
     for name in sorted(near, key=lambda name: (name not in theirs, name not in named)):
         yield Option(
             name, name, detail=f"{named.get(name) or sight.describe_land(name)} · {days_text(near[name])}"

@@ -83,16 +83,17 @@ def shut_in(plan: Plan) -> bool:
 
 
 def in_range(plan: Plan, only: str | None = None) -> dict[str, int]:
-    """The days to each hex within a month's march. With `only`, the search stops there."""
+    """The days to each hex within a month's march. With `only`, to that one alone, where the search stops."""
     key, most = (plan.unit.hex, shut_in(plan)), 0 if shut_in(plan) else plan.rules.war.days_per_month
     if key not in plan.sight.ranges:
         found = {}
         for name, days, _ in outward(plan.sight, plan.unit.hex, most):
             found[name] = days
             if name == only:
-                return found
+                return {name: days}
         plan.sight.ranges[key] = found
-    return plan.sight.ranges[key]
+    found = plan.sight.ranges[key]
+    return found if only is None else {name: days for name, days in found.items() if name == only}
 
 
 def too_far(plan: Plan, name: str) -> str:
