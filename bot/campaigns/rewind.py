@@ -13,8 +13,6 @@ from engine.domains.planning.undoing import lock_again, orders_before
 from engine.settlement.pilots.roster import Leave
 from engine.settlement.steps.mission_report import Return
 
-REROLL = "The GM orders a reroll"
-
 
 def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
     """Restore the state from before a change. With `reroll`, play it again at once on new dice."""
@@ -25,10 +23,11 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
     unrolled = [held.text for held in desk.rolls_for_gm]
     if unrolled and not actor.gm:
         raise Refusal("A roll that followed your action is waiting for the GM's dice. Ask the GM.")
-    sections = [_undone(s, reroll) for s in last.report.sections if not s.title.startswith(f"{REROLL}:")]
+    sections = [_undone(s, reroll) for s in last.report.sections[last.report.rerolled :]]
     if last.report.month:
         # The GM's dice for each domain would each come back as an empty card.
         sections = [each for each in sections if each.lines or each.audience != "gm"] or sections
+    taken_back = len(sections)
     if unrolled:
         sections.append(
             Section("Rolls withdrawn", lines=[Note(f"{text}: choose it again.") for text in unrolled])
@@ -63,6 +62,7 @@ def take_back(draft: Draft, last: Undoable, reroll: bool = False) -> None:
         again = Request(command=request.command, roll_rest=True, accepted=list(request.accepted))
         draft.play_as(last.replay.actor, again)
         _credit_roller(draft, last)
+        draft.report.rerolled = taken_back
     draft.act_as(actor.seat)
     draft.undoes = last.entry.revision
     draft.report.sections[:0] = sections
@@ -111,7 +111,7 @@ def _put_back(section: Section) -> list[Line]:
 
 
 def _undone(section: Section, reroll: bool) -> Section:
-    title = f"{REROLL if reroll else 'Undone'}: {section.title}"
+    title = f"{'The GM orders a reroll' if reroll else 'Undone'}: {section.title}"
     return Section(
         title,
         "",

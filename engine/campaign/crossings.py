@@ -12,15 +12,13 @@ from engine.core.turn import Command
 from engine.domains.orders.diplomacy import proposal_text
 from engine.domains.people import harm, hits_at
 from engine.domains.state import Domain, Pact, Proposal, Terms
-from engine.settlement.effects.basic import Change
+from engine.settlement.effects.basic import Change, Story
 from engine.settlement.steps.mission_report import break_siege
 from engine.settlement.steps.offers import add_offer, gm_offers
 
-ENVOY = "Faction Envoy"
-
 
 def is_envoy(prompt: Prompt) -> bool:
-    return prompt.kind == "story" and prompt.title.startswith(ENVOY)
+    return isinstance(prompt.origin, Story) and prompt.origin.envoy
 
 
 class OpenDiplomacy(Command):

@@ -23,7 +23,7 @@ class Prompt(Saved, kw_only=True):
     default: str | None = None
     """The harmless option, if there is one."""
     origin: AnyEffect | None = None
-    """The effect that asked, when the options come from a table."""
+    """The effect that asked, when the options or what the GM may do depend on it."""
     votes: dict[int, str] = {}
     lapsed: bool = False
     """The vote's deadline has passed, so those who have not voted abstain."""

@@ -277,6 +277,9 @@ class Check(Frozen):
 class OrderType(Frozen):
     name: str
     family: str = "House rules"
+    """The heading that it is listed under."""
+    counts_as: Literal["espionage", "military", "diplomacy", "other"] = "other"
+    """Which bonuses bear on it, and what it is taken to be up against."""
     stage: Stage = "venture"
     text: str
     by: Literal["person", "producer", "market", "unit", "gm"] = "person"

@@ -11,7 +11,7 @@ from engine.packs.library import compiled
 from engine.packs.merging import stacked
 from engine.packs.problems import refuse
 from engine.packs.spreadsheet import read_table
-from engine.upgrades.chain import VERSION
+from engine.upgrades.chain import upgraded_pack
 
 _TOML_LINE = re.compile(r"^\s*(\[\[?[\w. -]+\]\]?\s*(#.*)?$|[\w.-]+\s*=\s*[\"'\[{\d])", re.M)
 
@@ -26,7 +26,8 @@ def read_file(data: bytes, file_name: str, beneath: tuple[str, ...] = (), table:
     text, ending = re.sub(r"(?m)^```\w*$", "", text).replace("\xa0", " "), file.suffix.lower()
     # Notepad adds .txt to whatever it saves.
     if ending in (".csv", ".tsv") or (ending != ".toml" and not _TOML_LINE.search(text)):
-        text = tomli_w.dumps(with_format(read_table(text, compiled(beneath), stem, table)))
+        # A spreadsheet states no format, so it may be one that an older Keeper wrote.
+        text = tomli_w.dumps(with_format(upgraded_pack(read_table(text, compiled(beneath), stem, table))))
         check_size(len(text.encode()), "Written out as a pack, that table")
     return title_of(parse(text)) or stem[:NAME_LIMIT] or "House rules", text
 
@@ -50,5 +51,5 @@ def write_section(texts: tuple[str, ...], path: tuple[str, ...]) -> bytes:
 
 
 def write_supplied(text: str) -> bytes:
-    """Keeper's own files state no format, since buttons name them by the digest of their text."""
-    return text.replace("[pack]\n", f"[pack]\nformat = {VERSION}\n", 1).encode()
+    """Keeper's own files stay in format 1, unstated, since buttons name them by their text's digest."""
+    return text.replace("[pack]\n", "[pack]\nformat = 1\n", 1).encode()

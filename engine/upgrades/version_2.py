@@ -1,5 +1,7 @@
 """From format 1 to format 2."""
 
+from itertools import takewhile
+
 from engine.upgrades.snapshots import Fields
 from engine.upgrades.steps import Rewrite, Upgrade
 
@@ -41,8 +43,42 @@ def _mark_vote_for_recount(campaign: Fields) -> None:
         desk["recount_due"] = True
 
 
+def _is_envoy(story: Fields) -> bool:
+    """Format 1 knew an envoy by its title."""
+    return str(story.get("title")).startswith("Faction Envoy")
+
+
+def _tag_envoy(story: Fields) -> None:
+    if _is_envoy(story):
+        story.setdefault("envoy", True)
+
+
+def _tag_waiting_envoy(prompt: Fields) -> None:
+    if prompt["kind"] == "story" and _is_envoy(prompt):
+        prompt["origin"] = {"do": "story", "title": prompt["title"], "envoy": True}
+
+
+def _count_rerolled(report: Fields) -> None:
+    """Format 1 knew what a reroll took back by its titles."""
+    titles = (section["title"] for section in report.get("sections", []))
+    if rerolled := list(takewhile(lambda title: title.startswith("The GM orders a reroll:"), titles)):
+        report["rerolled"] = len(rerolled)
+
+
+def _say_what_order_counts_as(order: Fields) -> None:
+    """In format 1 its family decided. A pack that names no family changes neither."""
+    if order.get("family") in ("Espionage", "Military", "Diplomacy"):
+        order.setdefault("counts_as", order["family"].lower())
+    elif "family" in order:
+        order.setdefault("counts_as", "other")
+
+
 UPGRADE = Upgrade(
     Rewrite("Campaign", _erase_names_left_behind),
     Rewrite("Export", _erase_exported_names_left_behind),
     Rewrite("Campaign", _mark_vote_for_recount),
+    Rewrite("effect:story", _tag_envoy),
+    Rewrite("Prompt", _tag_waiting_envoy),
+    Rewrite("Report", _count_rerolled),
+    Rewrite("domains.OrderType", _say_what_order_counts_as),
 )

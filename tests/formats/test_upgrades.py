@@ -267,7 +267,8 @@ async def test_a_campaign_that_cannot_be_upgraded_is_left_whole_and_stops_no_oth
     was = await store.campaign(broken)
     await CatchingUp(upgrader, Timekeeper(service, Mock())).do_what_is_due()
     assert others and await upgrader.outdated() == [broken]
-    assert tuple(await store.campaign(broken)) == tuple(was)
+    # Its log goes first, and the row records how far that got.
+    assert (await store.campaign(broken))._replace(upgraded_through=0) == was
     assert f"Could not upgrade campaign {broken}" in caplog.text
 
 

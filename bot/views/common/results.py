@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import discord
 from msgspec.structs import replace
 
-from bot.campaigns.rewind import REROLL
 from bot.campaigns.snapshot import Snapshot
 from bot.views.common.embeds import (
     MESSAGE_EMBEDS,
@@ -36,7 +35,7 @@ def title_of(campaign: Snapshot, section: Section) -> str:
 
 def who_acted(campaign: Snapshot, report: Report, seat: int | None) -> str:
     name = campaign.holder_name(seat, report.by_holder or 0)
-    if report.by_holder is None and report.sections and report.sections[0].title.startswith(f"{REROLL}:"):
+    if report.by_holder is None and report.rerolled:
         # Format 1 logged a reroll under the seat whose roll it was.
         return f"The GM, for {name}"
     if report.on_behalf_of is None:

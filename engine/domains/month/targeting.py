@@ -124,7 +124,7 @@ def take_aim(attempt: Attempt) -> str:
         if target is None or (isinstance(target, Person) and target.status != "free" and plan.kind.intrudes):
             return "the target was nowhere to be found"
         attempt.target, attempt.opposition = target, opposition_of(month, owner, target)
-    elif plan.kind.family == "Espionage":
+    elif plan.kind.counts_as == "espionage":
         inside = month.for_this_stage(agents).get(attempt.domain.id)
         attempt.opposition = (
             opposition_of(month, inside[0].home, inside[0].person) if inside else Opposition(hiding=0)

@@ -55,9 +55,11 @@ def guess(plan: Plan) -> Opposition:
         if site and plan.kind.checks:
             return Opposition(site.level)
         return Opposition(
-            assumed={"Espionage": "against a journeyman", "Military": "at level 1"}.get(plan.kind.family, "")
+            assumed={"espionage": "against a journeyman", "military": "at level 1"}.get(
+                plan.kind.counts_as, ""
+            )
         )
-    if plan.kind.family == "Military":
+    if plan.kind.counts_as == "military":
         return Opposition()
     target = plan.number("target") or rival.head
     sites = sight.landmarks(rival.id)
@@ -135,7 +137,7 @@ def odds_line(plan: Plan) -> str:
     """Such as `55% to succeed if unguarded`, and for a place that strikes back, the risk."""
     keys = plan.checks or plan.kind.reactions
     if not keys or (plan.kind.by == "gm" and "dc" not in plan.picks):
-        return "they will accept or decline" if plan.kind.family == "Diplomacy" else ""
+        return "they will accept or decline" if plan.kind.counts_as == "diplomacy" else ""
     opposition, parts = guess(plan), []
     for check in (plan.rules.checks[key] for key in keys):
         odds = odds_of(plan, check, opposition)

@@ -97,7 +97,7 @@ class Plan:
 
     def edges(self, edges: Iterable[Edge], roller: Person | None) -> list[Bonus]:
         """The bonuses from those `edges` that apply to this order."""
-        if self.kind.family != "Espionage":
+        if self.kind.counts_as != "espionage":
             return []
         rival = self.number("rival") if self.kind.intrudes else None
         return [

@@ -369,10 +369,12 @@ class Story(SettlementEffect):
     do: Literal["story"] = "story"
     title: str
     text: str = ""
+    envoy: bool = False
+    """In a joined campaign, the GM can have a domain turn out to be behind it."""
 
     def apply(self, turn: Turn, task: Task) -> None:
         if room_for_question(turn, "story", self.title):
-            turn.ask("story", self.title, text=self.text, asks="gm")
+            turn.ask("story", self.title, text=self.text, asks="gm", origin=self if self.envoy else None)
             turn.say("the GM will tell what comes of it.", self.title)
 
     def describe(self, rules: SettlementRules) -> str:

@@ -47,11 +47,44 @@ def test_only_an_older_pack_is_upgraded(monkeypatch):
 
 def test_what_keeper_writes_states_this_format():
     _, from_csv = read_file(b"Roll (1d2),Name\n1,Rust\n2,Wire\n", "Scavenge.csv")
-    written = [write_section((), ("numbers",)), *map(write_supplied, supplied().values())]
-    for text in (from_csv, *(each.decode() for each in written)):
+    for text in (from_csv, write_section((), ("numbers",)).decode()):
         assert tomllib.loads(text)["pack"]["format"] == VERSION
 
 
-def test_keepers_own_packs_need_no_upgrade():
+def test_keepers_own_packs_mean_the_same_once_exported():
     for text in supplied().values():
         assert parse(text) | {"pack": {}} == parse(write_supplied(text).decode()) | {"pack": {}}
+
+
+@pytest.mark.parametrize(
+    ("stated", "story", "envoy"),
+    [
+        ("", 'title = "Faction Envoy: the Guild"', True),
+        ("", 'title = "Faction Envoy: the Guild", envoy = false', False),
+        ("", 'title = "A pedlar"', False),
+        ("format = 2", 'title = "Faction Envoy: the Guild"', False),
+        ("format = 2", 'title = "A herald", envoy = true', True),
+    ],
+)
+def test_only_format_1_knows_an_envoy_by_its_title(stated, story, envoy):
+    row = f'[[tables.event.replace_rows]]\nrange = "1"\neffects = [{{ do = "story", {story} }}]\n'
+    assert check(pack(stated) + row).tables["event"].rows[0].effects[0].envoy is envoy
+
+
+def test_a_spreadsheet_from_format_1_keeps_its_envoy():
+    sheet = b'Roll (1d2),Name,Effects\n1-2,Visit,"[{ do = ""story"", title = ""Faction Envoy"" }]"\n'
+    assert check(read_file(sheet, "Event.csv")[1]).tables["event"].rows[0].effects[0].envoy
+
+
+@pytest.mark.parametrize(
+    ("stated", "change", "counts_as"),
+    [
+        ("", 'family = "Military"', "military"),
+        ("", 'family = "Spycraft"', "other"),
+        ("", 'name = "Snoop"', "espionage"),
+        ("format = 2", 'family = "Spycraft"', "espionage"),
+    ],
+)
+def test_only_in_format_1_does_an_orders_heading_change_what_it_counts_as(stated, change, counts_as):
+    rules = check(pack(stated) + f"[domains.orders.bribe]\n{change}\n")
+    assert rules.domains.orders["bribe"].counts_as == counts_as

@@ -240,7 +240,7 @@ def test_quiet_days_hold_only_small_things():
 
 def test_every_envoy_leaves_the_gm_a_story():
     for row in ROWS[85:92]:
-        assert any(each.do == "story" and each.title.startswith("Faction Envoy") for each in row.effects)
+        assert any(each.do == "story" and each.envoy for each in row.effects)
 
 
 def test_names_and_flavours_are_distinct_short_and_not_the_printed_ones():

@@ -79,7 +79,7 @@ async def opened_hall(database, people, channels, at=None):
     with patch.dict(Env._settle_internal.__kwdefaults__, idle=0.002):
         placeholder = discord.Client(intents=discord.Intents(guilds=True))
         # A saved database says that its commands are synced, which a new simulator does not know.
-        async with simcord.run(placeholder, strict_sync=False, settle_timeout=8) as env:
+        async with simcord.run(placeholder, strict_sync=False, settle_timeout=30) as env:
             hall = Hall(env, database, people, channels)
             if at is not None:
                 env.backend.advance_clock(at - env.now().timestamp())

@@ -152,3 +152,12 @@ async def test_an_undone_pilot_is_out_of_the_game_and_out_of_their_successors_lo
     assert "Elara" not in said(await server.gm.slash("log", pilot="Thane"))
     await server.gm.click("Close joining", await server.gm.slash("campaign setup"))
     assert "Joining is closed" in said(await server.ada.slash("pilot add", name="Elara"))
+
+
+async def test_a_pilots_name_does_not_make_their_action_a_reroll(server):
+    await server.found(players=2)
+    await server.gm.slash("gm rename", pilot="Elara", name="The GM orders a reroll")
+    await server.reach("actions")
+    await server.ada.click("Rest", server.ada.dm)
+    await undo(server.gm)
+    assert "Undone: The GM orders a reroll: Rest" in text(*server.public)
