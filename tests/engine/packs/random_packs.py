@@ -8,7 +8,6 @@ import tomli_w
 from pydantic import ValidationError
 
 from engine.packs.checks.checking import check
-from engine.packs.checks.placement import ANYWHERE
 from engine.packs.library import compiled
 from engine.packs.merging import built_in, merge
 from engine.packs.problems import BadPack, walk
@@ -16,6 +15,17 @@ from engine.packs.problems import BadPack, walk
 AMOUNTS = (1, -1, 3, -3, "1d6", "-2d6*10", 1_000_000, -1_000_000, "1d6*1000000*1000000*1000000*1000000")
 STATS = ("credits", "scrap", "instability", "stability", "conscripts", "food")
 PILOT_STATS = ("morale", "taint", "grit", "downtime", "owed", "threads", "lost_cards")
+
+CALLS = (
+    "check_debt",
+    "conscript",
+    "lose_building",
+    "meet_merchant",
+    "offer_recruit",
+    "repeat_upkeep",
+    "threaten_settlement",
+)
+"""Those that docs/packs.md allows anywhere, and that need no pilot."""
 
 
 def _leaf(luck, aimed):
@@ -27,7 +37,7 @@ def _leaf(luck, aimed):
         {"do": "lose_income", "amount": 5},
         {"do": "story", "title": "A rumour"},
         {"do": "roll", "table": "extra"},
-        {"do": "call", "name": luck.choice(ANYWHERE["settlement"][:-1])},
+        {"do": "call", "name": luck.choice(CALLS)},
         {
             "do": "modifier",
             "name": "Mark",
