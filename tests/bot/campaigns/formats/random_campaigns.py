@@ -163,7 +163,7 @@ class RandomCampaign:
         pick = self.luck.choice
         fitting = [name for name, each in lists.LISTS.items() if isinstance(thing.it, each.of)]
         name, adding = pick(fitting or ["people"]), self.luck.random() < 0.6
-        entries = lists.choices(self.domain_position, name, thing, adding)
+        entries = lists.LISTS[name].choices(self.domain_position, thing, adding)
         entry = pick(list(entries or (*NAMES, "mine", "S" * 50)))
         return lists.EditWorldList(thing=key, list=name, adding=adding, entry=entry)
 
