@@ -21,8 +21,10 @@ from engine.domains.gm.scenes import SetResult
 from engine.domains.month.resolution import ResolveMonth
 from engine.domains.orders.diplomacy import AnswerProposal
 from engine.domains.planning.ordering import CancelOrder, GiveOrder
+from engine.domains.planning.steward import CallSteward
 from engine.settlement.autoplay import EVERY_WARNING
 from engine.settlement.founding import Found, SetSheet, blank
+from engine.settlement.gm.corrections import SetPilotStat
 from engine.settlement.pilots.pilots import AddPilot
 from engine.settlement.state import Stage
 from engine.settlement.steps.actions import actions_left, closed
@@ -127,6 +129,19 @@ def test_raising_a_unit_takes_the_settlements_people():
     assert (j.home.population, j.home.credits, len(j.own.units)) == (30, 990, 1)
 
 
+def test_each_settler_counts_as_ten_labourers():
+    """The sites take 190 labourers, and a Farm takes 20 more."""
+    j = Joined()
+    j.do(Grant(thing=f"d{j.own.id}", amounts="1 lumber"))
+    j.do(SetSheet(figures={"population": 20}))
+    with pytest.raises(Refusal, match="labourers"):
+        j.order(j.own.people[4], "build", "farm", j.own.seat)
+    j.do(SetSheet(figures={"population": 21}))
+    j.order(j.own.people[4], "build", "farm", j.own.seat)
+    j.resolve()
+    assert [site.kind for site in j.own.sites].count("farm") == 2
+
+
 def test_an_action_buys_one_new_order_and_changing_it_is_free():
     j = Joined()
     j.order(j.site("farm"), "collect", 1)
@@ -137,6 +152,33 @@ def test_an_action_buys_one_new_order_and_changing_it_is_free():
     j.order(j.site("farm"), "collect", 1)
     with pytest.raises(Overridable, match="used all their actions"):
         j.order(j.own.people[1], "counter_intel")
+
+
+def test_nobody_orders_the_settlement_about_without_an_action():
+    j = Joined()
+    with pytest.raises(Refusal, match="no steward"):
+        j.do(CallSteward(domain=j.own.id), by=ADA)
+    j.do(SetPilotStat(pilot=j.home.pilots[0].id, stat="taint", value=10))
+    with pytest.raises(Refusal, match="no pilot who can act"):
+        j.order(j.site("farm"), "collect", 1)
+
+
+def test_changing_one_of_two_bought_orders_does_not_buy_a_third():
+    j = Joined()
+    j.order(j.site("farm"), "collect", 1)
+    j.order(j.own.people[2], "counter_intel")
+    j.order(j.site("farm"), "collect", 2)
+    j.order(j.own.people[1], "counter_intel", by=BEN)
+    assert (actions_left(j.position, 2), actions_left(j.position, 3)) == (0, 1)
+
+
+def test_an_order_that_the_gm_gives_does_not_use_up_an_action_already_spent():
+    j = Joined()
+    j.order(j.own.people[2], "counter_intel", by=GM)
+    j.order(j.site("farm"), "collect", 1)
+    j.do(CancelOrder(domain=j.own.id, key=str(j.site("farm").id)), by=ADA)
+    j.order(j.own.people[1], "counter_intel")
+    assert actions_left(j.position, 2) == 1
 
 
 def test_a_standing_order_carries_on_free_but_changing_it_takes_an_action():
@@ -260,6 +302,24 @@ def test_a_faction_envoy_opens_diplomacy():
         [],
         2,
     )
+
+
+@pytest.mark.parametrize(("listing", "pact"), [("wars", "peace"), ("allies", "trade")])
+def test_an_enemys_envoy_offers_peace_and_an_allys_offers_trade(listing, pact):
+    j = Joined(stage=Stage.EVENT)
+    j.do(EditWorldList(thing=f"d{j.own.id}", list=listing, adding=True, entry=str(j.rival.id)))
+    j.do(Event(), 90)
+    j.do(OpenDiplomacy(prompt=j.state.prompts_of("story")[0].id, sender=j.rival.id))
+    assert [proposal.pact for proposal in j.own.proposals] == [pact]
+
+
+@pytest.mark.parametrize(("event", "from_home"), [(100, False), (90, True)])
+def test_only_an_envoy_from_another_domain_opens_diplomacy(event, from_home):
+    j = Joined(stage=Stage.EVENT)
+    j.do(Event(), event)
+    sender = j.own if from_home else j.rival
+    with pytest.raises(Refusal, match="Only a Faction Envoy"):
+        j.do(OpenDiplomacy(prompt=j.state.prompts_of("story")[0].id, sender=sender.id))
 
 
 def test_players_share_the_one_domain():

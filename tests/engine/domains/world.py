@@ -16,7 +16,9 @@ from engine.domains.founding import FoundDomain, FoundWorld
 from engine.domains.gm.lists import EditWorldList
 from engine.domains.map.hexes import around
 from engine.domains.month.resolution import ResolveMonth
+from engine.domains.planning.difficulty import odds_line
 from engine.domains.planning.ordering import GiveOrder
+from engine.domains.planning.plan import Plan
 from engine.domains.planning.sight import Sight
 from engine.domains.state import Features
 from engine.settlement.autoplay import EVERY_WARNING
@@ -112,6 +114,11 @@ class WorldTable:
 
     def sight(self, side):
         return Sight(self.position, side.id)
+
+    def odds(self, lead):
+        """What the menu says of the order that this person or unit has."""
+        sight = self.sight(self.side_of(lead))
+        return odds_line(Plan.of(sight, sight.sheet.order(str(lead.id))))
 
     @property
     def position(self):

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.core.errors import Refusal
+from engine.settlement.steps.flow import MoveOn
 from engine.settlement.steps.upkeep import Upkeep
 from tests.engine.table import Table
 
@@ -79,3 +80,14 @@ def test_a_market_trades_during_its_upgrade_and_is_then_replaced_even_without_a_
     assert (table.town.buildings, table.town.credits) == (["market_2"], 870)
     table.do(Upkeep())
     assert table.town.credits == 870 + 50 - 50
+
+
+def test_losing_the_market_loses_the_work_on_its_next_tier_and_no_other():
+    table = builder(["market"], ["thriving"])
+    table.act("build", "market_2")
+    table.act("build", "library")
+    table.sheet(credits=-201)
+    table.do(MoveOn())
+    table.decide("sell.market")
+    table.stay_home()
+    assert table.town.buildings == ["library"]

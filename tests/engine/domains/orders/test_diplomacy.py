@@ -39,6 +39,13 @@ def test_the_gms_domain_never_trades_at_a_loss(r):
         r.order(r.a.ruler, "trade", r.g, "lumber", "gp", 1, 77)
 
 
+@pytest.mark.parametrize(("lots", "price"), [(1, 70), (3, 210)])
+def test_the_gms_domain_trades_at_an_even_price(r, lots, price):
+    r.order(r.a.ruler, "trade", r.g, "lumber", "gp", lots, price)
+    r.resolve(face(15))
+    assert (r.a.own.amount("lumber"), r.a.spent) == (4 - lots, -price)
+
+
 @pytest.mark.parametrize("accept", [True, False])
 def test_a_player_answers_for_their_own_domain(r, accept):
     r.order(r.a.ruler, "alliance", r.b)
@@ -46,6 +53,23 @@ def test_a_player_answers_for_their_own_domain(r, accept):
     assert ("Ash proposes" in r.told(r.b), "Ash" in r.told(r.c), allied(r.a, r.b)) == (True, False, False)
     answer(r, "alliance", accept)
     assert (allied(r.a, r.b), r.b.own.proposals) == (accept, [])
+
+
+def test_proposals_from_two_domains_both_wait_for_an_answer(r):
+    for side in (r.a, r.c):
+        r.order(side.ruler, "alliance", r.b)
+    r.resolve()
+    assert [proposal.sender for proposal in r.b.own.proposals] == [r.a.id, r.c.id]
+
+
+@pytest.mark.parametrize(("pact", "left"), [("alliance", (False, True)), ("trade", (True, False))])
+def test_ending_one_pact_leaves_the_other(r, pact, left):
+    r.edit(r.a, "allies", r.b)
+    r.order(r.a.ruler, "trade", r.b, "lumber", "stone", 1, 2)
+    r.resolve()
+    answer(r, "trade")
+    r.do(EndPact(domain=r.a.id, other=r.b.id, pact=pact), by=r.a.actor)
+    assert (allied(r.a, r.b), bool(r.a.own.relation(r.b.id).trade)) == left
 
 
 def test_an_unanswered_proposal_lapses_after_a_month(r):

@@ -2,6 +2,7 @@ import pytest
 
 from engine.core.errors import Refusal
 from engine.domains.gm.edits import SetFigure
+from engine.domains.month.resolution import CallTime
 from engine.domains.planning.steward import CallSteward
 from tests.engine.domains.world import TAX, WorldTable
 
@@ -72,6 +73,16 @@ def test_a_market_takes_five_units_a_month_in_all(r):
         r.order(r.a.market, "sell", "food", 2)
 
 
+def test_a_market_sells_up_to_twenty_of_a_resource_whatever_it_buys(r):
+    r.a.own.gp = 5000
+    with pytest.raises(Refusal):
+        r.order(r.a.market, "buy", "ore", 21)
+    r.order(r.a.market, "buy", "ore", 20)
+    r.order(r.a.market, "sell", "lumber", 4)
+    r.resolve()
+    assert r.a.own.stocks == {"food": 4, "stone": 2, "ore": 20}
+
+
 def test_what_is_made_can_be_sold_that_month_but_not_refined(r):
     r.a.own.stocks = {}
     r.order(r.a.farm, "collect", 2)
@@ -117,6 +128,28 @@ def test_a_road_improves_its_hex_and_is_no_site(r):
     assert (r.world.hexes[where].route, len(r.a.own.sites)) == ("road", 4)
 
 
+@pytest.mark.parametrize(("route", "work"), [("trail", "trail"), ("road", "trail"), ("road", "road")])
+def test_a_route_is_built_only_where_it_is_an_improvement(r, route, work):
+    where = r.wilds(r.a)
+    r.world.hexes[where].route = route
+    with pytest.raises(Refusal):
+        r.order(r.a.engineer, "build", work, where)
+
+
+@pytest.mark.parametrize("busy", [False, True])
+def test_work_that_loses_its_engineer_waits_for_another_who_has_no_order(r, busy):
+    r.a.warden.skills["engineering"] = 2
+    r.order(r.a.engineer, "build", "smelter", r.a.own.seat)
+    r.resolve()
+    r.edit(r.a.engineer, "conditions", "dead")
+    if busy:
+        r.order(r.a.warden, "bodyguard", r.a.town)
+    r.resolve()
+    assert len(r.a.own.sites) == 4
+    r.resolve()
+    assert (r.a.own.sites[-1].kind == "smelter") != busy
+
+
 @pytest.mark.parametrize(
     ("who", "site", "why"),
     [
@@ -130,6 +163,18 @@ def test_building_needs_an_engineer_labourers_and_fitting_land(r, who, site, why
         r.order(getattr(r.a, who), "build", site, r.a.own.seat)
 
 
+def test_a_site_can_take_the_last_labourers_but_no_more(r):
+    r.a.own.sites, r.a.own.population = [r.a.town, r.a.farm], 20 + 20 - 1
+    with pytest.raises(Refusal, match="labourers"):
+        r.order(r.a.scout, "build", "farm", r.a.own.seat)
+    r.a.own.population += 1
+    r.order(r.a.scout, "build", "farm", r.a.own.seat)
+    with pytest.raises(Refusal, match="labourers"):
+        r.order(r.a.engineer, "build", "farm", r.a.own.seat)
+    r.resolve()
+    assert [site.kind for site in r.a.own.sites] == ["town", "farm", "farm"]
+
+
 def test_a_damaged_site_has_half_its_batch_until_it_is_repaired_for_a_quarter_of_its_cost(r):
     r.a.farm.damaged = True
     with pytest.raises(Refusal):
@@ -140,12 +185,30 @@ def test_a_damaged_site_has_half_its_batch_until_it_is_repaired_for_a_quarter_of
     assert (r.a.farm.damaged, r.a.spent, r.a.own.amount("food")) == (False, 140 + 25, 6)
 
 
+def test_only_a_damaged_site_is_repaired_and_only_once(r):
+    r.a.farm.damaged = r.a.camp.damaged = True
+    r.order(r.a.scout, "repair", r.a.farm)
+    for site in (r.a.farm, r.a.market):
+        with pytest.raises(Refusal):
+            r.order(r.a.engineer, "repair", site)
+    r.order(r.a.engineer, "repair", r.a.camp)
+    r.resolve()
+    assert (r.a.farm.damaged, r.a.camp.damaged) == (False, False)
+
+
 def test_a_standing_order_repeats_and_others_do_not(r):
     r.order(r.a.farm, "collect", 1, standing=True)
     r.order(r.a.market, "sell", "lumber", 1)
     r.resolve()
     r.resolve()
     assert r.a.own.stocks == {"food": 6, "lumber": 3, "stone": 2}
+
+
+@pytest.mark.parametrize("months", [2, 3])
+def test_the_clock_stops_after_three_months_in_which_nobody_touches_their_orders(r, months):
+    for _ in range(months):
+        r.do(CallTime(), seeded=True)
+    assert ("The clock has stopped" in r.told(r.a)) == (months == 3)
 
 
 def test_a_standing_order_lapses_with_its_site_and_the_ruler_is_told(r):
@@ -178,6 +241,16 @@ def test_the_unpaid_leave_after_a_second_month():
         assert (len(r.a.own.people), len(r.a.own.units)) == (people, units)
 
 
+@pytest.mark.parametrize(("gp", "unpaid"), [(4 * 15, 1), (4 * 15 + 10, 0)])
+def test_exactly_enough_pays_and_feeds(gp, unpaid):
+    r = WorldTable(upkeep=True)
+    r.a.own.gp, r.a.own.population, r.a.own.stocks = gp, 0, {"food": 0.5}
+    r.resolve()
+    (unit,) = r.a.own.units
+    assert (r.a.own.gp, r.a.own.stocks, unit.unpaid, unit.soldiers[0].hits) == (0, {}, unpaid, 15)
+    assert not any(person.unpaid for person in r.a.own.people)
+
+
 def test_unfed_soldiers_lose_a_healing_surge():
     r = WorldTable(upkeep=True)
     r.a.own.stocks = {}
@@ -206,6 +279,14 @@ def test_a_damaged_market_has_half_as_much_for_sale(r):
     r.a.market.damaged, r.a.own.gp = True, 5000
     with pytest.raises(Refusal):
         r.order(r.a.market, "buy", "food", 11)
+
+
+def test_a_damaged_market_takes_half_as_much_over_all_its_lines(r):
+    r.order(r.a.market, "sell", "food", 2)
+    r.order(r.a.market, "sell", "lumber", 2)
+    r.do(SetFigure(thing=r.key(r.a.market), figure="damaged", value=1))
+    r.resolve()
+    assert r.a.spent == -175
 
 
 def test_orders_that_can_all_be_paid_are_taken_in_any_sequence(r):

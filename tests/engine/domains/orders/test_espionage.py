@@ -5,6 +5,7 @@ import pytest
 from engine.core.errors import Refusal
 from engine.domains.gm.scenes import GiveLeave
 from engine.domains.orders.free_actions import Manage
+from engine.domains.state import Item
 from tests.engine.domains.world import SUCCESS, WorldTable, at_each_edge, face
 
 TOWN = 14
@@ -57,6 +58,56 @@ def test_a_coup_de_grace_short_of_half_full_hits_only_maims(r):
     assert (r.b.ruler.hits, r.b.ruler.injury, r.b.ruler.status) == (14, 1, "free")
 
 
+@pytest.mark.parametrize(("level", "status"), [(4, "free"), (5, "dead")])
+def test_a_coup_de_grace_of_exactly_half_full_hits_kills(r, level, status):
+    r.a.spy.level, r.b.scout.level, r.b.scout.hits = level, 4, 30
+    send_assassin(r, r.a.spy, r.b.scout)
+    r.resolve(face(TOWN), face(12, 5))
+    assert r.b.scout.status == status
+
+
+def items(trait, *bonuses):
+    return [Item(id=n, name=f"Charm {n}", level=1, trait=trait, bonus=b) for n, b in enumerate(bonuses, 100)]
+
+
+@pytest.mark.parametrize(
+    ("what", "has", "more"),
+    [
+        ("powers", ("Jab", "Trip"), 2),
+        ("feats", ("brutal",), 1),
+        ("feats", ("nimble",), 0),
+        ("items", items("damage", 1, 2), 2),
+        ("items", items("damage", 3, -1, -1), 1),
+        ("items", items("will", 2), 0),
+        ("adjustments", {"damage": 3}, 3),
+    ],
+)
+def test_powers_feats_the_best_item_and_every_curse_count_towards_damage(r, what, has, more):
+    setattr(r.a.spy, what, has)
+    send_assassin(r, r.a.spy, r.b.ruler)
+    r.resolve(face(TOWN), face(10))
+    assert r.b.ruler.hits == 25 - (8 + 2 + 1) - more
+
+
+@pytest.mark.parametrize(("months", "dc"), [(0, TOWN + 2), (1, TOWN)])
+@pytest.mark.parametrize("by", [-1, 0])
+def test_a_botched_assassination_adds_2_to_the_dc_for_a_month(r, months, dc, by):
+    send_assassin(r, r.a.spy, r.b.ruler)
+    r.resolve(1)
+    for _ in range(months):
+        r.resolve()
+    r.order(r.a.spy, "assassinate", r.b, r.b.ruler)
+    assert r.odds(r.a.spy).startswith({16: "50%", 14: "60%"}[dc])
+    r.resolve(face(dc, by), *([20] if by == 0 else []))
+    assert r.b.ruler.hits == (14 if by == 0 else 25)
+
+
+def test_a_botched_assassination_puts_only_its_target_on_guard(r):
+    send_assassin(r, r.a.spy, r.b.ruler)
+    r.resolve(1)
+    assert robs(r, face(TOWN))
+
+
 def test_a_slain_ruler_has_a_level_1_heir(r):
     r.b.ruler.hits = 11
     send_assassin(r, r.a.spy, r.b.ruler)
@@ -81,6 +132,13 @@ def test_the_worst_assassin_gets_in_and_the_best_strikes(r, lead, helper, by):
     strike = [1, face(10)] if by == 0 else []
     r.resolve(1, face(TOWN, by, 2), *strike)
     assert r.b.ruler.hits == (14 if by == 0 else 25)
+
+
+def test_the_assassin_who_strikes_deals_their_own_damage(r):
+    r.a.scout.skills["stealth"], r.a.scout.level = 7, 3
+    send_assassin(r, r.a.spy, r.b.ruler, helpers=[r.a.scout])
+    r.resolve(1, face(TOWN), 1, face(10, 0, 7))
+    assert r.b.ruler.hits == 25 - (8 + 2 + 3)
 
 
 @pytest.mark.parametrize("allowed", [None, False, True])
@@ -135,6 +193,30 @@ def test_a_guard_sets_the_dc_and_one_who_sees_nothing_reports_nothing(r):
     assert r.told(r.b) == quiet.told(quiet.b)
 
 
+def test_a_bodyguard_protects_only_their_own_ward(r):
+    r.order(r.b.warden, "bodyguard", r.b.camp)
+    r.order(r.a.spy, "sabotage", r.b, r.b.farm)
+    r.resolve(face(TOWN))
+    assert r.b.farm.damaged
+
+
+@pytest.mark.parametrize("by", [-1, 0])
+def test_two_guards_of_one_target_are_a_team_under_the_better(r, by):
+    r.b.scout.skills["perception"] = 8
+    r.order(r.b.scout, "bodyguard", r.b.town)
+    r.order(r.b.warden, "bodyguard", r.b.town)
+    assert robs(r, 1, face(15, -1, 8), face(10 + 8, by)) == (by == 0)
+
+
+def test_a_bodyguard_can_guard_another_person_but_not_themselves(r):
+    with pytest.raises(Refusal):
+        r.order(r.b.warden, "bodyguard", r.b.warden)
+    r.order(r.b.warden, "bodyguard", r.b.ruler)
+    send_assassin(r, r.a.spy, r.b.ruler)
+    r.resolve(face(15), face(15, -6))
+    assert (revealed(r), r.b.ruler.hits) == (True, 25)
+
+
 def test_a_bribed_guard_lets_the_spy_by(r):
     r.give(r.a, "informants", r.b.warden)
     guarded_theft(r)
@@ -152,12 +234,34 @@ def test_bribe(r, by, grade):
     assert ("Birch has 800 gp" in r.told(r.a)) == (grade in SUCCESS)
 
 
+@pytest.mark.parametrize("by", [-1, 0])
+def test_a_feat_and_an_item_add_to_will(r, by):
+    r.b.scout.feats, r.b.scout.items = ("stubborn",), items("will", 2)
+    r.give(r.a, "intel", r.b.scout)
+    r.order(r.a.spy, "bribe", r.b, r.b.scout)
+    r.resolve(face(13 + 1 + 2, by))
+    assert bool(r.a.own.informants) == (by == 0)
+
+
 @pytest.mark.parametrize(("gp", "left", "informants"), [(35, 0, 1), (34, 34, 0)])
 def test_a_bribe_is_paid_each_month_or_lapses_at_once(r, gp, left, informants):
     r.give(r.a, "informants", r.b.scout)
     r.a.own.informants[0].fee, r.a.own.gp, r.a.own.population = 35, gp, 0
     r.resolve()
     assert (r.a.own.gp, len(r.a.own.informants)) == (left, informants)
+
+
+def test_a_ruler_cannot_be_bribed(r):
+    with pytest.raises(Refusal):
+        r.order(r.a.spy, "bribe", r.b, r.b.ruler)
+
+
+def test_each_bribe_has_its_own_terms(r):
+    for target, by in ((r.b.scout, 5), (r.b.engineer, 0)):
+        r.give(r.a, "intel", target)
+        r.order(r.a.spy, "bribe", r.b, target)
+        r.resolve(face(13, by))
+    assert [(each.id, each.fee) for each in r.a.own.informants] == [(r.b.scout.id, 0), (r.b.engineer.id, 35)]
 
 
 @at_each_edge
@@ -222,6 +326,17 @@ def test_sabotage_of_a_fortification_is_void_without_the_gms_leave(r):
     assert (walls.damaged, "had not given leave" in r.told(r.a)) == (False, True)
 
 
+def test_sabotaged_walls_have_half_their_hits_until_they_are_repaired(r):
+    walls = r.site(r.b, "Fortification")
+    r.order(r.a.spy, "sabotage", r.b, walls, method="Blasting powder")
+    r.do(GiveLeave(domain=r.a.id, key=str(r.a.spy.id), allowed=True))
+    r.resolve(face(18))
+    assert walls.hits == 30
+    r.order(r.b.engineer, "repair", walls)
+    r.resolve()
+    assert walls.hits == 60
+
+
 @at_each_edge
 def test_theft(r, by, grade):
     r.order(r.a.spy, "theft", r.b, "lumber")
@@ -266,6 +381,43 @@ def test_the_better_of_a_town_and_its_walls_sets_the_dc(r, walls, dc, by):
     fortification = r.site(r.b, "Fortification")
     fortification.hex, fortification.level = r.b.own.seat, walls
     assert robs(r, face(dc, by)) == (by == 0)
+
+
+def test_walls_shelter_only_their_own_hex(r):
+    r.site(r.b, "Fortification").hex = r.wilds(r.b)
+    assert robs(r, face(TOWN))
+
+
+@pytest.mark.parametrize(
+    ("what", "has", "modifier"),
+    [("injury", 1, 3), ("items", items("stealth", 2), 7), ("stats", {"Dexterity": [1]}, 6)],
+)
+@pytest.mark.parametrize("by", [-1, 0])
+def test_an_injury_an_item_and_a_trained_stat_change_a_check(r, what, has, modifier, by):
+    setattr(r.a.spy, what, has)
+    assert robs(r, face(TOWN, by, modifier)) == (by == 0)
+
+
+def test_the_odds_count_the_skill_a_helper_and_the_walls(r):
+    r.order(r.a.spy, "theft", r.b, "food")
+    assert r.odds(r.a.spy) == "60% success if unguarded"
+    r.site(r.b, "Fortification")
+    assert r.odds(r.a.spy) == "40% success if unguarded"
+    # At +4 a helper reaches 10 three times in four, and their +2 is worth 10%.
+    r.a.scout.skills["stealth"] = r.a.engineer.skills["stealth"] = 4
+    r.order(r.a.spy, "theft", r.b, "food", helpers=[r.a.scout, r.a.engineer])
+    assert r.odds(r.a.spy) == "55% success if unguarded"
+
+
+def test_the_odds_use_a_level_only_once_it_is_known(r):
+    """A Farm's usual Will is 16, and this one's is 18."""
+    r.b.farm.level = 6
+    r.order(r.a.spy, "cause_trouble", r.b, r.b.farm)
+    assert r.odds(r.a.spy) == "50% success if level 4 and unguarded"
+    r.order(r.a.spy, "gather_intel", r.b, r.b.farm, "l", "po")
+    r.resolve(face(TOWN))
+    r.order(r.a.spy, "cause_trouble", r.b, r.b.farm)
+    assert r.odds(r.a.spy) == "40% success if unguarded"
 
 
 @pytest.mark.parametrize(("aid", "bonus"), [((7,), 0), ((8,), 2), ((8, 7, 20), 4), ((8, 8, 8, 8), 8)])

@@ -94,6 +94,12 @@ def test_dungeon_response(r, by, grade):
     assert fate(r.a.scout) == {"failure": WELL, "easy": SURGE, "moderate": BLOODIED, "hard": DEAD}[grade]
 
 
+def test_the_odds_of_a_delve_give_the_chance_and_the_risk(r):
+    """+5 meets DC 12 from a 7 up. At +9 the dungeon comes within 5 of DC 21 from a 7 up too."""
+    delve(r)
+    assert r.odds(r.a.scout) == "70% success, 70% risk of harm"
+
+
 def test_the_worst_delver_rolls_and_the_party_faces_its_average_level(r):
     delve(r, helpers=[r.a.ruler])
     r.resolve(1, face(12, -1, 0), face(22, -1, 9), 4, 6)
@@ -112,6 +118,13 @@ def test_a_mapped_floor_adds_2(r):
     assert -r.a.spent == 84
 
 
+def test_with_nothing_left_to_map_treasure_is_found_instead(r):
+    known = r.a.own.surveys[delve(r, "mm")]
+    known.mapped = 3
+    r.resolve(face(12, -6), 1, 1)
+    assert (known.mapped, -r.a.spent) == (3, 84)
+
+
 def test_the_lost_are_found_by_exploring_that_place(r):
     where = explore(r)
     r.resolve(face(12), wild(0), 1)
@@ -119,6 +132,13 @@ def test_the_lost_are_found_by_exploring_that_place(r):
     r.order(r.a.engineer, "explore_hex", where, "r")
     r.resolve(face(12), wild(-1))
     assert r.a.scout.status == "free"
+
+
+def test_the_lost_are_not_found_anywhere_else(r):
+    r.a.engineer.status, r.a.engineer.lost_in = "lost", r.b.own.seat
+    explore(r)
+    r.resolve(face(12), wild(-1))
+    assert r.a.engineer.status == "lost"
 
 
 def test_the_hurt_recover_a_quarter_in_a_quiet_month(r):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.core.errors import Refusal
 from tests.engine.domains.world import TAX, at_each_edge, face
 
 USUAL = {"skill": "nature", "rank": "journeyman", "level": 1, "methods": "-"}
@@ -73,6 +74,12 @@ def test_a_hire_has_the_skill_and_level_that_were_sought(r, rank, skill):
     recruit(r, rank=rank, level=2)
     r.resolve(20, 1)
     assert [(person.skills, person.level) for person in hired(r)] == [({"nature": skill}, 2)]
+
+
+def test_nobody_above_level_20_is_for_hire(r):
+    recruit(r, level=20)
+    with pytest.raises(Refusal):
+        recruit(r, level=21)
 
 
 def false_hire(r, die):

@@ -55,6 +55,19 @@ def test_craft_a_magic_item(r, by, grade):
     )
 
 
+@pytest.mark.parametrize(
+    ("level", "bonus", "powers"),
+    [(1, 1, ""), (5, 1, "4 Mundane"), (6, 2, ""), (9, 2, "2 Heroic"), (11, 3, ""), (14, 3, "2 Paragon")],
+)
+def test_an_items_level_sets_its_bonus_and_its_powers(r, level, bonus, powers):
+    craft(r, level)
+    r.resolve()
+    r.a.own.projects[0].months_left = 1
+    r.do(SetResult(domain=r.a.id, key=f"w{r.a.engineer.id}", grade="moderate"))
+    r.resolve()
+    assert [(item.bonus, item.powers) for item in r.a.own.items] == [(bonus, powers)]
+
+
 def test_the_gm_can_set_the_result_of_long_work(r):
     craft(r)
     r.resolve()
@@ -70,6 +83,18 @@ def test_crafting_ends_with_its_maker(r):
     r.edit(r.a.engineer, "conditions", "dead")
     r.resolve()
     assert (r.a.own.projects, r.a.own.every_item) == ([], [])
+
+
+@pytest.mark.parametrize("lacking", ["maker", "workshop"])
+def test_crafting_waits_without_its_maker_or_its_place(r, lacking):
+    craft(r)
+    r.resolve()
+    if lacking == "maker":
+        r.a.engineer.hits = 0
+    else:
+        r.edit(r.a, "sites", r.a.own.sites[-1], adding=False)
+    r.resolve()
+    assert r.a.own.projects[0].months_left == MONTHS[0] - 1
 
 
 @pytest.mark.parametrize(
@@ -93,6 +118,12 @@ def test_as_many_months_of_training_as_their_level_raise_it(r):
         r.resolve(1)
         assert r.a.ruler.level == level
     assert (r.a.ruler.hits, r.a.ruler.skills) == (30, {"diplomacy": 6, "leadership": 6})
+
+
+def test_nobody_trains_past_level_30(r):
+    r.a.scout.level, r.a.own.gp = 30, 10_000_000
+    with pytest.raises(Refusal):
+        r.order(r.a.scout, "train_xp", "next")
 
 
 def test_training_that_rolls_too_dear_costs_and_gives_nothing(r):
@@ -125,6 +156,29 @@ def test_a_skill_is_trained_into_an_empty_slot_and_takes_the_teachers_month(r):
     assert (r.a.engineer.skills, r.a.spent) == ({"engineering": 5, "stealth": 2}, 72)
 
 
+def test_level_4_brings_a_third_slot(r):
+    r.a.scout.level = 3
+    with pytest.raises(Refusal, match="no empty skill slot"):
+        r.order(r.a.scout, "train_skill", "skill/stealth", r.a.spy)
+    r.a.scout.level = 4
+    r.order(r.a.scout, "train_skill", "skill/stealth", r.a.spy)
+    r.resolve(1)
+    assert len(r.a.scout.skills) == 3
+
+
+def test_someone_with_an_order_cannot_teach(r):
+    r.order(r.a.spy, "counter_intel")
+    with pytest.raises(Refusal):
+        r.order(r.a.engineer, "train_skill", "skill/stealth", r.a.spy)
+
+
+def test_learning_heals_nobody(r):
+    r.a.engineer.hits, r.a.engineer.hurt_in = 5, 1
+    r.order(r.a.engineer, "retrain", "skill/athletics", "skill/engineering")
+    r.resolve()
+    assert r.a.engineer.hits == 5
+
+
 def research_power(r):
     workshop = r.site(r.a, "Workshop")
     r.a.own.stocks = {"components": 2.0}
@@ -139,6 +193,13 @@ def test_a_power_is_researched_for_a_parcel_of_components_and_then_trained(r):
     r.order(r.a.warden, "train_power", talent_key(r.a.warden.researched[0]), "-")
     r.resolve(1)
     assert (r.a.warden.powers, r.a.warden.researched) == (("Cleave (level 1 martial exploit)",), ())
+
+
+def test_retraining_a_power_keeps_the_others(r):
+    r.a.warden.powers, r.a.warden.researched = ("Jab", "Trip"), ("power/Cleave",)
+    r.order(r.a.warden, "retrain", talent_key("power/Cleave"), talent_key("power/Jab"))
+    r.resolve()
+    assert r.a.warden.powers == ("Trip", "Cleave")
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,15 @@ def test_the_guards_strike_on_the_wandering_monsters_table(r, by, grade, botched
     assert fate(unit.soldiers[0])[:2] == fates[grade]
 
 
+@pytest.mark.parametrize(("by", "left"), [(-6, 400), (-5, 300)])
+def test_guards_strike_at_their_average_level(r, by, left):
+    for level in (1, 5):
+        r.unit(r.b, level=level)
+    r.order(unit := raiders(r), "raid", r.b, r.b.farm)
+    r.resolve(14, face(20, by, 3 + 5), *([6] * 10 if by == -5 else []))
+    assert hits(unit) == left
+
+
 @pytest.mark.parametrize("guard", ["patrol", "allied patrol", "bodyguard", "strangers"])
 def test_who_guards_a_site(r, guard):
     if guard == "bodyguard":
@@ -66,6 +75,17 @@ def test_who_guards_a_site(r, guard):
     r.order(unit := raiders(r), "raid", r.b, r.b.farm)
     r.resolve(14, *[9, *[6] * 10] * (guard != "strangers"))
     assert hits(unit) == (400 if guard == "strangers" else 300)
+
+
+@pytest.mark.parametrize("idler", ["elsewhere", "stranger", "unconscious"])
+def test_who_does_not_guard_a_site(r, idler):
+    unit = r.unit(r.c if idler == "stranger" else r.b, "D6" if idler == "elsewhere" else "D5")
+    if idler == "unconscious":
+        for soldier in unit.soldiers:
+            soldier.hits = 0
+    r.order(unit := raiders(r), "raid", r.b, r.b.farm)
+    r.resolve(14)
+    assert hits(unit) == 400
 
 
 def test_a_fortified_hex_cannot_be_raided(r):
@@ -98,6 +118,22 @@ def test_what_is_raided_on_its_way_to_market_is_not_sold(r):
     r.order(raiders(r), "raid_route", r.b, "D4")
     r.resolve(HARD)
     assert (ore(r), r.b.spent) == ([3, 4, 0], -175)
+
+
+def test_raiders_take_no_more_than_was_on_its_way(r):
+    r.b.own.stocks["ore"] = 9.0
+    r.order(r.b.market, "sell", "ore", 2)
+    r.order(raiders(r), "raid_route", r.b, "D4")
+    r.resolve(HARD)
+    assert (ore(r), r.b.spent) == ([2, 7, 0], 0)
+
+
+def test_raiders_take_no_more_than_the_buyer_could_pay_for(r):
+    r.order(r.b.market, "buy", "ore", 4)
+    r.b.own.gp = 2 * 105
+    r.order(raiders(r), "raid_route", r.b, "D4")
+    r.resolve(HARD)
+    assert ore(r) == [2, 0, 0]
 
 
 def test_what_is_raided_on_its_way_from_market_is_still_paid_for(r):
@@ -133,6 +169,15 @@ def test_a_raid_on_an_agreement_takes_from_what_is_sent(r):
     assert ore(r) == [2, 1, 3]
 
 
+@pytest.mark.parametrize(("victim", "where"), [("a", "F3"), ("b", "D3")], ids=["off the way", "only gp"])
+def test_an_agreement_loses_only_goods_and_only_on_its_way(r, victim, where):
+    r.a.own.stocks["ore"] = 6.0
+    conclude(r.a.own, r.b.own, "trade", Terms(give="ore", give_amount=4, get="gp", get_amount=280), 0)
+    r.order(raiders(r, r.c), "raid_route", getattr(r, victim), where)
+    r.resolve()
+    assert (ore(r), r.a.spent) == ([2, 4, 0], -280)
+
+
 def convoy(r, lots):
     r.a.own.stocks["ore"] = float(lots)
     r.order(escort := r.unit(r.a), "transport", r.b, "ore", lots)
@@ -147,6 +192,16 @@ def test_a_raid_on_a_convoy_meets_its_escort(r, under_way):
     r.order(unit := raiders(r, r.c), "raid_route", r.a, "D3")
     r.resolve(HARD, 9, *[6] * 10)
     assert (ore(r), hits(unit)) == ([0, 2, 3], 300)
+
+
+@pytest.mark.parametrize(("where", "taken"), [("D4", 3), ("D5", 0)])
+def test_a_convoy_is_raided_only_where_it_passes_that_month(r, where, taken):
+    """Six units take 18 days a hex, so by the end of the second month it has entered three."""
+    convoy(r, 6)
+    r.resolve()
+    r.order(raiders(r, r.c), "raid_route", r.a, where)
+    r.resolve(*([HARD, 1] if taken else []))
+    assert r.c.own.amount("ore") == taken
 
 
 def test_an_escort_that_has_lost_everything_comes_home(r):

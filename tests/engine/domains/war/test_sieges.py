@@ -26,6 +26,14 @@ def test_the_sap_table(r, by, grade, rock, dc):
     assert r.b.own.relation(r.a.id).dispute == "war"
 
 
+def test_the_rock_under_the_walls_sets_the_dc_and_not_that_under_the_town(r):
+    r.land("D4", rock="igneous")
+    walls = r.build(r.b, "fortification", "D4")
+    r.order(r.a.engineer, "sap", r.b, walls)
+    r.resolve(face(20, -1))
+    assert walls.hits == 60
+
+
 @pytest.mark.parametrize(
     ("die", "status", "left"),
     [(1, "dead", 0), (2, "lost", 15), (3, "lost", 15), (4, "free", 0), (5, "free", 0), (6, "free", 7)],
@@ -60,6 +68,7 @@ def test_walls_beyond_a_months_march_are_sapped_only_from_a_camp(r):
     """Wild hills take 9 days a hex, so the fourth is 36 days away."""
     r.land(terrain="hills")
     walls = r.build(r.b, "fortification", "D5")
+    r.unit(r.a, "D4")
     with pytest.raises(Refusal, match="month's march"):
         r.order(r.a.engineer, "sap", r.b, walls)
     r.unit(r.a, "D5")

@@ -48,6 +48,13 @@ def test_wandering_monsters(r, by, grade, explored):
     assert [fate(each) for each in unit.soldiers[:6]] == FATES.get(grade, [WELL] * 6)
 
 
+@pytest.mark.parametrize(("explored", "odds"), [(True, "60% success, 95%"), (False, "60% success, 90%")])
+def test_the_odds_of_clearing(r, explored, odds):
+    """A hex that is not explored is taken for level 1, with 2 more on its DC and on its monsters' attack."""
+    unit = clearing(r, explored)
+    assert r.odds(unit).startswith(f"{odds} risk of harm")
+
+
 def test_a_hex_that_only_seems_cleared_reads_like_one_that_is(r):
     def seen(r, roll):
         clearing(r)
@@ -88,6 +95,19 @@ def test_a_unit_that_a_lair_drives_off_learns_of_it(r):
     assert (unit.hex, r.world.hexes["D2"].features.lair, r.a.own.survey("D2").features.lair) == ("D1", 4, 4)
 
 
+def test_a_lair_is_fought_only_by_those_sent_to_clear_it(r):
+    r.land("D2", cleared=False, features=Features(lair=4))
+    r.order(unit := r.unit(r.a), "march", "D2")
+    r.resolve()
+    assert (unit.hex, r.rounds) == ("D2", [])
+
+
+def test_a_cleared_hex_cannot_be_cleared_again(r):
+    r.a.own.surveys["D2"] = Survey(level=1, cleared=True)
+    with pytest.raises(Refusal):
+        r.order(r.unit(r.a), "clear", "D2")
+
+
 def ward(r, level=2, patients=1, left=6, injury=0):
     """The scout heals at +5. The patients were hurt this month, so none recovers unaided."""
     r.a.scout.skills, r.a.own.stocks["components"] = {"heal": 5}, 1.0
@@ -118,6 +138,13 @@ def test_tend_injury(r, by, grade, worsened):
     r.resolve(face(14 + worsened, by))
     assert (bool(patient.injury), patient.hits) == (grade not in SUCCESS, 6 + 5 * (grade == "hard"))
     assert patient.worsened == {"failure": worsened + 2, "easy": worsened}.get(grade, 0)
+
+
+def test_each_patient_has_the_result_of_their_own_check(r):
+    unit = ward(r, patients=3, injury=7)
+    r.order(r.a.scout, "tend_injury", "all")
+    r.resolve(face(14, -1), face(14), face(14, -6))
+    assert [(each.injury, each.worsened) for each in unit.soldiers[:3]] == [(7, 0), (0, 0), (7, 2)]
 
 
 def test_a_healer_treats_the_ten_worst_hurt(r):

@@ -72,6 +72,21 @@ def test_herbs_bring_a_recovery_roll_forward(table):
     assert (table.injuries(), table.items) == ([], [])
 
 
+@pytest.mark.parametrize(("days", "left"), [(7, 0), (44, 14)])
+def test_herbs_take_thirty_days_off_downtime(table, days, left):
+    table.set("Ada", downtime=days)
+    table.gear(f"use.{table.give('Herbs')}")
+    assert table.ada.downtime == left
+
+
+def test_rations_are_not_wasted_on_a_severe_injury(table):
+    table.injure("Ada", "severe")
+    rations = table.give("Rations")
+    with pytest.raises(Refusal):
+        table.gear(f"use.{rations}")
+    assert (table.injuries(), len(table.items)) == (["severe"], 1)
+
+
 @pytest.mark.parametrize(
     ("name", "stat"),
     [("Blessed Salt", "taint"), ("Spool of Silver Thread", "threads")],

@@ -9,7 +9,7 @@ from engine.core.report import Rolled
 from engine.settlement.pilots.pilots import AddPilot
 from engine.settlement.steps.actions import Act, Pass
 from engine.settlement.steps.events import Event
-from engine.settlement.steps.flow import MoveOn
+from engine.settlement.steps.flow import Lapse, MoveOn
 from tests.engine.table import ADA, BRAM, QUIET_DAYS, RULES, Table
 
 
@@ -90,6 +90,13 @@ def test_moving_on_warns_that_actions_will_be_lost():
     assert [prompt.seat for prompt in table.state.prompts_of("actions")] == [ADA.seat, BRAM.seat]
     with pytest.raises(NeedConfirmation):
         table.do(MoveOn(), confirm=False)
+
+
+def test_at_a_deadline_silent_players_rest():
+    table = Table("actions")
+    table.act("train", "attack")
+    table.do(Lapse())
+    assert table.each("morale") == [3, 4]
 
 
 def test_a_double_click_applies_once(table):

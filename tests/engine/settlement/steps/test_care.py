@@ -125,6 +125,25 @@ def test_the_martyrs_bonus_is_spent_by_the_first_roll(faces, grit):
     assert table.ada.grit == grit
 
 
+def test_a_martyrs_bonus_is_each_pilots_own():
+    table = Table(pilots=3)
+    lose_cass(table, 5, Ada={"cards_left": 2}, Bram={"cards_left": 2})
+    care(table, 4, 4, 1, 1)
+    assert table.each("grit") == [1, 1]
+
+
+def test_a_martyrs_bonus_outlasts_another_pilots_death():
+    table = Table(pilots=4)
+    lose_cass(table, 5, crew=["Cass"])
+    table.fly()
+    table.come_home(1, crew=["Dov"], Dov={"died": True})
+    table.decide("skip")
+    table.fly()
+    table.come_home(Ada={"cards_left": 1})
+    care(table, 4)
+    assert table.ada.grit == 1
+
+
 def test_the_martyrs_bonus_outlasts_missions_and_automatic_grit():
     table = Table(pilots=3)
     lose_cass(table, 5, crew=["Cass"])

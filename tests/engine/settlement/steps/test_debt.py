@@ -3,6 +3,7 @@
 import pytest
 
 from engine.core.errors import NeedConfirmation, OutOfTurn, Refusal
+from engine.settlement.founding import SetSheet
 from engine.settlement.steps.events import Event, SettleStory
 from engine.settlement.steps.flow import MoveOn
 from engine.settlement.steps.upkeep import Upkeep
@@ -43,6 +44,19 @@ def test_clearing_the_debt_resets_the_count():
     assert table.town.instability == 1
     table.do(MoveOn())
     assert table.town.instability == 2
+
+
+@pytest.mark.parametrize(("territory", "instability"), [(-1, 1), (0, 2)])
+def test_only_income_that_is_left_after_upkeep_clears_a_debt(territory, instability):
+    """The debt of 30 meets an income of 80 or 79 and an upkeep of 50. Then 10 are owed."""
+    table = owing(30, buildings=[])
+    table.do(SetSheet(buildings=["market_2", "trading_post"], figures={"territory": territory}))
+    table.skip_to("upkeep")
+    table.do(Upkeep())
+    table.skip_to("actions")
+    table.sheet(credits=-10)
+    table.do(MoveOn())
+    assert table.town.instability == instability
 
 
 def test_debt_is_checked_after_a_harsh_winter():

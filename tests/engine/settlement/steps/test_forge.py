@@ -40,6 +40,23 @@ def test_repair_costs_half_rounded_up(table, name, cost):
     assert (spent(table), table.town.items[0].broken) == (cost, False)
 
 
+@pytest.mark.parametrize(("cards", "cost"), [(2, (15, 1)), (9, (50, 2))])
+def test_gear_that_the_gm_made_up_is_repaired_as_the_nearest_in_size(table, cards, cost):
+    item = table.give(f"gear: Bone Flail ({cards} cards)", to="Ada")
+    table.skip_to("return")
+    table.come_home(Ada={"broken": [item]})
+    table.skip_to("actions")
+    table.act("repair", item)
+    assert spent(table) == cost
+
+
+def test_only_the_gear_that_is_reported_broken_is(table):
+    rifle, _ = table.give("Rifle", to="Ada"), table.give("Pistol", to="Ada")
+    table.skip_to("return")
+    table.come_home(Ada={"broken": [rifle]})
+    assert [item.broken for item in table.town.items] == [True, False]
+
+
 @pytest.mark.parametrize(("bonus", "expected"), [("damage", (1, 0)), ("defense", (0, 1))])
 def test_upgrade(table, bonus, expected):
     table.act("upgrade", f"{table.give('Rifle')}.{bonus}")
@@ -128,6 +145,14 @@ def test_each_thread_costs_fifty(table):
     assert (table.ada.threads, spent(table)) == (1, (150, 0))
 
 
+@pytest.mark.parametrize(("threads", "warned"), [(2, False), (3, True)])
+def test_threads_that_would_bring_debt_ask_first(table, threads, warned):
+    table.sheet(credits=100)
+    table.set("Ada", threads=threads)
+    table.act("threads", threads, 10)
+    assert (bool(table.warnings), table.town.credits) == (warned, 100 - 50 * threads)
+
+
 @pytest.mark.parametrize(("days_before", "flies"), [(16, True), (17, False)])
 def test_downtime_past_thirty_days_misses_one_mission(table, days_before, flies):
     table.sheet(shard_t4=1)
@@ -139,3 +164,10 @@ def test_downtime_past_thirty_days_misses_one_mission(table, days_before, flies)
     table.come_home(crew=["Bram"])
     table.fly()
     assert table.each("flying") == [True, True]
+
+
+def test_a_phase_takes_thirty_days_off_downtime(table):
+    table.set("Ada", downtime=44)
+    table.set("Bram", downtime=7)
+    table.fly()
+    assert table.each("downtime") == [14, 0]

@@ -1,6 +1,7 @@
 import pytest
 
 from engine.core.errors import OutOfTurn
+from engine.settlement.steps.flow import Lapse
 from engine.settlement.steps.upkeep import Upkeep, budget
 from tests.engine.table import Table
 
@@ -72,6 +73,13 @@ def test_the_preview_is_what_is_charged_and_it_is_charged_once():
     assert net(table) == (-25, 0)
     with pytest.raises(OutOfTurn, match="already done"):
         table.do(Upkeep())
+
+
+@pytest.mark.parametrize("real_dice", [False, True])
+def test_at_a_deadline_upkeep_is_paid_by_itself_unless_the_gm_rolls_real_dice(real_dice):
+    table = Table("upkeep")
+    table.do(Lapse(), seeded=not real_dice)
+    assert table.state.this_phase.upkeep_paid == (0 if real_dice else 50)
 
 
 def test_lost_income_returns_after_three_phases():

@@ -5,6 +5,7 @@ from engine.core.questions import Answer, CloseVote
 from engine.core.report import ONLOOKER, Actor
 from engine.settlement.pilots.pilots import AddPilot
 from engine.settlement.steps.events import Event
+from engine.settlement.steps.flow import Lapse
 from tests.engine.table import ADA, BRAM, CASS, DOV, GM, Table
 
 MERCHANT = 50
@@ -57,6 +58,23 @@ def test_the_gm_closes_early_on_the_leader():
     table.vote(ADA, "3")
     table.decide("3")
     assert table.purse == (190, 0)
+
+
+@pytest.mark.parametrize(("votes", "purse"), [((), (100, 3)), (("3",), (190, 0))])
+def test_at_a_deadline_a_vote_goes_to_its_leader_or_else_costs_nothing(votes, purse):
+    table = haggling(3)
+    for option in votes:
+        table.vote(ADA, option)
+    table.do(Lapse())
+    assert (table.purse, table.state.blocker) == (purse, None)
+
+
+def test_at_a_deadline_a_tie_waits_for_the_gm():
+    table = haggling(3)
+    table.vote(ADA, "3")
+    table.vote(BRAM, "1")
+    table.do(Lapse(), seeded=True)
+    assert (table.purse, table.state.stage, bool(table.state.blocker)) == ((100, 3), "event", True)
 
 
 def test_a_gm_who_is_not_a_player_does_not_close_a_vote_by_accident():

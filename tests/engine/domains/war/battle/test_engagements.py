@@ -52,6 +52,13 @@ def test_losses_are_still_there_in_the_next_battle(r):
     assert r.b.own.units == []
 
 
+def test_a_battle_leaves_walls_in_other_hexes_alone(r):
+    far, near = (r.build(r.b, "fortification", where) for where in ("D5", "D3"))
+    clash(r, gear=("weapons", "drill", "engines"))
+    r.resolve(1, 1, 14, 1, 1, 10, 1)
+    assert (far.hits, near.hits) == (60, 45)
+
+
 def test_the_fallen_die_when_both_sides_rout(r):
     ours, theirs = clash(r)
     r.resolve(1, 1, 10, 10, 1, 1)
@@ -98,6 +105,13 @@ def test_someone_who_is_out_exploring_does_not_command_at_the_town(r):
     assert r.rolled("Birch, contact")[0].total == 12
 
 
+def test_an_unconscious_officer_does_not_command(r):
+    r.b.ruler.hits = r.b.warden.hits = 0
+    clash(r, "D5")
+    r.resolve(10, 10, seeded=True)
+    assert r.rolled("Birch, contact")[0].total == 12
+
+
 @pytest.mark.parametrize(("sham", "grade"), [("rogue", "Moderate"), ("fake", "Easy")])
 def test_a_false_hire_commands_at_their_true_skill_and_is_not_unmasked(r, sham, grade):
     """A 7 meets DC 10 at the +5 that is claimed, and misses it at the unit's own +2."""
@@ -130,6 +144,24 @@ def test_speed_ground_and_night(r, land, hour, gear, attack, armours):
     assert (blows[0].total, tuple(map(armour_met, blows))) == (attack, armours)
 
 
+def test_a_side_checks_with_its_best_units_skill(r):
+    clash(r, gear=("weapons",))
+    r.order(r.unit(r.a, level=4), "attack", r.b, "D3", "day")
+    r.resolve(10, 10, seeded=True)
+    assert r.rolled("Ash, contact")[0].total == 10 + 4 // 2 + 2
+
+
+@pytest.mark.parametrize(("on_foot", "attack"), [("a", 16), ("b", 18)])
+def test_a_side_is_as_fast_as_its_slowest_unit(r, on_foot, attack):
+    clash(r, gear=("weapons", "horses"))
+    if on_foot == "a":
+        r.order(r.unit(r.a), "attack", r.b, "D3", "day")
+    else:
+        r.unit(r.b, "D3", gear=("weapons", "horses"))
+    r.resolve(1, 1, 10, 10, seeded=True)
+    assert r.rolled("Ash, attack")[0].total == attack
+
+
 @pytest.mark.parametrize(("allies", "fights_for"), [("", ""), ("a", "Ash"), ("b", "Birch"), ("ab", "")])
 def test_a_third_domain_fights_beside_its_ally_unless_it_is_torn(r, allies, fights_for):
     for letter in allies:
@@ -140,6 +172,16 @@ def test_a_third_domain_fights_beside_its_ally_unless_it_is_torn(r, allies, figh
     sides = {roll.label.split(",")[0] for roll in r.rolled("contact")}
     assert sides == {name + " and Cedar" * (name == fights_for) for name in ("Ash", "Birch")}
     assert bool([each for each in r.rounds if each in r.report.seen_by(r.c.actor)]) == bool(fights_for)
+
+
+def test_three_domains_that_are_all_at_war_make_no_common_cause(r):
+    for side in (r.a, r.b):
+        r.war(r.c, side)
+    clash(r)
+    r.unit(r.c, "D3")
+    r.resolve(seeded=True)
+    sides = {roll.label.split(",")[0] for roll in r.rolled("contact")}
+    assert len(sides) == 2 and sides < {"Ash", "Birch", "Cedar"}
 
 
 def test_strangers_at_peace_share_a_hex(r):
@@ -203,7 +245,10 @@ def test_nobody_withdraws_from_their_own_town(r):
 
 def test_the_commander_chooses_who_takes_the_concentrated_damage(r):
     _, first, second = in_command(r)
-    r.do(ChooseFront(domain=r.b.id, where="D3", round=0, troop=1), by=r.b.actor)
+    with pytest.raises(Refusal):
+        r.do(ChooseFront(domain=r.b.id, where="D3", round=0, troop=2), by=r.b.actor)
+    for troop in (0, 1):
+        r.do(ChooseFront(domain=r.b.id, where="D3", round=0, troop=troop), by=r.b.actor)
     r.choose(r.a, "fortify")
     r.choose(r.b, "fortify", 10, 1, 10, 10, seeded=False)
     assert (hits(first), hits(second), r.world.month) == (150 - 13, 150 - 26 - 13, 1)
