@@ -132,10 +132,10 @@ class Report(Saved):
     """Whom it concerns."""
     closing: dict[str, int] | None = None
     """The figures on which a phase ended, when this ended one."""
-    month: int | None = None
-    """The domain month that this resolved, or a part of."""
     rerolled: int = 0
     """How many of the sections, from the first, tell what a reroll took back."""
+    month: int | None = None
+    """The domain month that this resolved, or a part of. Keep it last: searches look for `"month":3}`."""
 
     def concerns(self, subject: int | None) -> None:
         if subject is not None and subject not in self.subjects:

@@ -3,7 +3,8 @@
 from bot.store.journal import Filter
 from engine.campaign.crossings import is_envoy
 from engine.core.report import Report
-from engine.core.saved import decode
+from engine.core.saved import decode, encode
+from engine.upgrades.chain import upgrade
 from tests.formats.playing.fixture import FULL
 
 RELEASED = FULL[0]
@@ -25,3 +26,9 @@ async def test_a_waiting_envoy_can_still_open_diplomacy(tmp_path):
     )
     async with RELEASED.table(name, tmp_path) as table:
         assert [prompt.title for prompt in table.state.prompts if is_envoy(prompt)] == ["Faction Envoy"]
+
+
+def test_a_rerolled_month_is_still_found_by_its_number():
+    report = {"sections": [{"title": "The GM orders a reroll: Month 3"}], "month": 3}
+    upgrade(report, "Report", 1)
+    assert encode(report).endswith(b'"rerolled":1,"month":3}')
