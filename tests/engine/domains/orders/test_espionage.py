@@ -208,6 +208,13 @@ def test_two_guards_of_one_target_are_a_team_under_the_better(r, by):
     assert robs(r, 1, face(15, -1, 8), face(10 + 8, by)) == (by == 0)
 
 
+def test_a_guards_helper_who_is_unconscious_lends_no_skill(r):
+    r.b.scout.skills["perception"] = 8
+    r.order(r.b.warden, "bodyguard", r.b.town, helpers=[r.b.scout])
+    r.b.scout.hits = 0
+    assert robs(r, face(15, -1), face(15))
+
+
 def test_a_bodyguard_can_guard_another_person_but_not_themselves(r):
     with pytest.raises(Refusal):
         r.order(r.b.warden, "bodyguard", r.b.warden)
@@ -287,6 +294,16 @@ def test_force_labour(r, by, grade):
         "moderate": (4.5, 210, 1),
         "hard": (6, 210, 1),
     }[grade]
+
+
+def test_each_site_is_driven_only_once_a_month(r):
+    r.a.warden.skills["leadership"] = 5
+    r.order(r.a.ruler, "force_labour", r.a.farm)
+    with pytest.raises(Refusal, match="already being driven"):
+        r.order(r.a.warden, "force_labour", r.a.farm)
+    r.order(r.a.warden, "force_labour", r.a.camp)
+    r.resolve(20, 20)
+    assert r.a.own.trouble == 2
 
 
 @pytest.mark.parametrize("by", [-1, 0])
@@ -436,6 +453,14 @@ def test_a_fifth_helper_is_refused(r):
         r.order(r.a.scout, "explore_hex", r.wilds(r.a), "r", helpers=r.a.own.people[:3] + r.a.own.people[4:])
 
 
+def test_a_standing_order_keeps_its_helpers(r):
+    r.a.scout.skills["stealth"] = 2
+    r.order(r.a.spy, "theft", r.b, "food", helpers=[r.a.scout], standing=True)
+    for _ in range(2):
+        r.resolve(8, face(TOWN - 2))
+    assert r.b.own.amount("food") == 2
+
+
 def test_a_penalty_for_next_month_lasts_through_one_resolution(r):
     assert [robs(r, roll) for roll in (1, face(TOWN, 1), face(TOWN))] == [False, False, True]
 
@@ -447,6 +472,14 @@ def test_infiltrate(r, by, grade):
     assert r.a.spy.planted_in == (r.b.id if grade in SUCCESS else None)
     assert edges(r.a) == {"failure": [(-2, 2)], "hard": [(2, 2)]}.get(grade, [])
     assert revealed(r) == (grade == "failure")
+
+
+@pytest.mark.parametrize(("victim", "stays"), [("b", True), ("c", False)])
+def test_a_planted_spy_stays_only_while_they_work_against_that_domain(r, victim, stays):
+    r.a.spy.planted_in = r.b.id
+    r.order(r.a.spy, "theft", getattr(r, victim), "food")
+    r.resolve(face(TOWN))
+    assert ("Birch has 800 gp" in r.told(r.a)) == stays
 
 
 def facts(side, asset):
@@ -484,6 +517,13 @@ def test_each_pick_of_intel_gives_that_fact(r, target, picks, name, fact):
     r.order(r.a.spy, "gather_intel", r.b, getattr(r.b, target), *picks)
     r.resolve(face(TOWN))
     assert fact in facts(r.a, getattr(r.b, target))[name].split(" (month")[0]
+
+
+def test_intel_on_defences_counts_feats(r):
+    r.b.ruler.feats = ("nimble",)
+    r.order(r.a.spy, "gather_intel", r.b, r.b.ruler, "a", "ls")
+    r.resolve(face(TOWN))
+    assert "Will 15, AC 18" in facts(r.a, r.b.ruler)["special abilities"]
 
 
 def two_agents(r):

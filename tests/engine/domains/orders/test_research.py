@@ -85,6 +85,19 @@ def test_crafting_ends_with_its_maker(r):
     assert (r.a.own.projects, r.a.own.every_item) == ([], [])
 
 
+@pytest.mark.parametrize(("conscious", "made"), [(True, 1), (False, 0)])
+def test_a_crafters_helper_aids_the_last_months_check_if_they_can(r, conscious, made):
+    craft(r)
+    r.a.scout.skills["engineering"] = 2
+    r.order(r.a.engineer, "craft", "engineering", "blade", 1, helpers=[r.a.scout], name="Edge")
+    r.resolve()
+    r.resolve()
+    if not conscious:
+        r.a.scout.hits = 0
+    r.resolve(*([20] if conscious else []), face(10, -2))
+    assert len(r.a.own.items) == made
+
+
 @pytest.mark.parametrize("lacking", ["maker", "workshop"])
 def test_crafting_waits_without_its_maker_or_its_place(r, lacking):
     craft(r)

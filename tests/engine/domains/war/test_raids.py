@@ -72,6 +72,8 @@ def test_who_guards_a_site(r, guard):
         r.order(r.unit(r.c), "patrol", "E5", "D5")
     if guard == "allied patrol":
         r.ally(r.b, r.c)
+    elif guard == "strangers":
+        r.edit(r.b, "grievances", r.c)
     r.order(unit := raiders(r), "raid", r.b, r.b.farm)
     r.resolve(14, *[9, *[6] * 10] * (guard != "strangers"))
     assert hits(unit) == (400 if guard == "strangers" else 300)
@@ -130,7 +132,7 @@ def test_raiders_take_no_more_than_was_on_its_way(r):
 
 def test_raiders_take_no_more_than_the_buyer_could_pay_for(r):
     r.order(r.b.market, "buy", "ore", 4)
-    r.b.own.gp = 2 * 105
+    r.b.own.gp = 3 * 105 - 1
     r.order(raiders(r), "raid_route", r.b, "D4")
     r.resolve(HARD)
     assert ore(r) == [2, 0, 0]
@@ -192,6 +194,14 @@ def test_a_raid_on_a_convoy_meets_its_escort(r, under_way):
     r.order(unit := raiders(r, r.c), "raid_route", r.a, "D3")
     r.resolve(HARD, 9, *[6] * 10)
     assert (ore(r), hits(unit)) == ([0, 2, 3], 300)
+
+
+def test_what_is_raided_from_a_convoy_as_it_sets_out_is_not_made_up_from_the_stores(r):
+    convoy(r, 5)
+    r.a.own.stocks["ore"] = 9.0
+    r.order(raiders(r, r.c), "raid_route", r.a, "D3")
+    r.resolve(HARD, 1)
+    assert ore(r) == [4, 2, 3]
 
 
 @pytest.mark.parametrize(("where", "taken"), [("D4", 3), ("D5", 0)])

@@ -193,6 +193,15 @@ def test_what_engines_do_in_battle_stays_on_the_walls(r, gear, left):
     assert (armour_met(r.rolled("Ash, attack")[0]), walls.hits, r.b.own.besieged_by) == (20, left, [])
 
 
+def test_engines_that_win_a_battle_do_not_also_bombard(r):
+    """The one attack is a Failure, for half of 15. The garrison then breaks."""
+    walls = r.build(r.b, "fortification", "D5")
+    r.unit(r.b)
+    besiege(r, level=4, gear=ENGINES)
+    r.resolve(1, 1, 1, 1, 20, 1)
+    assert (walls.hits, r.b.own.besieged_by) == (60 - 7, [r.a.id])
+
+
 def test_besiegers_who_are_at_war_with_each_other_must_still_beat_the_garrison(r):
     r.war(r.a, r.c)
     r.unit(r.b, level=20)

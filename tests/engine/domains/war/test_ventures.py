@@ -88,6 +88,20 @@ def test_a_lair_is_six_monsters_and_beating_it_takes_the_month_and_wins_a_parcel
     assert "D2" not in r.told(r.b)
 
 
+def test_domains_that_beat_a_lair_together_share_one_parcel(r):
+    def shares(r, *sides):
+        r.land("D2", cleared=False, features=Features(lair=4))
+        for side in sides:
+            side.own.surveys["D2"] = Survey(level=1)
+            r.order(r.unit(side, level=10), "clear", "D2")
+        r.resolve(20, 1, 20, 1)
+        return [100 - side.spent for side in sides]
+
+    alone = type(r)()
+    (parcel,) = shares(alone, alone.a)
+    assert shares(r, r.a, r.b) == [parcel // 2] * 2
+
+
 def test_a_unit_that_a_lair_drives_off_learns_of_it(r):
     unit = clearing(r)
     r.land("D2", features=Features(lair=4))

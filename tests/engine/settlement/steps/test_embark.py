@@ -4,6 +4,7 @@ import pytest
 
 from engine.core.errors import NeedConfirmation, Refusal
 from engine.settlement.steps.embark import Embark, Reconsider
+from engine.settlement.steps.flow import Lapse
 from tests.engine.table import ADA, Table
 
 
@@ -75,6 +76,15 @@ def test_a_pilot_who_has_not_answered_stays_home_after_a_warning():
         table.do(Embark(), confirm=False)
     table.do(Embark())
     assert table.each("flying") == [True, False]
+
+
+def test_at_a_deadline_a_silent_pilot_stays_home():
+    table = Table(pilots=3)
+    table.choose_mission()
+    for name in ("Ada", "Bram"):
+        table.answer("deploy", "fly", about=name)
+    table.do(Lapse())
+    assert (table.state.phase, table.each("flying")) == (2, [True, True, False])
 
 
 def test_a_player_can_reconsider():

@@ -191,6 +191,14 @@ def test_strangers_at_peace_share_a_hex(r):
     assert (unit.hex, r.rounds) == ("D3", [])
 
 
+def test_a_unit_with_nobody_fit_offers_no_battle(r):
+    ours, theirs = clash(r)
+    for soldier in theirs.soldiers:
+        soldier.hits = 0
+    r.resolve()
+    assert (ours.hex, r.rounds) == ("D3", [])
+
+
 def test_a_beaten_escort_loses_its_cargo_to_the_victor(r):
     r.b.own.stocks["ore"] = 5.0
     r.order(r.unit(r.b), "transport", r.a, "ore", 5)
