@@ -249,7 +249,8 @@ class Draft:
         try:
             self._try(self.desk.actor_at(held.seat), held.request)
         except (NeedConfirmation, NeedDice, Overridable) as need:
-            return need
+            # Its traceback would tie two copies of the campaign into a cycle, for a slow collection to free.
+            return need.with_traceback(None)
         return None
 
     def _ask_again(self, held: Held, text: str, moot: bool = False) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
+from bot.process.memory import without_full_collections
 from bot.workers.allowance import Allowance
 from engine.core.errors import Refusal
 
@@ -60,7 +61,8 @@ class Queue:
     async def run(self, server: int, work: Callable[[], T]) -> T:
         """In a thread. Let `work` fetch whatever is large, so that a job that waits holds nothing."""
         async with self.place(server):
-            return await asyncio.to_thread(work)
+            with without_full_collections():
+                return await asyncio.to_thread(work)
 
 
 class Workshop:

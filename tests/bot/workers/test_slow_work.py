@@ -1,7 +1,9 @@
 """Slow work is admitted before anything is read, reads the log in pages, and is shared between servers."""
 
 import asyncio
+import gc
 import threading
+import weakref
 
 import pytest
 from lz4.block import decompress
@@ -205,3 +207,20 @@ def test_the_benchmark_of_stalls_plays_a_scene(tmp_path, monkeypatch):
     result = stalls.watch("odds", tmp_path / "stalls.db", 1)
     assert (result.stuck, result.crashes) == ([], [])
     assert {"a cold load", "/pack add, confirmed", "/odds", "/odds suggesting table"} <= result.stalls.keys()
+
+
+async def test_a_confirmation_leaves_no_campaign_for_the_cycle_collector(server):
+    await server.found(players=1)
+    asked = await server.gm.slash("campaign end")
+    replaced = weakref.ref(await server.campaign())
+    gc.disable()
+    try:
+        await server.gm.click("Confirm", asked)
+    finally:
+        gc.enable()
+    assert (await server.campaign()).state.ending and replaced() is None
+
+
+async def test_long_work_sets_off_no_full_collection_until_it_ends():
+    during = await Workshop().run(1, gc.get_threshold)
+    assert during[2] > 10**6 > gc.get_threshold()[2]
