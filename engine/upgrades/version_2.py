@@ -63,8 +63,6 @@ def _count_rerolled(report: Fields) -> None:
     titles = (section["title"] for section in report.get("sections", []))
     if rerolled := list(takewhile(lambda title: title.startswith("The GM orders a reroll:"), titles)):
         report["rerolled"] = len(rerolled)
-        # The month stays last, where searches of the log look for it.
-        report["month"] = report.pop("month", None)
 
 
 def _say_what_order_counts_as(order: Fields) -> None:

@@ -1,11 +1,14 @@
 """What format 1 knew by a title has a tag once it is upgraded."""
 
+from bot.campaigns.formats.upgrades import Upgrader
 from bot.store.journal import Filter
+from bot.store.schema import journal
+from bot.store.store import Store
 from engine.campaign.crossings import is_envoy
 from engine.core.report import Report
-from engine.core.saved import decode, encode
-from engine.upgrades.chain import upgrade
+from engine.core.saved import decode
 from tests.formats.playing.fixture import FULL
+from tests.formats.test_upgrades import released, upgrade_all
 
 RELEASED = FULL[0]
 
@@ -28,7 +31,14 @@ async def test_a_waiting_envoy_can_still_open_diplomacy(tmp_path):
         assert [prompt.title for prompt in table.state.prompts if is_envoy(prompt)] == ["Faction Envoy"]
 
 
-def test_a_rerolled_month_is_still_found_by_its_number():
-    report = {"sections": [{"title": "The GM orders a reroll: Month 3"}], "month": 3}
-    upgrade(report, "Report", 1)
-    assert encode(report).endswith(b'"rerolled":1,"month":3}')
+async def test_a_rerolled_month_is_still_found_by_its_number(tmp_path):
+    report = '{"sections":[{"title":"The GM orders a reroll: Month 77"}],"month":77}'
+    store = Store(released(tmp_path, keeping=1))
+    await store.open()
+    async with store.engine.begin() as connection:
+        await connection.execute(journal.update().where(journal.c.revision == 2).values(report=report))
+    [key] = await Upgrader(store).outdated()
+    await upgrade_all(store)
+    [entry] = await store.journal.latest(key, Filter(holding='"month":77}'), 0, 5)
+    await store.close()
+    assert decode(entry.report, Report).rerolled == 1

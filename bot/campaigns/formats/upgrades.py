@@ -19,7 +19,7 @@ from bot.store.store import Store
 from bot.store.writer import Conflict
 from engine.core.errors import Refusal
 from engine.core.report import Report
-from engine.core.saved import decode
+from engine.core.saved import decode, encode
 from engine.domains.planning.order_sheets import Sheet
 from engine.upgrades import chain
 from engine.upgrades.snapshots import Fields
@@ -74,7 +74,8 @@ def _entry(entry: Entry, to: int) -> Entry:
     chain.upgrade_once(logged, "LogEntry", to)
     report = msgspec.json.encode(logged["report"])
     if to == chain.VERSION:
-        decode(report, Report)
+        # The log is searched as text, so its fields must be in the order in which Keeper writes them.
+        report = encode(decode(report, Report))
     return entry._replace(
         kind=logged["kind"], report=report.decode(), undo=entry.undo and _undo(entry.undo, to)
     )
