@@ -227,6 +227,19 @@ def test_the_steward_leaves_given_orders_alone(r):
     assert sheet.order(str(r.a.camp.id)).kind == "collect"
 
 
+def test_a_steward_works_the_gms_sites_unasked_and_not_a_players(r):
+    r.resolve()
+    start = {"food": 4, "lumber": 4, "stone": 2}
+    assert r.a.own.stocks == start != r.g.own.stocks
+
+
+def test_a_batch_is_refused_if_its_inputs_are_promised_elsewhere(r):
+    r.a.own.gp = 3 * 70
+    r.order(r.a.farm, "collect", 2)
+    with pytest.raises(Refusal):
+        r.order(r.a.market, "buy", "ore", 1)
+
+
 def test_a_month_brings_the_head_tax_then_wages_pay_and_rations():
     r = WorldTable(upkeep=True)
     r.resolve()
@@ -239,6 +252,13 @@ def test_the_unpaid_leave_after_a_second_month():
         r.a.own.gp = r.a.own.population = 0
         r.resolve()
         assert (len(r.a.own.people), len(r.a.own.units)) == (people, units)
+
+
+def test_a_prisoner_draws_no_wage():
+    r = WorldTable(upkeep=True)
+    r.give(r.b, "prisoners", r.a.spy)
+    r.resolve()
+    assert r.a.spent == 3 * 15 + 10
 
 
 @pytest.mark.parametrize(("gp", "unpaid"), [(4 * 15, 1), (4 * 15 + 10, 0)])

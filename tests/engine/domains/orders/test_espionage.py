@@ -124,6 +124,13 @@ def test_two_assassins_kill_each_other(r):
     assert (r.a.own.person(r.a.spy.id), r.b.own.person(r.b.spy.id)) == (None, None)
 
 
+def test_an_assassin_does_not_find_a_target_who_is_lost(r):
+    send_assassin(r, r.a.spy, r.b.scout)
+    r.b.scout.status, r.b.scout.lost_in = "lost", r.b.own.seat
+    r.resolve()
+    assert "nowhere to be found" in r.told(r.a)
+
+
 @pytest.mark.parametrize(("lead", "helper"), [(5, 2), (2, 5)])
 @pytest.mark.parametrize("by", [-1, 0])
 def test_the_worst_assassin_gets_in_and_the_best_strikes(r, lead, helper, by):

@@ -160,6 +160,15 @@ def test_a_patrol_must_have_as_many_units_as_the_hex_needs(r, units, stops_at):
     assert army.hex == stops_at
 
 
+def test_a_patrol_of_exactly_the_strength_needed_closes_its_hex(r):
+    """At speed 6, moor takes one whole unit."""
+    r.land(terrain="moor")
+    r.order(r.unit(r.b), "patrol", "D3", "-")
+    r.order(army := r.unit(r.a), "march", "D4")
+    r.resolve()
+    assert army.hex == "D2"
+
+
 def test_a_unit_covers_only_as_many_hexes_as_its_speed_allows(r):
     unit = r.unit(r.b)
     with pytest.raises(Refusal):

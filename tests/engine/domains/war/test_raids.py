@@ -43,6 +43,13 @@ def test_the_raid_terrain_modifiers(r, terrain, forest, by):
     assert r.b.own.amount("food") == FOOD - (by == 0)
 
 
+def test_the_land_at_the_site_sets_the_dc_and_not_that_at_the_town(r):
+    r.land("D4", terrain="mountains")
+    r.order(r.unit(r.a), "raid", r.b, r.build(r.b, "farm", "D4"))
+    r.resolve(face(15 - 4, 0, DRILL))
+    assert r.b.own.amount("food") == FOOD - 1
+
+
 @at_each_edge
 @pytest.mark.parametrize("botched", [False, True])
 def test_the_guards_strike_on_the_wandering_monsters_table(r, by, grade, botched):
@@ -236,3 +243,10 @@ def test_an_empty_ambush_does_not_put_a_unit_out_of_reach(r):
     r.order(r.unit(r.a), "attack", r.b, "D3", "day")
     r.resolve(seeded=True)
     assert r.rounds
+
+
+def test_raiders_who_are_away_are_not_brought_to_battle_at_their_camp(r):
+    r.order(r.unit(r.b, "D3"), "raid", r.c, r.c.farm)
+    r.order(r.unit(r.a), "attack", r.b, "D3", "day")
+    r.resolve(20)
+    assert (r.rounds, r.c.own.amount("food")) == ([], FOOD - 1)

@@ -70,6 +70,15 @@ def test_thriving_economy(credits, phases, earned):
     assert ("thriving" in table.town.milestones) is earned
 
 
+def test_an_empty_treasury_is_no_debt():
+    table = Table("upkeep", buildings=["market_2"], credits=0)
+    table.idle_phase()
+    table.idle_phase()
+    table.sheet(credits=200)
+    table.idle_phase()
+    assert "thriving" in table.town.milestones
+
+
 def test_one_debt_check_in_the_red_restarts_the_three_phases():
     table = Table("upkeep", buildings=["market_2"], credits=0)
     table.idle_phase()
