@@ -123,14 +123,9 @@ def _rival_names(rules: DomainRules, world: World) -> Iterator[str]:
 def draw_world(turn: Turn, name: str, seed: int | None, rivals: int, settlement: str = "") -> World:
     """Make the map and the GM's domains. Players' domains that were there start afresh in it."""
     state, old = turn.state, turn.state.domains
-    kept = (
-        [(domain.name, domain.rulers) for domain in old.domains.values() if domain.rulers or domain.shared]
-        if old
-        else []
-    )
-    shared = settlement or next(
-        (domain.name for domain in (old.domains.values() if old else ()) if domain.shared), ""
-    )
+    before = list(old.domains.values()) if old else []
+    kept = [(domain.name, domain.rulers) for domain in before if domain.rulers or domain.shared]
+    shared = settlement or next((domain.name for domain in before if domain.shared), "")
     if settlement:
         kept.append((settlement, []))
     if not 0 <= rivals <= MAX_DOMAINS - len(kept):

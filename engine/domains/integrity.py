@@ -69,12 +69,12 @@ def _of_domain(world: World, domain: Domain) -> Iterator[str]:
         yield f"has more than {MAX_ASSETS:,} people, sites, units or projects"
     if not domain.sites or domain.town.kind != "town":
         yield "has no Town"
-    named = [domain, *domain.assets, *domain.every_item]
+    named = [domain, *domain.parts]
     if any(len(each.name) > MAX_NAME for each in named):
         yield f"has a name of over {MAX_NAME:,} characters"
     if len({each.id for each in named}) < len(named) or not all(0 < each.id < MAX_ID for each in named):
         yield "has two things with one id"
-    if not all(1 <= each.level <= MAX_LEVEL for each in (*domain.assets, *domain.every_item)):
+    if not all(1 <= each.level <= MAX_LEVEL for each in domain.parts):
         yield f"has a level outside 1 to {MAX_LEVEL}"
     figures = [domain.trouble, *domain.stocks.values()]
     if not domain.shared:
@@ -105,11 +105,9 @@ def _of_domain(world: World, domain: Domain) -> Iterator[str]:
 def references(position: Position) -> Iterator[tuple[str, str]]:
     state, world = position.state, position.state.world
     for land in world.hexes.values():
-        yield from (
-            ("terrains", land.terrain),
-            ("rocks", land.rock),
-            *(("resources", key) for key in land.resources),
-        )
+        yield "terrains", land.terrain
+        yield "rocks", land.rock
+        yield from (("resources", key) for key in land.resources)
     yield from (("shams", key) for secrets in world.secrets.values() for key in secrets.shams.values())
     for domain in world.domains.values():
         yield from (("resources", key) for key in domain.stocks)
@@ -125,10 +123,8 @@ def references(position: Position) -> Iterator[tuple[str, str]]:
         for order in (*_ordered(state.sheet(domain.id)), *(project.order for project in domain.projects)):
             yield from _named_by(order)
         for person in domain.people:
-            yield from (
-                *(("skills", key) for key in person.skills),
-                *(("feats", key) for key in person.feats),
-            )
+            yield from (("skills", key) for key in person.skills)
+            yield from (("feats", key) for key in person.feats)
             yield from _talents((*person.researched, *person.once_known))
 
 

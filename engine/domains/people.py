@@ -53,7 +53,7 @@ class Taken:
     """The ids and names in use in a domain. Whoever makes many things shares one, so as to look only once."""
 
     def __init__(self, domain: Domain) -> None:
-        self.ids = {each.id for each in (*domain.assets, *domain.every_item)}
+        self.ids = {each.id for each in domain.parts}
         self.words = {word for each in domain.people for word in each.name.split()}
         self.people = Names(each.name for each in domain.people)
         self.sites = Names(each.name for each in domain.sites)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
@@ -18,6 +18,7 @@ from engine.domains.state import FIGURES, Amounts, DomainState, Route
 Stage = Literal["diplomacy", "guard", "espionage", "war", "production", "trade", "venture"]
 
 
+STAGES: tuple[Stage, ...] = get_args(Stage)
 Halves = Annotated[float, Field(ge=0, multiple_of=0.5)]
 Stock = dict[str, Halves]
 

@@ -147,6 +147,11 @@ class Unit(Saved, kw_only=True):
     def fit(self) -> bool:
         return any(soldier.able for soldier in self.soldiers)
 
+    @property
+    def present(self) -> list[Body]:
+        """Its soldiers who are neither dead nor lost."""
+        return [soldier for soldier in self.soldiers if soldier.status == "free"]
+
 
 class Project(Saved):
     """Work that takes months. It keeps its people busy."""
@@ -310,6 +315,11 @@ class Domain(Saved):
         """For reading only, like `relation`."""
         return self.surveys.get(name) or Survey()
 
+    def dossier_on(self, owner: "Domain", asset: "Asset") -> Dossier:
+        """It opens one if it has none."""
+        new = Dossier(name=asset.name, owner=owner.id, what=_SUBJECTS[type(asset)])
+        return self.dossiers.setdefault(asset.id, new)
+
     @property
     def town(self) -> Site:
         return self.sites[0]
@@ -321,11 +331,16 @@ class Domain(Saved):
         yield from self.units
 
     @property
+    def parts(self) -> "list[Asset | Item]":
+        return [*self.assets, *self.every_item]
+
+    @property
     def every_item(self) -> list[Item]:
         return [*self.items, *(item for person in self.people for item in person.items)]
 
 
 Asset = Person | Site | Unit
+_SUBJECTS: dict[type, Literal["person", "site", "unit"]] = {Person: "person", Site: "site", Unit: "unit"}
 FIGURES = {"gp": "gp", "population": "Population", "trouble": "Trouble"}
 
 

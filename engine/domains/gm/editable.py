@@ -28,15 +28,11 @@ class EditTarget(NamedTuple):
         return audience_of(self.owner) if self.owner else "gm"
 
 
-def _parts(domain: Domain) -> Iterator[Person | Site | Unit | Item]:
-    yield from (*domain.assets, *domain.every_item)
-
-
 def target_options(world: World) -> Iterator[Option]:
     for domain in world.domains.values():
         yield Option(f"d{domain.id}", domain.name, detail="domain")
     for domain in world.domains.values():
-        for part in _parts(domain):
+        for part in domain.parts:
             yield Option(
                 f"a{domain.id}.{part.id}", part.name, detail=f"{type(part).__name__.lower()} of {domain.name}"
             )
@@ -50,7 +46,7 @@ def find_target(world: World, key: str) -> EditTarget:
         return EditTarget(world.hexes[owner], None, owner)
     if domain and not part:
         return EditTarget(domain, domain, domain.name)
-    for each in _parts(domain) if domain else ():
+    for each in domain.parts if domain else ():
         if str(each.id) == part:
             return EditTarget(each, domain, each.name)
     raise Refusal("That is no longer in the world. Choose again.")

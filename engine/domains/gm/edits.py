@@ -1,6 +1,7 @@
 """The GM's corrections to the world: its numbers, names, hexes and domains."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -57,7 +58,6 @@ def _of_person(rules: DomainRules, person: Person) -> dict[str, Figure]:
         return Figure(name, now, int(trait == "hits"), most, adjust)
 
     return {
-        "level": _field("Level", person, "level", 1, people.MAX_LEVEL),
         "hits": _field("Hits", person, "hits", 0, people.full_hits(rules, person)),
         "wage": _field("Wage", person, "wage", 0, MOST_AMOUNT),
         "full": adjusting("Full hits", "hits", people.full_hits(rules, person), 10_000),
@@ -74,7 +74,6 @@ def _of_unit(rules: DomainRules, unit: Unit) -> dict[str, Figure]:
         unit.soldiers = [*sorted(unit.soldiers, key=lambda soldier: not soldier.able), *fresh][:size]
 
     return {
-        "level": _field("Level", unit, "level", 1, people.MAX_LEVEL),
         "speed": _field("Speed", unit, "speed", 1, 20),
         "soldiers": Figure("Soldiers", len(unit.soldiers), 1, rules.numbers.unit_size, muster),
     }
@@ -82,7 +81,6 @@ def _of_unit(rules: DomainRules, unit: Unit) -> dict[str, Figure]:
 
 def _of_hex(rules: DomainRules, land: Hex) -> dict[str, Figure]:
     return {
-        "level": _field("Level", land, "level", 1, people.MAX_LEVEL),
         "lair": _field("Lair level", land.features, "lair", 0, people.MAX_LEVEL),
         "dungeon": _field("Dungeon level", land.features, "dungeon", 0, people.MAX_LEVEL),
         "floors": _field("Dungeon floors", land.features, "floors", 1, 10),
@@ -94,35 +92,34 @@ def _of_hex(rules: DomainRules, land: Hex) -> dict[str, Figure]:
     }
 
 
-def figures(rules: DomainRules, it: Editable) -> dict[str, Figure]:
-    def amount(domain: Domain, key: str) -> Figure:
+def _of_domain(rules: DomainRules, domain: Domain) -> dict[str, Figure]:
+    def amount(key: str) -> Figure:
         most = MOST_GP if key == "gp" else MOST_AMOUNT
-        return Figure(
-            rules.name_of(key), domain.amount(key), 0, most, lambda value: domain.set_amount(key, value)
-        )
+        return Figure(rules.name_of(key), domain.amount(key), 0, most, partial(domain.set_amount, key))
 
+    return {key: amount(key) for key in (*FIGURES, *rules.resources)}
+
+
+def figures(rules: DomainRules, it: Editable) -> dict[str, Figure]:
     match it:
         case Domain():
-            return {key: amount(it, key) for key in (*FIGURES, *rules.resources)}
+            return _of_domain(rules, it)
         case Person():
-            return _of_person(rules, it)
+            own = _of_person(rules, it)
         case Unit():
-            return _of_unit(rules, it)
+            own = _of_unit(rules, it)
         case Hex():
-            return _of_hex(rules, it)
+            own = _of_hex(rules, it)
         case Item():
-            return {
-                "level": _field("Level", it, "level", 1, people.MAX_LEVEL),
-                "bonus": _field("Bonus", it, "bonus", -MOST_MODIFIER, MOST_MODIFIER),
-            }
+            own = {"bonus": _field("Bonus", it, "bonus", -MOST_MODIFIER, MOST_MODIFIER)}
         case Site():
-            return {
-                "level": _field("Level", it, "level", 1, people.MAX_LEVEL),
+            own = {
                 "hits": _field("Hits", it, "hits", 0, 10_000 if rules.sites[it.kind].hits else 0),
                 "damaged": Figure(
                     "Damaged", it.damaged, 0, 1, lambda value: setattr(it, "damaged", bool(value))
                 ),
             }
+    return {"level": _field("Level", it, "level", 1, people.MAX_LEVEL), **own}
 
 
 class Edit(DomainCommand):
@@ -139,11 +136,9 @@ class Edit(DomainCommand):
 def _full(rules: DomainRules, it: Editable) -> list[tuple[Body, int]]:
     if isinstance(it, Person):
         return [(it, people.full_hits(rules, it))]
-    return (
-        [(soldier, people.hits_at(rules, it.level)) for soldier in it.soldiers]
-        if isinstance(it, Unit)
-        else []
-    )
+    if isinstance(it, Unit):
+        return [(soldier, people.hits_at(rules, it.level)) for soldier in it.soldiers]
+    return []
 
 
 class SetFigure(Edit):
@@ -202,20 +197,16 @@ class Rename(Edit):
 
     def act(self, turn: Turn) -> None:
         world = turn.state.world
-        it = world if self.thing is None else find_target(world, self.thing).it
-        target = find_target(world, self.thing) if self.thing else None
+        target = None if self.thing is None else find_target(world, self.thing)
+        it = target.it if target else world
         if isinstance(it, Hex):
             raise Refusal("A hex has no name of its own. /gm hex can give it a hidden feature.")
-        public = (
-            target is None
-            or isinstance(it, Domain | Site)
-            or (isinstance(it, Person) and it.id == target.domain.head)
-        )
         if isinstance(it, Domain) and it.shared:
             raise Refusal("That domain is the settlement. Rename it with no `of` option.")
-        self.announce(
-            turn, f"The GM renames {it.name}", target.audience if target and not public else "table"
-        )
+        audience: Audience = "table"
+        if target and isinstance(it, Person | Unit | Item) and it.id != target.domain.head:
+            audience = target.audience
+        self.announce(turn, f"The GM renames {it.name}", audience)
         name = (
             unused_domain_name(world, self.name, it) if isinstance(it, Domain) else clean(self.name, "name")
         )
@@ -255,11 +246,8 @@ class SetHex(Edit):
         )
         hidden: dict[str, Any] = self.model_dump(include={"cleared"}, exclude_none=True)
         if self.sight is not None:
-            hidden["sight"] = (
-                ""
-                if fold(self.sight) in ("none", "nothing", "-")
-                else clean(self.sight, "feature", REASON_LIMIT)
-            )
+            erased = fold(self.sight) in ("none", "nothing", "-")
+            hidden["sight"] = "" if erased else clean(self.sight, "feature", REASON_LIMIT)
         self._apply(turn, land, plain, "table")
         self._apply(turn, land, hidden, "gm")
         if domain := world.domains.get(self.reveal_to or 0):

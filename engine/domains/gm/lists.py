@@ -16,7 +16,7 @@ from engine.domains.map.hexes import read_hex
 from engine.domains.orders.building import MAX_SITES, raise_site
 from engine.domains.orders.crafting import make_item
 from engine.domains.orders.diplomacy import at_war, between, conclude, terms_text
-from engine.domains.orders.espionage.intel import note_names
+from engine.domains.planning.ordering import audience_of
 from engine.domains.roster import imprison, remove_person, set_free
 from engine.domains.rules import DomainRules, Position, Turn
 from engine.domains.state import Domain, DomainState, Informant, Person, Secrets, Survey, Unit
@@ -92,10 +92,8 @@ def _remove_person(turn: Turn, target: EditTarget, key: str) -> None:
 def _add_site(turn: Turn, target: EditTarget, typed: str) -> None:
     kind, *where = re.split(r"\s+(?:at|in|on)\s+|,\s*", typed.strip(), maxsplit=1, flags=re.I)
     sites = {key: each.name for key, each in turn.rules.sites.items() if each.months and not each.route}
-    key, name = (
-        match(kind, sites, sites.__getitem__, "kind of site"),
-        read_hex(where[0]) if where else target.domain.seat,
-    )
+    key = match(kind, sites, sites.__getitem__, "kind of site")
+    name = read_hex(where[0]) if where else target.domain.seat
     if name not in turn.state.world.hexes or len(target.domain.sites) >= MAX_SITES:
         raise Refusal(f"{name} is off the map, or the domain already has {MAX_SITES} sites.")
     raise_site(turn, target.domain, key, name, "gift")
@@ -110,7 +108,7 @@ def _remove_item(turn: Turn, target: EditTarget, key: str) -> None:
 def _add_prisoner(turn: Turn, target: EditTarget, key: str) -> None:
     home, person = _stranger(turn, key)
     imprison(target.domain, home, person, home.id)
-    _tell_too(turn, home)
+    turn.report.sections[-1].audience = audience_of(target.domain, home)
 
 
 def _add_informant(turn: Turn, target: EditTarget, key: str) -> None:
@@ -121,8 +119,7 @@ def _add_informant(turn: Turn, target: EditTarget, key: str) -> None:
 
 def _add_intel(turn: Turn, target: EditTarget, key: str) -> None:
     home, person = _stranger(turn, key)
-    note_names(target.domain, home, [person])
-    dossier = target.domain.dossiers[person.id]
+    dossier = target.domain.dossier_on(home, person)
     dossier.level, dossier.facts["level"] = person.level, str(person.level)
 
 
@@ -139,18 +136,11 @@ def _relation(name: str, field: str, value: object, unset: object) -> WorldList:
                 conclude(target.domain, other, "peace", None, turn.state.world.month)
             for relation in between(target.domain, other):
                 setattr(relation, field, new)
-            _tell_too(turn, other)
+            turn.report.sections[-1].audience = audience_of(target.domain, other)
 
         return change
 
     return WorldList(name, holding, set_to(unset), set_to(value), lambda p, target: holding(p, target, False))
-
-
-def _tell_too(turn: Turn, other: Domain) -> None:
-    section = turn.report.sections[-1]
-    told = section.audience if isinstance(section.audience, list) else []
-    public = other.shared or section.audience == "table"
-    section.audience = "table" if public else list(dict.fromkeys([*told, *other.rulers])) or "gm"
 
 
 def _trades(position: Position, target: EditTarget) -> Entries:

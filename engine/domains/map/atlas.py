@@ -49,9 +49,12 @@ class Atlas:
         )
 
     def cell(self, name: str) -> Cell | None:
-        land = self.public.land(name)
+        if not self.public.on_map(name):
+            return None
         sites, units = self._sites.get(name, []), self._units.get(name, [])
-        return land and Cell(name, land, self._survey(name), sites, units, self._strangers.get(name, []))
+        return Cell(
+            name, self.public.land(name), self._survey(name), sites, units, self._strangers.get(name, [])
+        )
 
     def describe(self, cell: Cell) -> Section:
         public = self.public

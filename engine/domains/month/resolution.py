@@ -1,7 +1,7 @@
 """Resolving a month, stage by stage, and moving on to the next."""
 
 from collections.abc import Callable
-from typing import Literal, get_args
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -24,7 +24,7 @@ from engine.domains.planning.order_sheets import Order, Sheet
 from engine.domains.planning.plan import Plan, in_kind
 from engine.domains.planning.sight import Sight
 from engine.domains.planning.steward import stewards_orders
-from engine.domains.rules import DomainCommand, Position, Stage, Turn
+from engine.domains.rules import STAGES, DomainCommand, Position, Stage, Turn
 from engine.domains.state import Domain, World
 from engine.domains.war.battle.aftermath import fight_on
 from engine.domains.war.battle.engagements import meet_after_effects
@@ -33,7 +33,6 @@ from engine.domains.war.convoys import move_convoys
 from engine.domains.war.raiding import share_the_plunder
 from engine.domains.war.sieges import settle_sieges
 
-STAGES: tuple[Stage, ...] = get_args(Stage)
 CLOSERS: dict[Stage, list[Callable[[Month], None]]] = {
     "diplomacy": [curses_take_hold],
     "espionage": [share_the_loot],
@@ -136,13 +135,8 @@ def _still_stands(sight: Sight, order: Order) -> Order | None:
     plan.helpers = [person.id for person in plan.team if person.id != plan.lead]
     if called_off(plan, order) or menus.impossible(plan):
         return None
-    renewed = {
-        "helpers": tuple(plan.helpers),
-        "text": menus.wording(plan),
-        "cost": menus.reserve(plan),
-        "results": {},
-    }
-    return replace(order, bought=False, **renewed)
+    text, cost = menus.wording(plan), menus.reserve(plan)
+    return replace(order, bought=False, helpers=tuple(plan.helpers), text=text, cost=cost, results={})
 
 
 def _next_sheet(month: Month, domain: Domain) -> Sheet:

@@ -36,15 +36,13 @@ def agents(month: Month) -> dict[int, list[Agent]]:
             if home and (person := home.person(informant.id)):
                 found[home.id][person.id] = Agent(person, home, domain)
     hiding = month.rules.defences.hiding
-    at_large = {
-        key: [agent for agent in each.values() if agent.person.status == "free"]
-        for key, each in found.items()
-    }
+
+    def how_hidden(agent: Agent) -> tuple[int, int]:
+        return month.true_skill(agent.home, agent.person, hiding), agent.person.id
+
     return {
-        key: sorted(
-            each, key=lambda agent: (month.true_skill(agent.home, agent.person, hiding), agent.person.id)
-        )
-        for key, each in at_large.items()
+        key: sorted((agent for agent in each.values() if agent.person.status == "free"), key=how_hidden)
+        for key, each in found.items()
     }
 
 

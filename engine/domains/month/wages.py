@@ -53,14 +53,13 @@ def _pay(month: Month, domain: Domain) -> None:
 def _keep_units(month: Month, domain: Domain) -> None:
     numbers = month.rules.numbers
     for unit in [unit for unit in domain.units if unit.raised_in != month.number]:
-        present = [soldier for soldier in unit.soldiers if soldier.status == "free"]
-        if present and domain.amount("food") >= numbers.unit_food:
+        if unit.present and domain.amount("food") >= numbers.unit_food:
             month.change(domain, "food", -numbers.unit_food, "rations")
-        elif present:
+        elif unit.present:
             month.tell(domain, f"{unit.name} went hungry, and each soldier loses a healing surge.")
-            for soldier in present:
+            for soldier in unit.present:
                 harm(soldier, hits_at(month.rules, unit.level), "surge", month.number)
-        pay = numbers.unit_pay * unit.level if present else 0
+        pay = numbers.unit_pay * unit.level if unit.present else 0
         unit.unpaid = 0 if domain.gp >= pay or not pay else unit.unpaid + 1
         month.change(domain, "gp", 0 if unit.unpaid else -pay, "soldiers' pay")
         if unit.unpaid:

@@ -88,7 +88,7 @@ def ask_plot(plan: Plan) -> Iterator[Option]:
         survey, land = plan.own.survey(name), sight.land(name)
         barred = "the siege bars the way" if _cut_off(plan.own, name) else ""
         yields = (survey.resources or {}).get(kind.makes, 0)
-        if kind.route and land:
+        if kind.route:
             if ROUTES.index(land.route) < ROUTES.index(kind.route):
                 yield never(name, name, barred, sight.describe_land(name))
         elif survey.cleared and (yields or not plan.rules.is_holding(key)):

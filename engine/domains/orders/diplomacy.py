@@ -1,6 +1,7 @@
 """Alliances, trade agreements, grievances and peace."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import ceil
 from typing import Literal, cast
 
@@ -9,8 +10,8 @@ from engine.core.errors import OutOfTurn, Refusal
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
-from engine.domains.planning.ordering import RulerCommand
-from engine.domains.planning.plan import Plan, asks, never
+from engine.domains.planning.ordering import RulerCommand, audience_of
+from engine.domains.planning.plan import NO_RIVAL, Plan, asks, never
 from engine.domains.planning.sight import Neighbour, Sight
 from engine.domains.rules import DomainRules, Turn
 from engine.domains.state import Domain, Pact, Proposal, Relation, Terms
@@ -80,19 +81,9 @@ def _partners(plan: Plan, pact: Pact) -> Iterator[Option]:
         yield option
 
 
-@asks("would_be_ally", "rival", "With whom?", "there is no other domain")
-def ask_would_be_ally(plan: Plan) -> Iterator[Option]:
-    return _partners(plan, "alliance")
-
-
-@asks("trading_partner", "rival", "With whom?", "there is no other domain")
-def ask_trading_partner(plan: Plan) -> Iterator[Option]:
-    return _partners(plan, "trade")
-
-
-@asks("disputant", "rival", "With whom?", "there is no other domain")
-def ask_disputant(plan: Plan) -> Iterator[Option]:
-    return _partners(plan, "peace")
+asks("would_be_ally", "rival", "With whom?", NO_RIVAL)(partial(_partners, pact="alliance"))
+asks("trading_partner", "rival", "With whom?", NO_RIVAL)(partial(_partners, pact="trade"))
+asks("disputant", "rival", "With whom?", NO_RIVAL)(partial(_partners, pact="peace"))
 
 
 @asks("export", "give", "What will you send?", wording="")
@@ -225,8 +216,7 @@ def keep_agreements(month: Month) -> None:
 
 
 def _tell_both(turn: Turn, one: Domain, other: Domain, title: str, news: str = "") -> None:
-    rulers = list(dict.fromkeys([*one.rulers, *other.rulers]))
-    turn.section(title, audience="table" if one.shared or other.shared else rulers or "gm")
+    turn.section(title, audience=audience_of(one, other))
     if news:
         turn.section("News", audience="table")
         turn.say(news)
@@ -234,7 +224,6 @@ def _tell_both(turn: Turn, one: Domain, other: Domain, title: str, news: str = "
 
 class AnswerProposal(RulerCommand):
     do: Literal["answer_proposal"] = "answer_proposal"
-    log_group = "affairs"
     sender: int
     pact: Pact
     accept: bool
@@ -255,7 +244,6 @@ class AnswerProposal(RulerCommand):
 
 class EndPact(RulerCommand):
     do: Literal["end_pact"] = "end_pact"
-    log_group = "affairs"
     other: int
     pact: Literal["alliance", "trade"]
 
@@ -268,7 +256,7 @@ class EndPact(RulerCommand):
         for each in between(own, other):
             if self.pact == "alliance":
                 each.allied = False
-            elif self.pact == "trade":
+            else:
                 each.trade = None
         news = f"{own.name} and {other.name} are no longer allies." if self.pact == "alliance" else ""
         _tell_both(turn, own, other, f"{own.name} ends {PACTS[self.pact]} with {other.name}", news)

@@ -16,7 +16,7 @@ from engine.domains.orders.crafting import describe_item, make_item
 from engine.domains.people import Fate, Victim, full_hits, harm, soldiers_of
 from engine.domains.planning.plan import Plan, asks
 from engine.domains.rules import DomainRules
-from engine.domains.state import Body, Edge, Features, Person, Survey
+from engine.domains.state import Body, Domain, Edge, Features, Person, Survey
 
 MAX_FORGERIES = 20
 
@@ -49,6 +49,12 @@ def survey_text(rules: DomainRules, survey: Survey) -> str:
     return " · ".join(parts)
 
 
+def _lost(domain: Domain) -> list[tuple[str, Body]]:
+    everyone: list[tuple[str, Body]] = [(person.name, person) for person in domain.people]
+    everyone += [(f"a soldier of {unit.name}", body) for unit in domain.units for body in unit.soldiers]
+    return [(name, body) for name, body in everyone if body.status == "lost"]
+
+
 @asks("near_hex", "hex", "Which hex?")
 def ask_near_hex(plan: Plan) -> Iterator[Option]:
     sight = plan.sight
@@ -58,9 +64,8 @@ def ask_near_hex(plan: Plan) -> Iterator[Option]:
         return (survey.resources is not None) + (survey.features is not None)
 
     wanted = plan.picks.get("hex")
-    bodies = [*plan.own.people, *(s for u in plan.own.units for s in u.soldiers)]
     # A search party will go farther than anyone else.
-    lost_in = [body.lost_in for body in bodies if body.status == "lost" and sight.land(body.lost_in)]
+    lost_in = [body.lost_in for _, body in _lost(plan.own) if sight.on_map(body.lost_in)]
     for name in dict.fromkeys([*lost_in, *sorted(sight.reach, key=known)]):
         if wanted not in (None, name):
             continue
@@ -102,17 +107,10 @@ def _survivors(attempt: Attempt) -> list[Person]:
 
 def _find_the_lost(attempt: Attempt) -> None:
     place = _place(attempt)
-    soldiers = [
-        (f"a soldier of {unit.name}", body) for unit in attempt.domain.units for body in unit.soldiers
-    ]
-    everyone: list[tuple[str, Body]] = [
-        *((person.name, person) for person in attempt.domain.people),
-        *soldiers,
-    ]
     found = [
         (name, body)
-        for name, body in everyone
-        if body.status == "lost" and body.lost_in == place and body.hurt_in < attempt.month.number
+        for name, body in _lost(attempt.domain)
+        if body.lost_in == place and body.hurt_in < attempt.month.number
     ]
     for _, body in found:
         body.status, body.lost_in = "free", ""
@@ -234,10 +232,8 @@ def plunder(attempt: Attempt, task: Task, results: int) -> None:
 @procedure("cursed_find")
 def cursed_find(attempt: Attempt, task: Task, trouble: int) -> None:
     def come_home() -> None:
-        kind, curse = (
-            attempt.choose("item", list(attempt.rules.items)),
-            attempt.choose("curse", attempt.rules.curses),
-        )
+        kind = attempt.choose("item", list(attempt.rules.items))
+        curse = attempt.choose("curse", attempt.rules.curses)
         item = make_item(
             attempt, attempt.domain, attempt.purpose, kind, attempt.opposition.level, curse=curse
         )

@@ -180,11 +180,7 @@ def _units_at_home(sight: Sight) -> Iterator[Option]:
 def _disband(turn: Turn, sight: Sight, key: str, _: str) -> str:
     unit = next(each for each in sight.own.units if str(each.id) == key)
     sight.own.units.remove(unit)
-    turn.add(
-        changed(
-            sight.rules, sight.own, "population", sum(s.status == "free" for s in unit.soldiers), "disbanded"
-        )
-    )
+    turn.add(changed(sight.rules, sight.own, "population", len(unit.present), "disbanded"))
     return f"{unit.name} is disbanded"
 
 
@@ -201,7 +197,6 @@ AFFAIRS = {
 
 class Manage(RulerCommand):
     do: Literal["manage"] = "manage"
-    log_group = "affairs"
     affair: str
     first: str
     second: str = ""

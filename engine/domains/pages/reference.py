@@ -170,14 +170,12 @@ def single_check(
     typed = [("modifier", modifier)] if modifier else []
     rolled = dice.roll(CHECK_DIE, "", "The check", [*typed, *bonuses])
     grade = grade_of(rolled.total, dc, margin)
-    low, high = {
-        "failure": (None, dc - margin - 1),
-        "easy": (dc - margin, dc - 1),
-        "moderate": (dc, dc + margin - 1),
-        "hard": (dc + margin, None),
+    band = {
+        "failure": f"{number(dc - margin - 1)} or less",
+        "easy": f"{number(dc - margin)} to {number(dc - 1)}",
+        "moderate": f"{number(dc)} to {number(dc + margin - 1)}",
+        "hard": f"{number(dc + margin)} or more",
     }[grade]
-    band = f"{number(low)} to {number(high)}" if low is not None and high is not None else ""
-    band = band or (f"{number(high)} or less" if high is not None else f"{number(low or 0)} or more")
     tones: dict[Grade, Tone] = {"failure": "bad", "easy": "neutral", "moderate": "good", "hard": "good"}
     title = f"{grade.title()}: {number(rolled.total)} against DC {number(dc)}"
     return Section(title, "", [rolled, Note(f"That is the result for {band}.")], tones[grade])

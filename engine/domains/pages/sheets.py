@@ -14,7 +14,7 @@ from engine.domains.orders.training import talent_name
 from engine.domains.planning.forecast import forecast_sheet, upkeep
 from engine.domains.planning.sight import PublicSight, Sight
 from engine.domains.rules import Position
-from engine.domains.state import Edge, Person, Unit
+from engine.domains.state import Edge, Person, Secrets, Unit
 from engine.domains.war.muster import troop_of
 
 
@@ -212,12 +212,12 @@ SHEETS: dict[str, tuple[str, Callable[[Sight], Section]]] = {
 def secrets(position: Position, key: int) -> Section:
     """For the GM: where the truth differs from what the ruler believes."""
     world, rules, sight = position.state.world, position.rules, Sight(position, key)
-    own, kept = sight.own, world.secrets.get(key)
-    lines: list[Line] = [Note(edge_text(sight, edge)) for edge in (kept.edges if kept else ())]
-    for person in own.people if kept else ():
-        if kept and (sham := kept.shams.get(person.id)):
+    own, kept = sight.own, world.secrets.get(key) or Secrets()
+    lines: list[Line] = [Note(edge_text(sight, edge)) for edge in kept.edges]
+    for person in own.people:
+        if sham := kept.shams.get(person.id):
             lines.append(Note(f"a {rules.shams[sham].name}, who {rules.shams[sham].text}", person.name))
-        if kept and (spared := kept.spares.get(person.id)):
+        if spared := kept.spares.get(person.id):
             lines.append(Note(f"will not act against {listing(map(sight.domain_name, spared))}", person.name))
     for other in world.domains.values():
         lines += [Note(f"informs {other.name}", each.name) for each in other.informants if each.home == key]

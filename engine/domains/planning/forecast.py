@@ -31,7 +31,7 @@ def orders_total(sight: Sight) -> str:
 def upkeep(sight: Sight) -> tuple[int, float]:
     """A month's gp of wages, and its Food."""
     own, numbers = sight.own, sight.rules.numbers
-    units = [unit for unit in own.units if any(soldier.status == "free" for soldier in unit.soldiers)]
+    units = [unit for unit in own.units if unit.present]
     wages = sum(p.wage for p in own.people if p.status == "free") + sum(each.fee for each in own.informants)
     return wages + numbers.unit_pay * sum(unit.level for unit in units), numbers.unit_food * len(units)
 

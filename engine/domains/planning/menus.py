@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
-from typing import get_args
 
 from engine.core.names import listing, number
 from engine.core.questions import Option
@@ -11,10 +10,8 @@ from engine.domains.people import condition, full_hits, skill_list
 from engine.domains.planning.difficulty import odds_line
 from engine.domains.planning.plan import ASKS, Ask, Plan, in_kind
 from engine.domains.planning.sight import Sight
-from engine.domains.rules import OrderType, Stage
+from engine.domains.rules import STAGES
 from engine.domains.state import Amounts, Asset, Person, Site, Unit
-
-_STAGES: tuple[Stage, ...] = get_args(Stage)
 
 
 def role_of(sight: Sight, asset: Asset) -> str:
@@ -73,9 +70,9 @@ def reserve(plan: Plan) -> Amounts:
 
 def spare(plan: Plan, key: str) -> float:
     """The least that the other orders leave at any time from this order's stage on."""
-    stage, orders = _STAGES.index(plan.kind.stage), plan.rules.orders
+    stage, orders = STAGES.index(plan.kind.stage), plan.rules.orders
     amounts = [
-        (order.cost[key], _STAGES.index(orders[order.kind].stage))
+        (order.cost[key], STAGES.index(orders[order.kind].stage))
         for order in plan.others
         if key in order.cost
     ]
@@ -192,11 +189,8 @@ def kinds_for(sight: Sight, lead: Asset) -> Iterator[Option]:
         if kind.by == role:
             plan = Plan(sight, key, lead.id)
             blocked = lead_problem(plan) or obstacle(plan)
-            yield Option(key, kind.name, detail=_about(plan, kind, blocked), blocked=blocked)
-
-
-def _about(plan: Plan, kind: OrderType, blocked: str) -> str:
-    return kind.text if blocked or kind.asks else f"{quote(plan)} · {kind.text}"
+            about = kind.text if blocked or kind.asks else f"{quote(plan)} · {kind.text}"
+            yield Option(key, kind.name, detail=about, blocked=blocked)
 
 
 def leads(sight: Sight) -> Iterator[Option]:
@@ -209,15 +203,14 @@ def leads(sight: Sight) -> Iterator[Option]:
     for asset in sight.own.assets:
         if role_of(sight, asset) in roles:
             doing = told[asset.id]
+            label, about = asset.name, "No order"
             if isinstance(asset, Person):
-                label, about = (
-                    f"{asset.name}, {asset.title}",
-                    unfit(sight, asset) or skill_list(sight.rules, asset),
-                )
-            else:
-                bound = asset.journey.route[-1:] if isinstance(asset, Unit) and asset.journey else []
-                where = f"At {asset.hex}{''.join(f', bound for {end}' for end in bound)}"
-                label, about = asset.name, where if isinstance(asset, Unit) else "No order"
+                label += f", {asset.title}"
+                about = unfit(sight, asset) or skill_list(sight.rules, asset)
+            elif isinstance(asset, Unit):
+                about = f"At {asset.hex}"
+                if asset.journey and asset.journey.route:
+                    about += f", bound for {asset.journey.route[-1]}"
             yield Option(str(asset.id), label, detail=f"✔ {'; '.join(doing)}" if doing else about)
 
 

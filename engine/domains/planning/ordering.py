@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from engine.core.errors import OutOfTurn, Refusal
 from engine.core.names import REASON_LIMIT, clean
-from engine.core.report import Audience
+from engine.core.report import Audience, LogGroup
 from engine.domains.planning import menus
 from engine.domains.planning.order_sheets import Order, Sheet
 from engine.domains.planning.plan import ASKS, Plan
@@ -18,9 +18,10 @@ MAX_ORDERS = 250
 LOCKED = "This month's orders are locked until it is resolved. The GM can unlock them with /gm reopen."
 
 
-def audience_of(domain: Domain) -> Audience:
+def audience_of(*domains: Domain) -> Audience:
     """The settlement's domain has no secrets from the table."""
-    return "table" if domain.shared else list(domain.rulers) or "gm"
+    rulers = list(dict.fromkeys(seat for domain in domains for seat in domain.rulers))
+    return "table" if any(domain.shared for domain in domains) else rulers or "gm"
 
 
 class RulerCommand(DomainCommand):
@@ -30,6 +31,7 @@ class RulerCommand(DomainCommand):
     for_seat: int | None = None
     """The ruler whom the GM is standing in for."""
     despite_lock: ClassVar[bool] = False
+    log_group: ClassVar[LogGroup] = "affairs"
 
     def tried_by(self, seat: int) -> "RulerCommand":
         """It is still the order of whoever tried it, and takes their action."""
@@ -52,6 +54,8 @@ class RulerCommand(DomainCommand):
 
 
 class SheetCommand(RulerCommand):
+    log_group: ClassVar[LogGroup] = "orders"
+
     @property
     def drafting(self) -> bool:
         return True
@@ -145,7 +149,6 @@ def write_order(turn: Turn, plan: Plan, words: dict[str, str], standing: bool = 
 
 class GiveOrder(SheetCommand):
     do: Literal["give_order"] = "give_order"
-    log_group = "orders"
     kind: str
     lead: int
     picks: list[str] = []
@@ -160,17 +163,12 @@ class GiveOrder(SheetCommand):
         old = sight.sheet.order(plan.order_key)
         require_open(turn, sight, old)
         kept = old if old and old.kind == self.kind else None
-        free = (
-            {int(option.key) for option in menus.helpers_for(plan) if not option.blocked} if kept else set()
-        )
-        plan.helpers = (
-            [key for key in kept.helpers if key in free]
-            if kept and self.helpers is None
-            else self.helpers or []
-        )
-        order = write_order(
-            turn, plan, self.words, kept.standing if kept and self.standing is None else bool(self.standing)
-        )
+        plan.helpers = self.helpers or []
+        if kept and self.helpers is None:
+            free = {int(option.key) for option in menus.helpers_for(plan) if not option.blocked}
+            plan.helpers = [key for key in kept.helpers if key in free]
+        standing = kept.standing if kept and self.standing is None else bool(self.standing)
+        order = write_order(turn, plan, self.words, standing)
         if old:
             _tell_the_ruler(turn, sight.own)
         if order.awaiting:
@@ -194,7 +192,6 @@ def plan_from(sight: Sight, kind: str, lead: int, picks: list[str]) -> Plan:
 
 class AmendOrder(SheetCommand):
     do: Literal["amend_order"] = "amend_order"
-    log_group = "orders"
     key: str
     standing: bool | None = None
     helpers: list[int] | None = None
@@ -214,7 +211,6 @@ class AmendOrder(SheetCommand):
 
 class CancelOrder(SheetCommand):
     do: Literal["cancel_order"] = "cancel_order"
-    log_group = "orders"
     key: str
 
     def edit(self, turn: Turn, sight: Sight) -> tuple[Sheet, str]:
@@ -226,7 +222,6 @@ class CancelOrder(SheetCommand):
 
 class SetReady(SheetCommand):
     do: Literal["set_ready"] = "set_ready"
-    log_group = "orders"
     ready: bool = True
 
     def edit(self, turn: Turn, sight: Sight) -> tuple[Sheet, str]:

@@ -114,12 +114,8 @@ class Plan:
         found = [best_skill(self.rules, roller, self.skills)] if roller else []
         if unit := self.own.unit(self.lead):
             found = [max([("drill", unit_skill(self.rules, unit)), *found], key=lambda bonus: bonus[1])]
-            scouted = [
-                (e.why, e.amount)
-                for e in self.own.edges
-                if e.to == "clearing" and e.hex == self.picks.get("hex")
-            ]
-            found += scouted
+            scouted = (e for e in self.own.edges if e.to == "clearing" and e.hex == self.picks.get("hex"))
+            found += [(edge.why, edge.amount) for edge in scouted]
         if "dungeon" in self.picks and (mapped := self.own.survey(self.picks["dungeon"]).mapped):
             found.append(("mapped floors", mapped * self.rules.numbers.mapped_bonus))
         return [bonus for bonus in (*found, *self.edges(self.own.edges, roller)) if bonus[1]]
@@ -148,6 +144,7 @@ def in_kind(rules: DomainRules, key: str, gp: int) -> Amounts:
     return {key: units, "gp": gp - units * rules.value(key)}
 
 
+NO_RIVAL = "there is no other domain"
 Lister = Callable[[Plan], Iterable[Option]]
 
 

@@ -70,9 +70,12 @@ class PublicSight:
         sites = self._world.domains[owner].sites if owner in self._world.domains else []
         return [Landmark(site.id, site.name, site.kind, site.hex, owner) for site in sites]
 
-    def land(self, name: str) -> Land | None:
-        found = self._world.hexes.get(name)
-        return Land(found.terrain, found.forest, found.route, found.rock) if found else None
+    def on_map(self, name: str) -> bool:
+        return name in self._world.hexes
+
+    def land(self, name: str) -> Land:
+        found = self._world.hexes[name]
+        return Land(found.terrain, found.forest, found.route, found.rock)
 
     @property
     def hexes(self) -> list[str]:
@@ -84,7 +87,6 @@ class PublicSight:
 
     def describe_land(self, name: str) -> str:
         land = self.land(name)
-        assert land is not None
         route = "" if land.route == "wild" else f", {land.route}"
         forest = ", forest" if land.forest else ""
         return f"{self.rules.terrains[land.terrain].name}{forest}{route}"

@@ -63,7 +63,6 @@ def stewards_orders(turn: Turn, domain: int) -> Sheet:
 
 class CallSteward(SheetCommand):
     do: Literal["call_steward"] = "call_steward"
-    log_group = "orders"
 
     def edit(self, turn: Turn, sight: Sight) -> tuple[Sheet, str]:
         sheet = stewards_orders(turn, self.domain)

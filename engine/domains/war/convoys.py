@@ -8,18 +8,18 @@ from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
 from engine.domains.month.ledger import Month
 from engine.domains.planning.menus import spare
-from engine.domains.planning.plan import COSTS, Plan, asks, never
+from engine.domains.planning.plan import COSTS, NO_RIVAL, Plan, asks, never
 from engine.domains.planning.sight import PublicSight
 from engine.domains.state import Amounts, Domain, Journey, Unit
 from engine.domains.war.marching import travel_on, turn_back
-from engine.domains.war.travel import SHUT_IN, days_into, fastest, shut_in
+from engine.domains.war.travel import SHUT_IN, days_along, fastest, shut_in
 
 
 def _road_days(plan: Plan, seat: str) -> int:
-    return sum(days_into(plan.sight, name) for name in fastest(plan.sight, plan.own.seat, seat))
+    return days_along(plan.sight, fastest(plan.sight, plan.own.seat, seat))
 
 
-@asks("consignee", "rival", "To whom?", "there is no other domain", wording="to {}")
+@asks("consignee", "rival", "To whom?", NO_RIVAL, wording="to {}")
 def ask_consignee(plan: Plan) -> Iterator[Option]:
     blocked = ""
     if plan.unit.hex != plan.own.seat:

@@ -1,6 +1,7 @@
 """A healer's month: ten patients, and a check for each."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from engine.core.effects import Task, procedure
 from engine.core.names import counted
@@ -46,14 +47,8 @@ def _offer(plan: Plan, injured: bool) -> Iterator[Option]:
         yield never(unit.id, unit.name, "the unit is more than a month's march from the Town")
 
 
-@asks("wounded", "wounded", "Whom?")
-def ask_wounded(plan: Plan) -> Iterator[Option]:
-    return _offer(plan, injured=False)
-
-
-@asks("injured", "injured", "Whom?")
-def ask_injured(plan: Plan) -> Iterator[Option]:
-    return _offer(plan, injured=True)
+asks("wounded", "wounded", "Whom?")(partial(_offer, injured=False))
+asks("injured", "injured", "Whom?")(partial(_offer, injured=True))
 
 
 @COSTS.register("salves")

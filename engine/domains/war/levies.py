@@ -36,7 +36,7 @@ def raise_unit(attempt: Attempt, task: Task) -> None:
 
 def _empty_places(plan: Plan) -> int:
     """Soldiers who are lost leave empty places, as the dead do."""
-    return plan.rules.numbers.unit_size - sum(soldier.status == "free" for soldier in plan.unit.soldiers)
+    return plan.rules.numbers.unit_size - len(plan.unit.present)
 
 
 @asks("gear", "gear", "With what?", "it has everything")
@@ -61,7 +61,7 @@ def equip(attempt: Attempt, task: Task) -> None:
     plan, unit, key = attempt.plan, attempt.plan.unit, attempt.plan.picks["gear"]
     if key == RECRUITS:
         fresh = [Body(hits=hits_at(plan.rules, unit.level)) for _ in range(_empty_places(plan))]
-        unit.soldiers = [*(soldier for soldier in unit.soldiers if soldier.status == "free"), *fresh]
+        unit.soldiers = [*unit.present, *fresh]
         attempt.say(f"{unit.name} is at full strength.")
     else:
         unit.gear += (key,)

@@ -14,7 +14,7 @@ from engine.domains.state import Domain, Journey, Unit
 from engine.domains.war.patrols import barred_by, full_patrols
 from engine.domains.war.travel import (
     SHUT_IN,
-    days_into,
+    days_along,
     days_text,
     fastest,
     outward,
@@ -29,7 +29,7 @@ def ask_destination(plan: Plan) -> Iterator[Option]:
     if shut_in(plan):
         return
     if wanted is not None:
-        if sight.land(wanted) is not None and wanted != unit.hex:
+        if sight.on_map(wanted) and wanted != unit.hex:
             yield Option(wanted, wanted)
         return
     towns = {rival.seat: rival.name for rival in sight.rivals()}
@@ -77,10 +77,7 @@ def travel_on(month: Month, domain: Domain, unit: Unit) -> bool:
             return False
         unit.hex, unit.moved_in = journey.route.pop(0), month.number
     if journey.route:
-        left = (
-            sum(days_into(PublicSight(month.turn), name) for name in journey.route) * (journey.lots or 1)
-            - journey.days
-        )
+        left = days_along(PublicSight(month.turn), journey.route) * (journey.lots or 1) - journey.days
         month.tell(domain, f"{unit.name} is at {unit.hex}, with {counted(left, 'day')} to go.")
     elif not journey.lots:
         unit.journey = None

@@ -29,9 +29,7 @@ MOST_EXTRA_HEXES = 3
 
 
 def _needed(plan: Plan, name: str) -> Fraction:
-    land = plan.sight.land(name)
-    assert land is not None
-    return units_to_patrol(plan.rules, land, unit_speed(plan.rules, plan.unit))
+    return units_to_patrol(plan.rules, plan.sight.land(name), unit_speed(plan.rules, plan.unit))
 
 
 def _beat_text(needed: Fraction) -> str:
@@ -58,7 +56,7 @@ def ask_wider_beat(plan: Plan) -> Iterator[Option]:
     beside = {
         name: _needed(plan, name)
         for name in around(middle)[1:]
-        if plan.sight.land(name) and not shut_in(plan)
+        if plan.sight.on_map(name) and not shut_in(plan)
     }
     for count in range(MOST_EXTRA_HEXES, 0, -1):
         for names in combinations([name for name, need in beside.items() if need <= left], count):
@@ -101,11 +99,9 @@ def _full_patrols(month: Month) -> dict[str, list[int]]:
     shares: dict[tuple[str, int], Fraction] = defaultdict(Fraction)
     for domain in month.domains:
         for unit in (unit for unit in domain.units if unit.fit):
-            for name, land in ((name, public.land(name)) for name in unit.patrolling):
-                assert land is not None
-                shares[name, domain.id] += 1 / units_to_patrol(
-                    month.rules, land, unit_speed(month.rules, unit)
-                )
+            for name in unit.patrolling:
+                needed = units_to_patrol(month.rules, public.land(name), unit_speed(month.rules, unit))
+                shares[name, domain.id] += 1 / needed
     found = defaultdict(list)
     for name, owner in (key for key, share in shares.items() if share >= 1):
         found[name].append(owner)

@@ -60,7 +60,6 @@ def scene_of(plan: Plan) -> str:
 @DCS.register("raid")
 def _raid_dc(plan: Plan, opposition: Opposition) -> int:
     land, war = plan.sight.land(scene_of(plan)), plan.rules.war
-    assert land is not None
     return war.raid_dc + plan.rules.terrains[land.terrain].raid + (war.raid_forest if land.forest else 0)
 
 

@@ -60,9 +60,7 @@ def declare_war(attempt: Attempt, task: Task) -> None:
 
 
 def _rock(plan: Plan, where: str) -> Modifier:
-    land = plan.sight.land(where)
-    assert land is not None
-    return plan.rules.war.rocks[land.rock]
+    return plan.rules.war.rocks[plan.sight.land(where).rock]
 
 
 @asks("fortification", "target", "Which walls?", "they have no fortification")
@@ -103,12 +101,13 @@ def undermine(attempt: Attempt, task: Task, blow: str) -> None:
     rules, damage = attempt.rules, 0
     for sapper in attempt.plan.team:
         if blow == "normal":
-            attempt.add(
-                rolled := attempt.roll(
-                    damage_dice(rules, sapper), f"damage {sapper.id}", f"{sapper.name}'s damage"
-                )
+            rolled = attempt.roll(
+                damage_dice(rules, sapper), f"damage {sapper.id}", f"{sapper.name}'s damage"
             )
-        damage += rolled.total if blow == "normal" else rules.numbers.damage_die + damage_bonus(rules, sapper)
+            attempt.add(rolled)
+            damage += rolled.total
+        else:
+            damage += rules.numbers.damage_die + damage_bonus(rules, sapper)
 
     def bring_down() -> None:
         stands = batter(

@@ -29,10 +29,8 @@ def units_to_patrol(rules: DomainRules, land: Land, speed: int) -> Fraction:
     return row[multiplier - 1] if multiplier <= len(row) else row[-1] * multiplier / len(row)
 
 
-def days_into(public: PublicSight, name: str) -> int:
-    land = public.land(name)
-    assert land is not None
-    return days_across(public.rules, land)
+def days_along(public: PublicSight, route: list[str]) -> int:
+    return sum(days_across(public.rules, public.land(name)) for name in route)
 
 
 def outward(public: PublicSight, start: str, most_days: int | None = None) -> Iterator[tuple[str, int, str]]:
@@ -45,9 +43,9 @@ def outward(public: PublicSight, start: str, most_days: int | None = None) -> It
         yield name, days, before
         # A hex costs the same from every side, so the first way found into it is the fastest.
         for step in around(name)[1:]:
-            if step not in seen and (land := public.land(step)):
+            if step not in seen and public.on_map(step):
                 seen.add(step)
-                heappush(frontier, (days + days_across(public.rules, land), step, name))
+                heappush(frontier, (days + days_across(public.rules, public.land(step)), step, name))
 
 
 def near_town(sight: Sight, name: str) -> bool:
@@ -71,7 +69,7 @@ def fastest(public: PublicSight, start: str, end: str) -> list[str]:
 def stretch(public: PublicSight, route: list[str], days: int, lots: int = 1) -> tuple[list[str], int]:
     """The hexes of a route that can be entered in this many days, and the days left over."""
     for count, name in enumerate(route):
-        needed = days_into(public, name) * lots
+        needed = days_across(public.rules, public.land(name)) * lots
         if needed > days:
             return route[:count], days
         days -= needed

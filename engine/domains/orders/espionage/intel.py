@@ -17,7 +17,7 @@ from engine.domains.orders.building import purpose_of
 from engine.domains.people import armour_class, best_skill, damage_dice, skill_list, will
 from engine.domains.planning.plan import Plan, asks
 from engine.domains.rules import DomainRules
-from engine.domains.state import Asset, Domain, Dossier, Person, Site, Unit
+from engine.domains.state import Asset, Domain, Person, Site, Unit
 from engine.domains.war.muster import unit_ac, unit_skill, unit_speed
 
 FACTS = {
@@ -110,31 +110,23 @@ def _about_unit(rules: DomainRules, unit: Unit) -> dict[str, str]:
 def _file(
     attempt: Attempt, count: int, owner: Domain, asset: Asset, doing: list[str], watch: int | None
 ) -> None:
-    rules, dossiers, picks = attempt.rules, attempt.domain.dossiers, attempt.plan.picks
+    rules, picks = attempt.rules, attempt.plan.picks
     if isinstance(asset, Person):
-        facts, dossier = _about_person(rules, asset), Dossier(name=asset.name, owner=owner.id, what="person")
+        facts = _about_person(rules, asset)
     elif isinstance(asset, Site):
-        facts, dossier = (
-            _about_site(rules, owner, asset, watch),
-            Dossier(name=asset.name, owner=owner.id, what="site"),
-        )
+        facts = _about_site(rules, owner, asset, watch)
     else:
-        facts, dossier = _about_unit(rules, asset), Dossier(name=asset.name, owner=owner.id, what="unit")
+        facts = _about_unit(rules, asset)
     facts |= {"l": str(asset.level), "o": listing(doing, most=4) or "none"}
-    dossier = dossiers.setdefault(asset.id, dossier)
+    dossier = attempt.domain.dossier_on(owner, asset)
     for key in (picks["fact"] + picks["facts"])[:count]:
         dossier.facts[FACTS[key]] = f"{facts[key].rstrip('.')} (month {attempt.month.number})"
         attempt.say(facts[key], f"{asset.name}, {FACTS[key]}")
         if key == "l":
             dossier.level = asset.level
         if key == "p" and isinstance(asset, Site):
-            note_names(attempt.domain, owner, _present(owner, asset))
-
-
-def note_names(domain: Domain, owner: Domain, assets: list[Person | Unit]) -> None:
-    for each in assets:
-        new = Dossier(name=each.name, owner=owner.id, what="person" if isinstance(each, Person) else "unit")
-        domain.dossiers.setdefault(each.id, new)
+            for each in _present(owner, asset):
+                attempt.domain.dossier_on(owner, each)
 
 
 @procedure("no_intel")
@@ -190,11 +182,8 @@ def false_intel(attempt: Attempt, task: Task) -> None:
         o.text for o in sheet.orders if asset.id not in o.people and type(them.asset(o.lead)) is type(asset)
     ]
     doing = [attempt.choose("doing", others)] if others and isinstance(asset, Person) else []
-    watch = (
-        None
-        if bodyguards_of(attempt.month, them, asset, attempt.domain)
-        else attempt.choose("watch", (2, 5, 7))
-    )
+    guarded = bodyguards_of(attempt.month, them, asset, attempt.domain)
+    watch = None if guarded else attempt.choose("watch", (2, 5, 7))
     _file(attempt, attempt.choose("count", (1, 3)), owner, decoy, doing, watch)
 
 
@@ -226,7 +215,8 @@ def hear_from_agents(month: Month, domain: Domain) -> None:
     for key, names in sources.items():
         owner = month.world.domains[key]
         household = _present(owner, owner.town)
-        note_names(domain, owner, household)
+        for each in household:
+            domain.dossier_on(owner, each)
         stores = month.rules.amounts({"gp": owner.gp, **owner.stocks}) or "nothing"
         seen = listing((each.name for each in household), most=15) or "nobody"
         month.tell(
@@ -249,5 +239,5 @@ def report_sightings(month: Month) -> None:
         for owner, unit in (
             each for name in sorted(watched) for each in camped.get(name, ()) if each[0] is not domain
         ):
-            note_names(domain, owner, [unit])
+            domain.dossier_on(owner, unit)
             month.tell(domain, f"{unit.name} of {owner.name} is at {unit.hex}.")

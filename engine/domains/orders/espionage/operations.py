@@ -13,7 +13,7 @@ from engine.domains.orders.diplomacy import add_grievance
 from engine.domains.people import damage_bonus, damage_dice, full_hits
 from engine.domains.roster import imprison
 from engine.domains.rules import DomainRules
-from engine.domains.state import Domain, Dossier, Edge, Informant, Person
+from engine.domains.state import Domain, Edge, Informant, Person
 
 
 def intrude(attempt: Attempt) -> tuple[list[Attempt], bool]:
@@ -28,11 +28,8 @@ def intrude(attempt: Attempt) -> tuple[list[Attempt], bool]:
         return [], False
     guard = Attempt(month, them, order)
     guard.purpose += f" against {attempt.purpose}"
-    guard.rival, guard.target, guard.opposition = (
-        attempt.domain,
-        spy,
-        opposition_of(month, attempt.domain, spy),
-    )
+    guard.rival, guard.target = attempt.domain, spy
+    guard.opposition = opposition_of(month, attempt.domain, spy)
     guard.confide(f"{spy.name} of {attempt.domain.name} comes, for {attempt.order.text}.")
     attempt.opposition.guard = month.true_skill(them, guard.plan.person, month.rules.defences.watching)
     stopped = roll_check(guard, guard.plan.kind.reactions[0]).stops
@@ -50,7 +47,7 @@ def stand_watch(attempt: Attempt, task: Task) -> None:
 
 
 def unmask(month: Month, spy: Person, master: Domain, victim: Domain) -> None:
-    victim.dossiers.setdefault(spy.id, Dossier(name=spy.name, owner=master.id, what="person"))
+    victim.dossier_on(master, spy)
     spy.planted_in = None
     add_grievance(month, victim, master)
 
@@ -98,10 +95,7 @@ def alert(attempt: Attempt, task: Task, bonus: int) -> None:
     attempt.them.edges.append(
         Edge(why="on guard", amount=-bonus, until=until, to="intruders", asset=victim.id)
     )
-    known = attempt.domain.dossiers.setdefault(
-        victim.id, Dossier(name=victim.name, owner=attempt.them.id, what="person")
-    )
-    known.wary = (until, bonus)
+    attempt.domain.dossier_on(attempt.them, victim).wary = (until, bonus)
     attempt.month.tell(attempt.them, f"Someone tried to kill {victim.name}, who is unhurt and now on guard.")
 
 

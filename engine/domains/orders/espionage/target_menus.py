@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from engine.core.names import number
 from engine.core.questions import Option
 from engine.domains.map.hexes import distance
-from engine.domains.planning.plan import COSTS, Plan, asks, never
+from engine.domains.planning.plan import COSTS, NO_RIVAL, Plan, asks, never
 from engine.domains.state import Amounts
-
-NO_RIVAL = "there is no other domain"
 
 
 @asks("rival", "rival", "In which domain?", NO_RIVAL)
@@ -26,9 +24,8 @@ def known_of(plan: Plan, what: str) -> dict[int, str]:
     assert rival is not None
     known = {key: d.name for key, d in plan.own.dossiers.items() if d.owner == rival.id and d.what == what}
     if what == "person" and rival.head_name:
-        return {rival.head: f"{rival.head_name}, its ruler"} | {
-            k: n for k, n in known.items() if k != rival.head
-        }
+        known.pop(rival.head, None)
+        return {rival.head: f"{rival.head_name}, its ruler"} | known
     return known
 
 

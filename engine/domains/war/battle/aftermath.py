@@ -3,42 +3,24 @@
 from msgspec.structs import replace
 
 from engine.core.names import counted
-from engine.core.report import Audience
 from engine.domains.month.ledger import Month
 from engine.domains.people import harm
 from engine.domains.planning.ordering import audience_of
 from engine.domains.roster import imprison
 from engine.domains.state import Domain, Features, Survey, Unit
-from engine.domains.war.battle.engagements import MONSTERS, domains_of
+from engine.domains.war.battle.engagements import MONSTERS, domains_of, units_of
 from engine.domains.war.battle.rounds import Round, verdict
 from engine.domains.war.battle.state import Battle, Side
 from engine.domains.war.sieges import batter
 
 
-def _units(month: Month, side: Side) -> list[tuple[Domain, Unit]]:
-    owned = [(month.world.domains[troop.owner], troop.unit) for troop in side.troops if troop.owner]
-    return [(domain, unit) for domain, key in owned if (unit := domain.unit(key))]
-
-
-def _audience(month: Month, battle: Battle) -> Audience:
-    audiences = [audience_of(domain) for side in battle.sides for domain in domains_of(month, side)]
-    seats = [seat for each in audiences if isinstance(each, list) for seat in each]
-    return "table" if "table" in audiences else list(dict.fromkeys(seats)) or "gm"
-
-
 def _keep_losses(month: Month, battle: Battle, side: Side, walls_before: int) -> None:
-    for troop in side.troops:
-        unit = month.world.domains[troop.owner].unit(troop.unit) if troop.owner else None
-        for fighter in troop.fighters if unit else ():
-            if (
-                unit
-                and fighter.place < len(unit.soldiers)
-                and fighter.hits < unit.soldiers[fighter.place].hits
-            ):
-                unit.soldiers[fighter.place].hits, unit.soldiers[fighter.place].hurt_in = (
-                    fighter.hits,
-                    month.number,
-                )
+    for troop, _, unit in units_of(month, side):
+        for fighter in troop.fighters:
+            if fighter.place < len(unit.soldiers):
+                soldier = unit.soldiers[fighter.place]
+                if fighter.hits < soldier.hits:
+                    soldier.hits, soldier.hurt_in = fighter.hits, month.number
     damage = walls_before - side.walls
     for domain in domains_of(month, side):
         for walls in [site for site in domain.sites if site.hex == battle.where and site.hits]:
@@ -57,13 +39,11 @@ def _aftermath(month: Month, battle: Battle, side: Side) -> None:
     """The fallen of a beaten side die on the field. Other fallen are carried off, injured."""
     foe = battle.facing(side)
     beaten = side.ending in ("routed", "surrendered", "defeated")
-    victor, level = (
-        next(iter(domains_of(month, foe) if foe.ending == "held" else ()), None),
-        max(troop.level for troop in foe.troops),
-    )
-    fell = {(troop.unit, each.place) for troop in side.troops for each in troop.fighters if not each.hits}
-    for domain, unit in _units(month, side):
-        fallen = [soldier for place, soldier in enumerate(unit.soldiers) if (unit.id, place) in fell]
+    victor = next(iter(domains_of(month, foe) if foe.ending == "held" else ()), None)
+    level = max(troop.level for troop in foe.troops)
+    for troop, domain, unit in units_of(month, side):
+        fell = {each.place for each in troop.fighters if not each.hits}
+        fallen = [soldier for place, soldier in enumerate(unit.soldiers) if place in fell]
         for soldier in fallen:
             harm(soldier, 0, "dead" if beaten else "injured", month.number, level)
         if side.ending != "held":
@@ -73,26 +53,20 @@ def _aftermath(month: Month, battle: Battle, side: Side) -> None:
             unit.hex, unit.patrolling, unit.driven_off_in = domain.seat, (), month.number
         if side.ending == "surrendered" or all(soldier.status == "dead" for soldier in unit.soldiers):
             domain.units.remove(unit)
-            month.change(
-                domain,
-                "population",
-                sum(each.status == "free" for each in unit.soldiers),
-                "disarmed soldiers",
-            )
+            month.change(domain, "population", len(unit.present), "disarmed soldiers")
             month.tell(domain, f"{unit.name} is no more.")
         elif fallen:
             month.tell(
                 domain,
                 f"{unit.name} has {counted(len(fallen), 'soldier')} {'dead' if beaten else 'injured'}.",
             )
-    for key, person_id in (
-        side.officers if beaten and victor and not side.cornered and side.ending != "routed" else ()
-    ):
-        home = month.world.domains[key]
-        if victor and (officer := home.person(person_id)) and officer.status == "free":
-            imprison(victor, home, officer, home.id)
-            for domain in (home, victor):
-                month.tell(domain, f"{officer.name} of {home.name} is a prisoner of {victor.name}.")
+    if victor and beaten and not side.cornered and side.ending != "routed":
+        for key, person_id in side.officers:
+            home = month.world.domains[key]
+            if (officer := home.person(person_id)) and officer.status == "free":
+                imprison(victor, home, officer, home.id)
+                for domain in (home, victor):
+                    month.tell(domain, f"{officer.name} of {home.name} is a prisoner of {victor.name}.")
 
 
 def _end_lair(month: Month, battle: Battle) -> None:
@@ -120,7 +94,9 @@ def fight_on(month: Month) -> None:
             walls = [side.walls for side in battle.sides]
             purpose = f"{month.number}.{month.world.reopened} battle {battle.where}"
             section = Round(month.turn, battle, purpose).fight()
-            section.audience = _audience(month, battle)
+            section.audience = audience_of(
+                *(each for side in battle.sides for each in domains_of(month, side))
+            )
             month.turn.report.sections.append(section)
             for side, before in zip(battle.sides, walls, strict=True):
                 _keep_losses(month, battle, side, before)

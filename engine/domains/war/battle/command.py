@@ -37,7 +37,6 @@ def doctrine_lines(doctrine: Doctrine) -> list[str]:
 
 class SetDoctrine(RulerCommand):
     do: Literal["set_doctrine"] = "set_doctrine"
-    log_group = "affairs"
     stance: Literal["suit", "fortify", "manoeuvre"] | None = None
     withdraw_below: int | None = None
     front: Literal["strongest", "weakest"] | None = None
@@ -58,6 +57,7 @@ class BattleCommand(RulerCommand):
     """How many rounds had been fought when the button was drawn, so that a double click counts once."""
 
     despite_lock = True
+    log_group = "months"
 
     def find(self, sight: Sight) -> tuple[Battle, Side]:
         for battle, side in sight.battles:
@@ -74,7 +74,6 @@ class ChooseFront(BattleCommand):
     """Send a unit to the head of those that take the Concentrated Damage."""
 
     do: Literal["choose_front"] = "choose_front"
-    log_group = "months"
     troop: int
 
     def rule(self, turn: Turn, sight: Sight) -> None:
@@ -92,7 +91,6 @@ class ChooseStance(BattleCommand):
 
     do: Literal["choose_stance"] = "choose_stance"
     anonymous = True
-    log_group = "months"
     stance: Stance | None
 
     def rule(self, turn: Turn, sight: Sight) -> None:

@@ -12,10 +12,11 @@ from engine.domains.month.targeting import spares
 from engine.domains.orders.diplomacy import at_war
 from engine.domains.people import best_skill
 from engine.domains.planning import menus
+from engine.domains.planning.order_sheets import Order
 from engine.domains.planning.plan import Plan
 from engine.domains.planning.sight import Sight
 from engine.domains.state import Domain, Journey, Person, Unit
-from engine.domains.war.battle.state import Battle, Doctrine, Side
+from engine.domains.war.battle.state import Battle, Doctrine, Side, Troop
 from engine.domains.war.marching import march_all
 from engine.domains.war.muster import plain_troop, troop_of, unit_skill
 from engine.domains.war.sieges import order_of
@@ -27,6 +28,10 @@ MONSTERS = "monsters"
 class Force(NamedTuple):
     domain: Domain
     units: list[Unit]
+
+
+def _attacks(month: Month, *forces: Force) -> list[Order]:
+    return [order for each in forces for unit in each.units if (order := order_of(month, each.domain, unit))]
 
 
 def _officers(month: Month, force: Force, where: str) -> list[Person]:
@@ -68,7 +73,7 @@ def _side(month: Month, forces: list[Force], where: str, foes: Sequence[Force] =
         key=str(min(force.domain.id for force in forces)),
         name=listing(sorted(force.domain.name for force in forces), most=3),
         troops=troops,
-        attacking=any(order_of(month, force.domain, unit) for force in forces for unit in force.units),
+        attacking=bool(_attacks(month, *forces)),
         skill=skill,
         bluff=skill - true_skill,
         led=any(skill > 0 for skill in skills),
@@ -95,9 +100,8 @@ def _join(month: Month, where: str, one: Side, other: Side, darkness: bool = Fal
             and (land.terrain in month.rules.war.high_ground or land.forest)
         ):
             side.defence_edges.append("position")
-        for troop in side.troops:
-            if troop.owner and (unit := month.world.domains[troop.owner].unit(troop.unit)):
-                unit.fought_in = month.number
+        for _, _, unit in units_of(month, side):
+            unit.fought_in = month.number
     return battle
 
 
@@ -105,7 +109,7 @@ def _hostile(month: Month, one: Force, other: Force) -> bool:
     """At war, or one has come here to attack an ally of the other."""
 
     def defends(guard: Domain, attacker: Force) -> bool:
-        orders = filter(None, (order_of(month, attacker.domain, unit) for unit in attacker.units))
+        orders = _attacks(month, attacker)
         friendly = guard is attacker.domain or guard.relation(attacker.domain.id).allied
         return not friendly and any(guard.relation(int(order.picks["rival"])).allied for order in orders)
 
@@ -137,9 +141,7 @@ def _stand_off(
 ) -> bool:
     """A siege that is already laid, or is overwhelming, needs no battle unless someone offers one."""
     town = next((force.domain for force in inside if force.domain.seat == where), None)
-    kinds = {
-        o.kind for f in (*inside, *outside) for unit in f.units if (o := order_of(month, f.domain, unit))
-    }
+    kinds = {order.kind for order in _attacks(month, *inside, *outside)}
     if town is None or kinds != {"siege"}:
         return False
     relieved = any(unit.moved_in == month.number for force in inside for unit in force.units)
@@ -148,12 +150,9 @@ def _stand_off(
 
 
 def _field_battle(month: Month, where: str, forces: list[Force]) -> Battle | None:
-    camps = _take_sides(
-        month,
-        month.by_lot(forces, lambda f: f"sides {month.number} {where} {f.domain.id}")
-        if forces[2:]
-        else forces,
-    )
+    if len(forces) > 2:
+        forces = month.by_lot(forces, lambda f: f"sides {month.number} {where} {f.domain.id}")
+    camps = _take_sides(month, forces)
     if camps is None:
         return None
     one, other = (_side(month, ours, where, theirs) for ours, theirs in (camps, camps[::-1]))
@@ -161,7 +160,7 @@ def _field_battle(month: Month, where: str, forces: list[Force]) -> Battle | Non
         month, where, camps[1], camps[0], (other, one)
     ):
         return None
-    orders = [o for camp in camps for f in camp for unit in f.units if (o := order_of(month, f.domain, unit))]
+    orders = _attacks(month, *camps[0], *camps[1])
     darkness = bool(orders) and all(order.picks.get("hour") == "night" for order in orders)
     one, other = sorted((one, other), key=lambda side: (not side.attacking, side.key))
     return _join(month, where, one, other, darkness)
@@ -181,14 +180,11 @@ def _march_to_clear(month: Month) -> dict[int, str]:
     for domain in month.domains:
         sight = Sight(month.turn, domain.id)
         for order in sight.sheet.orders:
-            if month.rules.orders[order.kind].aim == "clearing" and not menus.impossible(
-                plan := Plan.of(sight, order)
-            ):
+            plan = Plan.of(sight, order)
+            if plan.kind.aim == "clearing" and not menus.impossible(plan):
                 route = fastest(sight, plan.unit.hex, order.picks["hex"])
-                plan.unit.journey, sent[order.lead] = (
-                    Journey(route=route) if route else None,
-                    order.picks["hex"],
-                )
+                plan.unit.journey = Journey(route=route) if route else None
+                sent[order.lead] = order.picks["hex"]
     return sent
 
 
@@ -223,3 +219,8 @@ def _meet(month: Month) -> None:
 
 def domains_of(month: Month, side: Side) -> list[Domain]:
     return [month.world.domains[key] for key in side.owners]
+
+
+def units_of(month: Month, side: Side) -> list[tuple[Troop, Domain, Unit]]:
+    owned = [(troop, month.world.domains[troop.owner]) for troop in side.troops if troop.owner]
+    return [(troop, domain, unit) for troop, domain in owned if (unit := domain.unit(troop.unit))]

@@ -216,12 +216,11 @@ class Round:
             self.lines.append(Heading("Morale"))
             self._morale()
         battle.round += 1
-        spent = not self._decided() and battle.round >= self.war.most_rounds
         decided = self._decided()
         for side in battle.sides:
             side.stance = None
-            if spent or decided:
-                side.ending = side.ending or ("withdrew" if spent else "held")
+            if decided or battle.round >= self.war.most_rounds:
+                side.ending = side.ending or ("held" if decided else "withdrew")
         where = f" at {battle.where}" if battle.where else ""
         return Section(
             f"Battle{where}, round {battle.round}", "", [*self.lines, *standing(battle)], "neutral"

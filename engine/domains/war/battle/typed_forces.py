@@ -113,16 +113,12 @@ def _troops(rules: DomainRules, text: str, room: int) -> list[Troop]:
         for left in range(soldiers, 0, -size)
     ]
     for troop in troops:
-        troop.ac, troop.speed, troop.siege = (
-            figures.get("ac", troop.ac),
-            figures.get("speed", troop.speed),
-            figures.get("siege", 0),
-        )
+        troop.ac = figures.get("ac", troop.ac)
+        troop.speed = figures.get("speed", troop.speed)
+        troop.siege = figures.get("siege", 0)
         for fighter in troop.fighters:
-            fighter.hits, fighter.damage = (
-                figures.get("hits", fighter.hits),
-                figures.get("damage", fighter.damage),
-            )
+            fighter.hits = figures.get("hits", fighter.hits)
+            fighter.damage = figures.get("damage", fighter.damage)
     return troops
 
 
