@@ -47,10 +47,15 @@ class Month:
         return self.world.secrets.get(domain.id) or self.world.secrets.setdefault(domain.id, Secrets())
 
     def for_this_stage(self, make: Callable[["Month"], T]) -> T:
-        """Call `make` once in each stage, and share its result, such as an index or a list of claims."""
+        """Call `make` once in each stage, and share its result, such as an index."""
         if make not in self._kept:
             self._kept[make] = make(self)
         kept: T = self._kept[make]
+        return kept
+
+    def pool(self, name: str, kind: Callable[[], T]) -> T:
+        """A collection that starts each stage empty, and that the stage's orders share."""
+        kept: T = self._kept.setdefault(name, kind())
         return kept
 
     def change(self, domain: Domain, key: str, amount: float, why: str) -> None:

@@ -51,14 +51,12 @@ class Batch:
     short_of: str = ""
 
 
-def _batches(month: Month) -> list[Batch]:
-    return []
-
-
 @procedure("collect")
 def collect(attempt: Attempt, task: Task) -> None:
     site = attempt.plan.site
-    attempt.month.for_this_stage(_batches).append(Batch(attempt, site, attempt.rules.sites[site.kind].makes))
+    attempt.month.pool("batches", list[Batch]).append(
+        Batch(attempt, site, attempt.rules.sites[site.kind].makes)
+    )
 
 
 def _make_one(month: Month, batch: Batch, drawn: Counter[tuple[str, str]]) -> None:
@@ -83,7 +81,7 @@ def _make_one(month: Month, batch: Batch, drawn: Counter[tuple[str, str]]) -> No
 
 def work_the_sites(month: Month) -> None:
     """A unit at a time and in turn, so that scarce inputs and land are shared."""
-    batches = working = month.by_lot(month.for_this_stage(_batches), lambda batch: batch.attempt.purpose)
+    batches = working = month.by_lot(month.pool("batches", list[Batch]), lambda batch: batch.attempt.purpose)
     drawn: Counter[tuple[str, str]] = Counter()
     while working:
         for batch in working:
@@ -139,14 +137,10 @@ def cost_of_sale(plan: Plan) -> Amounts:
     return {key: lots, "gp": -selling_price(plan.rules, key, lots)}
 
 
-def _sold(month: Month) -> Counter[int]:
-    return Counter()
-
-
 @procedure("sell")
 def sell(attempt: Attempt, task: Task) -> None:
     plan, month, rules = attempt.plan, attempt.month, attempt.rules
-    key, sold = plan.picks["resource"], month.for_this_stage(_sold)
+    key, sold = plan.picks["resource"], month.pool("sold", Counter[int])
     room = capacity(plan.site, rules.numbers.market_lots) - sold[plan.lead]
     lots = min(
         plan.number("amount") - attempt.domain.waylaid.get(attempt.order.key, 0),

@@ -7,7 +7,6 @@ from engine.core.effects import Task, procedure
 from engine.core.names import counted
 from engine.core.questions import Option
 from engine.domains.month.attempt import Attempt
-from engine.domains.month.ledger import Month
 from engine.domains.month.targeting import AIMS
 from engine.domains.people import Victim, full_hits, soldiers_of
 from engine.domains.planning.difficulty import DCS, Opposition
@@ -61,14 +60,10 @@ def _restore_dc(plan: Plan, opposition: Opposition) -> int:
     return plan.rules.war.restore_dcs[(opposition.level - 1) // plan.rules.numbers.levels_per_tier]
 
 
-def _treated(month: Month) -> set[tuple[int, str]]:
-    return set()
-
-
 @AIMS.register("patients")
 def aim_patients(attempt: Attempt) -> str:
     """Two healers share the work, and never treat one complaint twice."""
-    picks, treated = attempt.plan.picks, attempt.month.for_this_stage(_treated)
+    picks, treated = attempt.plan.picks, attempt.month.pool("treated", set[tuple[int, str]])
     role = "injured" if "injured" in picks else "wounded"
     waiting = [
         each

@@ -55,10 +55,6 @@ def set_out(attempt: Attempt, task: Task) -> None:
     attempt.say(f"It sets out for {place}{by}." if route else f"It is already at {place}.")
 
 
-def _intrusions(month: Month) -> set[tuple[int, str]]:
-    return set()
-
-
 def travel_on(month: Month, domain: Domain, unit: Unit) -> bool:
     """A month of its journey. An enemy's patrol is met in its hex, and a stranger's at the edge of it."""
     journey = unit.journey
@@ -69,7 +65,7 @@ def travel_on(month: Month, domain: Domain, unit: Unit) -> bool:
         if barrier := barred_by(month, full_patrols(month), domain, name, convoy=bool(journey.lots)):
             if at_war(domain, barrier) and not journey.lots:
                 unit.hex, unit.moved_in = name, month.number
-                month.for_this_stage(_intrusions).add((barrier.id, name))
+                month.pool("intrusions", set[tuple[int, str]]).add((barrier.id, name))
             halt = f" It waits at {unit.hex}." if unit.hex != name else ""
             month.tell(domain, f"A patrol of {barrier.name} stopped {unit.name} at {name}.{halt}")
             month.tell(barrier, f"Your patrol at {name} stopped {unit.name} of {domain.name}.")
@@ -93,7 +89,7 @@ def march_all(month: Month) -> None:
             if unit.journey and not unit.journey.lots and unit.fit:
                 travel_on(month, domain, unit)
     # A patrol that covers several hexes gathers where an enemy is, and can meet only one.
-    intrusions = month.for_this_stage(_intrusions)
+    intrusions = month.pool("intrusions", set[tuple[int, str]])
     for domain in month.domains if intrusions else ():
         for unit in domain.units:
             if met := [name for name in unit.patrolling if (domain.id, name) in intrusions]:

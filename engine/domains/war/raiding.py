@@ -149,10 +149,6 @@ class Raid:
     haul: dict[str, float] = field(default_factory=dict)
 
 
-def _raids(month: Month) -> dict[str, Raid]:
-    return {}
-
-
 def _out_raiding(month: Month, domain: Domain, unit: Unit) -> bool:
     order = month.turn.state.sheet(domain.id).order(str(unit.id))
     return order is not None and month.rules.orders[order.kind].aim == "raiding"
@@ -195,20 +191,19 @@ def aim_raiding(attempt: Attempt) -> str:
     level = sum(levels) // len(levels) if levels else None
     attempt.opposition, attempt.scene = Opposition(level or 1, guard=level), where
     plan.unit.raided_in = month.number if where != plan.unit.hex else 0
-    month.for_this_stage(_raids)[attempt.purpose] = Raid(attempt, goods)
+    month.pool("raids", dict[str, Raid])[attempt.purpose] = Raid(attempt, goods)
     return ""
 
 
 @procedure("carry_off")
 def carry_off(attempt: Attempt, task: Task, lots: int) -> None:
-    attempt.month.for_this_stage(_raids)[attempt.purpose].wanted = lots
+    attempt.month.pool("raids", dict[str, Raid])[attempt.purpose].wanted = lots
 
 
 def share_the_plunder(month: Month) -> None:
     """A unit at a time and in turn, so that raiders who meet split what is there."""
-    raids = hungry = month.by_lot(
-        list(month.for_this_stage(_raids).values()), lambda raid: raid.attempt.purpose
-    )
+    begun = list(month.pool("raids", dict[str, Raid]).values())
+    raids = hungry = month.by_lot(begun, lambda raid: raid.attempt.purpose)
     while hungry := [raid for raid in hungry if raid.wanted and any(each.left() for each in raid.goods)]:
         for raid in hungry:
             if goods := next((each for each in raid.goods if each.left()), None):

@@ -223,18 +223,14 @@ class Theft:
         return key is not None
 
 
-def _thefts(month: Month) -> list[Theft]:
-    return []
-
-
 @procedure("steal")
 def steal(attempt: Attempt, task: Task, worth: int) -> None:
-    attempt.month.for_this_stage(_thefts).append(Theft(attempt, worth))
+    attempt.month.pool("thefts", list[Theft]).append(Theft(attempt, worth))
 
 
 def share_the_loot(month: Month) -> None:
     """Half a unit at a time and in turn, so that thieves who meet split what is there."""
-    thefts = busy = month.by_lot(month.for_this_stage(_thefts), lambda theft: theft.attempt.purpose)
+    thefts = busy = month.by_lot(month.pool("thefts", list[Theft]), lambda theft: theft.attempt.purpose)
     while busy:
         busy = [theft for theft in busy if theft.take_a_half()]
     for theft in thefts:

@@ -94,9 +94,7 @@ def fight_on(month: Month) -> None:
             walls = [side.walls for side in battle.sides]
             purpose = f"{month.number}.{month.world.reopened} battle {battle.where}"
             section = Round(month.turn, battle, purpose).fight()
-            section.audience = audience_of(
-                *(each for side in battle.sides for each in domains_of(month, side))
-            )
+            section.audience = audience_of(*domains_of(month, *battle.sides))
             month.turn.report.sections.append(section)
             for side, before in zip(battle.sides, walls, strict=True):
                 _keep_losses(month, battle, side, before)

@@ -217,8 +217,8 @@ def _meet(month: Month) -> None:
         month.world.battles += filter(None, [battle])
 
 
-def domains_of(month: Month, side: Side) -> list[Domain]:
-    return [month.world.domains[key] for key in side.owners]
+def domains_of(month: Month, *sides: Side) -> list[Domain]:
+    return [month.world.domains[key] for side in sides for key in side.owners]
 
 
 def units_of(month: Month, side: Side) -> list[tuple[Troop, Domain, Unit]]:
