@@ -131,7 +131,7 @@ class EndCampaign(Command):
     def run(self, turn: Turn) -> None:
         turn.require_gm("end the campaign")
         turn.confirm(_ending_warning(turn))
-        turn.run([later(end_campaign, "The GM has closed the domain_rules.")])
+        turn.run([later(end_campaign, "The GM has closed the book.")])
 
 
 @procedure("next_phase")

@@ -164,6 +164,7 @@ def test_ending_the_campaign_is_confirmed_and_final():
     with pytest.raises(NeedConfirmation):
         table.do(EndCampaign(), confirm=False)
     table.do(EndCampaign())
+    assert table.state.ending == "The GM has closed the book."
     for command in (Salvage(), AddPilot(name="Late", seat=9), EndCampaign()):
         with pytest.raises(Refusal, match="has ended"):
             table.do(command)
