@@ -25,9 +25,6 @@ class PackRef(Saved):
     removed: bool = False
     """It is kept only to define what is still owned or under way."""
 
-    def as_removed(self) -> "PackRef":
-        return PackRef(name=self.name, digest=self.digest, removed=True)
-
 
 class State(SettlementState):
     """It also has all that `DomainState` asks for."""
@@ -106,7 +103,7 @@ class State(SettlementState):
 
     @property
     def way_in(self) -> str:
-        return super().way_in if self.home else "Press Found a domain on /month."
+        return "Join with /pilot add." if self.home else "Press Found a domain on /month."
 
 
 class CampaignRules(SettlementRules):

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
+from engine.core.content import effects_in
 from engine.core.dice.notation import pretty
 from engine.core.dice.odds import percent, row_odds
 from engine.core.effects import Effect, describe
 from engine.core.names import signed
 from engine.core.report import Heading, Line, Note, Section
-from engine.core.tables import Row, Table, bonuses_for
+from engine.core.tables import RollOn, Row, Table, bonuses_for
 from engine.core.tagged import Frozen
 from engine.core.turn import Position
 
@@ -64,6 +65,12 @@ def table_lines(rules: Any, table: Table) -> Iterator[Line]:
     yield Heading(f"{table.name}, on {pretty(table.dice)}{' plus its bonus' if table.bonus else ''}")
     for row in table.rows:
         yield Note(_outcome(row, describe(row.effects, rules)), row.range.replace("-", "–"))
+
+
+def rolled_tables(rules: Any, effects: object) -> Iterator[Line]:
+    """The lines of each table that these effects roll on."""
+    for key in dict.fromkeys(effect.table for effect in effects_in(effects) if isinstance(effect, RollOn)):
+        yield from table_lines(rules, rules.tables[key])
 
 
 def notes(facts: dict[str, str]) -> list[Note]:

@@ -67,17 +67,8 @@ class Game(Saved):
     """How the campaign ended, once it has."""
 
     @property
-    def moment(self) -> object:
-        """Where the table stands. The board is shown again when this changes."""
-        return self.phase
-
-    @property
     def mid_battle(self) -> bool:
         return False
-
-    @property
-    def way_in(self) -> str:
-        return "Join with /pilot add."
 
     def require_running(self) -> None:
         if self.ending:

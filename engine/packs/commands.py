@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple, cast
 
 import tomli_w
+from msgspec.structs import replace
 from pydantic import ValidationError
 
 from engine.campaign.integrity import still_needed
@@ -17,7 +18,7 @@ from engine.domains import integrity as domains
 from engine.domains.rules import Position as DomainPosition
 from engine.packs.checks.checking import check, check_limits, check_stack, leftovers_are_whole
 from engine.packs.checks.systems import shared_keys
-from engine.packs.document import parse, with_format
+from engine.packs.document import nested, parse, with_format
 from engine.packs.library import (
     Texts,
     compiled,
@@ -144,7 +145,7 @@ def _install(turn: Turn, name: str, text: str, ask: bool) -> None:
     )
     replacing = fold(name) in active
     if replacing:
-        packs[at] = packs[at].as_removed()
+        packs[at] = replace(packs[at], removed=True)
         at += 1
     packs.insert(at, new)
     turn.section(f"House rules: {name}", parse(text).get("pack", {}).get("text", ""), "neutral")
@@ -159,10 +160,13 @@ def _install(turn: Turn, name: str, text: str, ask: bool) -> None:
         turn.say(line)
 
 
-class AddPack(Command):
-    do: Literal["add_pack"] = "add_pack"
+class PackCommand(Command):
     log_group = "rulings"
     slow = True
+
+
+class AddPack(PackCommand):
+    do: Literal["add_pack"] = "add_pack"
     name: str
     digest: str
     """Of a text that is on the campaign's shelf, or that comes with Keeper."""
@@ -187,10 +191,8 @@ def add_supplied(name: str, ask: bool = True) -> AddPack:
     return AddPack(name=name, digest=digest_of(supplied()[name]), ask=ask)
 
 
-class RemovePack(Command):
+class RemovePack(PackCommand):
     do: Literal["remove_pack"] = "remove_pack"
-    log_group = "rulings"
-    slow = True
     name: str
 
     def run(self, turn: Turn) -> None:
@@ -201,7 +203,7 @@ class RemovePack(Command):
         turn.section(f"House rules removed: {self.name}", tone="neutral")
         _switch_to(
             turn,
-            [p.as_removed() if p.name == self.name else p for p in packs],
+            [replace(p, removed=True) if p.name == self.name else p for p in packs],
             self.name,
         )
         turn.say("What it added is no longer on offer. What is already owned, or under way, stays.")
@@ -244,10 +246,8 @@ def switches_of(state: State) -> Iterator[tuple[str, Switch]]:
     return ((key, switch) for key, switch in SWITCHES.items() if plays(state, switch.path))
 
 
-class SetSwitch(Command):
+class SetSwitch(PackCommand):
     do: Literal["set_switch"] = "set_switch"
-    log_group = "rulings"
-    slow = True
     key: str
     value: int
 
@@ -257,9 +257,7 @@ class SetSwitch(Command):
         was = switch.value(turn.rules)
         if was == self.value:
             raise Refusal(f"{switch.name} is already {number(was)}.")
-        change: Any = self.value
-        for key in reversed(switch.path):
-            change = {key: change}
+        change = nested(switch.path, self.value)
         kept = [
             parse(state.shelf[p.digest]) for p in state.packs if p.name == SWITCHES_NAME and not p.removed
         ]
@@ -278,11 +276,9 @@ class SetSwitch(Command):
         turn.say(f"{number(was)} → {number(self.value)}", switch.name)
 
 
-class FoundWithPack(Command):
+class FoundWithPack(PackCommand):
     do: Literal["found_with_pack"] = "found_with_pack"
     undoable = False
-    log_group = "rulings"
-    slow = True
     founding: Founding
     pack: str
 

@@ -192,6 +192,11 @@ def _read(text: str) -> Document:
     return document
 
 
+def nested(path: tuple[str, ...], value: Any) -> Document:
+    """A document that holds only this value, at this place."""
+    return {path[0]: nested(path[1:], value) if path[1:] else value}
+
+
 def with_format(document: Document) -> Document:
     """For a pack that Keeper writes, so that a later version knows which upgrades it needs."""
     about = document.get("pack", {}) | {"format": VERSION}

@@ -6,10 +6,10 @@ from pathlib import PurePath
 import tomli_w
 
 from engine.core.names import NAME_LIMIT, tidy
-from engine.packs.document import Document, check_size, decode, parse, title_of, with_format
+from engine.packs.document import Document, check_size, decode, nested, parse, title_of, with_format
 from engine.packs.library import compiled
 from engine.packs.merging import stacked
-from engine.packs.problems import refuse
+from engine.packs.problems import part_at, refuse
 from engine.packs.spreadsheet import read_table
 from engine.upgrades.chain import upgraded_pack
 
@@ -41,11 +41,7 @@ def sections(document: Document) -> list[tuple[str, ...]]:
 
 def write_section(texts: tuple[str, ...], path: tuple[str, ...]) -> bytes:
     """One part of the rules in force, as a pack that changes nothing yet."""
-    part = stacked(texts)
-    for key in path:
-        part = part[key]
-    for key in reversed(path):
-        part = {key: part}
+    part = nested(path, part_at(stacked(texts), path))
     name = f"Our {path[-1].replace('_', ' ')}"
     return tomli_w.dumps(with_format({"pack": {"name": name}, **part}), multiline_strings=True).encode()
 

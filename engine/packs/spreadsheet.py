@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
@@ -14,7 +14,7 @@ from engine.core.errors import Refusal
 from engine.core.names import NAME_LIMIT, fold, tidy
 from engine.core.tables import Table
 from engine.packs.cells import read_cell, write_cell
-from engine.packs.document import MAX_ENTRIES, Document, read_range
+from engine.packs.document import MAX_ENTRIES, Document, nested, read_range
 from engine.packs.merging import bounds
 from engine.packs.problems import BadPack, Problem, nearest, refuse
 
@@ -131,11 +131,7 @@ def _dice(header: Header, rows: list[Document], old: Table | None) -> str:
         parse_dice(header.dice)
         return header.dice
     low, high = bounds(rows[0])[0], int(rows[-1]["range"].rstrip("+").rpartition("-")[2])
-    if old and (
-        old.bonus
-        or high >= 10**9
-        or (low, high) == (min(distribution(old.dice)), max(distribution(old.dice)))
-    ):
+    if old and (old.bonus or (low, high) == (min(distribution(old.dice)), max(distribution(old.dice)))):
         return old.dice
     if low == 1 and high in (2, 3, 4, 6, 8, 10, 12, 20, 100):
         return f"1d{high}"
@@ -175,12 +171,10 @@ def read_table(text: str, rules: CampaignRules, file_name: str, table: str = "")
         raise BadPack(problems)
     rows.sort(key=bounds)
     try:
-        document: Any = {"name": name, "dice": _dice(header, rows, old), "rows": rows}
+        document = {"name": name, "dice": _dice(header, rows, old), "rows": rows}
     except (Refusal, TooManyTotals) as error:
         raise refuse(str(error), f"line {header.line}") from None
-    for key in reversed(path):
-        document = {key: document}
-    return {"pack": {"name": f"{name} table"[:NAME_LIMIT]}, **document}
+    return {"pack": {"name": f"{name} table"[:NAME_LIMIT]}, **nested(path, document)}
 
 
 def write_table(rules: CampaignRules, path: tuple[str, ...]) -> bytes:

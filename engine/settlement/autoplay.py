@@ -13,13 +13,11 @@ from engine.settlement.pilots.pilots import AddPilot
 from engine.settlement.rules import Position
 from engine.settlement.state import SettlementState, Stage
 from engine.settlement.steps.actions import Act, closed, targets
-from engine.settlement.steps.care import Care
 from engine.settlement.steps.embark import Embark, able, crew_problem
-from engine.settlement.steps.events import Event, SettleStory
-from engine.settlement.steps.flow import MoveOn
-from engine.settlement.steps.mission_report import MissionReport, Return, Salvage, uneventful
+from engine.settlement.steps.events import SettleStory
+from engine.settlement.steps.flow import ONE_PRESS, MoveOn
+from engine.settlement.steps.mission_report import MissionReport, Return, uneventful
 from engine.settlement.steps.offers import GenerateOffers, WithdrawOffers
-from engine.settlement.steps.upkeep import Upkeep
 from engine.settlement.systems.reporting import questions_for
 
 T = TypeVar("T")
@@ -27,12 +25,8 @@ GM = Actor(seat=1, gm=True)
 Move = tuple[Actor, Command]
 
 _NAMES = "Elara Thane Kael Marcus Oda Brannoch Sable Iven Maud Corvin Yrsa Tobit Wren Halloran Petra Osk"
-_STEPS: dict[Stage, Command] = {
-    Stage.SALVAGE: Salvage(),
-    Stage.UPKEEP: Upkeep(),
-    Stage.EVENT: Event(),
+_STEPS: dict[Stage, Command] = ONE_PRESS | {
     Stage.ACTIONS: MoveOn(),
-    Stage.CARE: Care(),
     Stage.OFFERS: GenerateOffers(),
     Stage.DEPLOY: Embark(),
 }

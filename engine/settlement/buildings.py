@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.core.effects import Task, later, procedure
 from engine.core.questions import Option
-from engine.settlement.costs import cost_text, priced, share
+from engine.settlement.costs import charged, cost_text, share
 from engine.settlement.measures import has_building
 from engine.settlement.rules import Building, Position, SettlementRules, Turn
 
@@ -56,8 +56,9 @@ def construction(position: Position) -> Iterator[Option]:
         if discounts and not blocked:
             label = f"{building.name} with the {discounts[0].name}"
             cost = share(building.cost, discounts[0].amount)
-            yield priced(position, f"{key}+", label, cost, [later(spend_discount), *then], detail)
-        yield priced(position, key, building.name, building.cost, then, detail, blocked, final=bool(already))
+            yield charged(position, Option(f"{key}+", label, [later(spend_discount), *then], detail), cost)
+        option = Option(key, building.name, then, detail, blocked, final=bool(already))
+        yield charged(position, option, building.cost)
 
 
 @procedure("spend_discount")

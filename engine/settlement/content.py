@@ -3,7 +3,6 @@
 from collections import ChainMap
 from collections.abc import Collection, Iterator
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from engine.core.content import TABLES, effects_in, load_rules
@@ -15,12 +14,10 @@ from engine.settlement.steps.action_menus import MENUS
 from engine.settlement.systems.bonuses import CHECK, MERCHANT
 from engine.settlement.systems.integrity import named_by_rules
 
-FOLDER = TABLES / "settlement"
-
 
 @cache
-def load_settlement_rules(folder: Path = FOLDER) -> SettlementRules:
-    return load_rules(SettlementRules, folder, references, catalogues)
+def load_settlement_rules() -> SettlementRules:
+    return load_rules(SettlementRules, TABLES / "settlement", references, catalogues)
 
 
 def catalogues(rules: SettlementRules) -> dict[str, Collection[str]]:

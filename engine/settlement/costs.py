@@ -1,6 +1,5 @@
 """Chosen spending: what it costs, when it is refused and when it needs confirming."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from engine.core.effects import Task, describe, later, procedure, tasks
@@ -69,7 +68,7 @@ def _total(one: Cost, other: Cost) -> Cost:
 def charged(
     position: Position, option: Option, cost: Cost, pay_now: bool = True, working: str = ""
 ) -> Option:
-    """The option with this cost on top of any that it has."""
+    """The option with this cost on top of any that it has. With `pay_now` off, its own tasks charge it."""
     if isinstance(option, Priced):
         cost, option = _total(option.cost, cost), option.bare
     needed = _total(option.sold, cost) if isinstance(option, Sale) else cost
@@ -89,26 +88,10 @@ def charged(
     )
 
 
-def priced(
-    position: Position,
-    key: str,
-    label: str,
-    cost: Cost,
-    then: Iterable[Task],
-    detail: str = "",
-    blocked: str = "",
-    warning: str = "",
-    pay_now: bool = True,
-    final: bool = False,
-) -> Option:
-    """An option that must be paid for. With `pay_now` off, its own tasks do the charging."""
-    return charged(position, Option(key, label, list(then), detail, blocked, final, warning), cost, pay_now)
-
-
 def option_for(position: Position, choice: Choice, subject: int | None = None, source: str = "") -> Option:
     then = tasks(choice.effects, subject, source=source + choice.key)
     detail = describe(choice.effects, position.rules)
-    return priced(position, choice.key, choice.label, choice.cost, then, detail)
+    return charged(position, Option(choice.key, choice.label, then, detail), choice.cost)
 
 
 @procedure("pay")

@@ -14,7 +14,7 @@ from engine.core.report import Tone
 from engine.core.tables import Table, TableRules
 from engine.core.tagged import Count, Frozen, Positive
 from engine.settlement.state import ItemKind, SettlementState, Severity
-from engine.settlement.systems.bonuses import roll_bonuses
+from engine.settlement.systems.bonuses import bonuses_to, pooled_bonuses
 from engine.settlement.systems.declarations import LastingList, ListEntry, ReportQuestion, Trigger
 
 Cost = dict[str, Count]
@@ -237,7 +237,9 @@ class SettlementRules(TableRules):
         return any(effect.do == "ask" for effect in effects_in(self))
 
     def lasting_bonuses(self, state: SettlementState, table: str, subject: int | None) -> list[Bonus]:
-        return roll_bonuses(self.entries, state.settlement, table, subject)
+        if subject is None:
+            return pooled_bonuses(self.entries, state.settlement, "rolls", table)
+        return bonuses_to(self.entries, state.settlement, "rolls", table, subject)
 
     def stat(self, key: str) -> Stat:
         return self.stats.get(key) or self.pilot_stats[key]

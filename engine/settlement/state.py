@@ -296,6 +296,7 @@ class SettlementState(Game):
 
     @property
     def moment(self) -> object:
+        """Where the table stands. The board is shown again when this changes."""
         return self.phase, self.stage
 
     def name_of(self, subject: int | None) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from engine.core.effects import Task, later
 from engine.core.questions import Option
-from engine.settlement.costs import Sale, pay, priced
+from engine.settlement.costs import Sale, charged, pay
 from engine.settlement.effects.basic import Change, Give
 from engine.settlement.rules import ItemType, Position
 
@@ -23,7 +23,7 @@ def craftable(position: Position) -> Iterator[tuple[str, ItemType, str]]:
 def purchases(position: Position, markup: int, verb: str = "") -> Iterator[Option]:
     for key, item, detail in craftable(position):
         cost = {"credits": item.cost.get("credits", 0) + markup}
-        yield priced(position, key, verb + item.name, cost, [Task(Give(item=key))], detail)
+        yield charged(position, Option(key, verb + item.name, [Task(Give(item=key))], detail), cost)
 
 
 @lru_cache(maxsize=2 * LARGEST_ODD_LOT)

@@ -10,7 +10,7 @@ import icepool
 from engine.core.dice import notation
 from engine.core.effects import Effect
 from engine.core.names import number
-from engine.core.tables import RollOn, Row, bonuses_for
+from engine.core.tables import RollOn, Row, Table, bonuses_for
 from engine.core.turn import Position
 
 # Past this many possible totals an exact answer is too slow to work out while someone waits.
@@ -66,14 +66,18 @@ def percent(chance: Fraction | float) -> str:
     return f"{float(chance) * 100:.1f}".removesuffix(".0") + "%"
 
 
+def chances_of_rows(table: Table, bonus: int = 0) -> list[Fraction]:
+    chances = {row.range: Fraction() for row in table.rows}
+    for total, chance in distribution(table.dice).items():
+        chances[table.row_for(total + bonus).range] += chance
+    return list(chances.values())
+
+
 def row_odds(position: Position[Any, Any], key: str, subject: int | None) -> list[tuple[Row, Fraction]]:
     """Each row's chance, with the bonuses that apply to this subject now."""
     table = position.rules.tables[key]
     bonus = sum(amount for _, amount in bonuses_for(position, key, subject))
-    chances = {row.range: Fraction() for row in table.rows}
-    for total, chance in distribution(table.dice).items():
-        chances[table.row_for(total + bonus).range] += chance
-    return [(row, chances[row.range]) for row in table.rows]
+    return list(zip(table.rows, chances_of_rows(table, bonus), strict=True))
 
 
 def risk(position: Position[Any, Any], effects: Iterable[Effect], subject: int | None) -> str:

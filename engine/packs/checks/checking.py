@@ -178,11 +178,8 @@ def _inconsistent(rules: CampaignRules) -> Iterator[tuple[Path, str]]:
             yield ("start", sheet, key), f"there is no such figure.{nearest(key, stats)}"
     if start.faction not in rules.playable:
         yield ("start", "faction"), f"that is not a playable faction.{nearest(start.faction, rules.playable)}"
-    if (
-        rules.actions["rest"].menu
-        or rules.actions["rest"].building
-        or any(rules.actions["rest"].cost.values())
-    ):
+    rest = rules.actions["rest"]
+    if rest.menu or rest.building or any(rest.cost.values()):
         yield ("actions", "rest"), "Rest must stay free and always open, since a deadline chooses it"
     if rules.pacing[0].from_mission > 1:
         yield ("pacing",), "the first stage must begin at mission 1"
@@ -198,14 +195,14 @@ def _inconsistent(rules: CampaignRules) -> Iterator[tuple[Path, str]]:
         ):
             yield ("actions", key, "menu"), f"{action.menu} works only in the action that it was made for"
     for prefix, rulebook in (((), rules), (("domains",), rules.domains)):
+        known = vars(rulebook.numbers)
         for n, ruling in enumerate(rulebook.rulings):
-            for name in (
-                name for name in PLACEHOLDER.findall(ruling.text) if name not in vars(rulebook.numbers)
-            ):
-                yield (
-                    (*prefix, "rulings", n),
-                    f"{{{name}}} is not among the numbers.{nearest(name, vars(rulebook.numbers))}",
-                )
+            for name in PLACEHOLDER.findall(ruling.text):
+                if name not in known:
+                    yield (
+                        (*prefix, "rulings", n),
+                        f"{{{name}}} is not among the numbers.{nearest(name, known)}",
+                    )
 
 
 def _problems(texts: Texts, rules: CampaignRules) -> Iterator[Iterator[tuple[Path, str]]]:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from engine.core.content import placed
 from engine.core.dice.notation import count_dice
-from engine.core.dice.odds import MAX_TOTALS, TooManyTotals, distribution
+from engine.core.dice.odds import MAX_TOTALS, TooManyTotals, chances_of_rows, distribution
 from engine.core.effects import PROCEDURES, Call, Effect
 from engine.core.errors import Refusal
 from engine.core.names import listing
@@ -130,10 +130,7 @@ class Web:
     def _chance_of_rows(self, table: Table) -> list[Fraction]:
         if table.bonus:
             return [Fraction(1)] * len(table.rows)
-        chances = dict.fromkeys((row.range for row in table.rows), Fraction())
-        for total, chance in distribution(table.dice).items():
-            chances[table.row_for(total).range] += chance
-        return list(chances.values())
+        return chances_of_rows(table)
 
     @cached_property
     def _unfinished(self) -> dict[str, float]:
@@ -200,13 +197,9 @@ class Web:
 
     def loads(self, rules: BaseModel, prefix: Path) -> Iterator[tuple[Path, Load]]:
         """Of every list of effects."""
-        return ((path, self.of_effects(effects)) for path, effects in _effect_lists(rules, prefix))
-
-
-def _effect_lists(rules: BaseModel, prefix: Path) -> Iterator[tuple[Path, list[Effect]]]:
-    for path, _ in placed(rules, prefix):
-        if path[-1] == 0:
-            yield path[:-1], part_at(rules, path[len(prefix) : -1])
+        for path, _ in placed(rules, prefix):
+            if path[-1] == 0:
+                yield path[:-1], self.of_effects(part_at(rules, path[len(prefix) : -1]))
 
 
 def too_much(rules: BaseModel, tables: dict[str, Table], prefix: Path) -> Found:

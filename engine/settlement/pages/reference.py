@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from engine.core.content import effects_in
-from engine.core.effects import Effect, describe
+from engine.core.effects import describe
 from engine.core.names import counted
-from engine.core.pages import Page, page, table_lines, tables_and_rulings
+from engine.core.pages import Page, page, rolled_tables, tables_and_rulings
 from engine.core.report import Note
-from engine.core.tables import RollOn, Row
+from engine.core.tables import Row
 from engine.settlement.buildings import summary
 from engine.settlement.costs import cost_text
 from engine.settlement.measures import measure_name
@@ -16,19 +15,6 @@ from engine.settlement.steps.action_menus import menu_of
 from engine.settlement.systems.pages import system_pages
 
 GLOSSARY = "What the words mean"
-
-
-def _page(
-    rules: SettlementRules, name: str, kind: str, flavour: str, facts: dict[str, str], *effects: list[Effect]
-) -> Page:
-    rolled = dict.fromkeys(e.table for e in effects_in(list(effects)) if isinstance(e, RollOn))
-    return page(
-        name,
-        kind,
-        flavour,
-        facts,
-        *(line for key in rolled for line in table_lines(rules, rules.tables[key])),
-    )
 
 
 def _ranges(rows: list[Row]) -> str:
@@ -47,7 +33,7 @@ def _event_pages(rules: SettlementRules) -> Iterator[Page]:
         facts = {"Rolled on": _ranges(rows)}
         for effect, alike in outcomes.items():
             facts["Effect" if len(outcomes) == 1 else f"Effect on {_ranges(alike)}"] = effect
-        yield _page(rules, name, "event", rows[0].flavour, facts, *(row.effects for row in rows))
+        yield page(name, "event", rows[0].flavour, facts, *rolled_tables(rules, rows))
 
 
 def _glossary(rules: SettlementRules) -> Iterator[Page]:
@@ -66,7 +52,7 @@ def pages(position: Position) -> Iterator[Page]:
             "Limit": "once a phase for the whole settlement" if action.once_a_phase else "",
         }
         facts |= menu_of(action).prices(rules)
-        yield _page(rules, action.name, "action", action.text, facts, action.effects, action.target_effects)
+        yield page(action.name, "action", action.text, facts, *rolled_tables(rules, action))
     for key, building in rules.buildings.items():
         needs = []
         if building.needs:
@@ -83,18 +69,18 @@ def pages(position: Position) -> Iterator[Page]:
                 a.name for a in rules.actions.values() if a.building and rules.counts_as(key, a.building)
             ),
         }
-        yield _page(rules, building.name, "building", summary(rules, building), facts)
+        yield page(building.name, "building", summary(rules, building), facts)
     yield from _event_pages(rules)
     for bargain in rules.bargains.values():
         facts = {
             "For": f"{rules.factions[bargain.faction].name} pilots with Grit {rules.numbers.bargain_grit}+",
             "In a mission": bargain.in_mission,
         }
-        running = bargain.before_mission, bargain.after_mission
-        yield _page(rules, bargain.name, "bargain", bargain.price, facts, *running)
+        running = [*bargain.before_mission, *bargain.after_mission]
+        yield page(bargain.name, "bargain", bargain.price, facts, *rolled_tables(rules, running))
     for choice in rules.desperate_measures:
         facts = {"When": "the settlement is bankrupt", "Effect": describe(choice.effects, rules)}
-        yield _page(rules, choice.label, "Desperate Measure", "", facts)
+        yield page(choice.label, "Desperate Measure", "", facts)
     for item in rules.items.values():
         facts = {
             "Cards": str(item.cards or ""),
@@ -102,9 +88,9 @@ def pages(position: Position) -> Iterator[Page]:
             "Sells for": f"{item.worth} Credits" if item.worth else "",
             "On loan": "always" if item.on_loan else "",
         }
-        yield _page(rules, item.name, item.kind, item.text, facts)
+        yield page(item.name, item.kind, item.text, facts)
     for milestone in rules.milestones.values():
         needed = ", ".join(f"{measure_name(rules, key)} {least}" for key, least in milestone.at_least.items())
-        yield _page(rules, milestone.name, "milestone", milestone.unlocks, {"Needs": needed})
+        yield page(milestone.name, "milestone", milestone.unlocks, {"Needs": needed})
     yield from system_pages(rules)
     yield from tables_and_rulings(rules)

@@ -57,31 +57,29 @@ def dossier(position: Position, pilot: Pilot) -> list[Line]:
     lines = [Note(" · ".join([morale, *_figures(position, pilot, "grit", "taint", "energy")]))]
     if more := added_figures(rules, pilot):
         lines.append(Note(" · ".join(more)))
-
-    def note(label: str, text: str) -> None:
-        if text:
-            lines.append(Note(text, label))
-
     trained = [
         (stat.name, figure(rules, pilot, key))
         for key, stat in stats_on(rules, pilot).items()
         if stat.trainable
     ]
-    note("Skills", ", ".join(f"{name} {signed(level)}" for name, level in trained if level))
-    note("Grit", f"+{pilot.grit} to Willpower Saves, and better Wound draws" if pilot.grit else "")
     gear = [*map(_with_text, settlement.held_by(pilot.id))]
     gear += [f"{rules.item(key).name} (loan)" for key in pilot.loans]
-    note(f"Deck of {deck_size(position, pilot)}", _tally(gear) or "no gear")
-    note("Wear", " · ".join(_figures(position, pilot, "lost_cards", "threads", "trauma", hide_zero=True)))
-    note("Injuries", _tally(pilot.injuries))
     severities = Counter(injury.severity for injury in pilot.injuries)
     penalties = (
         (severities["severe"] * rules.numbers.severe_injury_sp, "SP"),
         (severities["permanent"] * rules.numbers.permanent_injury_rolls, "to all rolls"),
     )
-    note("Penalties", ", ".join(f"{signed(amount)} {what}" for amount, what in penalties if amount))
+    facts = {
+        "Skills": ", ".join(f"{name} {signed(level)}" for name, level in trained if level),
+        "Grit": f"+{pilot.grit} to Willpower Saves, and better Wound draws" if pilot.grit else "",
+        f"Deck of {deck_size(position, pilot)}": _tally(gear) or "no gear",
+        "Wear": " · ".join(_figures(position, pilot, "lost_cards", "threads", "trauma", hide_zero=True)),
+        "Injuries": _tally(pilot.injuries),
+        "Penalties": ", ".join(f"{signed(amount)} {what}" for amount, what in penalties if amount),
+    }
+    lines += notes(facts)
     if pilot.bargain:
-        note(rules.bargains[pilot.bargain].name, rules.bargains[pilot.bargain].in_mission)
+        lines += notes({rules.bargains[pilot.bargain].name: rules.bargains[pilot.bargain].in_mission})
     lines += [Note(m.text, m.name) for m in settlement.modifiers if m.pilot == pilot.id]
     if more or pilot.entries or settlement.entries:
         lines += [*list_lines(rules, pilot), *workings(position, pilot)]

@@ -9,7 +9,7 @@ from engine.core.errors import Refusal
 from engine.core.questions import QUESTIONS, Option, choose
 from engine.core.state import Prompt
 from engine.core.turn import Command
-from engine.settlement.costs import priced
+from engine.settlement.costs import charged
 from engine.settlement.effects.basic import Change
 from engine.settlement.pilots.pilots import find_pilot
 from engine.settlement.rules import Position, Turn
@@ -145,7 +145,8 @@ class PayExchange(Command):
         if not 0 < amount <= pilot.owed:
             raise Refusal(f"{pilot.name} owes {pilot.owed} Credits. Pay from 1 to {pilot.owed}.")
         then = [Task(Change(stat="owed", by=-amount), pilot.id)]
-        option = choose(turn, [priced(turn, "pay", "Paying the Exchange", {"credits": amount}, then)], "pay")
+        payment = charged(turn, Option("pay", "Paying the Exchange", then), {"credits": amount})
+        option = choose(turn, [payment], "pay")
         turn.section(f"{pilot.name} pays the Exchange")
         turn.run(option.tasks)
 

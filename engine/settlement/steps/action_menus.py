@@ -9,7 +9,7 @@ from engine.core.names import counted, signed
 from engine.core.questions import Option
 from engine.core.registry import Registry
 from engine.settlement import buildings, trade
-from engine.settlement.costs import Sale, pay, priced, share
+from engine.settlement.costs import Sale, charged, pay, share
 from engine.settlement.effects.basic import Change, Give, Heal
 from engine.settlement.pilots.bargains import bargain_options
 from engine.settlement.pilots.gear import describe_item, distinct, find_item
@@ -76,7 +76,7 @@ def construction(position: Position, pilot: Pilot, action: Action) -> Iterator[O
 @menu("craftable", price_lists.craftable, priced=True, long=True)
 def craftable(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for key, item, detail in trade.craftable(position):
-        yield priced(position, key, item.name, item.cost, [Task(Give(item=key))], detail)
+        yield charged(position, Option(key, item.name, [Task(Give(item=key))], detail), item.cost)
 
 
 @menu("broken_gear", priced=True)
@@ -89,8 +89,8 @@ def broken_gear(position: Position, pilot: Pilot, action: Action) -> Iterator[Op
             key=lambda kind: abs(kind.cards - item.cards),
             default=rules.item(item.key),
         )
-        cost = share(like.cost, rules.numbers.repair_percent)
-        yield priced(position, str(item.id), describe_item(position, item), cost, [later(mend, item.id)])
+        option = Option(str(item.id), describe_item(position, item), [later(mend, item.id)])
+        yield charged(position, option, share(like.cost, rules.numbers.repair_percent))
 
 
 @procedure("mend")
@@ -152,23 +152,23 @@ def shards(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]
                 f"This takes {pilot.name} to {corruption} Taint. They become Corrupted, cannot act or "
                 f"deploy, and the GM decides their fate. {warning}"
             ).strip()
-        yield priced(position, key, refinement.name, {key: 1} | refinement.cost, then, detail, "", warning)
+        option = Option(key, refinement.name, then, detail, warning=warning)
+        yield charged(position, option, {key: 1} | refinement.cost)
 
 
 @menu("severed_threads", aimed=True, pays_later=True, own_action_only=True)
 def severed_threads(position: Position, pilot: Pilot, action: Action) -> Iterator[Option]:
     for count in range(pilot.threads, 0, -1):
         days = count * position.rules.numbers.days_per_thread
-        yield priced(
-            position,
+        option = Option(
             str(count),
             counted(count, "thread"),
-            {key: amount * count for key, amount in action.cost.items()},
             tasks(action.target_effects, pilot.id, target=count),
             f"{days} days · {risk(position, action.target_effects, pilot.id)}",
             warning=_downtime_warning(position, pilot, days),
-            pay_now=False,
         )
+        cost = {key: amount * count for key, amount in action.cost.items()}
+        yield charged(position, option, cost, pay_now=False)
 
 
 @procedure("mend_threads")

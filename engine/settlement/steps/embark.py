@@ -12,12 +12,12 @@ from engine.core.report import Heading, Note
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.buildings import open_finished
-from engine.settlement.costs import priced, shortfall
+from engine.settlement.costs import charged, shortfall
 from engine.settlement.effects.basic import describe_with_odds
 from engine.settlement.pages.sheets import dossier
 from engine.settlement.pilots.gear import deck_problem
 from engine.settlement.pilots.pilots import find_pilot, own_pilot
-from engine.settlement.rules import Choice, Position, Turn
+from engine.settlement.rules import Position, Turn
 from engine.settlement.state import Offer, Pilot, Stage
 from engine.settlement.stats import change
 from engine.settlement.steps.offers import offer_lines
@@ -41,25 +41,22 @@ def crew_needed(position: Position) -> int:
     return min(mission.crew, len(able(position))) if mission else 0
 
 
-def _toll(position: Position, pilot: Pilot) -> Choice | None:
-    return position.rules.bargains[pilot.bargain].toll if pilot.bargain else None
-
-
 @QUESTIONS.register("deploy")
 def _deployments(position: Position, prompt: Prompt) -> Iterator[Option]:
     pilot = find_pilot(position, prompt.subject)
     problem = deck_problem(position, pilot)
+    bargain = position.rules.bargains[pilot.bargain] if pilot.bargain else None
 
     def choosing(choice: str) -> list[Task]:
         return [later(deploy, choice, subject=pilot.id)]
 
-    if toll := _toll(position, pilot):
-        label = f"Fly with {toll.label}"
-        yield priced(position, "fly", label, toll.cost, choosing("fly"), blocked=problem, pay_now=False)
+    if bargain and (toll := bargain.toll):
+        paid = Option("fly", f"Fly with {toll.label}", choosing("fly"), blocked=problem)
+        yield charged(position, paid, toll.cost, pay_now=False)
         detail = describe_with_odds(toll.effects, position.rules)
         yield Option("unpaid", f"Fly without {toll.label}", choosing("unpaid"), detail, problem)
     else:
-        before = position.rules.bargains[pilot.bargain].before_mission if pilot.bargain else []
+        before = bargain.before_mission if bargain else []
         yield Option("fly", "Fly", choosing("fly"), risk(position, before, pilot.id), problem)
     yield Option("stay", "Stay home", choosing("stay"))
 

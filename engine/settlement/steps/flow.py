@@ -34,13 +34,12 @@ _STAGE_PROMPTS = ("actions", "bargain", "mission", "deploy")
 
 def sync_prompts(turn: Turn) -> None:
     """Bring the open questions in line with the state. The last answer of a step ends it."""
-    if turn.rules.triggers:
-        run_crossings(turn)
+    run_crossings(turn)
     for part in (pilots, actions, bargains, embark):
         if turn.state.stage is not Stage.ENDED:
             part.sync_prompts(turn)
     # The end of a step can set a trigger off, and that can change who is to be asked.
-    if turn.rules.triggers and run_crossings(turn):
+    if run_crossings(turn):
         sync_prompts(turn)
 
 

@@ -43,12 +43,6 @@ def pooled_bonuses(entries: Entries, settlement: Settlement, kind: Kind, key: st
     return found
 
 
-def roll_bonuses(entries: Entries, settlement: Settlement, table: str, subject: int | None) -> list[Bonus]:
-    if subject is None:
-        return pooled_bonuses(entries, settlement, "rolls", table)
-    return bonuses_to(entries, settlement, "rolls", table, subject)
-
-
 def terms(bonuses: Iterable[Bonus], unit: str = "") -> str:
     """Such as `+ Iron Will 2 − Limp 1`."""
     return " ".join(f"{signed(amount)[0]} {name} {abs(amount)}{unit}" for name, amount in bonuses)

@@ -12,11 +12,7 @@ from engine.settlement.rules import Position, SettlementEffect, SettlementRules,
 from engine.settlement.state import Grave, Pilot, Settlement
 from engine.settlement.systems.bonuses import CHECK, MERCHANT
 from engine.settlement.systems.crossings import note_change
-from engine.settlement.systems.declarations import LastingList, ListEntry, Owner
-
-
-def owner_of(sheet: Settlement | Pilot) -> Owner:
-    return "pilot" if isinstance(sheet, Pilot) else "settlement"
+from engine.settlement.systems.declarations import LastingList, ListEntry
 
 
 def held_in(rules: SettlementRules, sheet: Settlement | Pilot | Grave, key: str) -> list[str]:
@@ -30,7 +26,8 @@ def offered_in(rules: SettlementRules, key: str) -> list[str]:
 
 def lists_on(rules: SettlementRules, sheet: Settlement | Pilot) -> dict[str, LastingList]:
     """Those in force, and those that a removed pack has left on this sheet."""
-    in_force = [key for key, each in rules.lists.items() if each.of == owner_of(sheet)]
+    owner = "pilot" if isinstance(sheet, Pilot) else "settlement"
+    in_force = [key for key, each in rules.lists.items() if each.of == owner]
     return {key: rules.lists[key] for key in (*in_force, *(rules.entries[e].list for e in sheet.entries))}
 
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from engine.core.content import effects_in
 from engine.core.effects import describe
 from engine.core.names import counted, number
-from engine.core.pages import Page, page, table_lines
+from engine.core.pages import Page, page, rolled_tables
 from engine.core.report import Note
-from engine.core.tables import RollOn
 from engine.settlement.costs import price_tag
 from engine.settlement.effects.basic import Vote
 from engine.settlement.rules import SettlementRules
@@ -77,9 +76,8 @@ def system_pages(rules: SettlementRules) -> Iterator[Page]:
     yield from _figure_pages(rules)
     yield from _list_pages(rules)
     for trigger in rules.triggers.values():
-        rolled = dict.fromkeys(e.table for e in effects_in(trigger.effects) if isinstance(e, RollOn))
         choices = _choice_lines(rules, trigger)
-        tables = (line for key in rolled for line in table_lines(rules, rules.tables[key]))
+        tables = rolled_tables(rules, trigger.effects)
         yield page(trigger.name, "trigger", trigger.text, _trigger_facts(rules, trigger), *choices, *tables)
     for question in rules.report_questions.values():
         answer = "yes or no" if question.yes_or_no else f"a number from 0 to {question.max}"
