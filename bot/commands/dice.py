@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.commands.settlement.lookups import any_pilot, check_bonuses
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context
-from bot.interactions.guard import answered, start_button
+from bot.interactions.guard import slash_command, start_button
 from bot.interactions.lookups import Faces, Name, Text
 from bot.views.common.embeds import card, section_embeds
 from bot.views.common.forms import faces_form
@@ -21,11 +21,10 @@ from engine.domains.pages.reference import single_check
 from engine.settlement.pages.table_rolls import roll_table
 
 
-@app_commands.command(description="Roll any dice, such as 2d6+3, d100 or 4d6kh3")
+@slash_command(description="Roll any dice, such as 2d6+3, d100 or 4d6kh3")
 @app_commands.describe(
     dice="What to roll", label="What it is for", faces="Faces of real dice, to have them added up instead"
 )
-@answered
 async def roll(context: Context, dice: Text, label: Name | None = None, faces: Faces | None = None) -> None:
     source = Dice(secrets.token_bytes(32), read_faces(faces) if faces else ())
     name = clean(label, "label") if label else "Roll"
@@ -40,7 +39,7 @@ async def roll(context: Context, dice: Text, label: Name | None = None, faces: F
     await context.reply.public(Screen(section_embeds(section)))
 
 
-@app_commands.command(description="Roll 1d20 against a DC, and grade it Failure, Easy, Moderate or Hard")
+@slash_command(description="Roll 1d20 against a DC, and grade it Failure, Easy, Moderate or Hard")
 @app_commands.describe(
     dc="The DC",
     modifier="What is added to the die",
@@ -48,7 +47,6 @@ async def roll(context: Context, dice: Text, label: Name | None = None, faces: F
     pilot="Whose bonuses to use, if not your own",
 )
 @app_commands.autocomplete(pilot=any_pilot)
-@answered
 async def check(
     context: Context,
     dc: app_commands.Range[int, -100, 1000],

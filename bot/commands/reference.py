@@ -8,7 +8,7 @@ from bot.campaigns.snapshot import Snapshot
 from bot.commands.settlement.lookups import any_pilot, check_bonuses, pilot_or_own
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
-from bot.interactions.guard import answered, start_button
+from bot.interactions.guard import slash_command, start_button
 from bot.interactions.lookups import Name, Named, key_of, suggests
 from bot.views.common.embeds import card, first_page, pack, section_embeds
 from bot.views.common.help import general_help
@@ -82,12 +82,11 @@ def _look_up(context: Context, topic: str | None) -> Screen:
     return Screen([card("The rules", text)], [menu])
 
 
-@app_commands.command(description="Look up an action, order, building, event, item or ruling")
+@slash_command(description="Look up an action, order, building, event, item or ruling")
 @app_commands.describe(topic="What to look up")
-@app_commands.autocomplete(topic=suggests(lambda asking: map(_title, _pages(asking.campaign, asking.rules))))
-@answered
+@app_commands.autocomplete(topic=suggests(lambda asking: map(_title, _pages(asking.found, asking.rules))))
 async def rules(context: Context, topic: Name | None = None) -> None:
-    await context.show(await context.work_out(lambda: _look_up(context, topic)))
+    await context.draw(lambda: _look_up(context, topic))
 
 
 @on_click("rule", "anyone", lasting=True)
@@ -111,7 +110,7 @@ def _depends_on_pilot(position: Position, rules: CampaignRules, table: str) -> b
     return any(table in rules.entries[key].rolls for key in held) and not is_rolled_for_nobody(rules, table)
 
 
-@app_commands.command(description="The exact odds of any table or check, with this campaign's modifiers")
+@slash_command(description="The exact odds of any table or check, with this campaign's modifiers")
 @app_commands.describe(
     table="Which table or check",
     pilot="Whose bonuses to use, if not your own",
@@ -119,10 +118,9 @@ def _depends_on_pilot(position: Position, rules: CampaignRules, table: str) -> b
     modifier="For a domain's check: what is added to the die",
 )
 @app_commands.autocomplete(
-    table=suggests(lambda asking: [each.name for each in _tables(asking.campaign, asking.rules).values()]),
+    table=suggests(lambda asking: [each.name for each in _tables(asking.found, asking.rules).values()]),
     pilot=any_pilot,
 )
-@answered
 async def odds(
     context: Context,
     table: Name | None = None,
@@ -155,8 +153,7 @@ async def odds(
     await _show_whole(context, sheet)
 
 
-@app_commands.command(name="help", description="What to do now, and the commands for your role")
-@answered
+@slash_command(name="help", description="What to do now, and the commands for your role")
 async def help_(context: Context) -> None:
     if campaign := context.found:
         await context.show(views_of(campaign).help(campaign, context.actor))

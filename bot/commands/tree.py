@@ -13,18 +13,17 @@ from bot.commands.gm import flow, lists, world
 from bot.commands.gm import sheets as gm_sheets
 from bot.commands.settlement import actions, forecast, mission_report, missions, pilots, sheets, steps
 from bot.interactions.context import Context
-from bot.interactions.guard import attend
+from bot.interactions.guard import SlashCommand, attend
 from engine.core.errors import Refusal
 from engine.core.registry import import_all
 
 # Click handlers register themselves, and some are in modules that have no slash command.
 import_all("bot.commands")
 
-Command = app_commands.Command[Any, ..., Any]
-AnyCommand = Command | app_commands.Group
+AnyCommand = SlashCommand | app_commands.Group
 
 
-def group(name: str, description: str, *commands: Command) -> app_commands.Group:
+def group(name: str, description: str, *commands: SlashCommand) -> app_commands.Group:
     parent = app_commands.Group(name=name, description=description)
     for command in commands:
         parent.add_command(command)

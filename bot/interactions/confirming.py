@@ -7,7 +7,6 @@ from bot.campaigns.draft import Draft
 from bot.campaigns.snapshot import Snapshot
 from bot.interactions.context import Context, Panel
 from bot.views.common.prompts import with_notice
-from bot.views.common.screen import Screen
 from engine.core.errors import Refusal
 
 
@@ -16,10 +15,6 @@ class Changed(Refusal):
 
     def __init__(self, campaign: Snapshot) -> None:
         self.campaign = campaign
-
-
-async def ask_again(context: Context, present: Screen) -> None:
-    await context.show(with_notice(present))
 
 
 async def confirm(
@@ -41,4 +36,4 @@ async def confirm(
         await context.change(checked, then, asks_here)
     except Changed as changed:
         context.found = changed.campaign
-        await ask_again(context, present(changed.campaign))
+        await context.show(with_notice(present(changed.campaign)))

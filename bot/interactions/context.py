@@ -173,6 +173,10 @@ class Context:
             screen.stand_in_for(self.for_seat)
         await self.reply.panel(screen)
 
+    async def draw(self, panel: Callable[[], Screen], entries: Iterable[Entry] = ()) -> None:
+        """Show a panel whose work grows with the campaign or these entries."""
+        await self.show(await self.work_out(panel, entries))
+
     async def play(
         self, command: Command, dice: str | None = None, real_dice: bool = False, then: Panel | None = None
     ) -> None:

@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any
 
 import discord
+from discord import app_commands
+from discord.utils import MISSING
 
 from bot.campaigns.service import AlreadyApplied, Stale
 from bot.delivery.faults import DISCORD_FAULTS
@@ -18,7 +20,7 @@ from bot.views.common.screen import PRIMARY, Screen, button, route
 from bot.views.rulebooks import board
 from engine.core.errors import OutOfTurn, Refusal
 
-P = ParamSpec("P")
+SlashCommand = app_commands.Command[Any, ..., Any]
 log = logging.getLogger(__name__)
 
 
@@ -63,21 +65,24 @@ async def _work_or_refuse(context: Context, work: Callable[[Context], Awaitable[
         await _explain(context, refusal)
 
 
-def answered(
-    handler: Callable[Concatenate[Context, P], Awaitable[None]],
-) -> Callable[Concatenate[discord.Interaction[Any], P], Coroutine[Any, Any, None]]:
-    """Make a slash command's callback from a handler, which gets the channel's campaign if it has one."""
+def slash_command(
+    *, description: str, name: str = MISSING, extras: dict[Any, Any] = MISSING
+) -> Callable[[Callable[..., Awaitable[None]]], SlashCommand]:
+    """Make a slash command from a handler, which gets the channel's campaign if it has one."""
 
-    @wraps(handler)
-    async def callback(interaction: discord.Interaction[Any], /, *args: P.args, **options: P.kwargs) -> None:
-        async def work(context: Context) -> None:
-            if interaction.guild_id and interaction.channel_id:
-                context.found = await context.load(interaction.channel_id, by_channel=True)
-            await handler(context, *args, **options)
+    def declare(handler: Callable[..., Awaitable[None]]) -> SlashCommand:
+        @wraps(handler)
+        async def callback(interaction: discord.Interaction[Any], /, **options: Any) -> None:
+            async def work(context: Context) -> None:
+                if interaction.guild_id and interaction.channel_id:
+                    context.found = await context.load(interaction.channel_id, by_channel=True)
+                await handler(context, **options)
 
-        await attend(interaction, work)
+            await attend(interaction, work)
 
-    return callback
+        return app_commands.command(name=name, description=description, extras=extras)(callback)
+
+    return declare
 
 
 def start_button() -> list[Any]:

@@ -10,7 +10,7 @@ from discord import app_commands
 
 from bot.campaigns.service import Campaigns
 from bot.campaigns.snapshot import Snapshot
-from bot.interactions.context import Context, KeeperClient
+from bot.interactions.context import Context, KeeperClient, NoCampaign
 from bot.views.campaign.seats import seat_summary
 from bot.views.common.text import clip
 from bot.views.rulebooks import views_of
@@ -29,7 +29,6 @@ Count = app_commands.Range[int, 0, 1_000_000]
 FACES_HELP = "Faces of real dice, in the order rolled, such as: 3 4"
 IN_ONE_WORLD: dict[Any, Any] = {"in_one_world": True}
 """The `extras` of a command that, in a DM, is about the only world in which the user rules."""
-"""The commands that, in a DM, are about the user's domain campaign."""
 PICKED = "#"
 """Starts the value of a picked suggestion, to tell its key from typed words."""
 log = logging.getLogger(__name__)
@@ -43,10 +42,17 @@ class Named(Protocol):
 class Asking(NamedTuple):
     """What a suggestion can depend on."""
 
-    campaign: Snapshot | None
+    found: Snapshot | None
     rules: CampaignRules
     actor: Actor
     options: app_commands.Namespace
+
+    @property
+    def campaign(self) -> Snapshot:
+        """With none, nothing is suggested."""
+        if self.found is None:
+            raise NoCampaign
+        return self.found
 
 
 Suggester = Callable[[discord.Interaction[Any], str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]
@@ -58,18 +64,22 @@ def _best(typed: str, listed: Iterable[str | Option]) -> list[str | Option]:
     return matches[:25]
 
 
-async def suggestions(
-    typed: str, listing: Awaitable[Iterable[str | Option]]
-) -> list[app_commands.Choice[str]]:
-    """What matches the typed text. An error in the listing gives no suggestions, never no answer."""
-    try:
-        found = list(await listing)
-    except Refusal:
-        return []
-    except Exception:
-        log.exception("Autocomplete failed")
-        return []
-    return [_suggestion(each) for each in _best(typed, found)]
+def suggester(
+    listing: Callable[[discord.Interaction[KeeperClient], str], Awaitable[Iterable[str | Option]]],
+) -> Suggester:
+    """Suggests what matches the typed text. An error in the listing gives no suggestions, never no answer."""
+
+    async def suggest(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
+        try:
+            found = list(await listing(interaction, typed))
+        except Refusal:
+            return []
+        except Exception:
+            log.exception("Autocomplete failed")
+            return []
+        return [_suggestion(each) for each in _best(typed, found)]
+
+    return suggest
 
 
 async def worlds_of(campaigns: Campaigns, user: int) -> list[Snapshot]:
@@ -102,10 +112,7 @@ def suggests(source: Callable[[Asking], Iterable[str | Option]]) -> Suggester:
             return await queue.run(campaign.row.guild_id, lambda: _best(typed, source(asking)))
         return source(asking)
 
-    async def suggest(interaction: discord.Interaction[Any], typed: str) -> list[app_commands.Choice[str]]:
-        return await suggestions(typed, list_them(interaction, typed))
-
-    return suggest
+    return suggester(list_them)
 
 
 def _suggestion(each: str | Option) -> app_commands.Choice[str]:
@@ -145,10 +152,8 @@ def campaign_options(campaigns: Iterable[Snapshot]) -> list[Option]:
     ]
 
 
-def seat_options(campaign: Snapshot | None) -> list[Option]:
+def seat_options(campaign: Snapshot) -> list[Option]:
     """Each player, with their pilots and domains, and any other seat but a GM's that was never claimed."""
-    if campaign is None:
-        return []
     unclaimed = set(campaign.unclaimed)
     return [
         Option(str(number), seat.name, detail=seat_summary(campaign, number))

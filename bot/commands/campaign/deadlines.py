@@ -6,7 +6,7 @@ from bot.campaigns.deadline import duration_text, read_duration
 from bot.campaigns.desk import KEEPER
 from bot.campaigns.draft import Draft
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import Name, suggests
 from bot.views.rulebooks import views_of
 from engine.core.errors import Refusal
@@ -20,10 +20,9 @@ def _begin(draft: Draft, running: bool = True) -> None:
     draft.report.show_board = True
 
 
-@app_commands.command(name="set", description="GM: give the players this long for each choice, starting now")
+@slash_command(name="set", description="GM: give the players this long for each choice, starting now")
 @app_commands.describe(length="Such as 48h, 2 days or 1d 12h")
 @app_commands.autocomplete(length=suggests(lambda _: ("12 hours", "24 hours", "2 days", "3 days", "1 week")))
-@answered
 async def set_(context: Context, length: Name) -> None:
     def edit(draft: Draft) -> None:
         _begin(draft, running=False)
@@ -38,8 +37,7 @@ async def set_(context: Context, length: Name) -> None:
     await context.change(edit)
 
 
-@app_commands.command(description="GM: stop the clock")
-@answered
+@slash_command(description="GM: stop the clock")
 async def pause(context: Context) -> None:
     def edit(draft: Draft) -> None:
         _begin(draft)
@@ -51,8 +49,7 @@ async def pause(context: Context) -> None:
     await context.change(edit)
 
 
-@app_commands.command(description="GM: start the clock again, with the time that was left")
-@answered
+@slash_command(description="GM: start the clock again, with the time that was left")
 async def resume(context: Context) -> None:
     def edit(draft: Draft) -> None:
         _begin(draft)
@@ -67,8 +64,7 @@ async def resume(context: Context) -> None:
     await context.change(edit)
 
 
-@app_commands.command(description="GM: play without deadlines")
-@answered
+@slash_command(description="GM: play without deadlines")
 async def off(context: Context) -> None:
     def edit(draft: Draft) -> None:
         _begin(draft)

@@ -11,7 +11,7 @@ from bot.campaigns.snapshot import audiences_of, shared_report
 from bot.commands.settlement.lookups import living_and_dead
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import Asking, Count, Name, suggests
 from bot.store.journal import Filter
 from bot.store.rows import Entry
@@ -41,19 +41,18 @@ NOT_LOGGED = "That entry is not in the log."
 
 
 def _names(asking: Asking) -> list[str]:
-    return list(dict.fromkeys(living_and_dead(asking.campaign).values()))
+    return list(dict.fromkeys(living_and_dead(asking.found).values()))
 
 
-@app_commands.command(
+@slash_command(
     description="Who did what, with the dice. Or the treasury line by line, or a tally of the dice"
 )
 @app_commands.describe(
     view="What to show", phase="Only this phase or month", pilot="Only this pilot", kind="Only this kind"
 )
 @app_commands.autocomplete(
-    pilot=suggests(_names), kind=suggests(lambda asking: groups_in(asking.campaign).values())
+    pilot=suggests(_names), kind=suggests(lambda asking: groups_in(asking.found).values())
 )
-@answered
 async def log(
     context: Context,
     view: View = "entries",
@@ -93,9 +92,7 @@ async def show_log(context: Context, view: View, phase: int, subject: int, group
         return
     size, draw = (PAGE_ENTRIES, entries_page) if view == "entries" else (2 * PAGE_ENTRIES, ledger_page)
     entries = await journal.latest(campaign.row.id, which, page * size, size + 1)
-    await context.show(
-        await context.work_out(lambda: draw(campaign, viewer, entries, page, turn_to), entries)
-    )
+    await context.draw(lambda: draw(campaign, viewer, entries, page, turn_to), entries)
 
 
 def _in_full(context: Context, entry: Entry) -> list[list[discord.Embed]]:
@@ -117,8 +114,7 @@ async def show_entry(context: Context, at: float, page: int | None = None) -> No
     await (context.reply.private if page is None else context.show)(Screen(shown[0], [arrows]))
 
 
-@app_commands.command(description="The whole campaign so far, as a Markdown file")
-@answered
+@slash_command(description="The whole campaign so far, as a Markdown file")
 async def chronicle(context: Context) -> None:
     campaign, viewer = context.campaign, context.actor
 

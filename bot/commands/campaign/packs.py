@@ -1,6 +1,6 @@
 """/pack: a campaign's house rules."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from bot.campaigns.draft import Draft
 from bot.campaigns.snapshot import Snapshot
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import Asking, Name, download, find_option, read_number, suggests
 from bot.views.campaign.chronicle import plain_name
 from bot.views.campaign.packs import packs_panel, switches_panel
@@ -46,19 +46,16 @@ def _plays(campaign: Snapshot | None, path: tuple[str, ...]) -> bool:
 
 
 def _tables(asking: Asking) -> list[str]:
-    return [table.name for path, table in table_names(asking.rules).items() if _plays(asking.campaign, path)]
+    return [table.name for path, table in table_names(asking.rules).items() if _plays(asking.found, path)]
 
 
-@app_commands.command(
-    description="GM: add house rules from a TOML or CSV file. You see what they change first"
-)
+@slash_command(description="GM: add house rules from a TOML or CSV file. You see what they change first")
 @app_commands.describe(
     file="A pack as TOML, or one roll table as CSV",
     table="For a CSV: the table that it replaces, if its title or file name does not say",
     name="Or a pack that comes with Keeper",
 )
 @app_commands.autocomplete(table=suggests(_tables), name=suggests(lambda _: supplied()))
-@answered
 async def add(
     context: Context,
     file: discord.Attachment | None = None,
@@ -101,8 +98,7 @@ async def show(context: Context) -> None:
     await context.show(await context.off_loop(packs_panel, context.campaign, context.actor))
 
 
-@app_commands.command(name="list", description="Show this campaign's house rules")
-@answered
+@slash_command(name="list", description="Show this campaign's house rules")
 async def list_(context: Context) -> None:
     await show(context)
 
@@ -120,10 +116,9 @@ async def remove_picked(context: Context, digest: str) -> None:
     await context.play(RemovePack(name=find_option(f"#{digest}", _own(context.campaign), "pack").label))
 
 
-@app_commands.command(description="GM: remove a pack. What is already owned stays")
+@slash_command(description="GM: remove a pack. What is already owned stays")
 @app_commands.describe(name="Which pack")
-@app_commands.autocomplete(name=suggests(lambda asking: _own(asking.campaign)))
-@answered
+@app_commands.autocomplete(name=suggests(lambda asking: _own(asking.found)))
 async def remove(context: Context, name: Name) -> None:
     context.require_gm("remove a pack")
     await remove_picked(context, find_option(name, _own(context.campaign), "pack in this campaign").key)
@@ -156,16 +151,11 @@ def _exports(campaign: Snapshot | None, rules: CampaignRules) -> dict[str, Offer
     return {f"{each.name} ({each.kind})": each for each in found}
 
 
-def _export_names(asking: Asking) -> Iterable[str]:
-    return _exports(asking.campaign, asking.rules)
-
-
-@app_commands.command(
+@slash_command(
     description="Get a pack, a roll table as CSV, or any part of the rules as a file to start from"
 )
 @app_commands.describe(what="Which pack, table or part of the rules")
-@app_commands.autocomplete(what=suggests(_export_names))
-@answered
+@app_commands.autocomplete(what=suggests(lambda asking: _exports(asking.found, asking.rules)))
 async def export(context: Context, what: Name) -> None:
     exports = _exports(context.found, context.rules)
     bare = [
@@ -180,18 +170,13 @@ async def export(context: Context, what: Name) -> None:
     await context.show(Screen([embed], files={file_name: await context.off_loop(chosen.write)}))
 
 
-@on_click("switches", "gm", lasting=True)
-async def show_switches(context: Context) -> None:
-    context.require_gm("change a house rule")
-    await context.show(switches_panel(context.campaign))
-
-
-@app_commands.command(
+@slash_command(
     description="GM: set actions per player, starting values, the debt limit and more, with no file"
 )
-@answered
+@on_click("switches", "gm", lasting=True)
 async def switches(context: Context) -> None:
-    await show_switches(context)
+    context.require_gm("change a house rule")
+    await context.show(switches_panel(context.campaign))
 
 
 @on_click("switch", "gm", lasting=True)

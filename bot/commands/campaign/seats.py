@@ -15,7 +15,7 @@ from bot.delivery.members import is_member
 from bot.interactions.clicks import on_click
 from bot.interactions.confirming import confirm
 from bot.interactions.context import Context, KeeperClient, display_name
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import (
     PICKED,
     Name,
@@ -26,7 +26,7 @@ from bot.interactions.lookups import (
     require_person,
     seat_named,
     seat_options,
-    suggestions,
+    suggester,
     suggests,
 )
 from bot.interactions.membership import unseat_absent
@@ -44,16 +44,9 @@ async def _own_campaigns(interaction: discord.Interaction[KeeperClient]) -> list
     )
 
 
-async def _suggest_own(
-    interaction: discord.Interaction[KeeperClient], typed: str
-) -> list[app_commands.Choice[str]]:
-    return await suggestions(typed, _own_campaigns(interaction))
-
-
-@app_commands.command(description="Leave this campaign and have your Discord id erased from it")
+@slash_command(description="Leave this campaign and have your Discord id erased from it")
 @app_commands.describe(name="Another of your campaigns on this server, such as an archived one")
-@app_commands.autocomplete(name=_suggest_own)
-@answered
+@app_commands.autocomplete(name=suggester(lambda interaction, _: _own_campaigns(interaction)))
 async def leave(context: Context, name: Name | None = None) -> None:
     if name or context.found is None:
         own = await _own_campaigns(context.interaction)
@@ -117,8 +110,7 @@ async def give_back(context: Context, campaign_id: int, seat: int, holder: int, 
     await _give_up(context, campaign_id, seat, holder, shown, claims.give_back)
 
 
-@app_commands.command(description="Server manager: take over a campaign whose GM has left the server")
-@answered
+@slash_command(description="Server manager: take over a campaign whose GM has left the server")
 async def recover(context: Context) -> None:
     guild, desk = context.interaction.guild, context.campaign.desk
     if guild is None or not context.interaction.permissions.manage_guild:
@@ -133,42 +125,38 @@ async def recover(context: Context) -> None:
             await unseat_absent(context, context.campaign, user)
 
 
-@app_commands.command(description="GM: add a co-GM, or remove one")
+@slash_command(description="GM: add a co-GM, or remove one")
 @app_commands.describe(member="Who", remove="Take the role away instead")
-@answered
 async def cogm(context: Context, member: discord.Member | discord.User, remove: bool = False) -> None:
     require_person(member)
     await context.change(lambda draft: seating.set_gm(draft, member.id, display_name(member), not remove))
 
 
-@app_commands.command(description="GM: hand a pilot to another player")
+@slash_command(description="GM: hand a pilot to another player")
 @app_commands.describe(pilot="Which pilot", player="Their new player", reason=WHY)
 @app_commands.autocomplete(pilot=any_pilot)
-@answered
-async def hand(context: Context, pilot: Name, player: discord.Member, reason: Reason | None = None) -> None:
+async def hand(context: Context, pilot: Name, player: discord.Member, reason: Reason = "") -> None:
     require_person(player)
     handed = pilot_named(context, pilot).id
 
     def edit(draft: Draft) -> None:
         draft.require_gm("hand a pilot over")
         seat = draft.desk.seat_for(player.id, display_name(player))
-        draft.play(Request(command=HandPilot(pilot=handed, seat=seat, reason=reason or "")))
+        draft.play(Request(command=HandPilot(pilot=handed, seat=seat, reason=reason)))
 
     await context.change(edit)
 
 
-@app_commands.command(description="GM: retire a pilot from the roster")
+@slash_command(description="GM: retire a pilot from the roster")
 @app_commands.describe(pilot="Which pilot", reason=WHY)
 @app_commands.autocomplete(pilot=any_pilot)
-@answered
-async def retire(context: Context, pilot: Name, reason: Reason | None = None) -> None:
-    await context.play(Retire(pilot=pilot_named(context, pilot).id, reason=reason or ""))
+async def retire(context: Context, pilot: Name, reason: Reason = "") -> None:
+    await context.play(Retire(pilot=pilot_named(context, pilot).id, reason=reason))
 
 
-@app_commands.command(description="GM: give a player's seat, with its pilots and vote, to someone else")
+@slash_command(description="GM: give a player's seat, with its pilots and vote, to someone else")
 @app_commands.describe(player="Whose seat", member="Who takes it")
 @app_commands.autocomplete(player=any_seat)
-@answered
 async def seat(context: Context, player: Name, member: discord.Member) -> None:
     context.require_gm("give out seats")
     require_person(member)
@@ -176,10 +164,8 @@ async def seat(context: Context, player: Name, member: discord.Member) -> None:
     await context.change(lambda draft: seating.occupy(draft, number, member.id, display_name(member)))
 
 
-def _unseated(found: Snapshot | None) -> list[Option]:
+def _unseated(found: Snapshot) -> list[Option]:
     """Those whom only the log still names, by a key of their seat and their place in it."""
-    if found is None:
-        return []
     desk, people = found.desk, {}
     seated = {desk.seats[number].name for number in found.unclaimed}
     seated |= {seat.name for seat in desk.seats.values() if seat.user is not None}
@@ -209,14 +195,11 @@ def _leaver_named(context: Context, typed: str) -> Leaver:
     return Leaver(found, number, found.desk.seats[number].holder)
 
 
-@app_commands.command(
-    description="GM: remove a player who has gone, erasing their Discord id, or take a claim back"
-)
+@slash_command(description="GM: remove a player who has gone, erasing their Discord id, or take a claim back")
 @app_commands.describe(player="Who")
 @app_commands.autocomplete(
     player=suggests(lambda asking: [*seat_options(asking.campaign), *_unseated(asking.campaign)])
 )
-@answered
 async def dismiss(context: Context, player: Name) -> None:
     context.require_gm("remove a player")
     await context.show(leaving_panel(_leaver_named(context, player), context.interaction.user.id))

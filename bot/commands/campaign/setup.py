@@ -8,7 +8,7 @@ from discord import app_commands
 from bot.campaigns.draft import Draft
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import Count, Figure, Name, key_of, playable_factions, read_number
 from bot.views.campaign.setup import DICE_MODES
 from bot.views.common.embeds import card
@@ -60,7 +60,7 @@ async def _found(context: Context, founding: Founding | FoundWithPack) -> None:
     await context.present(await context.client.campaigns.create(*place, context.caller, founding))
 
 
-@app_commands.command(description="Start a campaign in this channel, with you as its GM")
+@slash_command(description="Start a campaign in this channel, with you as its GM")
 @app_commands.describe(
     name="The name of the settlement, or of the world",
     rules="What it plays: a Penance settlement unless you choose otherwise",
@@ -73,7 +73,6 @@ async def _found(context: Context, founding: Founding | FoundWithPack) -> None:
     missions="Missions already flown, for a campaign that is moving in from paper",
 )
 @app_commands.autocomplete(faction=playable_factions)
-@answered
 async def create(
     context: Context,
     name: Name,
@@ -137,16 +136,11 @@ async def start(context: Context) -> None:
     )
 
 
+@slash_command(description="GM: faction, sheet, buildings, real dice and who may join")
 @on_click("setup", "gm", lasting=True)
-async def open_setup(context: Context) -> None:
+async def setup(context: Context) -> None:
     context.require_gm("set the campaign up")
     await context.show(setup_panel(context.campaign))
-
-
-@app_commands.command(description="GM: faction, sheet, buildings, real dice and who may join")
-@answered
-async def setup(context: Context) -> None:
-    await open_setup(context)
 
 
 @on_click("faction", "gm")
@@ -205,7 +199,6 @@ async def finish_setup(context: Context) -> None:
     await context.reply.public(board(context.campaign))
 
 
-@app_commands.command(description="GM: end the campaign, keeping its record")
-@answered
+@slash_command(description="GM: end the campaign, keeping its record")
 async def end(context: Context) -> None:
     await context.play(EndCampaign())

@@ -15,8 +15,8 @@ from bot.commands.campaign.setup import require_may_post, require_may_start
 from bot.delivery.members import is_member
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context, KeeperClient
-from bot.interactions.guard import answered
-from bot.interactions.lookups import Name, campaign_options, find_option, suggestions
+from bot.interactions.guard import slash_command
+from bot.interactions.lookups import Name, campaign_options, find_option, suggester
 from bot.views.campaign.chronicle import file_name
 from bot.views.common.embeds import card
 from bot.views.common.prompts import with_notice
@@ -53,8 +53,7 @@ def _require_gm(context: Context) -> None:
     context.require_gm("take the campaign's export, because it holds their secrets")
 
 
-@app_commands.command(description="GM: get the whole campaign as a file, privately")
-@answered
+@slash_command(description="GM: get the whole campaign as a file, privately")
 async def export(context: Context) -> None:
     _require_gm(context)
     text = "Save this file now: Discord does not keep private replies. /campaign import reads it anywhere."
@@ -81,12 +80,11 @@ async def _confirm_with_export(context: Context, title: str, text: str, custom_i
     await _show_with_export(context, screen, files)
 
 
-@app_commands.command(name="import", description="Bring a campaign in from an export, with you as its GM")
+@slash_command(name="import", description="Bring a campaign in from an export, with you as its GM")
 @app_commands.describe(
     file="The file from /campaign export",
     **{f"part{number}": "Another part, if the export has several" for number in range(2, MAX_FILES + 1)},
 )
-@answered
 async def import_(
     context: Context,
     file: discord.Attachment,
@@ -145,9 +143,8 @@ async def _check_destination(context: Context, channel_id: int) -> None:
     await _require_free(context, channel_id)
 
 
-@app_commands.command(description="GM: move the campaign to another channel or thread")
+@slash_command(description="GM: move the campaign to another channel or thread")
 @app_commands.describe(channel="Where it goes")
-@answered
 async def move(context: Context, channel: discord.TextChannel | discord.Thread) -> None:
     context.require_gm("move the campaign")
     await _check_destination(context, channel.id)
@@ -166,8 +163,7 @@ async def confirm_move(context: Context, channel_id: int) -> None:
     await context.reply.public(Screen([notice]))
 
 
-@app_commands.command(description="GM: put the campaign away, freeing the channel")
-@answered
+@slash_command(description="GM: put the campaign away, freeing the channel")
 async def archive(context: Context) -> None:
     text = (
         "Play and deadlines stop, and the channel is freed. /campaign restore brings it back on this server."
@@ -195,12 +191,6 @@ async def _restorable(interaction: discord.Interaction[KeeperClient]) -> Iterabl
     if guild and interaction.permissions.manage_guild:
         found += await campaigns.homeless(guild.id, is_gone)
     return campaign_options({each.row.id: each for each in found}.values())
-
-
-async def _suggest_restorable(
-    interaction: discord.Interaction[KeeperClient], typed: str
-) -> list[app_commands.Choice[str]]:
-    return await suggestions(typed, _restorable(interaction))
 
 
 async def _require_deleted(context: Context, channel_id: int) -> None:
@@ -238,12 +228,9 @@ async def _fetch_restorable(context: Context, typed: str) -> Snapshot:
     return context.campaign
 
 
-@app_commands.command(
-    description="GM: bring an archived campaign, or one whose channel is gone, to this channel"
-)
+@slash_command(description="GM: bring an archived campaign, or one whose channel is gone, to this channel")
 @app_commands.describe(name="Which campaign")
-@app_commands.autocomplete(name=_suggest_restorable)
-@answered
+@app_commands.autocomplete(name=suggester(lambda interaction, _: _restorable(interaction)))
 async def restore(context: Context, name: Name) -> None:
     campaign = await _fetch_restorable(context, name)
     title, text = (
@@ -267,8 +254,7 @@ async def confirm_restore(context: Context, key: str) -> None:
     )
 
 
-@app_commands.command(description="GM: delete the campaign for good, after taking its export")
-@answered
+@slash_command(description="GM: delete the campaign for good, after taking its export")
 async def delete(context: Context) -> None:
     if context.interaction.permissions.manage_guild and not context.actor.gm:
         if context.found:

@@ -1,17 +1,16 @@
 """/undo: see what would be taken back, then take it back or reroll it."""
 
-from discord import app_commands
-
 from bot.campaigns import rewind
 from bot.campaigns.draft import Draft
 from bot.campaigns.snapshot import Snapshot
 from bot.campaigns.undo import Undoable
 from bot.interactions.clicks import on_click
-from bot.interactions.confirming import Changed, ask_again
+from bot.interactions.confirming import Changed
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.views.campaign.log import byline, visible
 from bot.views.common.embeds import MESSAGE_EMBEDS, card, first_page, pack
+from bot.views.common.prompts import with_notice
 from bot.views.common.results import with_name
 from bot.views.common.screen import DANGER, Screen, button, fingerprint, route
 from engine.core.errors import Refusal
@@ -48,15 +47,10 @@ async def _question(context: Context) -> Screen:
     return Screen([*pack([question, *results])[0][1:], question], [buttons])
 
 
+@slash_command(description="Take back the last change. It shows what that is first")
 @on_click("undo_more", lasting=True)
-async def preview(context: Context) -> None:
-    await context.show(await _question(context))
-
-
-@app_commands.command(description="Take back the last change. It shows what that is first")
-@answered
 async def undo(context: Context) -> None:
-    await preview(context)
+    await context.show(await _question(context))
 
 
 @on_click("undo", lasting=True)
@@ -83,4 +77,4 @@ async def take_back(context: Context, handle: int, reroll: bool = False, shown: 
         )
     except Changed as changed:
         context.found = changed.campaign
-        await ask_again(context, await _question(context))
+        await context.show(with_notice(await _question(context)))

@@ -9,7 +9,7 @@ from bot.commands.domains.lookups import find_world, sight_of
 from bot.commands.domains.orders import play_in_panel
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import Faces, Text
 from bot.views.common.embeds import card, first_page, pack, section_embeds
 from bot.views.common.screen import PRIMARY, Screen, button, route
@@ -46,7 +46,7 @@ async def _fight(context: Context, battle: Battle, dice: str | None) -> None:
         await context.reply.public(Screen(embeds))
 
 
-@app_commands.command(
+@slash_command(
     description="Fight a battle between forces that you type. With none, your own battle or doctrine"
 )
 @app_commands.describe(
@@ -56,7 +56,6 @@ async def _fight(context: Context, battle: Battle, dice: str | None) -> None:
     darkness="Gives both sides +5 AC",
     dice="Faces of real d20s: each round's contact checks, attacks, then morale, attackers first",
 )
-@answered
 async def battle(
     context: Context,
     attackers: Text | None = None,
@@ -107,13 +106,13 @@ async def choose_stance(
     context: Context, domain: int, where: str, round: int, stance: Stance | None = None
 ) -> None:
     command = ChooseStance(domain=domain, where=where, round=round, stance=stance)
-    await play_in_panel(context, command, lambda now: orders_panel(now, domain))
+    await play_in_panel(context, command)
 
 
 @on_click("front")
 async def choose_front(context: Context, domain: int, where: str, round: int, troop: int) -> None:
     command = ChooseFront(domain=domain, where=where, round=round, troop=troop)
-    await play_in_panel(context, command, lambda now: orders_panel(now, domain))
+    await play_in_panel(context, command)
 
 
 @on_click("fronts")

@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.commands.gm.world import Seed
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.views.common.embeds import card
 from bot.views.common.screen import Screen, option_menu, route
 from engine.campaign.crossings import OpenDiplomacy
@@ -14,11 +14,10 @@ from engine.core.questions import Option, open_prompt
 from engine.domains.founding import MAX_DOMAINS
 
 
-@app_commands.command(description="GM: make the settlement a domain on a map, with rivals, orders and war")
+@slash_command(description="GM: make the settlement a domain on a map, with rivals, orders and war")
 @app_commands.describe(
     rivals="How many other domains there are", seed="The same seed gives the same map. Keep it secret"
 )
-@answered
 async def domains(
     context: Context, rivals: app_commands.Range[int, 0, MAX_DOMAINS - 1] = 2, seed: Seed | None = None
 ) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.campaigns.snapshot import Snapshot
 from bot.interactions.context import Context
-from bot.interactions.lookups import Asking, find_option, suggests, worlds_of
+from bot.interactions.lookups import find_option, suggests, worlds_of
 from bot.interactions.membership import require_member
 from engine.core.errors import Refusal
 from engine.core.questions import Option
@@ -33,14 +33,8 @@ def domain_options(domains: Iterable[Domain]) -> list[Option]:
     return [Option(str(domain.id), domain.name) for domain in domains]
 
 
-def _every(asking: Asking) -> list[Option]:
-    return domain_options(asking.campaign.state.world.domains.values()) if asking.campaign else []
-
-
-any_domain = suggests(_every)
-own_domains = suggests(
-    lambda asking: domain_options(open_to(asking.campaign, asking.actor)) if asking.campaign else []
-)
+any_domain = suggests(lambda asking: domain_options(asking.campaign.state.world.domains.values()))
+own_domains = suggests(lambda asking: domain_options(open_to(asking.campaign, asking.actor)))
 
 
 def domain_in(campaign: Snapshot, typed: str) -> int:

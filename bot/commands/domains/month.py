@@ -9,7 +9,7 @@ from bot.campaigns.snapshot import audiences_of, shared_report
 from bot.commands.domains.lookups import find_world
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import Faces
 from bot.store.journal import Filter
 from bot.store.rows import Entry
@@ -24,9 +24,8 @@ from engine.domains.month.resolution import ResolveMonth
 RECENT = 5
 
 
-@app_commands.command(description="Show who is ready with their orders. The GM resolves the month from here")
+@slash_command(description="Show who is ready with their orders. The GM resolves the month from here")
 @app_commands.describe(dice="GM: resolve it now on real dice. Type the first face to be asked for the rest")
-@answered
 async def month(context: Context, dice: Faces | None = None) -> None:
     if dice:
         context.require_gm("roll the month's dice, because they are secret")

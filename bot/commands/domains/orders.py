@@ -8,7 +8,7 @@ from bot.commands.domains.lookups import domain_in, find_world, open_to, own_dom
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.confirming import confirm
 from bot.interactions.context import Context, Panel
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import IN_ONE_WORLD, Name
 from bot.views.common.forms import form, text_field
 from bot.views.common.prompts import signed_by
@@ -35,9 +35,14 @@ from engine.domains.planning.steward import CallSteward
 from engine.domains.state import Pact
 
 
-async def play_in_panel(context: Context, command: RulerCommand, then: Panel) -> None:
+async def play_in_panel(context: Context, command: RulerCommand, then: Panel | None = None) -> None:
+    """The domain's orders follow, unless `then` draws something else."""
     request = Request(command=command.model_copy(update={"for_seat": context.for_seat}))
-    await context.change(lambda draft: draft.play(request), then, asks_here=True)
+    await context.change(
+        lambda draft: draft.play(request),
+        then or (lambda now: orders_panel(now, command.domain)),
+        asks_here=True,
+    )
 
 
 def _own_panel(context: Context) -> Screen:
@@ -51,10 +56,9 @@ def _own_panel(context: Context) -> Screen:
     )
 
 
-@app_commands.command(description="Give your domain's secret orders for the month", extras=IN_ONE_WORLD)
+@slash_command(description="Give your domain's secret orders for the month", extras=IN_ONE_WORLD)
 @app_commands.describe(domain="Whose, if you rule several or are the GM")
 @app_commands.autocomplete(domain=own_domains)
-@answered
 async def order(context: Context, domain: Name | None = None) -> None:
     await find_world(context)
     if domain:
@@ -168,9 +172,7 @@ async def set_helpers(context: Context, domain: int, key: str, *helpers: int) ->
 
 @on_click("o_stand")
 async def set_standing(context: Context, domain: int, key: str, standing: bool) -> None:
-    await play_in_panel(
-        context, AmendOrder(domain=domain, key=key, standing=standing), lambda now: orders_panel(now, domain)
-    )
+    await play_in_panel(context, AmendOrder(domain=domain, key=key, standing=standing))
 
 
 @on_click("o_cancel")
@@ -189,15 +191,15 @@ async def withdraw(context: Context, domain: int, key: str, digest: int | None =
 
 @on_click("o_ready")
 async def set_ready(context: Context, domain: int, ready: bool) -> None:
-    await play_in_panel(context, SetReady(domain=domain, ready=ready), lambda now: orders_panel(now, domain))
+    await play_in_panel(context, SetReady(domain=domain, ready=ready))
 
 
 @on_click("o_steward")
 async def call_steward(context: Context, domain: int) -> None:
-    await play_in_panel(context, CallSteward(domain=domain), lambda now: orders_panel(now, domain))
+    await play_in_panel(context, CallSteward(domain=domain))
 
 
 @on_click("o_answer")
 async def answer_proposal(context: Context, domain: int, sender: int, pact: Pact, accept: bool) -> None:
     command = AnswerProposal(domain=domain, sender=sender, pact=pact, accept=accept)
-    await play_in_panel(context, command, lambda now: orders_panel(now, domain))
+    await play_in_panel(context, command)

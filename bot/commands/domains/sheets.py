@@ -6,9 +6,10 @@ from discord import app_commands
 
 from bot.campaigns.snapshot import audiences_of
 from bot.commands.domains.lookups import any_domain, domain_in, find_world, open_to, own_domains, sight_of
+from bot.commands.domains.orders import show_domains
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import IN_ONE_WORLD, Name
 from bot.store.journal import Filter
 from bot.views.common.embeds import card
@@ -16,7 +17,7 @@ from bot.views.common.screen import Screen, route
 from bot.views.common.sheets import sheet_page
 from bot.views.domains.map import PICTURE, map_screen, window
 from bot.views.domains.map_picture import draw_map
-from bot.views.domains.sheets import SECRETS, affair_panel, domain_panel, history_chart, which_domain
+from bot.views.domains.sheets import SECRETS, affair_panel, domain_panel, history_chart
 from bot.views.settlement.forecast import CHART
 from engine.core.errors import Refusal
 from engine.core.report import Report
@@ -33,13 +34,12 @@ Mode = Literal["pan", "look", "whole"]
 ASKERS_OWN = 0
 
 
-@app_commands.command(
+@slash_command(
     description="Show your domain: its stores, sites, people and what it knows of the others",
     extras=IN_ONE_WORLD,
 )
 @app_commands.describe(name="Another domain. Unless you are the GM, this shows what you know of it")
 @app_commands.autocomplete(name=any_domain)
-@answered
 async def domain(context: Context, name: Name | None = None) -> None:
     await find_world(context)
     campaign, actor = context.campaign, context.actor
@@ -79,7 +79,7 @@ async def show_own_domain(context: Context, domain: int | None = None) -> None:
     if domain is not None or len(own) == 1:
         await show_tab(context, own[0].id if domain is None else domain, "overview")
     elif own:
-        await context.show(which_domain(context.campaign, own, "realm"))
+        await show_domains(context, "realm", 0)
     else:
         await show_gazetteer(context)
 
@@ -100,21 +100,17 @@ def _only_domain(context: Context) -> int | None:
     return own[0].id if len(own) == 1 else None
 
 
-async def _ask_which(context: Context, verb: str) -> None:
-    await context.show(which_domain(context.campaign, open_to(context.campaign, context.actor), verb))
-
-
 @on_click("prospects", lasting=True)
 async def show_domain_forecast(context: Context, domain: int | None = None) -> None:
     domain = domain or _only_domain(context)
-    await (show_tab(context, domain, "forecast") if domain else _ask_which(context, "prospects"))
+    await (show_tab(context, domain, "forecast") if domain else show_domains(context, "prospects", 0))
 
 
 @on_click("fortunes", lasting=True)
 async def show_domain_history(context: Context, domain: int | None = None) -> None:
     """As a new message, like the map."""
     if not (domain := domain or _only_domain(context)):
-        await _ask_which(context, "fortunes")
+        await show_domains(context, "fortunes", 0)
         return
     sight = sight_of(context, domain)
     which = Filter(audiences_of(context.actor), holding=f'"subject":{domain},', with_undone=False)
@@ -171,7 +167,7 @@ async def _map(context: Context, domain: int, mode: Mode, centre: str | None) ->
     return screen
 
 
-@app_commands.command(
+@slash_command(
     name="map",
     description="Draw the map as your domain believes it. The GM sees the truth",
     extras=IN_ONE_WORLD,
@@ -180,7 +176,6 @@ async def _map(context: Context, domain: int, mode: Mode, centre: str | None) ->
     hex="Centre on this hex and describe it, such as C4", domain="GM: see it as this domain does"
 )
 @app_commands.autocomplete(domain=own_domains)
-@answered
 async def map_(context: Context, hex: Name | None = None, domain: Name | None = None) -> None:
     await find_world(context)
     whose = domain_in(context.campaign, domain) if domain else ASKERS_OWN

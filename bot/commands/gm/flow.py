@@ -8,7 +8,7 @@ from bot.campaigns.draft import find_held
 from bot.commands.gm.sheets import WHY, Reason
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import Asking, Name, any_seat, find_option, seat_named, suggests
 from bot.views.common.embeds import card
 from bot.views.common.forms import form, text_field
@@ -26,39 +26,28 @@ from engine.settlement.state import Stage
 from engine.settlement.steps.flow import Reopen, Skip
 
 
-@app_commands.command(
-    description="GM: skip the question that holds the table up, or else the rest of the step"
-)
+@slash_command(description="GM: skip the question that holds the table up, or else the rest of the step")
 @app_commands.describe(reason=WHY)
-@answered
-async def skip(context: Context, reason: Reason | None = None) -> None:
-    await context.play(Skip(reason=reason or ""))
+async def skip(context: Context, reason: Reason = "") -> None:
+    await context.play(Skip(reason=reason))
 
 
-@app_commands.command(
-    description="GM: go back to an earlier step of this phase, or unlock the month's orders"
-)
+@slash_command(description="GM: go back to an earlier step of this phase, or unlock the month's orders")
 @app_commands.describe(step="Which step", reason=WHY)
-@app_commands.autocomplete(
-    step=suggests(lambda asking: views_of(asking.campaign).steps if asking.campaign else ())
-)
-@answered
-async def reopen(context: Context, step: Name | None = None, reason: Reason | None = None) -> None:
+@app_commands.autocomplete(step=suggests(lambda asking: views_of(asking.campaign).steps))
+async def reopen(context: Context, step: Name | None = None, reason: Reason = "") -> None:
     steps = views_of(context.campaign).steps
     if step is None and len(steps) > 1:
         raise Refusal("Say which step to go back to, with the step option.")
     key = find_option(step, steps, "step").key if step else steps[0].key
     await context.play(
-        ReopenOrders(reason=reason or "")
-        if key == ORDERS_STEP.key
-        else Reopen(stage=Stage(key), reason=reason or "")
+        ReopenOrders(reason=reason) if key == ORDERS_STEP.key else Reopen(stage=Stage(key), reason=reason)
     )
 
 
-@app_commands.command(
+@slash_command(
     description="GM: allow something that a rule has just refused, or an order that needs your leave"
 )
-@answered
 async def override(context: Context) -> None:
     context.require_gm("override a rule")
     campaign = context.campaign
@@ -87,8 +76,7 @@ async def allow(context: Context, held_id: int) -> None:
     await context.change(lambda draft: draft.override(held_id, context.fields["reason"]))
 
 
-@app_commands.command(description="GM: settle an open story, or rule on a Corrupted pilot")
-@answered
+@slash_command(description="GM: settle an open story, or rule on a Corrupted pilot")
 async def story(context: Context) -> None:
     context.require_gm("settle a story")
     campaign = context.campaign
@@ -103,10 +91,9 @@ async def story(context: Context) -> None:
     )
 
 
-@app_commands.command(description="GM: answer an absent player's question. It is logged under both names")
+@slash_command(description="GM: answer an absent player's question. It is logged under both names")
 @app_commands.describe(player="Who")
 @app_commands.autocomplete(player=any_seat)
-@answered
 async def act(context: Context, player: Name) -> None:
     context.require_gm("act for a player")
     campaign, seat = context.campaign, seat_named(context, player)
@@ -120,14 +107,13 @@ async def act(context: Context, player: Name) -> None:
 
 
 def _ballot(asking: Asking) -> Iterable[Option]:
-    vote = asking.campaign.state.blocker if asking.campaign else None
-    return options_of(asking.campaign, vote) if asking.campaign and vote and vote.asks == "vote" else ()
+    vote = asking.campaign.state.blocker
+    return options_of(asking.campaign, vote) if vote and vote.asks == "vote" else ()
 
 
-@app_commands.command(description="GM: cast an absent player's vote. It is logged under both names")
+@slash_command(description="GM: cast an absent player's vote. It is logged under both names")
 @app_commands.describe(player="Who", option="What they vote for")
 @app_commands.autocomplete(player=any_seat, option=suggests(_ballot))
-@answered
 async def vote(context: Context, player: Name, option: Name) -> None:
     context.require_gm("vote for a player")
     prompt = context.campaign.state.blocker

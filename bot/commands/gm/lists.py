@@ -11,7 +11,7 @@ from bot.commands.gm.sheets import WHY, Reason
 from bot.commands.gm.targets import OF, any_target, in_world, target_key, world_lists
 from bot.commands.settlement.lookups import any_pilot, pilot_for, pilot_named
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import SlashCommand, slash_command
 from bot.interactions.lookups import Asking, Name, Suggester, find_option, key_of, suggests
 from engine.core.questions import Option
 from engine.core.turn import Command
@@ -49,7 +49,7 @@ def _at_home(campaign: Snapshot, name: str, pilot: Pilot | None, adding: bool) -
 def _suggest_entries(adding: bool) -> Suggester:
     def source(asking: Asking) -> Iterable[Option]:
         campaign, typed = asking.campaign, asking.options
-        if campaign is None or not asking.actor.gm:
+        if not asking.actor.gm:
             return ()
         if in_world(campaign, typed.of):
             listed = _in_world(campaign, typed.list or "", typed.of, adding)
@@ -61,73 +61,53 @@ def _suggest_entries(adding: bool) -> Suggester:
     return suggests(source)
 
 
-async def _edit_list(
-    context: Context, adding: bool, name: str, entry: str, pilot: str | None, of: str | None, reason: str
-) -> None:
-    context.require_gm("change a sheet")
-
-    def command() -> Command:
-        if in_world(context.campaign, of):
-            listed = _in_world(context.campaign, name, of, adding)
-        else:
-            listed = _at_home(context.campaign, name, pilot_named(context, pilot) if pilot else None, adding)
-        key = entry
-        if listed.entries is not None:
-            options = [Option(*each) for each in listed.entries.items()]
-            key = find_option(entry, options, f"entry for {listed.name}").key
-        return listed.edit(adding=adding, entry=key, reason=reason)
-
-    await context.play(await context.work_out(command))
-
-
-_LIST_HELP = {
-    "list": "Which list",
-    "entry": "What",
-    "pilot": "Whose, for a pilot's list",
-    "of": OF,
-    "reason": WHY,
-}
-
-
 def _lists(asking: Asking) -> list[str]:
-    world = world_lists(asking.campaign)
-    if in_world(asking.campaign, asking.options.of):
+    world = world_lists(asking.found)
+    if in_world(asking.found, asking.options.of):
         return world
-    at_home = lists_in(asking.campaign) if asking.campaign else LISTS
+    at_home = lists_in(asking.found) if asking.found else LISTS
     return [*(each.name for each in at_home.values()), *world]
 
 
-@app_commands.command(
-    description="GM: add to any list: buildings, modifiers, the memorial, specialists, sites and more"
-)
-@app_commands.describe(**_LIST_HELP)
-@app_commands.autocomplete(
-    list=suggests(_lists), entry=_suggest_entries(True), pilot=any_pilot, of=any_target
-)
-@answered
-async def add(
-    context: Context,
-    list: Name,
-    entry: Reason,
-    pilot: Name | None = None,
-    of: Name | None = None,
-    reason: Reason | None = None,
-) -> None:
-    await _edit_list(context, True, list, entry, pilot, of, reason or "")
+def _list_command(name: str, description: str, adding: bool) -> SlashCommand:
+    @slash_command(name=name, description=description)
+    @app_commands.describe(
+        list="Which list", entry="What", pilot="Whose, for a pilot's list", of=OF, reason=WHY
+    )
+    @app_commands.autocomplete(
+        list=suggests(_lists), entry=_suggest_entries(adding), pilot=any_pilot, of=any_target
+    )
+    async def edit_list(
+        context: Context,
+        list: Name,
+        entry: Reason,
+        pilot: Name | None = None,
+        of: Name | None = None,
+        reason: Reason = "",
+    ) -> None:
+        context.require_gm("change a sheet")
+
+        def command() -> Command:
+            if in_world(context.campaign, of):
+                listed = _in_world(context.campaign, list, of, adding)
+            else:
+                listed = _at_home(
+                    context.campaign, list, pilot_named(context, pilot) if pilot else None, adding
+                )
+            key = entry
+            if listed.entries is not None:
+                options = [Option(*each) for each in listed.entries.items()]
+                key = find_option(entry, options, f"entry for {listed.name}").key
+            return listed.edit(adding=adding, entry=key, reason=reason)
+
+        await context.play(await context.work_out(command))
+
+    return edit_list
 
 
-@app_commands.command(description="GM: remove from any list: items, injuries, buildings, modifiers and more")
-@app_commands.describe(**_LIST_HELP)
-@app_commands.autocomplete(
-    list=suggests(_lists), entry=_suggest_entries(False), pilot=any_pilot, of=any_target
+add = _list_command(
+    "add", "GM: add to any list: buildings, modifiers, the memorial, specialists, sites and more", adding=True
 )
-@answered
-async def remove(
-    context: Context,
-    list: Name,
-    entry: Reason,
-    pilot: Name | None = None,
-    of: Name | None = None,
-    reason: Reason | None = None,
-) -> None:
-    await _edit_list(context, False, list, entry, pilot, of, reason or "")
+remove = _list_command(
+    "remove", "GM: remove from any list: items, injuries, buildings, modifiers and more", adding=False
+)

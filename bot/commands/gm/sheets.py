@@ -10,7 +10,7 @@ from bot.commands.gm import targets
 from bot.commands.gm.targets import OF, any_target
 from bot.commands.settlement.lookups import any_pilot, pilot_named
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import (
     FACES_HELP,
     Asking,
@@ -54,28 +54,27 @@ def _settable(campaign: Snapshot | None, rules: SettlementRules, pilot: str | No
 
 
 def _stats(asking: Asking) -> Iterable[str]:
-    if targets.in_world(asking.campaign, asking.options.of):
+    if targets.in_world(asking.found, asking.options.of):
         return targets.figure_names(asking)
-    return [stat.name for stat in _settable(asking.campaign, asking.rules, asking.options.pilot).values()]
+    return [stat.name for stat in _settable(asking.found, asking.rules, asking.options.pilot).values()]
 
 
-@app_commands.command(name="set", description="GM: set any number on any sheet")
+@slash_command(name="set", description="GM: set any number on any sheet")
 @app_commands.describe(
     stat="Which number", value="Its new value", pilot="Whose, for a pilot's number", of=OF, reason=WHY
 )
 @app_commands.autocomplete(stat=suggests(_stats), pilot=any_pilot, of=any_target)
-@answered
 async def set_(
     context: Context,
     stat: Name,
     value: Figure,
     pilot: Name | None = None,
     of: Name | None = None,
-    reason: Reason | None = None,
+    reason: Reason = "",
 ) -> None:
     context.require_gm("change a sheet")
     if targets.in_world(context.campaign, of):
-        await targets.set_figure(context, of, stat, value, reason or "")
+        await targets.set_figure(context, of, stat, value, reason)
         return
     rules = context.rules
     key = key_of(stat, _settable(context.campaign, rules, pilot), "number on that sheet")
@@ -83,13 +82,13 @@ async def set_(
         # Before play begins the table is not told, so the GM sees the new figure alone.
         saved = Screen([card("Saved", f"{rules.stats[key].name}: {number(value)}")])
         then = None if context.campaign.state.begun else lambda _: saved
-        await context.play(SetSheet(figures={key: value}, reason=reason or ""), then=then)
+        await context.play(SetSheet(figures={key: value}, reason=reason), then=then)
     else:
         whose = pilot_named(context, pilot).id
-        await context.play(SetPilotStat(pilot=whose, stat=key, value=value, reason=reason or ""))
+        await context.play(SetPilotStat(pilot=whose, stat=key, value=value, reason=reason))
 
 
-@app_commands.command(description="GM: hand out gear, loot or Credits, or give a domain gp and resources")
+@slash_command(description="GM: hand out gear, loot or Credits, or give a domain gp and resources")
 @app_commands.describe(
     loot="Such as: Greatsword, 2 T1 Shards, 50 Credits, Loot Roll, relic: Iron Halo",
     pilot="Who takes the gear, if anyone",
@@ -98,47 +97,41 @@ async def set_(
     dice=FACES_HELP,
 )
 @app_commands.autocomplete(loot=names_in(lambda rules: rules.items), pilot=any_pilot, of=any_domain)
-@answered
 async def give(
     context: Context,
     loot: Text,
     pilot: Name | None = None,
     of: Name | None = None,
-    reason: Reason | None = None,
+    reason: Reason = "",
     dice: Faces | None = None,
 ) -> None:
     context.require_gm("hand out loot")
     if targets.in_world(context.campaign, of):
         if not of:
             raise Refusal("Say which domain gets it, with the of option.")
-        await context.play(
-            Grant(thing=f"d{domain_in(context.campaign, of)}", amounts=loot, reason=reason or "")
-        )
+        await context.play(Grant(thing=f"d{domain_in(context.campaign, of)}", amounts=loot, reason=reason))
         return
     holder = pilot_named(context, pilot).id if pilot else None
-    await context.play(GiveLoot(loot=loot, pilot=holder, reason=reason or ""), dice)
+    await context.play(GiveLoot(loot=loot, pilot=holder, reason=reason), dice)
 
 
-@app_commands.command(description="GM: give a pilot an injury")
+@slash_command(description="GM: give a pilot an injury")
 @app_commands.describe(pilot="Who", severity="How bad", name="What it is called", reason=WHY)
 @app_commands.autocomplete(pilot=any_pilot)
-@answered
 async def injure(
-    context: Context, pilot: Name, severity: Severity, name: Name | None = None, reason: Reason | None = None
+    context: Context, pilot: Name, severity: Severity, name: Name | None = None, reason: Reason = ""
 ) -> None:
     context.require_gm("change a sheet")
     whose = pilot_named(context, pilot).id
-    await context.play(AddInjury(pilot=whose, severity=severity, name=name or "", reason=reason or ""))
+    await context.play(AddInjury(pilot=whose, severity=severity, name=name or "", reason=reason))
 
 
-def _equipment(campaign: Snapshot | None) -> Iterable[Option]:
-    items = distinct(campaign.state.settlement.items) if campaign else []
-    return [
-        Option(str(i.id), describe_item(campaign, i)) for i in items if campaign and i.kind == "equipment"
-    ]
+def _equipment(campaign: Snapshot) -> Iterable[Option]:
+    items = distinct(campaign.state.settlement.items)
+    return [Option(str(i.id), describe_item(campaign, i)) for i in items if i.kind == "equipment"]
 
 
-@app_commands.command(description="GM: set a piece of equipment's upgrades, or break or mend it")
+@slash_command(description="GM: set a piece of equipment's upgrades, or break or mend it")
 @app_commands.describe(
     item="Which",
     damage="Its damage bonus",
@@ -147,43 +140,41 @@ def _equipment(campaign: Snapshot | None) -> Iterable[Option]:
     reason=WHY,
 )
 @app_commands.autocomplete(item=suggests(lambda asking: _equipment(asking.campaign)))
-@answered
 async def item(
     context: Context,
     item: Name,
     damage: Count | None = None,
     defense: Count | None = None,
     broken: bool | None = None,
-    reason: Reason | None = None,
+    reason: Reason = "",
 ) -> None:
     context.require_gm("change an item")
     key = int(find_option(item, _equipment(context.campaign), "equipment").key)
-    await context.play(SetItem(item=key, damage=damage, defense=defense, broken=broken, reason=reason or ""))
+    await context.play(SetItem(item=key, damage=damage, defense=defense, broken=broken, reason=reason))
 
 
-@app_commands.command(description="GM: change any name, or the faction of the settlement or a pilot")
+@slash_command(description="GM: change any name, or the faction of the settlement or a pilot")
 @app_commands.describe(
     name="The new name", faction="The new faction", pilot="Whose, if a pilot's", of=OF, reason=WHY
 )
 @app_commands.autocomplete(faction=playable_factions, pilot=any_pilot, of=any_target)
-@answered
 async def rename(
     context: Context,
     name: Name | None = None,
     faction: Name | None = None,
     pilot: Name | None = None,
     of: Name | None = None,
-    reason: Reason | None = None,
+    reason: Reason = "",
 ) -> None:
     context.require_gm("change a sheet")
     if targets.in_world(context.campaign, of):
         target = await targets.target_named(context, of) if of else None
-        await context.play(Rename(thing=target, name=name or "", reason=reason or ""))
+        await context.play(Rename(thing=target, name=name or "", reason=reason))
         return
     key = key_of(faction, context.rules.playable, "faction") if faction else None
     if pilot:
         await context.play(
-            Recast(pilot=pilot_named(context, pilot).id, name=name, faction=key, reason=reason or "")
+            Recast(pilot=pilot_named(context, pilot).id, name=name, faction=key, reason=reason)
         )
     else:
-        await context.play(SetSheet(name=name, faction=key, reason=reason or ""))
+        await context.play(SetSheet(name=name, faction=key, reason=reason))

@@ -41,7 +41,6 @@ async def target_named(context: Context, typed: str | None) -> str:
 
 def _gms(asking: Asking) -> Snapshot:
     asking.actor.require_gm("see that")
-    assert asking.campaign is not None
     return asking.campaign
 
 

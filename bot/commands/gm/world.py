@@ -15,7 +15,7 @@ from bot.commands.gm.targets import any_target, target_named
 from bot.interactions.clicks import on_click
 from bot.interactions.confirming import confirm
 from bot.interactions.context import Context, display_name
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import (
     Asking,
     Name,
@@ -45,21 +45,20 @@ Seed = app_commands.Range[int, 0, 10**12]
 Dc = app_commands.Range[int, -100, 1000]
 
 
-@app_commands.command(description="GM: draw a new world for domain play, from a seed")
+@slash_command(description="GM: draw a new world for domain play, from a seed")
 @app_commands.describe(
     seed="The same seed gives the same map. Keep it secret", rivals="How many domains you rule", reason=WHY
 )
-@answered
 async def world(
     context: Context,
     seed: Seed | None = None,
     rivals: app_commands.Range[int, 0, MAX_DOMAINS] = 1,
-    reason: Reason | None = None,
+    reason: Reason = "",
 ) -> None:
-    await context.play(RemakeWorld(seed=seed, rivals=rivals, reason=reason or ""))
+    await context.play(RemakeWorld(seed=seed, rivals=rivals, reason=reason))
 
 
-@app_commands.command(description="GM: found or remove a domain, or change who rules one")
+@slash_command(description="GM: found or remove a domain, or change who rules one")
 @app_commands.describe(
     name="A new name founds a domain",
     ruler="The player who gives its orders. Several can share one",
@@ -67,7 +66,6 @@ async def world(
     remove="Take the ruler away, or with no ruler named the whole domain",
 )
 @app_commands.autocomplete(name=any_domain)
-@answered
 async def domain(
     context: Context,
     name: Name,
@@ -101,7 +99,7 @@ async def domain(
     await context.change(edit)
 
 
-@app_commands.command(
+@slash_command(
     name="hex", description="GM: change a hex. /gm set changes its level, yields, lair and dungeon"
 )
 @app_commands.describe(
@@ -122,7 +120,6 @@ async def domain(
     rock=names_in(lambda rules: rules.domains.war.rocks),
     unit=any_target,
 )
-@answered
 async def hex_(
     context: Context,
     hex: Name,
@@ -134,7 +131,7 @@ async def hex_(
     reveal_to: Name | None = None,
     rock: Name | None = None,
     unit: Name | None = None,
-    reason: Reason | None = None,
+    reason: Reason = "",
 ) -> None:
     context.require_gm("change the world")
     command = SetHex(
@@ -147,14 +144,13 @@ async def hex_(
         station=await target_named(context, unit) if unit else None,
         sight=feature,
         reveal_to=domain_in(context.campaign, reveal_to) if reveal_to else None,
-        reason=reason or "",
+        reason=reason,
     )
     await context.play(command)
 
 
 def _sight(asking: Asking) -> Sight:
     asking.actor.require_gm("see that")
-    assert asking.campaign is not None
     return Sight(asking.campaign.domain_position, domain_in(asking.campaign, asking.options.domain or ""))
 
 
@@ -162,7 +158,7 @@ def _assets(sight: Sight) -> list[Option]:
     return [Option(str(asset.id), asset.name) for asset in sight.own.assets]
 
 
-@app_commands.command(name="order", description="GM: enter an action that is not on the list, for this month")
+@slash_command(name="order", description="GM: enter an action that is not on the list, for this month")
 @app_commands.describe(
     domain="Whose",
     action="What they do",
@@ -176,7 +172,6 @@ def _assets(sight: Sight) -> list[Option]:
     lead=suggests(lambda asking: _assets(_sight(asking))),
     skill=names_in(lambda rules: rules.domains.skills),
 )
-@answered
 async def order_(
     context: Context,
     domain: Name,
@@ -222,7 +217,7 @@ def _checks(sight: Sight, typed: str) -> tuple[str, Iterable[Option]]:
     ]
 
 
-@app_commands.command(description="GM: set the result of an order whose scene was played at the table")
+@slash_command(description="GM: set the result of an order whose scene was played at the table")
 @app_commands.describe(
     domain="Whose",
     order="Which order",
@@ -234,7 +229,6 @@ def _checks(sight: Sight, typed: str) -> tuple[str, Iterable[Option]]:
     order=suggests(lambda asking: _scenes(_sight(asking))),
     check=suggests(lambda asking: _checks(_sight(asking), asking.options.order or "")[1]),
 )
-@answered
 async def result(
     context: Context,
     domain: Name,

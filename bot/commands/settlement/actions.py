@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.commands.settlement.lookups import own_pilots, pilot_for, pilot_named
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import FACES_HELP, Asking, Faces, Name, find_option, read_number, suggests
 from bot.views.common.forms import form, text_field
 from bot.views.common.prompts import open_panel
@@ -41,18 +41,16 @@ def _actions(asking: Asking) -> Iterable[str | Option]:
         pilot = pilot_for(asking.campaign, asking.actor, asking.options.pilot)
     except Refusal:
         return [action.name for action in asking.rules.actions.values()]
-    return action_options(asking.campaign, pilot) if asking.campaign else ()
+    return action_options(asking.campaign, pilot)
 
 
 def _targets(asking: Asking) -> Iterable[Option]:
-    if asking.campaign is None:
-        return ()
     pilot = pilot_for(asking.campaign, asking.actor, asking.options.pilot)
     key = find_option(asking.options.what or "", action_options(asking.campaign, pilot), "action").key
     return targets(asking.campaign, pilot, key) if asking.rules.actions[key].menu else ()
 
 
-@app_commands.command(description="Step 4: take one of your actions, or see them all")
+@slash_command(description="Step 4: take one of your actions, or see them all")
 @app_commands.describe(
     what="The action",
     target="What to train, build, craft, treat or sell; for Socialize, a bond to note",
@@ -60,7 +58,6 @@ def _targets(asking: Asking) -> Iterable[Option]:
     dice=FACES_HELP,
 )
 @app_commands.autocomplete(what=suggests(_actions), target=suggests(_targets), pilot=own_pilots)
-@answered
 async def action(
     context: Context,
     what: Name | None = None,
@@ -95,13 +92,13 @@ async def action(
 
 
 async def _open(context: Context) -> None:
-    await context.show(await context.work_out(lambda: open_panel(context.campaign, context.actor)))
+    await context.draw(lambda: open_panel(context.campaign, context.actor))
 
 
 async def _pick(context: Context, pilot: Pilot, key: str, page: int = 0) -> None:
     if reason := closed(context.campaign, key):
         raise Refusal(f"{context.rules.actions[key].name}: {reason}.")
-    await context.show(await context.work_out(lambda: target_panel(context.campaign, pilot, key, page)))
+    await context.draw(lambda: target_panel(context.campaign, pilot, key, page))
 
 
 def _amount(typed: str) -> str:
@@ -113,9 +110,7 @@ def _amount(typed: str) -> str:
 
 @on_click("actions")
 async def show_actions(context: Context, pilot: int, page: int = 0) -> None:
-    await context.show(
-        await context.work_out(lambda: action_panel(context.campaign, _acting(context, pilot), page))
-    )
+    await context.draw(lambda: action_panel(context.campaign, _acting(context, pilot), page))
 
 
 @on_click("act")
@@ -161,15 +156,14 @@ async def pass_actions(context: Context, pilot: int, left: int) -> None:
 
 def _gear(asking: Asking) -> Iterable[Option]:
     pilot = pilot_for(asking.campaign, asking.actor, asking.options.pilot)
-    return gear_options(asking.campaign, pilot) if asking.campaign else ()
+    return gear_options(asking.campaign, pilot)
 
 
-@app_commands.command(description="Take, use or put back gear and loot. It costs no action")
+@slash_command(description="Take, use or put back gear and loot. It costs no action")
 @app_commands.describe(
     what="What to do", pilot="Which pilot, if you have several or are the GM", dice=FACES_HELP
 )
 @app_commands.autocomplete(what=suggests(_gear), pilot=own_pilots)
-@answered
 async def gear(
     context: Context, what: Name | None = None, pilot: Name | None = None, dice: Faces | None = None
 ) -> None:
@@ -186,9 +180,7 @@ async def gear(
 
 @on_click("gear")
 async def show_gear(context: Context, pilot: int, page: int = 0) -> None:
-    await context.show(
-        await context.work_out(lambda: gear_panel(context.campaign, _controlled(context, pilot), page))
-    )
+    await context.draw(lambda: gear_panel(context.campaign, _controlled(context, pilot), page))
 
 
 @on_click("handle")

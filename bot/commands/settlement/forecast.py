@@ -6,7 +6,7 @@ from discord import app_commands
 
 from bot.commands.domains.sheets import show_domain_forecast, show_domain_history
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import Name, key_of, names_in
 from bot.store.journal import Filter
 from bot.store.rows import Entry
@@ -22,10 +22,9 @@ from engine.settlement.rules import Position
 from engine.settlement.steps.stages import require_running
 
 
-@app_commands.command(description="Next phase's accounts, and a thousand simulated futures")
+@slash_command(description="Next phase's accounts, and a thousand simulated futures")
 @app_commands.describe(build="Compare with building this now")
 @app_commands.autocomplete(build=names_in(lambda rules: rules.buildings))
-@answered
 async def forecast(context: Context, build: Name | None = None) -> None:
     campaign, rules = context.campaign, context.rules
     if campaign.state.domains and not campaign.state.shared:
@@ -56,8 +55,7 @@ def _closings(entries: Iterable[Entry]) -> list[dict[str, int]]:
     return [closing for entry in entries if (closing := decode(entry.report, Report).closing)]
 
 
-@app_commands.command(description="A chart of the settlement's fortunes, phase by phase")
-@answered
+@slash_command(description="A chart of the settlement's fortunes, phase by phase")
 async def history(context: Context) -> None:
     campaign = context.campaign
     if campaign.state.domains and not campaign.state.shared:

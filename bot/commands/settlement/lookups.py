@@ -19,9 +19,9 @@ def living_and_dead(campaign: Snapshot | None) -> dict[int, str]:
     return {pilot.id: pilot.name for pilot in settlement.pilots} | {g.id: g.name for g in settlement.graves}
 
 
-def pilot_for(campaign: Snapshot | None, actor: Actor, typed: str | None) -> Pilot:
+def pilot_for(campaign: Snapshot, actor: Actor, typed: str | None) -> Pilot:
     """The named pilot, or with no name the user's own."""
-    pilots = campaign.state.settlement.pilots if campaign else []
+    pilots = campaign.state.settlement.pilots
     if typed:
         return match(typed, pilots, lambda pilot: pilot.name, "living pilot")
     own = sorted((pilot for pilot in pilots if pilot.seat == actor.seat), key=lambda pilot: pilot.corrupted)
@@ -57,7 +57,7 @@ def check_bonuses(context: Context, typed: str | None) -> list[Bonus]:
 
 
 def _pilots(asking: Asking, own_only: bool) -> list[str]:
-    pilots = asking.campaign.state.settlement.pilots if asking.campaign else []
+    pilots = asking.campaign.state.settlement.pilots
     own = [pilot.name for pilot in pilots if pilot.seat == asking.actor.seat]
     others = [pilot.name for pilot in pilots if pilot.seat != asking.actor.seat]
     return own if own_only and not asking.actor.gm else own + others

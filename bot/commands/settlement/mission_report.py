@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 
-from discord import app_commands
-
 from bot.campaigns.desk import Request
 from bot.campaigns.draft import Draft
 from bot.campaigns.snapshot import Snapshot
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.confirming import confirm
 from bot.interactions.context import Context, Panel
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import read_number
 from bot.views.common.forms import form, text_field
 from bot.views.common.screen import route
@@ -48,8 +46,7 @@ async def show_draft(context: Context, page: int = 0) -> None:
     await context.show(draft_panel(context.campaign, page))
 
 
-@app_commands.command(name="return", description="Step 1, GM: report what happened on the mission")
-@answered
+@slash_command(name="return", description="Step 1, GM: report what happened on the mission")
 async def return_(context: Context) -> None:
     await show_draft(context)
 

@@ -6,7 +6,7 @@ from bot.campaigns.desk import Request
 from bot.campaigns.snapshot import Snapshot
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import Count, Name, Text, key_of, names_in, read_number, suggests
 from bot.views.common.forms import form, menu_field, text_field
 from bot.views.common.screen import Screen, choice, route
@@ -35,9 +35,7 @@ async def _draft(context: Context, command: Command) -> None:
     await context.play(command, then=lambda campaign: mission_panel(campaign, context.actor))
 
 
-@app_commands.command(
-    description="Step 6: the offers, the vote and the crew. With a name, the GM writes an offer"
-)
+@slash_command(description="Step 6: the offers, the vote and the crew. With a name, the GM writes an offer")
 @app_commands.describe(
     name="GM: the name of an offer to add",
     type="Its type",
@@ -54,7 +52,6 @@ async def _draft(context: Context, command: Command) -> None:
     faction=names_in(lambda rules: rules.factions),
     terrain=suggests(lambda asking: asking.rules.terrains),
 )
-@answered
 async def mission(
     context: Context,
     name: Name | None = None,

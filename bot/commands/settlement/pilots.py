@@ -10,7 +10,7 @@ from bot.commands.settlement import sheets
 from bot.commands.settlement.lookups import any_pilot, own_pilots, pilot_named
 from bot.interactions.clicks import on_click, on_form
 from bot.interactions.context import Context, display_name
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import Count, Name, key_of, playable_factions, require_person
 from bot.views.common.embeds import card
 from bot.views.common.forms import form, menu_field, text_field
@@ -34,14 +34,13 @@ async def _add(
     await context.change(edit)
 
 
-@app_commands.command(description="Join with a new pilot, or as GM add one for a player")
+@slash_command(description="Join with a new pilot, or as GM add one for a player")
 @app_commands.describe(
     name="The pilot's name",
     player="GM: whose pilot it is",
     faction="The pilot's faction, if not the settlement's",
 )
 @app_commands.autocomplete(faction=playable_factions)
-@answered
 async def add(
     context: Context, name: Name, player: discord.Member | None = None, faction: Name | None = None
 ) -> None:
@@ -62,35 +61,31 @@ async def join(context: Context, refugee: int | None = None) -> None:
     await _add(context, fields["name"], context.interaction.user, fields["faction"] or None, refugee)
 
 
-@app_commands.command(description="Show a pilot's sheet")
+@slash_command(description="Show a pilot's sheet")
 @app_commands.describe(pilot="Whose sheet, if not your own")
 @app_commands.autocomplete(pilot=any_pilot)
-@answered
 async def show(context: Context, pilot: Name | None = None) -> None:
     await sheets.show_pilot(context, pilot_named(context, pilot).id)
 
 
-@app_commands.command(description="Pay off a Flesh Equity debt from the treasury")
+@slash_command(description="Pay off a Flesh Equity debt from the treasury")
 @app_commands.describe(
     amount="Credits to pay, if not all of it", pilot="Whose debt, if you have several pilots"
 )
 @app_commands.autocomplete(pilot=own_pilots)
-@answered
 async def pay(context: Context, amount: Count | None = None, pilot: Name | None = None) -> None:
     await context.play(PayExchange(pilot=pilot_named(context, pilot).id, amount=amount))
 
 
-@app_commands.command(description="Choose whether your pilot is offered Flesh Bargains")
+@slash_command(description="Choose whether your pilot is offered Flesh Bargains")
 @app_commands.describe(offer="Whether to be asked", pilot="Which pilot, if you have several")
 @app_commands.autocomplete(pilot=own_pilots)
-@answered
 async def bargains(context: Context, offer: bool, pilot: Name | None = None) -> None:
     await context.play(AllowBargains(pilot=pilot_named(context, pilot).id, offer=offer))
 
 
-@app_commands.command(description="Choose whether this campaign's questions reach you by DM")
+@slash_command(description="Choose whether this campaign's questions reach you by DM")
 @app_commands.describe(on="False opens them in the channel instead, where only you see them")
-@answered
 async def dms(context: Context, on: bool) -> None:
     seat = context.require_seat()
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 
-from discord import app_commands
-
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.membership import still_open_to_user
 from bot.views.common.agenda import agenda, waiting_on
 from bot.views.common.embeds import card, pack
@@ -26,8 +24,7 @@ _SHEETS: dict[str, Callable[[Position], Section]] = {
 }
 
 
-@app_commands.command(description="Show where the table stands and what comes next")
-@answered
+@slash_command(description="Show where the table stands and what comes next")
 async def phase(context: Context) -> None:
     screen = board(context.campaign)
     await (context.reply.private if context.actor.seat is None else context.reply.public)(screen)
@@ -36,10 +33,8 @@ async def phase(context: Context) -> None:
 @on_click("page", "anyone", lasting=True)
 async def show_sheet(context: Context, sheet: str, page: int = 0) -> None:
     campaign = context.campaign
-    await context.show(
-        await context.work_out(
-            lambda: sheet_page(_SHEETS[sheet](campaign), page, lambda to: route(campaign, "page", sheet, to))
-        )
+    await context.draw(
+        lambda: sheet_page(_SHEETS[sheet](campaign), page, lambda to: route(campaign, "page", sheet, to))
     )
 
 
@@ -53,20 +48,17 @@ async def show_pilot(context: Context, pilot_id: int, page: int = 0) -> None:
     await context.show(screen)
 
 
-@app_commands.command(description="Show the settlement's sheet")
-@answered
+@slash_command(description="Show the settlement's sheet")
 async def settlement(context: Context) -> None:
     await show_sheet(context, "settlement")
 
 
-@app_commands.command(description="Show the memorial wall")
-@answered
+@slash_command(description="Show the memorial wall")
 async def memorial(context: Context) -> None:
     await show_sheet(context, "memorial")
 
 
-@app_commands.command(description="All that waits for you. In a DM, across all your campaigns")
-@answered
+@slash_command(description="All that waits for you. In a DM, across all your campaigns")
 async def me(context: Context) -> None:
     await (attend_to if context.found else show_agenda)(context)
 

@@ -5,7 +5,7 @@ from discord import app_commands
 from bot.commands.dice import roll_without_campaign
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
-from bot.interactions.guard import answered
+from bot.interactions.guard import slash_command
 from bot.interactions.lookups import FACES_HELP, Faces
 from engine.core.turn import Command
 from engine.settlement.steps.care import Care
@@ -16,33 +16,30 @@ from engine.settlement.steps.offers import GenerateOffers, OpenVote, WithdrawOff
 from engine.settlement.steps.upkeep import Upkeep
 
 
-@app_commands.command(description="Step 1: roll for salvage and share out the loot")
+@slash_command(description="Step 1: roll for salvage and share out the loot")
 @app_commands.describe(dice=FACES_HELP)
-@answered
 async def salvage(context: Context, dice: Faces | None = None) -> None:
     await (
         context.play(Salvage(), dice) if context.found else roll_without_campaign(context, "salvage", dice)
     )
 
 
-@app_commands.command(description="Step 2: collect income and pay upkeep")
-@answered
+@slash_command(description="Step 2: collect income and pay upkeep")
+@on_click("upkeep")
 async def upkeep(context: Context) -> None:
     await context.play(Upkeep())
 
 
-@app_commands.command(description="Step 3: roll the settlement event")
+@slash_command(description="Step 3: roll the settlement event")
 @app_commands.describe(dice=FACES_HELP)
-@answered
 async def event(context: Context, dice: Faces | None = None) -> None:
     await (context.play(Event(), dice) if context.found else roll_without_campaign(context, "event", dice))
 
 
-@app_commands.command(description="Step 5: roll for recovery and Grit, and offer Flesh Bargains")
+@slash_command(description="Step 5: roll for recovery and Grit, and offer Flesh Bargains")
 @app_commands.describe(
     dice="Faces of real dice: recoveries, then Grit checks. Type one to be asked for the rest"
 )
-@answered
 async def care(context: Context, dice: Faces | None = None) -> None:
     await context.play(Care(), dice)
 
@@ -54,7 +51,6 @@ def _button_plays(verb: str, command: Command) -> None:
 
 
 _button_plays("salvage", Salvage())
-_button_plays("upkeep", Upkeep())
 _button_plays("event", Event())
 _button_plays("care", Care())
 _button_plays("move_on", MoveOn())

@@ -1,7 +1,5 @@
 """/help in a campaign of domains alone."""
 
-import discord
-
 from bot.campaigns.snapshot import Snapshot
 from bot.views.common.embeds import card
 from bot.views.common.help import ENDED, GM_COMMANDS, PLAYER_COMMANDS, command_lines, help_rows, how_to_join
@@ -28,7 +26,7 @@ _DOMAIN_GM = {
 }
 
 
-def _card(campaign: Snapshot, actor: Actor) -> discord.Embed:
+def help_panel(campaign: Snapshot, actor: Actor) -> Screen:
     if campaign.state.ending:
         now = ENDED
     elif actor.gm:
@@ -42,8 +40,5 @@ def _card(campaign: Snapshot, actor: Actor) -> discord.Embed:
         lines += command_lines("For the GM", _DOMAIN_GM)
     elif actor.seat:
         lines += command_lines("For you", _RULER)
-    return card("How to use Keeper", *lines, *command_lines("For everyone", _DOMAINS))
-
-
-def help_panel(campaign: Snapshot, actor: Actor) -> Screen:
-    return Screen([_card(campaign, actor)], help_rows(campaign, actor, month_rows))
+    embed = card("How to use Keeper", *lines, *command_lines("For everyone", _DOMAINS))
+    return Screen([embed], help_rows(campaign, actor, month_rows))

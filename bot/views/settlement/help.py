@@ -1,7 +1,5 @@
 """/help, fitted to the asker's role and to the step of the phase."""
 
-import discord
-
 from bot.campaigns.snapshot import Snapshot
 from bot.views.common.embeds import card
 from bot.views.common.help import ENDED, GM_COMMANDS, PLAYER_COMMANDS, command_lines, help_rows, how_to_join
@@ -57,7 +55,7 @@ _EVERYONE = {
 _JOINED = {"/order, /domain, /map, /battle": "the settlement as a domain"}
 
 
-def _card(campaign: Snapshot, actor: Actor) -> discord.Embed:
+def help_panel(campaign: Snapshot, actor: Actor) -> Screen:
     state = campaign.state
     now = _NOW[state.stage][not actor.gm]
     if actor.seat is None:
@@ -73,19 +71,14 @@ def _card(campaign: Snapshot, actor: Actor) -> discord.Embed:
     elif state.stage is Stage.ACTIONS and state.shared and not actor.gm:
         now += " A new order for the domain takes one of them."
     lines: list[Line] = [Heading(f"Now: {step_name(state.stage)}"), Note(now)]
-    if actor.seat is not None:
-        lines += (
-            command_lines("For the GM", GM_COMMANDS)
-            if actor.gm
-            else command_lines("For you", PLAYER_COMMANDS)
-        )
-    return card(
+    if actor.gm:
+        lines += command_lines("For the GM", GM_COMMANDS)
+    elif actor.seat is not None:
+        lines += command_lines("For you", PLAYER_COMMANDS)
+    embed = card(
         "How to use Keeper",
         *lines,
         *command_lines("For everyone", _EVERYONE | (_JOINED if state.domains else {})),
     )
-
-
-def help_panel(campaign: Snapshot, actor: Actor) -> Screen:
     glossary = button(GLOSSARY, route(campaign, "rule", f"{GLOSSARY} (glossary)"))
-    return Screen([_card(campaign, actor)], [*help_rows(campaign, actor, phase_rows), [glossary]])
+    return Screen([embed], [*help_rows(campaign, actor, phase_rows), [glossary]])
