@@ -1,7 +1,5 @@
 """/rules, /odds and /help. Each works with or without a campaign."""
 
-from collections.abc import Mapping
-
 from discord import app_commands
 
 from bot.campaigns.snapshot import Snapshot
@@ -9,7 +7,7 @@ from bot.commands.settlement.lookups import any_pilot, check_bonuses, pilot_or_o
 from bot.interactions.clicks import on_click
 from bot.interactions.context import Context
 from bot.interactions.guard import slash_command, start_button
-from bot.interactions.lookups import Name, Named, key_of, suggests
+from bot.interactions.lookups import Name, key_of, suggests
 from bot.views.common.embeds import card, first_page, pack, section_embeds
 from bot.views.common.help import general_help
 from bot.views.common.screen import Screen, choice, route, select
@@ -44,10 +42,6 @@ def _pages(campaign: Snapshot | None, rules: CampaignRules) -> list[Page]:
         if first != page:
             first.lines += [Heading(page.title), *([Note(page.flavour)] if page.flavour else []), *page.lines]
     return list(titled.values())
-
-
-def _tables(campaign: Snapshot | None, rules: CampaignRules) -> Mapping[str, Named]:
-    return views_of(campaign).tables(rules)
 
 
 def _title(page: Section) -> str:
@@ -97,12 +91,6 @@ async def show_rule(context: Context, title: str) -> None:
     await context.reply.private(await context.work_out(draw))
 
 
-async def _show_whole(context: Context, sheet: Section) -> None:
-    """A long table takes several messages."""
-    for embeds in pack(section_embeds(sheet))[:MOST_MESSAGES]:
-        await context.reply.private(Screen(embeds))
-
-
 def _depends_on_pilot(position: Position, rules: CampaignRules, table: str) -> bool:
     if (bonus := rules.tables[table].bonus) and BONUSES[bonus].of_pilot:
         return True
@@ -118,7 +106,9 @@ def _depends_on_pilot(position: Position, rules: CampaignRules, table: str) -> b
     modifier="For a domain's check: what is added to the die",
 )
 @app_commands.autocomplete(
-    table=suggests(lambda asking: [each.name for each in _tables(asking.found, asking.rules).values()]),
+    table=suggests(
+        lambda asking: [each.name for each in views_of(asking.found).tables(asking.rules).values()]
+    ),
     pilot=any_pilot,
 )
 async def odds(
@@ -129,7 +119,7 @@ async def odds(
     modifier: app_commands.Range[int, -1000, 1000] = USUAL_SKILL,
 ) -> None:
     position, domain_rules = _position(context.found, context.rules), context.rules.domains
-    tables = _tables(context.found, context.rules)
+    tables = views_of(context.found).tables(context.rules)
     usual = "event" if "event" in tables and dc is None else "check other"
     kind, _, key = (key_of(table, tables, "table") if table else usual).rpartition(" ")
     if kind == "check":
@@ -150,7 +140,9 @@ async def odds(
             # With no subject, every pilot's bonuses would count.
             subject = SETTLEMENT
         sheet = odds_sheet(position, key, subject, describe_with_odds)
-    await _show_whole(context, sheet)
+    # A long table takes several messages.
+    for embeds in pack(section_embeds(sheet))[:MOST_MESSAGES]:
+        await context.reply.private(Screen(embeds))
 
 
 @slash_command(name="help", description="What to do now, and the commands for your role")

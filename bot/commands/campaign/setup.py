@@ -48,15 +48,14 @@ def require_may_post(allowed: discord.Permissions, in_thread: bool) -> None:
         raise Refusal(f"Keeper cannot post in that channel. Give it {missing} there, then try again.")
 
 
-def _founding(rulebook_choice: str, events: str, settlement: Found) -> Founding | FoundWithPack:
-    if rulebook_choice == "domains":
-        return FoundWorld(name=settlement.name)
-    founding = FoundBoth(founding=settlement) if rulebook_choice == "both" else settlement
-    return FoundWithPack(founding=founding, pack=HUNDRED) if events == "hundred" else founding
-
-
-async def _found(context: Context, founding: Founding | FoundWithPack) -> None:
+async def _found(context: Context, rulebook_choice: str, events: str, settlement: Found) -> None:
     place = require_may_start(context)
+    founding: Founding | FoundWithPack
+    if rulebook_choice == "domains":
+        founding = FoundWorld(name=settlement.name)
+    else:
+        plain = FoundBoth(founding=settlement) if rulebook_choice == "both" else settlement
+        founding = FoundWithPack(founding=plain, pack=HUNDRED) if events == "hundred" else plain
     await context.present(await context.client.campaigns.create(*place, context.caller, founding))
 
 
@@ -90,10 +89,7 @@ async def create(
     key = key_of(faction, context.rules.playable, "faction") if faction else None
     if rules == "domains" and (figures or key or events != "printed"):
         raise Refusal("Those options are a settlement's. Leave them out, and change any domain with /gm set.")
-    await _found(
-        context,
-        _founding(rules, events, Found(name=name, faction=key, figures=figures)),
-    )
+    await _found(context, rules, events, Found(name=name, faction=key, figures=figures))
 
 
 @on_click("start", "anyone")
@@ -131,8 +127,7 @@ async def ask_to_start(context: Context) -> None:
 async def start(context: Context) -> None:
     name, faction = context.fields["name"], context.fields["faction"] or None
     await _found(
-        context,
-        _founding(context.fields["rules"], context.fields["events"], Found(name=name, faction=faction)),
+        context, context.fields["rules"], context.fields["events"], Found(name=name, faction=faction)
     )
 
 

@@ -75,10 +75,9 @@ async def battle(
     ):
         await find_world(context)
         context.campaign.state.require_running()
-        sights = [
-            sight_of(context, domain.id) for domain in context.campaign.state.ruled_by(context.actor.seat)
-        ]
-        for sight in sorted(sights, key=lambda each: not each.battles):
+        ruled = context.campaign.state.ruled_by(context.actor.seat)
+        if sights := [sight_of(context, domain.id) for domain in ruled]:
+            sight = min(sights, key=lambda each: not each.battles)
             await context.show((battle_panel if sight.battles else doctrine_panel)(context.campaign, sight))
             return
     raise Refusal(f"Type both the attackers and the defenders, each like: {EXAMPLE}")

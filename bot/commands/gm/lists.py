@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.gm.sheets import WHY, Reason
-from bot.commands.gm.targets import OF, any_target, in_world, target_key, world_lists
+from bot.commands.gm.targets import OF, any_target, in_world, target_key
 from bot.commands.settlement.lookups import any_pilot, pilot_for, pilot_named
 from bot.interactions.context import Context
 from bot.interactions.guard import SlashCommand, slash_command
@@ -62,10 +62,11 @@ def _suggest_entries(adding: bool) -> Suggester:
 
 
 def _lists(asking: Asking) -> list[str]:
-    world = world_lists(asking.found)
-    if in_world(asking.found, asking.options.of):
+    campaign = asking.found
+    world = [each.name for each in WORLD_LISTS.values()] if campaign and campaign.state.domains else []
+    if in_world(campaign, asking.options.of):
         return world
-    at_home = lists_in(asking.found) if asking.found else LISTS
+    at_home = lists_in(campaign) if campaign else LISTS
     return [*(each.name for each in at_home.values()), *world]
 
 

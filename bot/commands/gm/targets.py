@@ -9,7 +9,6 @@ from engine.core.errors import Refusal
 from engine.core.names import fold, listing
 from engine.domains.gm.editable import find_target, target_options
 from engine.domains.gm.edits import SetFigure, figures
-from engine.domains.gm.lists import LISTS
 
 OF = "In domain play: which domain, specialist, site, unit, item or hex"
 
@@ -17,10 +16,6 @@ OF = "In domain play: which domain, specialist, site, unit, item or hex"
 def in_world(campaign: Snapshot | None, of: str | None) -> bool:
     """Whether a correction is meant for the world, and not for the settlement."""
     return campaign is not None and (bool(of) or campaign.state.home is None)
-
-
-def world_lists(campaign: Snapshot | None) -> list[str]:
-    return [each.name for each in LISTS.values()] if campaign and campaign.state.domains else []
 
 
 def target_key(campaign: Snapshot, typed: str | None) -> str:

@@ -71,7 +71,10 @@ async def action(
     if what is None and (target or dice):
         raise Refusal("Say which action that is for, with the what option.")
     if what is None:
-        await (show_actions(context, pilot_named(context, pilot).id) if pilot else _open(context))
+        if pilot:
+            await show_actions(context, pilot_named(context, pilot).id)
+        else:
+            await context.draw(lambda: open_panel(campaign, context.actor))
         return
     actor = _acting(context, pilot_named(context, pilot).id)
     key = await context.work_out(lambda: find_option(what, action_options(campaign, actor), "action").key)
@@ -89,10 +92,6 @@ async def action(
     else:
         chosen = await context.work_out(lambda: find_option(target, options, f"choice for {rule.name}"))
         await context.play(Act(pilot=actor.id, action=key, target=chosen.key), dice)
-
-
-async def _open(context: Context) -> None:
-    await context.draw(lambda: open_panel(context.campaign, context.actor))
 
 
 async def _pick(context: Context, pilot: Pilot, key: str, page: int = 0) -> None:

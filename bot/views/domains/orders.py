@@ -47,10 +47,6 @@ def _back(campaign: Snapshot, sight: Sight) -> Row:
     return [button("Back to orders", route(campaign, "o", sight.own.id))]
 
 
-def _helpers(sight: Sight, order: Order) -> str:
-    return listing(person.name for key in order.helpers if (person := sight.own.person(key)))
-
-
 def _problem(sight: Sight, order: Order) -> str:
     plan = Plan.of(sight, order)
     if reason := menus.impossible(plan):
@@ -63,7 +59,8 @@ def _problem(sight: Sight, order: Order) -> str:
 def _remarks(sight: Sight, order: Order) -> str:
     remarks = []
     if order.helpers:
-        remarks.append(f"with {_helpers(sight, order)}")
+        helpers = listing(person.name for key in order.helpers if (person := sight.own.person(key)))
+        remarks.append(f"with {helpers}")
     if order.standing:
         remarks.append("🔁\u00a0standing")
     if order.awaiting:
