@@ -20,6 +20,19 @@ def is_postgres(connection: AsyncConnection | sa.Connection) -> bool:
     return connection.dialect.name == "postgresql"
 
 
+async def runner_of(connection: AsyncConnection, driver: Any) -> Any:
+    """What runs `executemany` straight on the driver.
+
+    SQLite's has one lasting cursor. A cursor that is dropped resets its statement, from whichever thread
+    frees it, and that fails the same statement if it is then running again.
+    """
+    if is_postgres(connection):
+        return driver
+    if "cursor" not in connection.info:
+        connection.info["cursor"] = await driver.cursor()
+    return connection.info["cursor"]
+
+
 async def lock(
     connection: AsyncConnection, *which: sa.ColumnElement[bool], keys: Collection[int] = ()
 ) -> None:

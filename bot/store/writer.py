@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.amendments import amendments
 from bot.store.batches import tell
-from bot.store.dialects import BY_ID, broke_constraint, is_postgres, lock, may_pass
+from bot.store.dialects import BY_ID, broke_constraint, is_postgres, lock, may_pass, runner_of
 from bot.store.rows import Change, Owed
 from bot.store.schema import campaigns, journal, orders, outbox
 
@@ -43,9 +43,9 @@ class _Prepared:
         read = attrgetter(*names)
         self._values = read if len(names) > 1 else lambda row: (read(row),)
 
-    async def run(self, driver: Any, rows: Sequence[object]) -> None:
+    async def run(self, runner: Any, rows: Sequence[object]) -> None:
         if rows:
-            await driver.executemany(self._sql, list(map(self._values, rows)))
+            await runner.executemany(self._sql, list(map(self._values, rows)))
 
 
 def _named(*columns: sa.Column[Any]) -> list[sa.ColumnElement[bool]]:
@@ -157,7 +157,7 @@ class Writer:
             driver: Any = (await connection.get_raw_connection()).driver_connection
             await connection.begin()
             try:
-                await self._stage(connection, driver, changes, delivered)
+                await self._stage(connection, await runner_of(connection, driver), changes, delivered)
             except Exception as error:
                 if broke_constraint(error):
                     await connection.rollback()
@@ -171,24 +171,24 @@ class Writer:
                 return
 
     async def _stage(
-        self, connection: AsyncConnection, driver: Any, changes: list[Change], delivered: list[Owed]
+        self, connection: AsyncConnection, runner: Any, changes: list[Change], delivered: list[Owed]
     ) -> None:
         # This must come first: asyncpg's transaction begins only with a statement sent through SQLAlchemy.
         keys = [each.campaign.id for each in changes] + [owed.campaign_id for owed in delivered]
         await lock(connection, BY_ID, keys=keys)
         new = [each for each in changes if each.history is not None]
-        await self._create.run(driver, [each.campaign for each in new if not each.history])
-        await self._reveal.run(driver, [each.campaign for each in new if each.history])
-        await self._record.run(driver, [each.entry for each in changes])
+        await self._create.run(runner, [each.campaign for each in new if not each.history])
+        await self._reveal.run(runner, [each.campaign for each in new if each.history])
+        await self._record.run(runner, [each.entry for each in changes])
         existing = [each for each in changes if each.history is None]
-        await self._update.run(driver, [each.campaign for each in existing if not each.same_state])
-        await self._touch.run(driver, [each.campaign for each in existing if each.same_state])
+        await self._update.run(runner, [each.campaign for each in existing if not each.same_state])
+        await self._touch.run(runner, [each.campaign for each in existing if each.same_state])
         sheets = [row for change in changes for row in change.orders]
-        await self._withdraw.run(driver, sheets)
-        await self._order.run(driver, [row for row in sheets if row.sheet])
+        await self._withdraw.run(runner, sheets)
+        await self._order.run(runner, [row for row in sheets if row.sheet])
         for change in changes:
             for statement in amendments(change):
                 await connection.execute(statement)
-        await self._prune.run(driver, [c.campaign for c in changes if c.campaign.revision % PRUNE_EVERY == 0])
-        await self._owe.run(driver, [owed for change in changes for owed in change.owed])
-        await self._settle.run(driver, delivered)
+        await self._prune.run(runner, [c.campaign for c in changes if c.campaign.revision % PRUNE_EVERY == 0])
+        await self._owe.run(runner, [owed for change in changes for owed in change.owed])
+        await self._settle.run(runner, delivered)

@@ -223,3 +223,10 @@ async def test_a_move_by_another_process_is_noticed(stores):
     assert (await here.in_channel(1)).row.id == successor.campaign.row.id
     assert (await here.in_channel(2)).row.id == table.campaign.row.id
     assert here.remembered(1, by_channel=True).row.id == successor.campaign.row.id
+
+
+async def test_commits_drop_no_cursor_that_another_thread_could_free(server, monkeypatch):
+    await server.found(players=1)
+    monkeypatch.delattr("aiosqlite.Connection.executemany")
+    await server.gm.slash("gm set", stat="credits", value=77)
+    assert (await server.sheet()).credits == 77

@@ -67,8 +67,9 @@ async def test_two_couriers_send_each_owed_message_once(services):
     async def send(nonce, **_):
         sent.append(nonce)
         await asyncio.sleep(0)
+        return SimpleNamespace(id=len(sent))
 
-    client = SimpleNamespace(get_partial_messageable=lambda _: SimpleNamespace(send=send))
+    client = SimpleNamespace(get_partial_messageable=lambda key: SimpleNamespace(id=key, send=send))
     await services[0].store.open()
     table = await ServiceTable(services[0]).found()
     await services[0].store.writer.flush()

@@ -71,7 +71,7 @@ async def test_a_reroll_logged_by_format_1_is_not_credited_to_the_player(server)
     await server.ada.slash("salvage")
     await server.gm.click("Reroll it", await server.gm.slash("undo"))
     document = json.loads(await export(server))
-    document["log"][-1]["seat"] = 2
+    document["version"], document["log"][-1]["seat"] = 1, 2
     document["log"][-1]["report"] = {"sections": document["log"][-1]["report"]["sections"]}
     far = await imported(server, json.dumps(document).encode())
     assert "The GM, for ada" in said(await far.gm.slash("log"))
