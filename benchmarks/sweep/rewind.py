@@ -40,7 +40,8 @@ async def rewound(discord: StandIn, database: Path) -> AsyncIterator[None]:
         queries = {table: f"select * from {table}" for table in _SMALL_TABLES}
         queries |= {_HEADS: _HEADS, _UNDOABLE: _UNDOABLE}
         rows = {name: db.execute(query).fetchall() for name, query in queries.items()}
-        warm = [await service.by_id(key) for key, _ in rows[_HEADS]]
+        # A large one is loaded again instead, since copies held here would lengthen full collections.
+        warm = [each for key, _ in rows[_HEADS] if (each := await service.by_id(key)) and not each.large]
         yield
         await discord.settle()
         # Repeats must not use up the server's share of slow work.
@@ -49,5 +50,7 @@ async def rewound(discord: StandIn, database: Path) -> AsyncIterator[None]:
             with db:
                 _restore(db, rows)
             service.forget_all()
-            for campaign in filter(None, warm):
+            for campaign in warm:
                 service._cache.keep(campaign)
+            for key, _ in rows[_HEADS]:
+                await service.by_id(key)

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from bot.campaigns.desk import Desk
-from bot.campaigns.formats.saving import json_size, written
+from bot.campaigns.formats.saving import json_size, read_report
 from bot.store.rows import CampaignRow, Entry
 from engine.campaign.rulebook import rulebook_of
 from engine.campaign.state import Position, State
 from engine.core.report import Actor, Report
-from engine.core.saved import decode
+from engine.core.saved import encode
 from engine.domains import rules as domain_rules
 from engine.packs.library import has_large_packs, rules_for
 from engine.settlement.state import Stage
@@ -89,7 +89,7 @@ def are_long(entries: Iterable[Entry]) -> bool:
 @lru_cache(maxsize=4)
 def shared_report(saved: str) -> Report:
     """For reading only. Every ruler is sent a part of one month's report, which is parsed once."""
-    return decode(saved, Report)
+    return read_report(saved)
 
 
 def journal_entry(
@@ -102,6 +102,9 @@ def journal_entry(
     kind: str,
     report: Report,
 ) -> Entry:
+    saved = encode(report)
+    # Whatever is stored is read back first.
+    read_report(saved)
     audiences = dict.fromkeys(
         each
         for s in report.sections
@@ -109,7 +112,7 @@ def journal_entry(
     )
     return Entry(
         *(campaign_id, revision, interaction_id, at, phase, seat, kind),
-        report=written(report).saved.decode(),
+        report=saved.decode(),
         audience=_between_spaces(audiences),
         subjects=_between_spaces(report.subjects),
     )

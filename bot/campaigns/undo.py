@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from bot.campaigns.desk import Request
-from bot.campaigns.formats.saving import put_before, read_by_domain, take_first
+from bot.campaigns.formats.saving import put_before, read_by_domain, read_report, take_first
 from bot.store.rows import Entry
 from engine.core.errors import Refusal
 from engine.core.report import Actor, Report
 from engine.core.rulebook import Rulebook
-from engine.core.saved import Saved, decode, encode
+from engine.core.saved import Saved, encode
 from engine.domains.planning.order_sheets import Sheet
 
 
@@ -47,7 +47,7 @@ class Undoable:
         if entry is None or entry.undo is None:
             raise Refusal("There is nothing left to undo. /gm can still change any sheet.")
         replay, state = take_first(entry.undo)
-        return cls(entry, decode(entry.report, Report), _read(replay), state)
+        return cls(entry, read_report(entry.report), _read(replay), state)
 
     @property
     def handle(self) -> int:

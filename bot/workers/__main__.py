@@ -11,8 +11,8 @@ from engine.core.errors import Refusal
 
 def main() -> None:
     if hasattr(os, "nice"):
-        # Behind the bot, but not so far that a busy host starves it.
-        os.nice(5)
+        # Behind the bot even when six run at once, but not so far that a busy host starves it.
+        os.nice(10)
     try:
         # Imported before reading, so that it loads while its arguments are still being worked out.
         function = resolve_name(sys.argv[1])

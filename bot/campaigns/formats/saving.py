@@ -13,6 +13,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from engine.campaign.state import State
+from engine.core.report import Report, Section
 from engine.core.saved import decode, encode
 from engine.domains.state import Domain
 from engine.settlement.state import Grave, Item
@@ -59,6 +60,17 @@ def read_by_domain(document: bytes, kind: type[T], table: str, entry: type) -> T
     for domain, saved in entries.items():
         attrgetter(table)(model)[domain] = decode(saved, entry)
     return model
+
+
+def read_report(document: bytes | str) -> Report:
+    """A long one is read a section at a time, for the same reason."""
+    if len(document) <= WHOLE_JSON:
+        return decode(document, Report)
+    fields = decode(document, dict[str, Raw])
+    sections = decode(fields.pop("sections"), list[Raw])
+    report = decode(encode(fields), Report)
+    report.sections = [decode(section, Section) for section in sections]
+    return report
 
 
 def _read_game(document: bytes) -> State:

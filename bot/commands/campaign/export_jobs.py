@@ -32,6 +32,8 @@ from engine.core.saved import decode, encode
 T = TypeVar("T")
 SMALL = 512 * 1024
 """Up to this many bytes are done in a thread, sooner than a process would start."""
+SHORT_LOG = 8 * 1024 * 1024
+"""So is a stored log of up to this many, since it is handled an entry at a time."""
 
 
 class Parcel(NamedTuple):
@@ -108,8 +110,8 @@ def _pack(campaign: Snapshot, seat: int, log: PackedLog) -> Parcel:
     return Parcel(encode(replace(state, shelf=in_use)), encode(campaign.desk), seat, log)
 
 
-async def _run(work: Callable[[], T], size: int) -> T:
-    return await (asyncio.to_thread(work) if size <= SMALL else call_apart(work))
+async def _run(work: Callable[[], T], small: bool) -> T:
+    return await (asyncio.to_thread(work) if small else call_apart(work))
 
 
 async def write_export(context: Context, read_back: bool = False) -> Written:
@@ -119,7 +121,7 @@ async def write_export(context: Context, read_back: bool = False) -> Written:
             log = await asyncio.to_thread(PackedLog, entries)
         parcel = await asyncio.to_thread(_pack, campaign, context.require_seat(), log)
         work = partial(_write, parcel, context.interaction.filesize_limit, read_back)
-        return await _run(work, len(parcel.state) + log.unpacked_size)
+        return await _run(work, len(parcel.state) <= SMALL and log.unpacked_size <= SHORT_LOG)
 
 
 async def read_export(context: Context, uploads: Sequence[discord.Attachment]) -> Imported:
@@ -128,5 +130,5 @@ async def read_export(context: Context, uploads: Sequence[discord.Attachment]) -
     async with context.client.workshop.place(context.server):
         files = [await download(upload) for upload in uploads]
         size = await asyncio.to_thread(unpacked_size, files)
-        parcel = await _run(partial(_read, files), size)
+        parcel = await _run(partial(_read, files), size <= SMALL)
         return await asyncio.to_thread(parcel.opened)

@@ -4,6 +4,7 @@ from typing import Literal
 
 from discord import app_commands
 
+from bot.campaigns.formats.saving import read_report
 from bot.campaigns.snapshot import audiences_of
 from bot.commands.domains.lookups import any_domain, domain_in, find_world, open_to, own_domains, sight_of
 from bot.commands.domains.orders import show_domains
@@ -20,8 +21,6 @@ from bot.views.domains.map_picture import draw_map
 from bot.views.domains.sheets import SECRETS, affair_panel, domain_panel, history_chart
 from bot.views.settlement.forecast import CHART
 from engine.core.errors import Refusal
-from engine.core.report import Report
-from engine.core.saved import decode
 from engine.domains.map.atlas import Atlas
 from engine.domains.map.hexes import read_hex
 from engine.domains.orders.diplomacy import EndPact
@@ -116,7 +115,7 @@ async def show_domain_history(context: Context, domain: int | None = None) -> No
     which = Filter(audiences_of(context.actor), holding=f'"subject":{domain},', with_undone=False)
     months = await context.through_log(
         which,
-        lambda entries: monthly_figures(sight, context.actor, (decode(e.report, Report) for e in entries)),
+        lambda entries: monthly_figures(sight, context.actor, (read_report(e.report) for e in entries)),
     )
     if not months:
         raise Refusal("The chart begins once the domain's first month has been resolved.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from discord import app_commands
 
+from bot.campaigns.formats.saving import read_report
 from bot.commands.domains.sheets import show_domain_forecast, show_domain_history
 from bot.interactions.context import Context
 from bot.interactions.guard import slash_command
@@ -15,8 +16,6 @@ from bot.views.common.screen import Screen
 from bot.views.settlement.forecast import CHART, accounts_card, forecast_card, forecast_chart, history_chart
 from bot.workers import jobs
 from engine.core.errors import Refusal
-from engine.core.report import Report
-from engine.core.saved import decode
 from engine.settlement.forecast import FUTURES, as_the_table_knows_it, with_building
 from engine.settlement.rules import Position
 from engine.settlement.steps.stages import require_running
@@ -52,7 +51,7 @@ async def forecast(context: Context, build: Name | None = None) -> None:
 
 
 def _closings(entries: Iterable[Entry]) -> list[dict[str, int]]:
-    return [closing for entry in entries if (closing := decode(entry.report, Report).closing)]
+    return [closing for entry in entries if (closing := read_report(entry.report).closing)]
 
 
 @slash_command(description="A chart of the settlement's fortunes, phase by phase")

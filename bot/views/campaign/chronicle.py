@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
+from bot.campaigns.formats.saving import read_report
 from bot.campaigns.snapshot import Snapshot
 from bot.store.rows import Entry
 from bot.views.common.results import title_of
 from bot.views.common.status import period
 from bot.views.common.text import escape
 from engine.core.names import fold
-from engine.core.report import Actor, Heading, Report, Rolled, Section
-from engine.core.saved import decode
+from engine.core.report import Actor, Heading, Rolled, Section
 
 _NOT_STORY = ("undo", "reminder", "setting", "roll")
 
@@ -34,7 +34,7 @@ def _lines(campaign: Snapshot, viewer: Actor, entries: Iterable[Entry]) -> Itera
     yield f"# The chronicle of {_text(campaign.state.name)}"
     phase = None
     for entry in entries:
-        sections = [] if entry.kind in _NOT_STORY else decode(entry.report, Report).seen_by(viewer)
+        sections = [] if entry.kind in _NOT_STORY else read_report(entry.report).seen_by(viewer)
         if sections and entry.phase != phase:
             phase = entry.phase
             yield f"\n## {period(campaign, phase)}, begun {datetime.fromtimestamp(entry.at, UTC).date()}"

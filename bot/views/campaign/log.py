@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import accumulate
 
+from bot.campaigns.formats.saving import read_report
 from bot.campaigns.snapshot import Snapshot
 from bot.store.rows import Entry
 from bot.views.common.embeds import card, rendered
@@ -15,7 +16,6 @@ from bot.views.common.text import clip, escape, width
 from bot.views.rulebooks import JOINED, Treasury, views_of
 from engine.core.names import number, signed
 from engine.core.report import Actor, Changed, Heading, Line, LogGroup, Note, Report, Rolled, Section
-from engine.core.saved import decode
 from engine.core.turn import Command
 
 PAGE_ENTRIES = 6
@@ -106,7 +106,7 @@ def entries_page(
     """`entries` holds one more than a page when there is a next one."""
     embeds, shortened = [], {}
     for entry in entries[:PAGE_ENTRIES]:
-        report = decode(entry.report, Report)
+        report = read_report(entry.report)
         sections, who = visible(report, viewer), byline(campaign, entry, report)
         title, (lines, whole) = title_of(campaign, sections[0]), _brief(campaign, entry, sections)
         embed = card("", tone="neutral" if entry.undone else sections[0].mood)
@@ -150,7 +150,7 @@ def ledger_page(
     treasury = views_of(campaign).treasury(campaign)
     phases: dict[int, list[str]] = defaultdict(list)
     for entry in entries[: PAGE_ENTRIES * 2]:
-        moves = list(_money_moves(treasury, visible(decode(entry.report, Report), viewer)))
+        moves = list(_money_moves(treasury, visible(read_report(entry.report), viewer)))
         for title, line in reversed(moves):
             step, purpose = signed(line.after - line.before), clip(escape(_purpose(title, line.why)), 90)
             phases[entry.phase].append(f"`{step:>6}` → **{number(line.after)}** {purpose}")
@@ -180,7 +180,7 @@ def _tally_lines(sides: int, faces: Counter[int]) -> Iterator[Line]:
 def dice_tally(viewer: Actor, entries: Iterable[Entry]) -> Section:
     tallies: dict[tuple[bool, int], Counter[int]] = defaultdict(Counter)
     for entry in entries:
-        for section in visible(decode(entry.report, Report), viewer):
+        for section in visible(read_report(entry.report), viewer):
             for roll in (line for line in section.lines if isinstance(line, Rolled)):
                 for index, (sides, face) in enumerate(roll.faces):
                     tallies[index < roll.typed, sides][face] += 1

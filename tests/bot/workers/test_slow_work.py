@@ -13,7 +13,7 @@ from benchmarks.large_exports import many_items
 from benchmarks.stalls import run as stalls
 from benchmarks.standin import StandIn
 from benchmarks.tables import GM_SEAT, GUILD, adopt, caller
-from bot.campaigns.formats.saving import json_size, load, save, take_first
+from bot.campaigns.formats.saving import json_size, load, read_report, save, take_first
 from bot.store import journal
 from bot.store.journal import Filter
 from bot.workers.workshop import Workshop
@@ -21,6 +21,7 @@ from engine.campaign.autoplay import simulate
 from engine.campaign.state import load_campaign_rules
 from engine.core.errors import Refusal
 from engine.core.report import Rolled, Section
+from engine.core.saved import encode
 
 CHANNEL = 1000
 
@@ -199,6 +200,15 @@ def test_a_state_that_is_read_a_domain_at_a_time_is_the_same_and_is_checked(rule
         next(iter(state.world.domains.values())).gp = 2.5
         with pytest.raises(ValidationError, match="gp"):
             save(state)
+
+
+def test_a_report_that_is_read_a_section_at_a_time_is_the_same_and_is_checked(monkeypatch):
+    *_, (_, report) = simulate(load_campaign_rules(), 1, 1, "domains")
+    monkeypatch.setattr("bot.campaigns.formats.saving.WHOLE_JSON", 0)
+    assert report.sections and read_report(encode(report)) == report
+    report.sections[-1].title = 7
+    with pytest.raises(ValidationError, match="title"):
+        read_report(encode(report))
 
 
 def test_the_benchmark_of_stalls_plays_a_scene(tmp_path, monkeypatch):
