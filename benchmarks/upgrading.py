@@ -8,7 +8,6 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
 
 import typer
 
@@ -16,8 +15,6 @@ from benchmarks.ratios import BUILD
 from bot.app import create_bot
 from bot.process import memory
 from bot.store.backups import prepare_to_start
-from engine.upgrades import chain
-from engine.upgrades.steps import Rewrite, Upgrade
 
 RELEASED = Path(__file__).parents[1] / "tests/formats/1-full/keeper.db.gz"
 ENTRIES = 70
@@ -40,12 +37,6 @@ def fill(database: Path, campaigns: int) -> None:
         """)
 
 
-def touch_every_document() -> None:
-    """As an upgrade that renames a pilot's field and a report's would."""
-    extra = [Rewrite(model, lambda _: None) for model in ("Pilot", "Changed", "Request")]
-    chain.UPGRADES[2] = Upgrade(*chain.UPGRADES[2].steps, *extra)
-
-
 async def measure(database: Path) -> None:
     began = time.perf_counter()
     prepare_to_start(database, datetime.now(UTC))
@@ -63,12 +54,7 @@ async def measure(database: Path) -> None:
     await store.close()
 
 
-def main(
-    campaigns: int = 10_000,
-    every_document: Annotated[bool, typer.Option(help="Rewrite every log entry and undo state.")] = False,
-) -> None:
-    if every_document:
-        touch_every_document()
+def main(campaigns: int = 10_000) -> None:
     BUILD.mkdir(exist_ok=True)
     with TemporaryDirectory(dir=BUILD) as folder:
         database = Path(folder) / "keeper.db"

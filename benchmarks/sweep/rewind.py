@@ -41,7 +41,8 @@ async def rewound(discord: StandIn, database: Path) -> AsyncIterator[None]:
         queries |= {_HEADS: _HEADS, _UNDOABLE: _UNDOABLE}
         rows = {name: db.execute(query).fetchall() for name, query in queries.items()}
         # A large one is loaded again instead, since copies held here would lengthen full collections.
-        warm = [each for key, _ in rows[_HEADS] if (each := await service.by_id(key)) and not each.large]
+        warm = [await service.by_id(key) for key, _ in rows[_HEADS]]
+        warm = [campaign for campaign in warm if campaign and not campaign.large]
         yield
         await discord.settle()
         # Repeats must not use up the server's share of slow work.
@@ -50,7 +51,7 @@ async def rewound(discord: StandIn, database: Path) -> AsyncIterator[None]:
             with db:
                 _restore(db, rows)
             service.forget_all()
-            for campaign in warm:
+            for campaign in filter(None, warm):
                 service._cache.keep(campaign)
             for key, _ in rows[_HEADS]:
                 await service.by_id(key)

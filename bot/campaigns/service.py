@@ -15,6 +15,7 @@ from bot.campaigns.formats.importing import Imported
 from bot.campaigns.formats.saving import json_size, load, save, written
 from bot.campaigns.formats.upgrades import Upgrader
 from bot.campaigns.snapshot import LARGE_JSON, Snapshot
+from bot.process.memory import without_full_collections
 from bot.store.imports import commit_import
 from bot.store.rows import CampaignRow, Change, Log
 from bot.store.store import Store
@@ -196,7 +197,8 @@ class Campaigns:
         self, before: Snapshot, caller: Caller, edit: Edit, aside: Aside, history: Log | None = None
     ) -> Outcome:
         def beside_the_loop() -> tuple[Change, Outcome]:
-            return prepare(Draft(before, caller, unhurried=True), edit, history)
+            with without_full_collections():
+                return prepare(Draft(before, caller, unhurried=True), edit, history)
 
         prepared = None
         if not before.large:

@@ -8,7 +8,6 @@ from functools import partial
 from typing import ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
-from bot.process.memory import without_full_collections
 from bot.workers.allowance import Allowance
 from engine.core.errors import Refusal
 
@@ -61,8 +60,7 @@ class Queue:
     async def run(self, server: int, work: Callable[[], T]) -> T:
         """In a thread. Let `work` fetch whatever is large, so that a job that waits holds nothing."""
         async with self.place(server):
-            with without_full_collections():
-                return await asyncio.to_thread(work)
+            return await asyncio.to_thread(work)
 
 
 class Workshop:

@@ -231,6 +231,13 @@ async def test_a_confirmation_leaves_no_campaign_for_the_cycle_collector(server)
     assert (await server.campaign()).state.ending and replaced() is None
 
 
-async def test_long_work_sets_off_no_full_collection_until_it_ends():
-    during = await Workshop().run(1, gc.get_threshold)
+async def test_long_work_sets_off_no_full_collection_until_it_ends(server):
+    during = []
+
+    def edit(draft):
+        draft.take_time()
+        during.extend(gc.get_threshold())
+
+    await server.found(players=1)
+    await server.env.bot.campaigns.change(await server.campaign(), caller(GM_SEAT), edit)
     assert during[2] > 10**6 > gc.get_threshold()[2]
