@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.campaigns.snapshot import Snapshot
 from bot.commands.gm.sheets import WHY, Reason
-from bot.commands.gm.targets import OF, any_target, in_world, target_key
+from bot.commands.gm.targets import OF, any_target, has_world, in_world, target_key
 from bot.commands.settlement.lookups import any_pilot, pilot_for, pilot_named
 from bot.interactions.context import Context
 from bot.interactions.guard import SlashCommand, slash_command
@@ -63,7 +63,7 @@ def _suggest_entries(adding: bool) -> Suggester:
 
 def _lists(asking: Asking) -> list[str]:
     campaign = asking.found
-    world = [each.name for each in WORLD_LISTS.values()] if campaign and campaign.state.domains else []
+    world = [each.name for each in WORLD_LISTS.values()] if has_world(campaign) else []
     if in_world(campaign, asking.options.of):
         return world
     at_home = lists_in(campaign) if campaign else LISTS

@@ -13,6 +13,10 @@ from engine.domains.gm.edits import SetFigure, figures
 OF = "In domain play: which domain, specialist, site, unit, item or hex"
 
 
+def has_world(campaign: Snapshot | None) -> bool:
+    return campaign is not None and campaign.state.domains is not None
+
+
 def in_world(campaign: Snapshot | None, of: str | None) -> bool:
     """Whether a correction is meant for the world, and not for the settlement."""
     return campaign is not None and (bool(of) or campaign.state.home is None)
