@@ -12,9 +12,10 @@ from tempfile import TemporaryDirectory
 import typer
 
 from benchmarks.ratios import BUILD
-from bot.app import create_bot
+from bot.campaigns.formats.upgrades import Upgrader
 from bot.process import memory
 from bot.store.backups import prepare_to_start
+from bot.store.store import Store
 
 RELEASED = Path(__file__).parents[1] / "tests/formats/1-full/keeper.db.gz"
 ENTRIES = 70
@@ -41,15 +42,16 @@ async def measure(database: Path) -> None:
     began = time.perf_counter()
     prepare_to_start(database, datetime.now(UTC))
     backed_up = time.perf_counter()
-    bot = create_bot(f"sqlite:///{database}")
-    store, upgrader = bot.campaigns.store, bot.campaigns.upgrader
+    store = Store(f"sqlite:///{database}")
+    upgrader = Upgrader(store)
     await store.open()
     opened = time.perf_counter()
     print(f"The start: {backed_up - began:.1f} s to back up, {opened - backed_up:.1f} s to migrate")
 
     await upgrader.current(await store.campaign(1))
     print(f"A campaign that is used before its turn: {1000 * (time.perf_counter() - opened):.0f} ms")
-    await bot.catching_up.do_what_is_due()
+    for campaign_id in await upgrader.outdated():
+        await upgrader.current(await store.campaign(campaign_id))
     print(f"All of them: {time.perf_counter() - opened:.0f} s, {len(await upgrader.outdated())} left")
     await store.close()
 
