@@ -127,13 +127,14 @@ def needs_upgrade(execute: Callable[[str], Any], name: object = "The database") 
     `execute` runs SQL on a Keeper database, through SQLAlchemy or sqlite3.
     """
     (revision,) = execute("SELECT version_num FROM alembic_version").fetchone()
-    if revision not in revisions():
+    known = revisions()
+    if revision not in known:
         raise NewerDatabase(name)
     fact = execute(f"SELECT value FROM facts WHERE name = '{DOCUMENTS}'").fetchone()
     documents = int(fact[0]) if fact else 1
     if documents > VERSION:
         raise NewerDatabase(name)
-    return revision != revisions()[0] or documents < VERSION
+    return revision != known[0] or documents < VERSION
 
 
 def migrate_tables(connection: sa.Connection, revision: str) -> None:

@@ -123,9 +123,7 @@ def save(state: State, earlier: tuple[State, bytes] | None = None) -> Written[St
     if earlier and _holdings(earlier[0]) == holdings:
         block = earlier[1][_end(earlier[1]) :]
     else:
-        document = encode(holdings)
-        decode(document, Holdings)
-        block = compress(document)
+        block = compress(written(holdings).saved)
     home = state.home and replace(state.home, items=[], graves=[])
     game = encode(replace(state, home=home, orders={}, shelf={}))
     return Written(put_before(game, block), _with_holdings(_read_game(game), holdings))
