@@ -26,7 +26,9 @@ from engine.domains.planning.ordering import GiveOrder
 from engine.domains.state import Domain
 from engine.domains.war.levies import MAX_UNITS
 from engine.settlement.autoplay import EVERY_WARNING
-from engine.settlement.effects.basic import MAX_INJURIES, MAX_ITEMS, MAX_MODIFIERS
+from engine.settlement.effects.basic import MAX_MODIFIERS
+from engine.settlement.effects.injuries import MAX_INJURIES
+from engine.settlement.effects.items import MAX_ITEMS
 from engine.settlement.pilots.pilots import MAX_PILOTS, MAX_PLAYERS, AddPilot
 from engine.settlement.state import Grave, Injury, Modifier
 from engine.settlement.steps.actions import MAX_BONDS

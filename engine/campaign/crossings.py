@@ -12,7 +12,8 @@ from engine.core.turn import Command
 from engine.domains.orders.diplomacy import proposal_text
 from engine.domains.people import harm, hits_at
 from engine.domains.state import Domain, Pact, Proposal, Terms
-from engine.settlement.effects.basic import Change, Story
+from engine.settlement.effects.basic import Change
+from engine.settlement.effects.questions import Story
 from engine.settlement.steps.mission_report import break_siege
 from engine.settlement.steps.offers import add_offer, gm_offers
 

@@ -10,7 +10,9 @@ from engine.core.effects import Effect
 from engine.core.errors import Refusal
 from engine.core.names import match
 from engine.core.tables import RollOn
-from engine.settlement.effects.basic import Change, EachPilot, Give, Injure, RandomPilot
+from engine.settlement.effects.basic import Change, EachPilot, RandomPilot
+from engine.settlement.effects.injuries import Injure
+from engine.settlement.effects.items import Give
 from engine.settlement.effects.loot_lists import read_effects
 from engine.settlement.rules import SettlementRules
 

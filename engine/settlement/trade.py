@@ -6,7 +6,8 @@ from functools import lru_cache
 from engine.core.effects import Task, later
 from engine.core.questions import Option
 from engine.settlement.costs import Sale, charged, pay
-from engine.settlement.effects.basic import Change, Give
+from engine.settlement.effects.basic import Change
+from engine.settlement.effects.items import Give
 from engine.settlement.rules import ItemType, Position
 
 LOTS_LISTED = 15

@@ -19,8 +19,9 @@ from engine.domains.war.levies import MAX_UNITS
 from engine.packs.checks.placement import Found
 from engine.packs.checks.rolls import Web
 from engine.packs.problems import Path, part_at
-from engine.settlement.effects.basic import MAX_VOTES, EachPilot
+from engine.settlement.effects.basic import EachPilot
 from engine.settlement.effects.delayed import Later, OfferMission
+from engine.settlement.effects.questions import MAX_VOTES
 from engine.settlement.pilots.pilots import MAX_PILOTS
 from engine.settlement.steps.action_menus import MENUS
 from engine.settlement.systems.figures import added

@@ -17,8 +17,9 @@ from engine.domains.month.grades import GRADES
 from engine.domains.planning.plan import ASKS
 from engine.domains.rules import DomainRules, OrderType
 from engine.packs.problems import Path, nearest, part_at
-from engine.settlement.effects.basic import EachPilot, Grant, RandomPilot, Vote
+from engine.settlement.effects.basic import EachPilot, Grant, RandomPilot
 from engine.settlement.effects.delayed import OfferMission
+from engine.settlement.effects.questions import Vote
 from engine.settlement.steps.action_menus import MENUS
 
 Found = Iterator[tuple[Path, str]]

@@ -16,8 +16,9 @@ from engine.core.names import listing
 from engine.core.tables import RollOn, Table
 from engine.packs.checks.placement import Found
 from engine.packs.problems import Path, part_at
-from engine.settlement.effects.basic import EachPilot, Vote
+from engine.settlement.effects.basic import EachPilot
 from engine.settlement.effects.delayed import Later, OfferMission
+from engine.settlement.effects.questions import Vote
 from engine.settlement.systems.asking import Ask
 
 MAX_EFFECTS = 500

@@ -1,4 +1,4 @@
-"""The vocabulary of effects that the settlement's tables are written in."""
+"""Effects that change figures and modifiers, choose pilots or test a condition."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
@@ -6,27 +6,16 @@ from typing import Literal
 from engine.core.dice.notation import pretty
 from engine.core.dice.odds import spread
 from engine.core.effects import Amount, AnyEffect, Effect, Task, describe, side_by_side, tasks
-from engine.core.names import counted, listing, number, signed
-from engine.core.questions import QUESTIONS, Option, no_options
-from engine.core.state import Prompt
+from engine.core.names import counted, number, signed
 from engine.core.tables import PACK_GONE
 from engine.core.tagged import Few
-from engine.settlement.costs import option_for
 from engine.settlement.measures import is_measure, is_of_pilot, measure, measure_name
-from engine.settlement.rules import Choice, Position, SettlementEffect, SettlementRules, Turn
-from engine.settlement.state import Injury, Item, ItemKind, Modifier, Pilot, Severity
+from engine.settlement.rules import SettlementEffect, SettlementRules, Turn
+from engine.settlement.state import Modifier, Pilot
 from engine.settlement.stats import change, change_pilot
 from engine.settlement.systems.conditions import holds, tested, worded
-from engine.settlement.systems.triggers import hold_crossings
 
-PLACES: dict[ItemKind, str] = {"equipment": "equipment pool", "relic": "vault", "supply": "stores"}
-MAX_ITEMS = 10_000
 MAX_MODIFIERS = 2000
-MAX_INJURIES = 50
-MAX_OPEN = 250
-"""Of stories, and of newcomers, that wait for an answer."""
-MAX_VOTES = 300
-"""In a phase. A memorial for each pilot of a full roster fits."""
 
 
 def roll_amount(turn: Turn, task: Task, amount: Amount, label: str) -> int:
@@ -44,21 +33,6 @@ def add_modifier(turn: Turn, modifier: Modifier) -> bool:
         turn.drop(modifier.name, f"{MAX_MODIFIERS:,} modifiers are already in force")
         return False
     modifiers.append(modifier)
-    return True
-
-
-def room_for_question(turn: Turn, kind: str, title: str) -> bool:
-    if len(turn.state.prompts_of(kind)) >= MAX_OPEN:
-        turn.drop(title, f"{MAX_OPEN} like it are already waiting")
-        return False
-    return True
-
-
-def room_for_vote(turn: Turn, title: str) -> bool:
-    """Votes that lead to votes could otherwise keep the table in one step for ever."""
-    if turn.tally("a vote") >= MAX_VOTES:
-        turn.drop(title, f"this phase has already had {MAX_VOTES} votes")
-        return False
     return True
 
 
@@ -261,161 +235,3 @@ class LoseIncome(SettlementEffect):
 
     def describe(self, rules: SettlementRules) -> str:
         return f"{number(-self.amount)} Credits of income for {rules.numbers.lost_income_phases} phases"
-
-
-class Give(SettlementEffect):
-    """An item from the catalogue, into the pool, vault or stores."""
-
-    do: Literal["give"] = "give"
-    item: str
-
-    def apply(self, turn: Turn, task: Task) -> None:
-        kind = turn.rules.item(self.item)
-        _store(turn, self.item, kind.name, kind.kind, kind.text, kind.cards)
-
-    def describe(self, rules: SettlementRules) -> str:
-        return rules.item(self.item).name
-
-    def references(self) -> Iterator[tuple[str, str]]:
-        yield "items", self.item
-
-
-class GiveUnique(SettlementEffect):
-    """An item that the GM has made up."""
-
-    do: Literal["give_unique"] = "give_unique"
-    name: str
-    kind: ItemKind
-    cards: int = 0
-
-    def apply(self, turn: Turn, task: Task) -> None:
-        _store(turn, "", self.name, self.kind, "", self.cards)
-
-    def describe(self, rules: SettlementRules) -> str:
-        return self.name
-
-
-def _store(turn: Turn, key: str, name: str, kind: ItemKind, text: str, cards: int) -> None:
-    if len(turn.state.settlement.items) >= MAX_ITEMS:
-        turn.drop(name, f"the settlement already has {MAX_ITEMS:,} items")
-        return
-    item = Item(id=turn.state.new_id(), key=key, name=name, kind=kind, text=text, cards=cards)
-    turn.state.settlement.items.append(item)
-    turn.say(f"{name} ({text})" if text else name, f"Into the {PLACES[kind]}")
-
-
-class Injure(SettlementEffect):
-    do: Literal["injure"] = "injure"
-    needs_pilot = True
-    severity: Severity
-    name: str = ""
-
-    def apply(self, turn: Turn, task: Task) -> None:
-        pilot = turn.state.settlement.pilot(task.subject)
-        if pilot and len(pilot.injuries) >= MAX_INJURIES:
-            turn.drop(f"An injury to {pilot.name}", f"they already have {MAX_INJURIES}")
-        elif pilot:
-            names = turn.rules.injury_names[self.severity]
-            suffered = {injury.name for injury in pilot.injuries}
-            unused = [name for name in names if name not in suffered]
-            name = self.name or turn.pick(f"injury:{pilot.id}", unused or names)
-            pilot.injuries.append(Injury(id=turn.state.new_id(), name=name, severity=self.severity))
-            turn.say(f"{pilot.name} is hurt: {pilot.injuries[-1]}.")
-
-    def describe(self, rules: SettlementRules) -> str:
-        return f"a {self.severity.title()} Injury"
-
-
-class Heal(SettlementEffect):
-    """Remove the targeted injury, or else the oldest of this severity. With `to`, regrade it instead."""
-
-    do: Literal["heal"] = "heal"
-    needs_pilot = True
-    severity: Severity
-    to: Severity | None = None
-
-    def apply(self, turn: Turn, task: Task) -> None:
-        pilot = turn.state.settlement.pilot(task.subject)
-        for injury in pilot.injuries if pilot else ():
-            if pilot and injury.severity == self.severity and task.target in (None, injury.id):
-                after = self.to.title() if self.to else "healed"
-                turn.say(f"{pilot.name}'s {injury.name}: {injury.severity.title()} → {after}")
-                if self.to:
-                    injury.severity = self.to
-                else:
-                    pilot.injuries.remove(injury)
-                return
-
-    def describe(self, rules: SettlementRules) -> str:
-        return f"a {self.severity.title()} Injury {f'becomes {self.to.title()}' if self.to else 'heals'}"
-
-
-class Mutate(SettlementEffect):
-    do: Literal["mutate"] = "mutate"
-    needs_pilot = True
-    name: str
-
-    def apply(self, turn: Turn, task: Task) -> None:
-        if pilot := turn.state.settlement.pilot(task.subject):
-            pilot.mutations[self.name] = pilot.mutations.get(self.name, 0) + 1
-
-    def describe(self, rules: SettlementRules) -> str:
-        return self.name
-
-
-class Story(SettlementEffect):
-    """Something for the GM to decide. It stays listed until they settle it."""
-
-    do: Literal["story"] = "story"
-    title: str
-    text: str = ""
-    envoy: bool = False
-    """In a joined campaign, the GM can have a domain turn out to be behind it."""
-
-    def apply(self, turn: Turn, task: Task) -> None:
-        if room_for_question(turn, "story", self.title):
-            turn.ask("story", self.title, text=self.text, asks="gm", origin=self if self.envoy else None)
-            turn.say("the GM will tell what comes of it.", self.title)
-
-    def describe(self, rules: SettlementRules) -> str:
-        return f"{self.title} (for the GM to tell)"
-
-
-class Vote(SettlementEffect):
-    """The phase waits while the players choose. {name} in the title is the subject's name."""
-
-    do: Literal["vote"] = "vote"
-    title: str
-    text: str = ""
-    choices: list[Choice]
-    default: str | None = None
-
-    def apply(self, turn: Turn, task: Task) -> None:
-        if not room_for_vote(turn, self.title):
-            return
-        prompt = turn.ask(
-            "choice",
-            self.title.replace("{name}", turn.state.name_of(task.subject)),
-            text=self.text,
-            asks="vote",
-            subject=task.subject,
-            blocking=True,
-            default=self.default,
-            origin=self,
-        )
-        hold_crossings(turn, prompt)
-
-    def describe(self, rules: SettlementRules) -> str:
-        return f"a vote ({listing((choice.label for choice in self.choices), 'or', most=4)})"
-
-    def references(self) -> Iterator[tuple[str, str]]:
-        return (("costs", key) for choice in self.choices for key in choice.cost)
-
-
-@QUESTIONS.register("choice")
-def _choices(position: Position, prompt: Prompt) -> list[Option]:
-    assert isinstance(prompt.origin, Vote)
-    return [option_for(position, choice, prompt.subject) for choice in prompt.origin.choices]
-
-
-QUESTIONS["story"] = no_options

@@ -8,7 +8,9 @@ from engine.core.effects import Effect
 from engine.core.errors import Refusal
 from engine.core.names import NOTE_LIMIT, clean, fold, match
 from engine.core.tables import RollOn
-from engine.settlement.effects.basic import Change, Give, GiveUnique, LoseIncome, Story
+from engine.settlement.effects.basic import Change, LoseIncome
+from engine.settlement.effects.items import Give, GiveUnique
+from engine.settlement.effects.questions import Story
 from engine.settlement.rules import SettlementRules
 from engine.settlement.systems.figures import added
 

@@ -7,7 +7,7 @@ from engine.core.errors import Refusal
 from engine.core.names import clean, clean_reason
 from engine.core.report import LogGroup
 from engine.core.turn import Command
-from engine.settlement.effects.basic import Injure
+from engine.settlement.effects.injuries import Injure
 from engine.settlement.effects.loot_lists import EXAMPLE, read_effects
 from engine.settlement.founding import NO_CHANGE, check_range
 from engine.settlement.pilots.gear import describe_item, find_item

@@ -8,7 +8,7 @@ from engine.core.effects import Task
 from engine.core.errors import Refusal
 from engine.core.names import REASON_LIMIT, clean, fold, match, tidy
 from engine.core.turn import Command
-from engine.settlement.effects.basic import Injure
+from engine.settlement.effects.injuries import Injure
 from engine.settlement.effects.loot_lists import read_effects
 from engine.settlement.founding import NO_CHANGE, SetSheet, check_range
 from engine.settlement.gm.corrections import hand_out, set_pilot_stat

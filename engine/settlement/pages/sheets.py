@@ -7,8 +7,8 @@ from engine.core.names import counted, number, signed
 from engine.core.pages import group, notes
 from engine.core.report import Line, Note, Section
 from engine.settlement.buildings import summary
-from engine.settlement.effects.basic import PLACES
 from engine.settlement.effects.delayed import Later
+from engine.settlement.effects.items import PLACES
 from engine.settlement.measures import measure, measure_name
 from engine.settlement.pilots.gear import deck_size
 from engine.settlement.rules import Position

@@ -7,7 +7,9 @@ from engine.core.effects import Effect, Task, later, procedure, tasks
 from engine.core.errors import Refusal
 from engine.core.questions import Option, choose
 from engine.core.turn import Command
-from engine.settlement.effects.basic import PLACES, Change, Heal
+from engine.settlement.effects.basic import Change
+from engine.settlement.effects.injuries import Heal
+from engine.settlement.effects.items import PLACES
 from engine.settlement.pilots.pilots import find_pilot, own_pilot
 from engine.settlement.rules import Position, Turn
 from engine.settlement.state import Item, Pilot, Stage

@@ -12,7 +12,7 @@ from engine.core.questions import QUESTIONS, Option, no_options, open_prompt
 from engine.core.state import Prompt
 from engine.core.turn import Command
 from engine.settlement.costs import option_for
-from engine.settlement.effects.basic import room_for_question
+from engine.settlement.effects.questions import room_for_question
 from engine.settlement.rules import Faction, Position, Turn
 from engine.settlement.state import Fate, Grave, Pilot
 from engine.settlement.systems.crossings import forget_crossings, start_watching

@@ -10,7 +10,9 @@ from engine.core.questions import Option
 from engine.core.registry import Registry
 from engine.settlement import buildings, trade
 from engine.settlement.costs import Sale, charged, pay, share
-from engine.settlement.effects.basic import Change, Give, Heal
+from engine.settlement.effects.basic import Change
+from engine.settlement.effects.injuries import Heal
+from engine.settlement.effects.items import Give
 from engine.settlement.pilots.bargains import bargain_options
 from engine.settlement.pilots.gear import describe_item, distinct, find_item
 from engine.settlement.pilots.pilots import find_pilot

@@ -10,8 +10,8 @@ from engine.core.state import Prompt
 from engine.core.tables import RollOn
 from engine.core.turn import Command
 from engine.settlement.buildings import demolish, summary
-from engine.settlement.effects.basic import room_for_vote
 from engine.settlement.effects.delayed import run_delayed
+from engine.settlement.effects.questions import room_for_vote
 from engine.settlement.rules import Position, Turn
 from engine.settlement.state import Stage
 from engine.settlement.steps.progress import end_step

@@ -13,7 +13,7 @@ from engine.core.saved import Saved, decode, encode
 from engine.core.tables import RollOn
 from engine.core.turn import Command
 from engine.settlement.buildings import open_finished
-from engine.settlement.effects.basic import Injure
+from engine.settlement.effects.injuries import Injure
 from engine.settlement.effects.loot_lists import read_effects
 from engine.settlement.pilots.pilots import bury, find_pilot
 from engine.settlement.rules import Position, Turn

@@ -8,7 +8,7 @@ from engine.core.names import listing
 from engine.core.questions import QUESTIONS, Option
 from engine.core.state import Prompt
 from engine.settlement.costs import option_for
-from engine.settlement.effects.basic import MAX_VOTES
+from engine.settlement.effects.questions import MAX_VOTES
 from engine.settlement.rules import Choice, Position, SettlementEffect, SettlementRules, Turn
 from engine.settlement.systems.triggers import hold_crossings
 

@@ -8,7 +8,7 @@ from engine.core.names import counted, number
 from engine.core.pages import Page, page, rolled_tables
 from engine.core.report import Note
 from engine.settlement.costs import price_tag
-from engine.settlement.effects.basic import Vote
+from engine.settlement.effects.questions import Vote
 from engine.settlement.rules import SettlementRules
 from engine.settlement.systems.asking import Ask
 from engine.settlement.systems.conditions import worded

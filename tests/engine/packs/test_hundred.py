@@ -8,7 +8,8 @@ from engine.core.content import effects_in
 from engine.core.saved import copied
 from engine.packs.checks.checking import check
 from engine.packs.library import supplied
-from engine.settlement.effects.basic import If, Vote
+from engine.settlement.effects.basic import If
+from engine.settlement.effects.questions import Vote
 from engine.settlement.steps.events import Event
 from engine.settlement.steps.flow import MoveOn
 from engine.settlement.steps.upkeep import Upkeep

@@ -4,8 +4,8 @@ import pytest
 
 from engine.core.errors import Refusal
 from engine.packs.checks.checking import check
-from engine.settlement.effects.basic import Vote
 from engine.settlement.effects.delayed import OfferMission
+from engine.settlement.effects.questions import Vote
 from engine.settlement.measures import has_building
 from engine.settlement.pages.reference import pages
 from engine.settlement.rules import Choice
